@@ -1,0 +1,117 @@
+:- module(normas_world,
+          [ clear_world/0, set_possible/2, set_cast/1, set_duties/1, note_unread/0,
+            possible/3, world_duty/3, in_force/2, world_agent/2, world_step/2, literal/5,
+            match/4, unread_doubts/2 ]).
+
+/** <module> What a goal is solved against
+
+A world is live(Book), a monitor during a step; recalled(Book, Step), a monitor
+after one; or situation(Book). The last two keep their events, and their duties
+that are in no monitor's tables, here.
+
+A value that is not known is '$unread'(Doubts, Origin).
+*/
+
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(occurs)).
+:- use_module(formula).
+
+:- dynamic possible/3, cast/1, world_duty/3, has_unread/0.
+
+%!  possible(?Term, ?Kind, ?Formula) is nondet.
+%   Term, an `event` or a `fact`, is so in the completions of Formula.
+
+%!  world_duty(?Norm, ?Instance, ?Formula) is nondet.
+%   Instance is duty(Identity, Content, Opened, Deadline), open where Formula holds.
+
+%!  clear_world is det.
+%   Forget the situation or recalled step.
+clear_world :-
+    retractall(possible(_, _, _)),
+    retractall(cast(_)),
+    retractall(world_duty(_, _, _)),
+    retractall(has_unread).
+
+%!  set_possible(+Kind, +Pairs) is det.
+%   Replace the terms of Kind by the Term-Formula Pairs.
+set_possible(Kind, Pairs) :-
+    retractall(possible(_, Kind, _)),
+    forall(member(Term-Formula, Pairs), assertz(possible(Term, Kind, Formula))).
+
+%!  set_cast(+Agents) is det.
+%   Agents are everyone in the situation.
+set_cast(Agents) :-
+    forall(member(Agent, Agents), assertz(cast(Agent))).
+
+%!  set_duties(+Duties) is det.
+%   Replace world_duty/3 by the list of Norm-Instance-Formula.
+set_duties(Duties) :-
+    retractall(world_duty(_, _, _)),
+    forall(member(Norm-Instance-Formula, Duties), assertz(world_duty(Norm, Instance, Formula))).
+
+%!  note_unread is det.
+%   From now on, goals look out for values that are not known.
+note_unread :-
+    (   has_unread -> true ; assertz(has_unread) ).
+
+%!  in_force(+World, +Norm) is semidet.
+%   Norm is in force.
+in_force(situation(Book), Norm) :- !, Book:about(Norm, _, _, false, _, _).
+in_force(World, Norm) :- arg(1, World, Book), \+ Book:off(Norm).
+
+%!  world_agent(+World, ?Agent) is nondet.
+%   What agent/1 means in World.
+world_agent(situation(_), Agent) :- cast(Agent).
+world_agent(recalled(Book, _), Agent) :- Book:agent(Agent).
+
+%!  world_step(+World, ?Step) is semidet.
+%   What now/1 means in World.
+world_step(situation(_), 0).
+world_step(recalled(_, Step), Step).
+
+%!  literal(+World, +Kind, ?Term, -Formula, -Found) is nondet.
+%   Term is so where Formula holds, because of the stored term Found.
+literal(recalled(Book, _), fact, Term, Formula, Found) :-
+    !,
+    Book:stored(Term, Stored),
+    Book:Stored,
+    Formula = 1,
+    Found = Term.
+literal(_, Kind, Term, Formula, Found) :-
+    (   has_unread
+    ->  functor(Term, Name, Arity),
+        functor(Found, Name, Arity),
+        possible(Found, Kind, Stated),
+        match(Term, Found, Stated, Formula)
+    ;   possible(Term, Kind, Formula),
+        Found = Term
+    ).
+
+%!  match(?A, ?B, +Formula0, -Formula) is semidet.
+%   Unify A and B, where a value that is not known may equal any other.
+match(A, B, Formula0, Formula) :-
+    (   A = B
+    ->  Formula = Formula0
+    ;   \+ has_unread
+    ->  fail
+    ;   ( A = '$unread'(_, _) ; B = '$unread'(_, _) )
+    ->  unread_doubts(A-B, Doubts),
+        msort([A, B], Pair),
+        opaque(equal(Pair), Doubts, Equal),
+        both(Formula0, Equal, Formula)
+    ;   compound(A), compound(B),
+        A =.. [Name|As],
+        B =.. [Name|Bs],
+        foldl(match, As, Bs, Formula0, Formula)
+    ).
+
+%!  unread_doubts(+Term, -Doubts) is semidet.
+%   Term holds values that are not known, because of Doubts.
+unread_doubts(Term, Doubts) :-
+    has_unread,
+    findall(Doubt,
+            ( sub_term(Part, Term), nonvar(Part), Part = '$unread'(Behind, _), member(Doubt, Behind) ),
+            Found),
+    sort(Found, Doubts),
+    Doubts \== [].

@@ -1,0 +1,43 @@
+"""The errors that normas raises for something that its user can put right."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+
+class NormasError(Exception):
+    """Bad input, or something missing from the machine. The message says what to do."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Something wrong with a rule file, at one of its lines."""
+
+    file: str
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.message}"
+
+
+class RuleFileError(NormasError):
+    """A rule file was refused, and nothing of it was loaded."""
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        super().__init__(tuple(problems))
+        self.problems = tuple(problems)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+class RuleError(NormasError):
+    """A rule raised an error or ran away while it was evaluated. Nothing has changed."""
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """Return "; did you mean X?" for the nearest known name, or nothing if none is near."""
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    nearest = get_close_matches(name[:200].casefold(), by_folded, n=1)
+    return f"; did you mean {by_folded[nearest[0]]}?" if nearest else ""

@@ -1,0 +1,144 @@
+"""The result of judging one situation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from normas.norms.outcome import Batch, Explanation, Outcome
+from normas.norms.reasons import Narrator
+from normas.norms.situation import Situation
+from normas.norms.vocabulary import checked_argument
+from normas.prolog.terms import Term, term_text
+
+_TRUTH = {"yes": True, "no": False, "unknown": None}
+_WORDS = {True: "yes", False: "no", None: "unknown"}
+
+
+@dataclass(frozen=True)
+class Fact:
+    """An action or a fact of a situation. `holds` is None if it is unknown."""
+
+    term: Term
+    holds: bool | None
+    probability: float | None
+    sentence: str
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fact as the command line writes it in JSON."""
+        return {**vars(self), "term": term_text(self.term)}
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A solution of a goal to show. `holds` is None if it is unknown."""
+
+    goal: str
+    holds: bool | None
+    step: int | None = None
+    probability: float | None = None
+
+    @classmethod
+    def from_engine(
+        cls, goal: Any, holds: str, probability: Any = None, step: int | None = None
+    ) -> "Shown":
+        """Build one from the arguments of the engine's `shown` term."""
+        return cls(term_text(goal), _TRUTH[holds], step, as_probability(probability))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The solution as the command line writes it in JSON."""
+        if self.step is not None:
+            return {"t": self.step, "shown": self.goal, "holds": self.holds}
+        return {"shown": self.goal, "holds": self.holds, "probability": self.probability}
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """Verdicts on one situation, with the facts that they were drawn from."""
+
+    verdicts: tuple[Outcome, ...]
+    facts: tuple[Fact, ...]
+    shown: tuple[Shown, ...]
+    agents: tuple[Any, ...]
+    _narrator: Narrator = field(repr=False, compare=False)
+    _situation: Situation = field(repr=False, compare=False)
+    id: str | None = None
+    questions: int = 0
+
+    @property
+    def violations(self) -> tuple[Outcome, ...]:
+        """The verdicts whose kind is `violated`."""
+        return tuple(verdict for verdict in self.verdicts if verdict.kind == "violated")
+
+    def why(self, norm: str, agent: Any) -> Explanation:
+        """Explain why the agent did, or did not, violate the norm."""
+        book = self._narrator.book
+        norm, agent = book.vocabulary.check_norm(norm), checked_argument(agent)
+
+        def why_not() -> Any:
+            return book.call("why_not", book.handle, self._situation.to_wire(), norm, agent)
+
+        return Explanation.of(self._narrator, norm, agent, self.verdicts, why_not)
+
+    def explain(self, *, full: bool = False) -> str:
+        """The facts, verdicts and reasons in plain sentences. `full` leaves nothing out."""
+        lines = ["Facts:"]
+        for fact in self.facts:
+            if full or fact.holds is not False:
+                chance = "" if fact.probability is None else f"{fact.probability:.2f}"
+                lines.append(f"  {_WORDS[fact.holds]:<7} {chance:<4}  {fact.sentence}")
+        if len(lines) == 1:
+            lines = ["Facts: none that the rules speak of."]
+        lines += [f"Shown: {each.goal}: {_WORDS[each.holds]}" for each in self.shown]
+        lines += [verdict.explain(full=full) for verdict in self.verdicts]
+        if not any(verdict.kind in ("violated", "undetermined") for verdict in self.verdicts):
+            lines.append("No norm was violated.")
+        return "\n".join(lines)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The judgement as the command line writes it in JSON."""
+        return {
+            "id": self.id,
+            "agents": list(self.agents),
+            "questions": self.questions,
+            "facts": [fact.to_dict() for fact in self.facts],
+            "shown": [each.to_dict() for each in self.shown],
+            "verdicts": [verdict.to_dict() for verdict in self.verdicts],
+        }
+
+
+def as_probability(value: Any) -> float | None:
+    """The engine's probability, which is `none` where an unknown has none."""
+    return value if isinstance(value, float) else None
+
+
+def judge_situation(
+    narrator: Narrator, situation: Situation, show: Sequence[str], weighed: Situation | None = None
+) -> Judgement:
+    """Judge `situation`. Probabilities come from `weighed`, if it is given."""
+    book = narrator.book
+    _, found, chances, shown = book.call("judge", book.handle, situation.to_wire(), show)
+    if weighed is not None:
+        _, chances, soft = book.call("chances", book.handle, weighed.to_wire(), show)
+        likely = {term_text(goal): chance for _, goal, _, chance in soft}
+        shown = [(*each[:3], likely.get(term_text(each[1]), each[3])) for each in shown]
+    violation = {(norm, repr(agent)): as_probability(p) for _, norm, agent, p in chances}
+    verdicts = []
+    for _, kind, norm, content, terms, unknowns, reasons in found:
+        batch = Batch(narrator, None, kind, norm, content.name, tuple(terms), [reasons])
+        batch.probability = violation.get((norm, repr(content[1])), 0.0)
+        batch.unknowns = tuple(Term.of(t) if isinstance(t, str) else t for t in unknowns)
+        verdicts.append(Outcome(batch, 0, content.args))
+    facts = [Fact(term, True, 1.0, narrator.sentence(term)) for term in situation.known]
+    facts += [
+        Fact(term, None, chance, narrator.sentence(term))
+        for doubt in situation.doubts
+        for term, chance in zip(doubt.terms, doubt.chances, strict=True)
+    ]
+    return Judgement(
+        tuple(sorted(verdicts, key=lambda verdict: verdict.kind != "violated")),
+        tuple(facts),
+        tuple(Shown.from_engine(*each[1:]) for each in shown),
+        tuple(situation.agents),
+        narrator,
+        situation,
+    )

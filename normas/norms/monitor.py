@@ -1,0 +1,214 @@
+"""Follow a rule set through time."""
+
+import operator
+import threading
+import weakref
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import count, repeat
+from typing import Any, Self
+
+from normas.errors import NormasError
+from normas.norms.book import Book, goal_texts
+from normas.norms.inputs import tabulate
+from normas.norms.judgement import Shown
+from normas.norms.outcome import Batch, Explanation, Outcome
+from normas.norms.reasons import Narrator
+from normas.norms.sources import check_nesting, text_sources
+from normas.norms.vocabulary import TermLike, checked_argument
+from normas.prolog.bridge import post
+from normas.prolog.terms import Term
+
+STEP_LIMIT = 2**63
+
+
+@dataclass(frozen=True)
+class Duty:
+    """An open duty. `deadline` is its last step, or None if no step is set."""
+
+    norm: str
+    agent: Any
+    content: Term
+    opened: int
+    deadline: int | None
+
+
+class Monitor:
+    """A timeline under a rule set. Get one from `Norms.monitor` or `Monitor.restore`.
+
+    A monitor shares no state with any other, and may be used from any thread.
+    """
+
+    def __init__(self, book: Book, handle: str, show: list[str], explain: bool) -> None:
+        self._lock = threading.RLock()
+        self._show = show
+        self._explain = explain
+        self._outcomes: list[Outcome] = []
+        self._changes: list[Shown] = []
+        self._undelivered: tuple[list[Outcome], list[Shown]] = [], []
+        self._attach(book, handle)
+
+    def _attach(self, book: Book, handle: str) -> None:
+        self._book, self._handle, self._narrator = book, handle, Narrator(book)
+        self._release = weakref.finalize(self, post, "close", handle)
+        self._release.atexit = False
+        self._last: int | None = None
+
+    def _call(self, operation: str, *arguments: Any, packed: str = "") -> Any:
+        with self._lock:
+            if not self._release.alive:
+                raise NormasError("the monitor is closed")
+            return self._book.call(operation, self._handle, *arguments, packed=packed)
+
+    @property
+    def next_step(self) -> int:
+        """The step that `step` runs next. It starts at 0."""
+        with self._lock:
+            if self._last is None:
+                self._last = int(self._call("last_step"))
+            return self._last + 1
+
+    @property
+    def changes(self) -> list[Shown]:
+        """How the goals to show changed during the last call of `step`."""
+        return list(self._changes)
+
+    def step(self, events: Iterable[TermLike] = (), *, at: int | None = None) -> list[Outcome]:
+        """Run one step, and return its outcomes. After an error nothing has changed.
+
+        Args:
+            events: Actions and other events, `("start", fact)` and `("stop", fact)`.
+                Each is a tuple such as `("pay", "ann", "tea")`, or text such as `"pay(ann, tea)"`.
+            at: The step to run. The empty steps before it run first, and give their outcomes too.
+        """
+        with self._lock:
+            target = self._target(at)
+            tables, packed = tabulate(self._book.vocabulary, events)
+            outcomes, changes = self._undelivered
+            while self.next_step <= target:
+                self._last = None  # if the wait is interrupted, only the engine knows the step
+                reports = self._call("advance", target, tables, self._explain, packed=packed)
+                self._read(reports, outcomes, changes)
+                self._last = reports[-1][1]
+            self._outcomes, self._changes, self._undelivered = outcomes, changes, ([], [])
+            return list(outcomes)
+
+    def what_if(self, events: Iterable[TermLike], *, at: int | None = None) -> list[Outcome]:
+        """Return what `step` would, and change nothing."""
+        with self._lock:
+            target = self._target(at)
+            tables, packed = tabulate(self._book.vocabulary, events)
+            reports = self._call("imagine", target, tables, packed=packed)
+            if reports[-1][1] != target:
+                raise NormasError(f"what_if cannot look ahead more than {len(reports):,} busy steps")
+            outcomes: list[Outcome] = []
+            self._read(reports, outcomes, [])
+            return outcomes
+
+    def _target(self, at: int | None) -> int:
+        try:
+            target = self.next_step if at is None else operator.index(at)
+        except TypeError:
+            raise NormasError(f"a step is a whole number, not {at!r}") from None
+        if not self.next_step <= target < STEP_LIMIT:
+            raise NormasError(
+                f"step {target} cannot be run: steps go from {self.next_step}, the next one, to 2**63"
+            )
+        return target
+
+    def _read(self, reports: list[Term], outcomes: list[Outcome], changes: list[Shown]) -> None:
+        for _, step, tables, shown in reports:
+            for index, (_, norm, kind, terms, name, columns, reasons) in enumerate(tables):
+                batch = Batch(self._narrator, step, kind, norm, name, tuple(terms), reasons)
+                batch.fetch = partial(_fetch_reasons, weakref.ref(self), step, index)
+                outcomes += map(Outcome, repeat(batch), count(), zip(*columns, strict=True))
+            changes += (Shown.from_engine(goal, holds, step=step) for _, goal, holds in shown)
+
+    def duties(self, agent: Any = None) -> list[Duty]:
+        """The open duties of one agent, or of everyone."""
+        rows = self._call("duties", None if agent is None else checked_argument(agent))
+        return [
+            Duty(norm, content[1], content, opened, None if deadline == "inf" else deadline)
+            for _, norm, content, opened, deadline in rows
+        ]
+
+    def query(self, goal: TermLike) -> list[dict[str, Any]]:
+        """The solutions of a condition in the last step, each mapping variables to values."""
+        solutions = self._call("query", *goal_texts([goal]))
+        return [{name: value for _, name, value in solution} for solution in solutions]
+
+    def why(self, norm: str, agent: Any) -> Explanation:
+        """Explain why the agent did, or did not, violate the norm in the last step."""
+        with self._lock:
+            norm, agent = self._book.vocabulary.check_norm(norm), checked_argument(agent)
+            latest = [each for each in self._outcomes if each.step == self.next_step - 1]
+            why_not = partial(self._call, "why_not_now", norm, agent)
+            return Explanation.of(self._narrator, norm, agent, latest, why_not)
+
+    def add_norms(self, text: str) -> None:
+        """Add rules, written as in a rule file. They hold from the next step.
+
+        If they are refused, nothing changes. The `Norms` that made this monitor never does.
+        """
+        with self._lock:
+            sources = self._book.sources
+            book = Book(text_sources(text, f"<added in step {self.next_step}>", sources))
+            handle = self._call("migrate", book.handle, self._show)
+            self._release()
+            self._attach(book, handle)
+
+    def snapshot(self) -> str:
+        """The rules and the whole state, as JSON text for `Monitor.restore`."""
+        from normas.norms.snapshot import FORMAT, VERSION, Snapshot
+
+        with self._lock:
+            return Snapshot(
+                format=FORMAT,
+                version=VERSION,
+                rules=list(self._book.sources),
+                show=self._show,
+                explain=self._explain,
+                last_step=self.next_step - 1,
+                state=self._call("snapshot"),
+            ).model_dump_json(indent=1)
+
+    @classmethod
+    def restore(cls, snapshot: str | bytes | Mapping[str, Any]) -> Self:
+        """A new monitor that goes on exactly as the one behind `snapshot` would have."""
+        from normas.norms.snapshot import read_snapshot
+
+        saved = read_snapshot(snapshot)
+        for source in saved.rules:
+            check_nesting(source.text, source.name)
+        book, show, state = Book(saved.rules), goal_texts(saved.show), goal_texts(saved.state)
+        handle = book.call("restore", book.handle, show, saved.last_step, state)
+        return cls(book, handle, show, saved.explain)
+
+    def close(self) -> None:
+        """Free the monitor's memory. Dropping the monitor does the same."""
+        with self._lock:
+            self._release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).restore, (self.snapshot(),)
+
+
+def open_monitor(book: Book, show: Sequence[TermLike], explain: bool) -> Monitor:
+    """A monitor that stands before step 0."""
+    goals = goal_texts(show)
+    return Monitor(book, book.call("open", book.handle, goals), goals, explain)
+
+
+def _fetch_reasons(owner: "weakref.ref[Monitor]", step: int, index: int) -> Any:
+    monitor = owner()
+    if monitor is None:
+        return None
+    with monitor._lock:
+        return monitor._call("reasons", step, index) if monitor._release.alive else None

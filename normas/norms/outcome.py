@@ -1,0 +1,198 @@
+"""Outcomes, and the explanations of what did and did not happen."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from normas.norms.reasons import Narrator, Reason, bullets
+from normas.prolog.terms import Term, term_text
+
+_HEADLINES = {
+    "violated": "{agent} violated {norm}",
+    "excused": "{agent} is excused from {norm}",
+    "conflict": "{agent} breached {norm} in a conflict of norms",
+    "fulfilled": "{agent} fulfilled {norm}",
+    "lapsed": "{agent}'s duty under {norm} lapsed",
+    "complied": "{agent} complied with {norm}",
+    "undetermined": "It is undetermined whether {agent} violated {norm}",
+}
+
+
+@dataclass
+class Batch:
+    """What several outcomes share. A step makes thousands, so each keeps only its arguments."""
+
+    narrator: Narrator
+    step: int | None
+    kind: str
+    norm: str
+    name: str
+    terms: tuple[Any, ...]
+    found: list[list[Any]] | None = None
+    fetch: Callable[[], list[list[Any]] | None] | None = None
+    probability: float | None = None
+    unknowns: tuple[Term, ...] = ()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "fetch": None}
+
+    def reasons(self, index: int) -> tuple[Reason, ...]:
+        """The reasons for one outcome, fetched from its monitor when they are first needed."""
+        if self.found is None and self.fetch is not None:
+            self.found = self.fetch()
+        found = ["not_kept"] if self.found is None else self.found[index]
+        return self.narrator.reasons(self.norm, found)
+
+
+class Outcome:
+    """What one norm made of one agent's conduct."""
+
+    __slots__ = ("_args", "_batch", "_index")
+
+    def __init__(self, batch: Batch, index: int, args: tuple[Any, ...]) -> None:
+        self._batch = batch
+        self._index = index
+        self._args = args
+
+    @property
+    def step(self) -> int | None:
+        """The step, or None in a situation."""
+        return self._batch.step
+
+    @property
+    def kind(self) -> str:
+        """One of violated, excused, conflict, fulfilled, lapsed, complied and undetermined."""
+        return self._batch.kind
+
+    @property
+    def norm(self) -> str:
+        """The norm's id."""
+        return self._batch.norm
+
+    @property
+    def agent(self) -> Any:
+        """Who is bound, spelled as in the input."""
+        return self._args[0]
+
+    @property
+    def content(self) -> Term:
+        """What was forbidden or obliged. An argument that is left open is None."""
+        return Term((self._batch.name, *self._args))
+
+    @property
+    def sanctions(self) -> tuple[Any, ...]:
+        """The norm's sanction terms, if it was violated."""
+        return self._batch.terms if self._batch.kind == "violated" else ()
+
+    @property
+    def rewards(self) -> tuple[Any, ...]:
+        """The norm's reward terms, if it was fulfilled or complied with."""
+        return () if self._batch.kind == "violated" else self._batch.terms
+
+    @property
+    def probability(self) -> float | None:
+        """The probability that the agent violated the norm, where a situation gives one."""
+        return self._batch.probability
+
+    @property
+    def unknowns(self) -> tuple[Term, ...]:
+        """What an undetermined outcome depends on."""
+        return self._batch.unknowns
+
+    @property
+    def reasons(self) -> tuple[Reason, ...]:
+        """The norm, the facts and events that the outcome rests on, and any opposing norms."""
+        return self._batch.reasons(self._index)
+
+    def explain(self, *, full: bool = False) -> str:
+        """The outcome and its reasons in plain sentences. `full` leaves nothing out."""
+        narrator, reasons = self._batch.narrator, self.reasons
+        headline = _HEADLINES[self.kind].format(
+            agent=narrator.name(self.agent), norm=narrator.cite(self.norm)
+        )
+        when = "" if self.step is None else f"Step {self.step}: "
+        lines = bullets(f"{when}{headline}. {reasons[0].sentence}", reasons, full)
+        for label, terms in (("Sanction", self.sanctions), ("Reward", self.rewards)):
+            if terms:
+                lines.append(f"  {label}: {', '.join(map(term_text, terms))}")
+        if self.probability is not None and 0 < self.probability < 1:
+            lines.append(f"  Probability of a violation: {self.probability:.2f}")
+        return "\n".join(lines)
+
+    def to_dict(self, *, reasons: bool = True) -> dict[str, Any]:
+        """The outcome as the command line writes it in JSON."""
+        data: dict[str, Any] = {} if self.step is None else {"t": self.step}
+        data |= {
+            "outcome": self.kind,
+            "norm": self.norm,
+            "agent": self.agent,
+            "content": term_text(self.content),
+            "sanctions": [term_text(term) for term in self.sanctions],
+            "rewards": [term_text(term) for term in self.rewards],
+        }
+        if self.step is None:
+            data["probability"] = self.probability
+            data["unknowns"] = [term_text(term) for term in self.unknowns]
+        if reasons:
+            data["reasons"] = [reason.to_dict() for reason in self.reasons]
+        return data
+
+    def _key(self) -> tuple[Any, ...]:
+        return self.step, self.kind, self.norm, str(self.content), term_text([*self._batch.terms])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Outcome) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __repr__(self) -> str:
+        when = "" if self.step is None else f"step {self.step}: "
+        return f"<{when}{self.kind} {self.norm} {self.content}>"
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Why an agent did or did not violate a norm. It prints as plain sentences."""
+
+    norm: str
+    agent: Any
+    outcomes: tuple[Outcome, ...]
+    reasons: tuple[Reason, ...]
+    _headline: str = field(default="", repr=False)
+
+    @classmethod
+    def of(
+        cls,
+        narrator: Narrator,
+        norm: str,
+        agent: Any,
+        outcomes: Sequence[Outcome],
+        why_not: Callable[[], list[Any]],
+    ) -> "Explanation":
+        """Explain by the agent's outcomes under the norm, or else by why there are none."""
+        own = tuple(each for each in outcomes if each.norm == norm and each.agent == agent)
+        if own:
+            return cls(norm, agent, own, tuple(reason for each in own for reason in each.reasons))
+        reasons = narrator.reasons(norm, why_not())
+        anew = " anew" if any(reason.kind == "ongoing" for reason in reasons) else ""
+        headline = f"{narrator.name(agent)} did not violate {narrator.cite(norm)}{anew}."
+        return cls(norm, agent, (), reasons, f"{headline} {reasons[0].sentence}")
+
+    def explain(self, *, full: bool = False) -> str:
+        """The explanation in plain sentences. `full` leaves nothing out."""
+        if self.outcomes:
+            return "\n".join(outcome.explain(full=full) for outcome in self.outcomes)
+        return "\n".join(bullets(self._headline, self.reasons, full))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The explanation as the command line writes it in JSON."""
+        return {
+            "why": self.norm,
+            "agent": self.agent,
+            "outcomes": [outcome.kind for outcome in self.outcomes],
+            "reasons": [reason.to_dict() for reason in self.reasons],
+        }
+
+    def __str__(self) -> str:
+        return self.explain()

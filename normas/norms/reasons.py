@@ -1,0 +1,151 @@
+"""The engine's reasons, as data and in the rule file's own sentences."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from normas.norms.book import Book
+from normas.prolog.terms import Term, term_text
+
+SHORT_LINES = 8
+
+_ABOUT_A_TERM = {
+    "holds": "{}",
+    "test": "{}",
+    "absent": "Not so: {}",
+    "lacking": "Not so: {}",
+    "failed": "Needed, but not so: {}",
+    "earlier": "When the duty opened: {}",
+    "deadline": "The deadline came: {}",
+    "exception": "Exception: {}",
+    "no_exception": "No exception, since this is not so: {}",
+    "unknown": "Unknown: {}",
+}
+_ABOUT_A_NORM = {
+    "overridden_by": "It is overridden by {}.",
+    "conflicts_with": "It conflicts with {}, and neither outranks the other.",
+}
+_PLAIN = {
+    "not_in_force": "The norm is not in force.",
+    "settled": "The duty that this opened has already been settled.",
+    "not_bound": "The norm binds someone else.",
+    "no_breach": "A permission or an exemption cannot be breached.",
+    "not_kept": "The facts of that step are gone; open the monitor with explain=True to keep them.",
+}
+
+
+@dataclass(frozen=True)
+class Reason:
+    """One ground of an outcome. `term` is a fact, event or goal; `norm` is a norm's id."""
+
+    kind: str
+    sentence: str
+    term: Any = None
+    norm: str | None = None
+    file: str | None = None
+    line: int | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields that are set, ready for JSON."""
+        term = None if self.term is None else term_text(self.term)
+        fields = {"term": term, "norm": self.norm, "file": self.file, "line": self.line}
+        given = {name: value for name, value in fields.items() if value is not None}
+        return {"kind": self.kind, **given, "sentence": self.sentence}
+
+
+def bullets(headline: str, reasons: Iterable[Reason], full: bool) -> list[str]:
+    """A headline and its reasons. Unless `full`, exceptions that did not hold are left out."""
+    hidden = ("norm",) if full else ("norm", "no_exception")
+    shown = [reason for reason in reasons if reason.kind not in hidden]
+    # What decided the matter must survive the cut, and plain facts need not.
+    spare = [] if full else [r for r in shown if r.kind in ("holds", "test", "unknown", "absent")]
+    dropped = set(map(id, spare[SHORT_LINES:]))
+    lines = [f"  - {reason.sentence}" for reason in shown if id(reason) not in dropped]
+    return [headline, *lines, *([f"  - ... and {len(dropped)} more."] if dropped else [])]
+
+
+@dataclass(frozen=True)
+class Narrator:
+    """Puts terms and reasons into words. `phrases` say how to name the agents."""
+
+    book: Book
+    phrases: Mapping[Any, str] = field(default_factory=dict)
+
+    def name(self, agent: Any) -> str:
+        """The phrase for an agent."""
+        return "someone" if agent is None else self.phrases.get(agent, str(agent))
+
+    def cite(self, norm: str) -> str:
+        """A norm's id with its file and line."""
+        return f"{norm} ({self.book.norms[norm].file}:{self.book.norms[norm].line})"
+
+    def sentence(self, goal: Any) -> str:
+        """A fact, an event or a whole condition, as one sentence."""
+        text = self._clause(goal)
+        if text.startswith(("the ", "a ", "an ", "someone ", "it is not ")):
+            text = text[0].upper() + text[1:]
+        return text if text.endswith(("!", "?")) else f"{text}."
+
+    def _clause(self, goal: Any) -> str:
+        term = Term.of(goal) if isinstance(goal, str) else goal
+        if declared := self.book.vocabulary.find(term):
+            return declared.sentence(term[1:], self.phrases).rstrip(".")
+        match term:
+            case (",", first, second):
+                return f"{self._part(first)} and {self._part(second)}"
+            case (";", first, second):
+                return f"{self._part(first)} or {self._part(second)}"
+            case ("\\+", inner):
+                return f"it is not so that {self._part(inner)}"
+            case ("violated" | "fulfilled" as kind, norm, agent, *_):
+                return f"{self.name(agent)} {kind} {norm or 'a norm'}"
+            case ("enact" | "repeal" as change, norm):
+                return f"{norm or 'a norm'} was {change}ed"
+        return term_text(goal)
+
+    def _part(self, goal: Any) -> str:
+        compound = isinstance(goal, tuple) and goal[0] in (",", ";")
+        return f"({self._clause(goal)})" if compound else self._clause(goal)
+
+    def reasons(self, norm: str, found: Iterable[Any]) -> tuple[Reason, ...]:
+        """The norm itself, and then what the engine found."""
+        info = self.book.norms[norm]
+        words = info.text or f"{info.modality.capitalize()}: {self.sentence(info.content)}"
+        return (self._about("norm", norm, words), *map(self._reason, found))
+
+    def _about(self, kind: str, norm: str, sentence: str) -> Reason:
+        info = self.book.norms[norm]
+        return Reason(kind, sentence, None, norm, info.file, info.line)
+
+    def _reason(self, found: Any) -> Reason:
+        match found:
+            case str(kind):
+                return Reason(kind, _PLAIN[kind])
+            case (kind, term) if kind in _ABOUT_A_TERM:
+                return Reason(kind, _ABOUT_A_TERM[kind].format(self.sentence(term)), term)
+            case (kind, norm):
+                return self._about(kind, norm, _ABOUT_A_NORM[kind].format(self.cite(norm)))
+            case ("set_aside", norm, winner):
+                words = f"{self.cite(norm)} opposes it, but is overridden by {self.cite(winner)}."
+                return self._about("set_aside", norm, words)
+            case ("counts_as", cause, event, place):
+                file, line = self.book.place(place)
+                words = f"{term_text(cause)} counts as {term_text(event)} ({file}:{line})."
+                return Reason("counts_as", words, cause, None, file, line)
+            case ("opened", step, deadline):
+                words = f"The duty opened in step {step}{_due(deadline)}."
+                return Reason("opened", words, Term(found))
+            case ("open", content, step, deadline):
+                words = f"A duty from step {step} is still open{_due(deadline)}: "
+                return Reason("open", words + self.sentence(content), content)
+            case ("ongoing", kind, content):
+                words = f"The outcome for {content} is still {kind}, as was reported earlier."
+                return Reason("ongoing", words, content)
+            case ("too_many", count, limit):
+                words = f"It depends on {count} unknowns, too many to branch on (the limit is {limit})."
+                return Reason("too_many", words)
+        raise AssertionError(f"the engine gave an unknown reason: {found}")
+
+
+def _due(deadline: int | str) -> str:
+    return "" if deadline == "inf" else f", with its deadline in step {deadline}"

@@ -1,0 +1,163 @@
+"""A checked, immutable rule set."""
+
+import hashlib
+import json
+import numbers
+import os
+import threading
+from collections import OrderedDict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Self
+
+from normas.errors import NormasError, Problem
+from normas.norms.book import Book, goal_texts
+from normas.norms.checking import ExampleResult, find_warnings, run_examples
+from normas.norms.judgement import Judgement, judge_situation
+from normas.norms.monitor import Monitor, open_monitor
+from normas.norms.reasons import Narrator
+from normas.norms.situation import Doubt, Situation
+from normas.norms.sources import read_sources, text_sources
+from normas.norms.vocabulary import TermLike, as_term, checked_argument
+from normas.prolog.terms import Term, term_text
+
+_REMEMBERED_JUDGEMENTS = 10_000
+
+
+class Norms:
+    """A rule set. Get one from `normas.load` or `Norms.from_text`."""
+
+    def __init__(self, book: Book) -> None:
+        self._book = book
+        self._judgements: OrderedDict[object, Judgement] = OrderedDict()
+        self._lock = threading.Lock()
+
+    @classmethod
+    def from_text(cls, text: str, name: str = "<text>") -> Self:
+        """Load rules that are written as in a rule file. Messages call them `name`."""
+        return cls(Book(text_sources(text, name)))
+
+    @property
+    def name(self) -> str:
+        """The name of the rule file."""
+        return self._book.sources[-1].name
+
+    @cached_property
+    def hash(self) -> str:
+        """The SHA-256 of the rules' text, with what they include."""
+        texts = [source.text for source in self._book.sources]
+        return hashlib.sha256(json.dumps(texts).encode()).hexdigest()
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        """The norms' ids, in the order in which they are written."""
+        return tuple(self._book.norms)
+
+    def warnings(self) -> list[Problem]:
+        """What loads, but is probably not what the author meant."""
+        return find_warnings(self._book)
+
+    def run_examples(self) -> list[ExampleResult]:
+        """Run the examples of the rule file, and of the files that it includes."""
+        return run_examples(self._book)
+
+    def judge(
+        self,
+        facts: Iterable[TermLike] = (),
+        *,
+        unknown: Iterable[TermLike] | Mapping[Any, float | None] = (),
+        agents: Iterable[Any] = (),
+        show: Sequence[TermLike] = (),
+    ) -> Judgement:
+        """Judge one situation. Whatever is not given is false. The result is remembered.
+
+        Args:
+            facts: The actions and facts that are so, as tuples or as text.
+            unknown: Those that may be so, or a mapping from each to its probability.
+            agents: Everyone in the scene. By default, the first arguments of the terms.
+            show: Conditions whose solutions the judgement should list.
+        """
+        known, cast = _listed(facts), _listed(agents)
+        doubts = [*unknown.items()] if isinstance(unknown, Mapping) else _unweighed(unknown)
+        # repr tells 1 from 1.0, as Prolog does.
+        key = frozenset(map(repr, known)), repr((doubts, cast, show))
+        with self._lock:
+            if key in self._judgements:
+                self._judgements.move_to_end(key)
+                return self._judgements[key]
+        situation = self._situation(known, doubts, cast)
+        judgement = judge_situation(Narrator(self._book), situation, goal_texts(show))
+        with self._lock:
+            self._judgements[key] = judgement
+            if len(self._judgements) > _REMEMBERED_JUDGEMENTS:
+                self._judgements.popitem(last=False)
+        return judgement
+
+    def _situation(
+        self, facts: list[Any], doubts: list[tuple[Any, Any]], agents: list[Any]
+    ) -> Situation:
+        checked = self._book.vocabulary.checked
+        terms = [as_term(fact) for fact in facts]
+        marked = [(term[1], None) for term in terms if _is_marked_unknown(term)]
+        known = {str(t): t for t in (checked(t) for t in terms if not _is_marked_unknown(t))}
+        open_terms: dict[str, Doubt] = {}
+        for written, chance in [*marked, *doubts]:
+            term = checked(written)
+            if str(term) not in known:
+                open_terms[str(term)] = Doubt((term,), (_checked_probability(term, chance),))
+        return Situation(
+            [known[text] for text in sorted(known)],
+            [open_terms[text] for text in sorted(open_terms)],
+            [checked_argument(agent) for agent in agents],
+        )
+
+    def monitor(self, *, show: Sequence[TermLike] = (), explain: bool = False) -> Monitor:
+        """Start a timeline.
+
+        Args:
+            show: Conditions to follow. `Monitor.changes` reports when they begin and cease to hold.
+            explain: Keep every outcome's reasons. Otherwise they last until the next step.
+        """
+        return open_monitor(self._book, show, explain)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Norms) and self.hash == other.hash
+
+    def __hash__(self) -> int:
+        return hash(self.hash)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Book]]:
+        return type(self), (self._book,)
+
+    def __repr__(self) -> str:
+        return f"<Norms {self.name}: {len(self.ids)} norms, {self.hash[:12]}>"
+
+
+def load(name_or_path: str | os.PathLike[str]) -> Norms:
+    """Load a rule set from the library by its name, or from a file."""
+    return Norms(Book(read_sources(name_or_path)))
+
+
+def book_of(norms: Norms) -> Book:
+    """The engine's side of a rule set, for the layers above this one."""
+    return norms._book
+
+
+def _listed(values: Iterable[Any]) -> list[Any]:
+    return [values] if isinstance(values, str | Term) else list(values)
+
+
+def _unweighed(terms: Iterable[Any]) -> list[tuple[Any, Any]]:
+    return [(term, None) for term in _listed(terms)]
+
+
+def _is_marked_unknown(term: Term) -> bool:
+    return term.name == "unknown" and len(term) == 2
+
+
+def _checked_probability(term: Term, chance: Any) -> float | None:
+    if chance is None:
+        return None
+    if not isinstance(chance, numbers.Real) or not 0 <= float(chance) <= 1:
+        raise NormasError(f"the probability of {term_text(term)} must be from 0 to 1, not {chance!r}")
+    return float(chance)

@@ -1,0 +1,147 @@
+"""Find rule files, and follow their includes."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from normas.errors import NormasError, Problem, RuleFileError, suggestion
+from normas.files import open_text
+from normas.prolog.bridge import LOGIC, call
+
+LIBRARY = LOGIC / "norms"
+MAX_BYTES = 8 << 20
+_MAX_BRACKETS = 1_000
+_MAX_INCLUDE_DEPTH = 100
+
+_BRACKETS = re.compile(
+    r"""%[^\n]*|/\*.*?(?:\*/|\Z)|0'.|"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|([(\[{])|([)\]}])""",
+    re.DOTALL,
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file's text. `includes` are the positions of other sources of the same rule set."""
+
+    name: str
+    text: str
+    includes: tuple[int, ...] = ()
+
+
+def library_names() -> list[str]:
+    """The rule sets that come with normas."""
+    return sorted(path.stem for path in LIBRARY.glob("*.pl"))
+
+
+def read_sources(name_or_path: str | os.PathLike[str]) -> tuple[Source, ...]:
+    """Read a rule set: what it includes, each once, and then the file itself."""
+    name = os.fspath(name_or_path)
+    if not os.path.isfile(name) and name in library_names():
+        path = LIBRARY / f"{name}.pl"
+    elif os.path.exists(name):
+        path = Path(name)
+    elif os.path.isfile(f"{name}.pl"):
+        path = Path(f"{name}.pl")
+    else:
+        raise NormasError(_not_found(name, Path()))
+    reader = _Reader(())
+    reader.add_file(path, 0)
+    return reader.sources()
+
+
+def text_sources(text: str, name: str, base: Sequence[Source] = ()) -> tuple[Source, ...]:
+    """Make a rule set of `base` and then `text`, whose includes start at the working folder."""
+    if len(text) > MAX_BYTES:
+        raise NormasError(f"{name}: the text is larger than the limit of {MAX_BYTES >> 20} MB")
+    reader = _Reader(base)
+    reader.add_text(name, text, None, 0, [len(base) - 1] if base else [])
+    return reader.sources()
+
+
+def closure(sources: Sequence[Source], root: int) -> tuple[Source, ...]:
+    """The source at `root` with only what it includes, itself last."""
+    reached, waiting = {root}, [root]
+    while waiting:
+        fresh = set(sources[waiting.pop()].includes) - reached
+        reached |= fresh
+        waiting += fresh
+    order = [*sorted(reached - {root}), root]
+    return tuple(
+        Source(source.name, source.text, tuple(map(order.index, source.includes)))
+        for source in (sources[index] for index in order)
+    )
+
+
+def check_nesting(text: str, name: str) -> None:
+    """Refuse brackets so deep that Prolog's reader would overflow its stack."""
+    depth = 0
+    for token in _BRACKETS.finditer(text):
+        depth = max(0, depth + bool(token[1]) - bool(token[2]))
+        if depth > _MAX_BRACKETS:
+            line = text.count("\n", 0, token.start()) + 1
+            raise RuleFileError([Problem(name, line, "a term is nested more than 200 deep")])
+
+
+def _not_found(name: str, folder: Path) -> str:
+    library = library_names()
+    near = suggestion(name, [*library, *(path.name for path in folder.glob("*.pl"))])
+    return f"{name}: no such file, and no such rule set in the library ({', '.join(library)}){near}"
+
+
+class _Reader:
+    def __init__(self, base: Sequence[Source]) -> None:
+        self._base = tuple(base)
+        self._entries: list[tuple[str, str, list[int | Path]]] = []
+        self._positions: dict[Path, int] = {}
+
+    def sources(self) -> tuple[Source, ...]:
+        def position(link: int | Path) -> int:
+            return link if isinstance(link, int) else self._positions[link]
+
+        return self._base + tuple(
+            Source(name, text, tuple(map(position, links))) for name, text, links in self._entries
+        )
+
+    def add_file(self, path: Path, depth: int) -> Path:
+        key = path.resolve()
+        if key not in self._positions:
+            with open_text(path, MAX_BYTES) as stream:
+                text = stream.read()
+            texts = [source.text for source in self._base]
+            if text in texts:
+                self._positions[key] = texts.index(text)
+            else:
+                self._positions[key] = -1  # met, so that a cycle of includes ends
+                name = path.name if path.parent == LIBRARY else str(path)
+                self._positions[key] = self.add_text(name, text, path, depth, [])
+        return key
+
+    def add_text(
+        self, name: str, text: str, path: Path | None, depth: int, earlier: list[int]
+    ) -> int:
+        check_nesting(text, name)
+        links: list[int | Path] = [*earlier]
+        for _, line, wanted in call("includes", packed=text) if "include" in text else []:
+            try:
+                if depth >= _MAX_INCLUDE_DEPTH:
+                    raise NormasError(f"includes are nested more than {_MAX_INCLUDE_DEPTH} deep")
+                links.append(self.add_file(_included(wanted, path), depth + 1))
+            except RuleFileError:
+                raise
+            except NormasError as cause:
+                raise RuleFileError([Problem(name, line, f"cannot include {cause}")]) from None
+        self._entries.append((name, text, links))
+        return len(self._base) + len(self._entries) - 1
+
+
+def _included(name: str, includer: Path | None) -> Path:
+    """A file beside the includer comes first, so that a new library name breaks nobody."""
+    folder = includer.parent if includer else Path()
+    found = [path for path in (folder / name, folder / f"{name}.pl") if os.path.isfile(path)]
+    if name in library_names():
+        found.append(LIBRARY / f"{name}.pl")
+    if not found:
+        raise NormasError(_not_found(name, folder))
+    return next((path for path in found if not (includer and path.samefile(includer))), found[0])

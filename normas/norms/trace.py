@@ -1,0 +1,70 @@
+"""Read an event log, in any order of rows and in constant memory."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+
+from normas.errors import NormasError
+from normas.norms.monitor import STEP_LIMIT
+from normas.records import read_records
+
+_WHOLE_NUMBER = re.compile(r"\+?(\d{1,19})(?:[.,]0{1,2})?", re.ASCII)
+
+
+@dataclass(frozen=True)
+class TraceStep:
+    """The rows of one step: its events as they are written, and their line numbers."""
+
+    step: int
+    events: list[Any]
+    lines: list[int]
+
+
+def read_trace(path: Path) -> Iterator[TraceStep]:
+    """Yield the steps that have rows, in order."""
+    # SQLite's unnamed database spills to disk, and sorts there.
+    with closing(sqlite3.connect("")) as spool:
+        spool.execute("CREATE TABLE runs (step INTEGER, rows TEXT)")
+        spool.executemany("INSERT INTO runs VALUES (?, ?)", _runs(path))
+        runs = spool.execute("SELECT step, rows FROM runs ORDER BY step, rowid")
+        for step, parts in groupby(runs, key=itemgetter(0)):
+            merged = TraceStep(step, [], [])
+            for _, rows in parts:
+                events, lines = json.loads(rows)
+                merged.events.extend(events)
+                merged.lines.extend(lines)
+            yield merged
+
+
+def _runs(path: Path) -> Iterator[tuple[int, str]]:
+    """Neighbouring rows of one step, together."""
+    written: Any = object()
+    step, events, lines = 0, list[Any](), list[int]()
+    for line, row in read_records(path, [["t"], ["event"]]):
+        when, event = row.get("t"), row.get("event")
+        if when != written:
+            if events:
+                yield step, json.dumps([events, lines])
+            written, step, events, lines = when, _step(path, line, when), [], []
+        if not event:
+            raise NormasError(f"{path}:{line}: the row has no event; write tick for an empty step")
+        events.append(event)
+        lines.append(line)
+    if events:
+        yield step, json.dumps([events, lines])
+
+
+def _step(path: Path, line: int, written: Any) -> int:
+    if written is None or written == "":
+        raise NormasError(f"{path}:{line}: the row has no t, which is its step")
+    number = _WHOLE_NUMBER.fullmatch(str(written).strip())
+    if not number or int(number[1]) >= STEP_LIMIT:
+        raise NormasError(f"{path}:{line}: t must be a whole number from 0, not {written!r:.40}")
+    return int(number[1])

@@ -1,0 +1,114 @@
+"""What a rule set declares, and the checks that input goes through."""
+
+import math
+import numbers
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from normas.errors import NormasError, suggestion
+from normas.prolog.syntax import parse_term
+from normas.prolog.terms import Term, term_text
+from normas.prolog.wire import SEPARATOR
+
+TermLike: TypeAlias = str | Sequence[Any]
+
+_PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+BUILT_IN_EVENTS = {"enact": (1,), "repeal": (1,), "violated": (2, 3), "fulfilled": (2, 3)}
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """An action or a fact. A type is agent, number, text, thing, or a tuple of choices."""
+
+    name: str
+    kind: str
+    template: str
+    parameters: tuple[str, ...]
+    types: tuple[str | tuple[str, ...], ...]
+    open: bool
+    internal: bool
+
+    def sentence(self, args: Sequence[Any], phrases: Mapping[Any, str] | None = None) -> str:
+        """Fill the sentence. An argument that is None reads as someone or something."""
+        words = {}
+        for name, kind, value in zip(self.parameters, self.types, args, strict=True):
+            if value is None:
+                vague = {"agent": "someone", "number": "some number of"}
+                words[name] = vague.get(str(kind), "something")
+            elif isinstance(value, tuple | list):
+                words[name] = term_text(value)
+            elif isinstance(kind, tuple):
+                words[name] = str(value).replace("_", " ")
+            else:
+                words[name] = (phrases or {}).get(value, str(value))
+        return _PLACEHOLDER.sub(lambda found: words.get(found[1], found[0]), self.template)
+
+
+def as_term(value: TermLike) -> Term:
+    """Take Prolog text, or a tuple of a name and its arguments."""
+    if isinstance(value, str):
+        return parse_term(value)
+    if isinstance(value, tuple | list) and value and isinstance(value[0], str):
+        return Term(value)
+    raise NormasError(f"{value!r:.80} is not a term; write ('pay', 'ann') or 'pay(ann)'")
+
+
+def checked_argument(value: object) -> str | int | float:
+    """Return a name or a finite number as a plain Python value."""
+    if isinstance(value, str):
+        if SEPARATOR in value or "\0" in value:
+            raise NormasError(f"the name {value!r:.80} holds the character U+0000 or U+001F")
+        return str(value)
+    if not isinstance(value, bool):
+        if isinstance(value, numbers.Integral):
+            return int(value)
+        if isinstance(value, numbers.Real) and math.isfinite(value):
+            return float(value)
+    shown = "_" if value is None else term_text(value) if isinstance(value, Term) else repr(value)
+    raise NormasError(f"the argument {shown:.80} is neither a name nor a finite number")
+
+
+class Vocabulary:
+    """The declarations and the norm ids of a rule set."""
+
+    def __init__(self, declarations: Iterable[Declaration], norm_ids: Iterable[str]) -> None:
+        self.declarations = {(d.name, len(d.types)): d for d in declarations}
+        self.norm_ids = frozenset(norm_ids)
+
+    def find(self, term: Sequence[Any]) -> Declaration | None:
+        """The declaration that a term belongs to."""
+        return self.declarations.get((term[0], len(term) - 1))
+
+    def resolve(self, name: str, arity: int) -> tuple[str, str]:
+        """Return a name as it is declared, in any letter case, and `event` or `fact`."""
+        if declared := self.declarations.get((name, arity)):
+            return name, "fact" if declared.kind == "fact" else "event"
+        if arity in BUILT_IN_EVENTS.get(name, ()):
+            return name, "event"
+        known = [*self.declarations, *((n, a) for n, each in BUILT_IN_EVENTS.items() for a in each)]
+        alike = [key for key in known if key[0].casefold() == name.casefold()]
+        fitting = [key for key in alike if key[1] == arity]
+        if len(fitting) == 1:
+            return self.resolve(*fitting[0])
+        if alike and not fitting:
+            raise NormasError(f"{alike[0][0]} takes {alike[0][1]} argument(s), not {arity}")
+        near = suggestion(name, [*(key[0] for key in known), "start", "stop", "tick"])
+        raise NormasError(f"{name:.80}/{arity} is not declared as an action or fact{near}")
+
+    def check_norm(self, norm: object) -> str:
+        """Return a norm's id, or raise with the nearest one."""
+        if not isinstance(norm, str) or norm not in self.norm_ids:
+            raise NormasError(f"unknown norm id {norm}{suggestion(str(norm), self.norm_ids)}")
+        return norm
+
+    def checked(self, value: TermLike, *, blanks: bool = False) -> Term:
+        """Return a declared action or fact, or an event of the language, with plain arguments."""
+        term = as_term(value)
+        name, _ = self.resolve(term.name, len(term.args))
+        if name in BUILT_IN_EVENTS:
+            norm, *rest = term.args
+            agent = [checked_argument(part) for part in rest[:1]]
+            return Term((name, self.check_norm(norm), *agent, *map(self.checked, rest[1:])))
+        return Term((name, *(None if blanks and a is None else checked_argument(a) for a in term.args)))

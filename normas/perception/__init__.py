@@ -1,0 +1,1 @@
+"""From stories and photos to facts."""

@@ -1,0 +1,1 @@
+"""The bridge to SWI-Prolog, and terms as Python values."""

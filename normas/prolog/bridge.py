@@ -1,0 +1,135 @@
+"""One thread owns SWI-Prolog, and every other thread hands it requests.
+
+Only data crosses: a request is read and never called, and a reply is one string.
+"""
+
+import atexit
+import ctypes
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any
+
+from normas.errors import NormasError
+from normas.prolog.terms import Term, term_text
+from normas.prolog.wire import decode_reply, encode_request
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+LOGIC = _PACKAGE / "logic" if (_PACKAGE / "logic").is_dir() else _PACKAGE.parent / "logic"
+
+_C_STACK_BYTES = 64 << 20
+_PROLOG_STACK_BYTES = 512 << 20
+_HOW_TO_INSTALL = (
+    "install it with `sudo apt-get install swi-prolog-nox` or `brew install swi-prolog`, "
+    "and put swipl on PATH"
+)
+
+_Serve = Callable[[bytes, bytes], bytes]
+
+
+class EngineFailure(Exception):
+    """The engine threw `error`, which the caller puts into words."""
+
+    def __init__(self, error: Term) -> None:
+        super().__init__(error)
+        self.error = error
+
+
+def _start_prolog() -> _Serve:
+    try:
+        from pyswip import Prolog, core
+    except Exception as cause:  # pyswip raises several kinds when it finds no library
+        raise NormasError(f"SWI-Prolog was not found: {_HOW_TO_INSTALL}") from cause
+    atexit.unregister(core.cleanupProlog)  # it would clean up from the wrong thread
+
+    service = term_text(str(LOGIC / "engine" / "service.pl"))
+    ready = "current_prolog_flag(version, V), V >= 90000, exists_source(library(time))"
+    if not list(Prolog.query(ready)):
+        raise NormasError(f"SWI-Prolog 9 or newer is needed, with its libraries: {_HOW_TO_INSTALL}")
+    list(
+        Prolog.query(
+            f"set_prolog_flag(stack_limit, {_PROLOG_STACK_BYTES}), "
+            f"load_files({service}, [imports([]), encoding(utf8), optimise(true)])"
+        )
+    )
+    entry = core.PL_predicate("serve", 3, "normas_service")
+    flags = core.PL_Q_NODEBUG | core.PL_Q_CATCH_EXCEPTION
+
+    def serve(request: bytes, packed: bytes) -> bytes:
+        frame = core.PL_open_foreign_frame()
+        try:
+            args = core.PL_new_term_refs(3)
+            for slot, text in enumerate((request, packed)):
+                core.PL_put_chars(args + slot, core.PL_STRING | core.REP_UTF8, len(text), text)
+            reply = ctypes.c_char_p()
+            if not core.PL_call_predicate(None, flags, entry, args) or not core.PL_get_chars(
+                args + 2, ctypes.byref(reply), core.CVT_STRING | core.REP_UTF8
+            ):
+                raise RuntimeError("the Prolog engine gave no reply")
+            return reply.value or b""
+        finally:
+            core.PL_discard_foreign_frame(frame)
+
+    return serve
+
+
+class _Owner:
+    def __init__(self) -> None:
+        self.requests: SimpleQueue[tuple[bytes, bytes, Future[bytes] | None]] = SimpleQueue()
+        self.process: int | None = None
+        self._lock = threading.Lock()
+
+    def start(self) -> None:
+        with self._lock:
+            if self.process is None:
+                usual = threading.stack_size(_C_STACK_BYTES)
+                threading.Thread(target=self._run, name="normas-prolog", daemon=True).start()
+                threading.stack_size(usual)
+                self.process = os.getpid()
+        if self.process != os.getpid():
+            raise NormasError(
+                "this process was forked from one that already ran Prolog; "
+                'start workers with multiprocessing.get_context("spawn")'
+            )
+
+    def _run(self) -> None:
+        serve = None
+        while True:
+            request, packed, future = self.requests.get()
+            try:
+                serve = serve or _start_prolog()
+                reply = serve(request, packed)
+            except Exception as error:
+                if future:
+                    future.set_exception(error)
+            else:
+                if future:
+                    future.set_result(reply)
+
+
+_owner = _Owner()
+
+
+def call(operation: str, *arguments: Any, packed: str = "") -> Any:
+    """Run an operation of `service.pl`, and wait for its result."""
+    if _owner.process != os.getpid():
+        _owner.start()
+    future: Future[bytes] = Future()
+    try:
+        request = encode_request(operation, arguments).encode(), packed.encode()
+    except UnicodeEncodeError as cause:
+        bad = cause.object[cause.start : cause.end]
+        raise NormasError(f"a name holds {bad!a}, which is not valid Unicode") from None
+    _owner.requests.put((*request, future))
+    status, result = decode_reply(future.result().decode())
+    if status == "failed":
+        raise EngineFailure(result)
+    return result
+
+
+def post(operation: str, *arguments: Any) -> None:
+    """Queue an operation without waiting, which is safe inside a finalizer."""
+    _owner.requests.put((encode_request(operation, arguments).encode(), b"", None))

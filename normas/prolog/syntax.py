@@ -1,0 +1,121 @@
+"""Read the terms that traces, scenes and options hold.
+
+These are data and have no variables, so `litter(Ines)` and `litter(the old man)` need no quotes.
+"""
+
+import re
+from typing import Any
+
+from normas.errors import NormasError
+from normas.prolog.terms import Term
+
+MAX_LENGTH = 100_000
+_MAX_DEPTH = 4
+
+_SIMPLE = re.compile(r"([a-z]\w*)\(([A-Za-z]\w*)(?:, ?([A-Za-z]\w*|\d{1,18}))?\)", re.ASCII)
+_TOKEN = re.compile(
+    r"""\s*(?:
+        (?P<mark>[(),;])
+      | '(?P<single>(?:[^'\\]|''|\\x[0-9a-fA-F]+\\|\\.)*+)'
+      | "(?P<double>(?:[^"\\]|""|\\x[0-9a-fA-F]+\\|\\.)*+)"
+      | [\u2018\u201c](?P<curly>[^(),;]*)[\u2019\u201d]
+      | (?P<bare>[^\s(),;'"][^(),;]*)
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
+_ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]+)\\?|u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|(.))", re.DOTALL)
+_CONTROLS = dict(zip("abefnrstv\\'\"`", "\a\b\x1b\f\n\r \t\v\\'\"`", strict=True))
+_INTEGER = re.compile(r"[-+]?\d{1,1000}", re.ASCII)
+_FLOAT = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?", re.ASCII)
+
+_Token = tuple[str, Any]
+
+
+def parse_term(text: str) -> Term:
+    """Read one term. A bare name becomes a term with no arguments, and `_` becomes None."""
+    if simple := _SIMPLE.fullmatch(text):
+        name, first, second = simple.groups()
+        if second is None:
+            return Term((name, first))
+        return Term((name, first, int(second) if second.isdigit() else second))
+    terms = parse_terms(text)
+    if len(terms) != 1:
+        raise NormasError(f"cannot read {text[:80]!r}: one term is expected, as in pay(ann, tea)")
+    return terms[0]
+
+
+def parse_terms(text: str) -> list[Term]:
+    """Read terms that are separated by commas, semicolons or spaces."""
+    if len(text) > MAX_LENGTH:
+        raise NormasError(f"a term is longer than the limit of {MAX_LENGTH:,} characters")
+    try:
+        tokens = _tokens(text.strip().removesuffix("."))[::-1]
+        terms = []
+        while tokens:
+            value = _value(tokens, 0)
+            if not isinstance(value, str | Term):
+                raise ValueError("a term starts with a name")
+            terms.append(Term.of(value) if isinstance(value, str) else value)
+            if tokens and tokens[-1] in (("mark", ","), ("mark", ";")):
+                tokens.pop()
+    except (ValueError, OverflowError) as cause:
+        raise NormasError(f"cannot read {text[:80]!r}: {cause}") from None
+    return terms
+
+
+def _tokens(text: str) -> list[_Token]:
+    tokens: list[_Token] = []
+    position = 0
+    while position < len(text.rstrip()):
+        found = _TOKEN.match(text, position)
+        if found is None or found.lastgroup is None:
+            raise ValueError("a quotation mark is never closed")
+        kind, word = found.lastgroup, found[found.lastgroup]
+        if kind == "bare":
+            tokens.append(("value", _bare(word.strip())))
+        elif kind == "mark":
+            tokens.append(("mark", word))
+        else:
+            quote = "'" if kind == "single" else '"'
+            pieces = re.findall(rf"{quote}{quote}|\\x[0-9a-fA-F]+\\|\\[uU]\w+|\\.|.", word, re.DOTALL)
+            plain = (quote if p == quote * 2 else _ESCAPE.sub(_unescaped, p) for p in pieces)
+            tokens.append(("value", "".join(plain)))
+        position = found.end()
+    return tokens
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    if digits := escape[1] or escape[2] or escape[3]:
+        return chr(int(digits, 16))
+    if escape[4] not in _CONTROLS:
+        raise ValueError(f"{escape[0]} is no escape; write a backslash as two")
+    return _CONTROLS[escape[4]]
+
+
+def _bare(word: str) -> str | int | float | None:
+    if _INTEGER.fullmatch(word):
+        return int(word)
+    if _FLOAT.fullmatch(word):
+        return float(word)
+    if word[0] in "[{":
+        raise ValueError("arguments are names or numbers")
+    return None if word == "_" else word
+
+
+def _value(tokens: list[_Token], depth: int) -> Any:
+    if not tokens or tokens[-1][0] == "mark":
+        raise ValueError("a name or a number is missing")
+    head = tokens.pop()[1]
+    if not tokens or tokens[-1] != ("mark", "("):
+        return head
+    if depth >= _MAX_DEPTH or not isinstance(head, str):
+        raise ValueError("arguments are names or numbers")
+    parts = [head]
+    while True:
+        tokens.pop()
+        parts.append(_value(tokens, depth + 1))
+        if not tokens or tokens[-1] != ("mark", ","):
+            break
+    if not tokens or tokens.pop() != ("mark", ")"):
+        raise ValueError("a comma or a closing bracket is missing")
+    return Term(parts)
