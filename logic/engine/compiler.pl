@@ -18,13 +18,14 @@ The generated tables:
   - stored(Term, Goal): where a fact or an event is stored
 
 A monitor's state is its facts, duties and view rows, with agent/1, off/1 (norms
-not in force), breach/4, expiry/3, due/2, wake/2 and stale/0 (recompute every view).
+not in force), breach/4, expiry/3, due/3, wake/2 and stale/0 (recompute every view).
 */
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(analysis).
 :- use_module(book).
+:- use_module(duty_table).
 :- use_module(goals).
 :- use_module(language).
 :- use_module(native).
@@ -33,7 +34,8 @@ generated(Table) :-
     member(Table,
            [ reaction/3, scan/3, applies/2, watch/2, view/4, plan/3, duty/6, begin/3, settle/2,
              suspended/1, fixed_terms/3, terms/5, recorded_event/1, stored/2, irregular/1,
-             agent/1, off/1, loose/2, breach/4, expiry/3, due/2, wake/2, stale/0, strangers/3
+             agent/1, off/1, loose/2, breach/4, expiry/3, due/3, wake/2, stale/0, duty_trie/1,
+             add_duty/3, drop_duty/2, hashed_duty/4, added/4, dropped/2
            ]).
 
 %!  compile_book(+Book) is det.
@@ -51,12 +53,20 @@ compile_book(Book) :-
     append(Derivers, Effects, Rules),
     forall(nth1(Index, Rules, Rule), compile_rule(Book, Index, Rule)),
     forall(Book:about(Id, _, _, true, _, _), assertz(Book:off(Id))),
-    assertz(Book:( strangers([], New, New) )),
-    assertz(Book:( strangers([Name|Names], New, Rest) :-
-                       ( agent(Name) -> New = Others ; New = [Name|Others] ),
-                       strangers(Names, Others, Rest) )),
+    forall(batch_clause(Clause), assertz(Book:Clause)),
     assertz(Book:stale),
     assertz(Book:compiled).
+
+% These loops live in the book, which saves resolving its module for each duty.
+batch_clause(added([], _, [], [])).
+batch_clause(( added([Duty|Duties], Trie, New, Hashes) :-
+                   (   add_duty(Duty, Trie, Hash)
+                   ->  New = [Duty|Rest], Hashes = [Hash|More]
+                   ;   New = Rest, Hashes = More
+                   ),
+                   added(Duties, Trie, Rest, More) )).
+batch_clause(dropped([], _)).
+batch_clause(( dropped([Duty|Duties], Trie) :- ( drop_duty(Duty, Trie) -> dropped(Duties, Trie) ) )).
 
 compile_store(Book, Head) :-
     event_kind(Book, Head, Kind),
@@ -86,9 +96,12 @@ record_event(Book, Event) :-
     (   ground(Key), Book:recorded_event(Key) -> true ; assertz(Book:recorded_event(Key)) ).
 
 react(Book, Phase, Rule, Event, Goal, After, Result) :-
+    react(Book, Phase, Rule, true, Event, Goal, After, Result).
+
+react(Book, Phase, Rule, Before, Event, Goal, After, Result) :-
     event_key(Event, Key),
     assertz(Book:reaction(Key, Phase, Rule)),
-    emit(Book, scan(Rule, Events, Result), lists:member(Event, Events), Goal, After).
+    emit(Book, scan(Rule, Events, Result), (Before, lists:member(Event, Events)), Goal, After).
 
 compile_rule(Book, Index, rule(Phase, Event, Result, If, Place)) :-
     (   Result = stop(_), Phase == effect
@@ -145,7 +158,7 @@ compile_view(Book, Owner, Goal, Check, Values, Subject) :-
     watches(Book, Goal, Keys, Watches),
     findall(Plan,
             ( member(Leaf-Selection, Watches),
-              findall(I, ( nth1(I, Selection, V), \+ \+ selected(Leaf, V) ), Plan),
+              watch_plan(Leaf-Selection, Plan),
               Selection = Keys,
               assertz(Book:watch(Leaf, view(Owner, Plan, Row)))
             ),
@@ -156,6 +169,10 @@ compile_view(Book, Owner, Goal, Check, Values, Subject) :-
              joined_from(Bound, Goal, Ordered),
              emit(Book, plan(Owner, Plan, Row), true, Ordered, Check)
            )).
+
+% Plan lists the positions of the keys that a change in Leaf binds.
+watch_plan(Leaf-Selection, Plan) :-
+    findall(Index, ( nth1(Index, Selection, Variable), selected(Leaf, Variable) ), Plan).
 
 selected(lit(_, Term), Variable) :- holds_variable(Term, Variable).
 selected(agent(Agent), Variable) :- Agent == Variable.
@@ -201,19 +218,27 @@ compile_duty(Book, Id, Content, body(On, If, Unless, Within, By, Sanctions, Rewa
     ->  true
     ;   assertz(Book:irregular(Id))
     ),
-    compile_opening(Book, Id, On, and(If, not(Unless)), Within, Identity, Content, Duty),
     event_kind(Book, Content, Kind),
     Done = lit(Kind, Content),
     term_variables(Content, ContentVariables),
     exclude(holds_variable(Identity), ContentVariables, Left),
     (   Kind == event, \+ Book:irregular(Id), \+ Book:contested(Id),
         \+ ( member(Variable, Left), holds_variable(Rewards, Variable) )
-    ->  react(Book, fulfil, fulfil(Id), Content, true, retract(Duty), Duty),
+    ->  (   exact_lookup(Book, Duty, Content, Trie, Lookup) -> Find = (Lookup, Dated) ; Find = Duty ),
         Fulfilled = fail,
         Rewarded = true
     ;   Fulfilled = Done,
         Rewarded = Done
     ),
+    Watched = or(Fulfilled, or(Unless, By)),
+    watch_goal(Book, Watched, Identity, duty(Id, Duty)),
+    lookups(Book, or(Done, Watched), Identity, Lookups),
+    compile_table(Book, Duty, Within, Lookups, Dated),
+    (   var(Find)
+    ->  true
+    ;   react(Book, fulfil, fulfil(Id), duty_trie(Trie), Content, true, Find, Duty)
+    ),
+    compile_opening(Book, Id, On, and(If, not(Unless)), Dated, Content, Duty),
     thawing(Book, Id, Duty, Stored, Thaw),
     Overdue = or(and(now(Now), arith(=<, Deadline, Now)), By),
     emit(Book, settle(Stored, Result), Thaw,
@@ -221,9 +246,15 @@ compile_duty(Book, Id, Content, body(On, If, Unless, Within, By, Sanctions, Rewa
              ite(Unless, builtin(Result = lapsed), ite(Overdue, builtin(Result = breached), fail))),
          true),
     emit(Book, suspended(Stored), Thaw, Unless, true),
-    watch_goal(Book, or(Fulfilled, or(Unless, By)), Identity, duty(Id, Duty)),
     compile_terms(Book, Id, sanction, Stored, Thaw, true, Sanctions),
     compile_terms(Book, Id, reward, Stored, Thaw, Rewarded, Rewards).
+
+% For each change that can settle duties, the variables by which it finds them.
+lookups(Book, Goal, Identity, Lookups) :-
+    watches(Book, Goal, Identity, Watches),
+    findall(Plan, ( member(Watch, Watches), watch_plan(Watch, Plan) ), Found),
+    sort(Found, Plans),
+    maplist(maplist(key_at(Identity)), Plans, Lookups).
 
 always_ground(Book, Goal, Variable) :-
     (   selectable(Book, Goal, Variable)
@@ -245,29 +276,19 @@ thawing(Book, Id, Duty, Stored, Thaw) :-
         Thaw = true
     ).
 
-compile_opening(Book, Id, On, Counts, Within, Identity, Content, Duty) :-
-    Book:duty(Duty, Id, Identity, _, Opened, Deadline),
-    (   integer(Within)
-    ->  Dated = (Deadline is Opened + Within)
-    ;   Dated = normas_duties:deadline(Within, Opened, Deadline)
-    ),
+compile_opening(Book, Id, On, Counts, Dated, Content, Duty) :-
+    Book:duty(Duty, Id, Identity, _, Opened, _),
+    Before = nb_getval(normas_now, Opened),
     (   Book:irregular(Id)
     ->  arg(1, Content, Agent),
-        Store = ( normas_native:ground_or_error(Agent), Dated,
-                  normas_duties:store_irregular(Duty, Stored, Self) ),
-        Before = ( nb_getval(normas_now, Opened), nb_getval(normas_book, Self) )
-    ;   copy_variables(Identity, Duty, Earlier),
-        Store = ( \+ Earlier, Dated, assertz(Duty) ),
-        Stored = Duty,
-        Before = nb_getval(normas_now, Opened)
+        After = ( normas_native:ground_or_error(Agent), Dated, normas_book:frozen_copy(Duty, Stored) )
+    ;   After = Dated,
+        Stored = Duty
     ),
     (   On = lit(event, Event)
-    ->  event_key(Event, Key),
-        assertz(Book:reaction(Key, open, open(Id))),
-        emit(Book, scan(open(Id), Events, Stored), (Before, lists:member(Event, Events)),
-             Counts, Store)
+    ->  react(Book, open, open(Id), Before, Event, Counts, After, Stored)
     ;   compile_view(Book, Id, Counts, true, Identity, Content),
-        emit(Book, begin(Id, Identity, Stored), Before, true, Store)
+        emit(Book, begin(Id, Identity, Stored), Before, true, After)
     ).
 
 compile_terms(Book, Id, Which, Item, Before, Goal, Terms) :-

@@ -7,7 +7,6 @@
 :- use_module(library(pairs)).
 :- use_module(book).
 :- use_module(goals).
-:- use_module(input).
 :- use_module(limits).
 :- use_module(monitor).
 :- use_module(situation).
@@ -73,9 +72,8 @@ observe(timeline(Inputs), Book, Expected, Seen) :-
                        close_monitor(Monitor)).
 
 observe_step(Monitor, Expected, Last, Step-Items, Seen, Rest) :-
-    listed_input(Items, Input),
     max_busy_steps(Most),
-    reach(Monitor, Step, Input, Most, Reports),
+    reach(Monitor, Step, listed(Items), Most, Reports),
     findall(At-Item,
             (   member(report(At, Tables, _), Reports),
                 member(outcomes(Norm, Kind, Terms, _, [Agents|_], _), Tables),

@@ -55,8 +55,8 @@ set_expiry(Book, Fact, End) :-
     ).
 
 %!  meet_agents(+Book, +Names, -New) is det.
-%   Add to agent/1 those in Names, a list of lists, that are New to it.
+%   Add to agent/1 those Names that are New to it.
 meet_agents(Book, Names, New) :-
-    foldl(Book:strangers, Names, Strangers, []),
+    findall(Name, ( member(Name, Names), \+ Book:agent(Name) ), Strangers),
     sort(Strangers, New),
     forall(member(Agent, New), assertz(Book:agent(Agent))).

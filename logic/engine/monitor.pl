@@ -1,6 +1,6 @@
 :- module(normas_monitor,
           [ open_monitor/3, close_monitor/1, advance/5, imagine/4, carry/2, set_carry/2,
-            recall/2, block_reasons/4, open_duty_list/3 ]).
+            release_names/1, recall/2, block_reasons/4, open_duty_list/2 ]).
 
 /** <module> A monitor: a private copy of a book, and the timeline that runs in it
 
@@ -11,8 +11,11 @@ Every call is one transaction. What a step hands on is recorded only after it co
 :- use_module(library(lists)).
 :- use_module(book).
 :- use_module(compiler).
+:- use_module(duty_table).
+:- use_module(events).
 :- use_module(explain).
 :- use_module(formula).
+:- use_module(input).
 :- use_module(timeline).
 :- use_module(world).
 
@@ -28,6 +31,7 @@ open_monitor(Book, Goals, Monitor) :-
     compile_book(Book),
     copy_book(Book, Monitor),
     forall(nth0(Index, Goals, Goal), compile_shown(Monitor, Index, Goal)),
+    open_table(Monitor),
     first_carry(Carry),
     set_carry(Monitor, Carry).
 
@@ -35,6 +39,8 @@ open_monitor(Book, Goals, Monitor) :-
 %   Free all that Monitor holds.
 close_monitor(Monitor) :-
     forall(retract(record(Monitor, _, Record)), erase(Record)),
+    close_table(Monitor),
+    forget_names(Monitor),
     discard_book(Monitor).
 
 remember(Monitor, Slot, Term) :-
@@ -56,45 +62,65 @@ carry(Monitor, Carry) :-
 %   Go on from Carry, with no memory of the last step's events.
 set_carry(Monitor, Carry) :-
     first_carry(Nothing),
-    keep(Monitor, Carry, heard([], Nothing)).
-
-keep(Monitor, Carry, Heard) :-
     remember(Monitor, carry, Carry),
-    remember(Monitor, events, Heard).
+    remember(Monitor, before, Nothing),
+    remember(Monitor, source, listed([])).
 
-%!  advance(+Monitor, +Step, +Input, +Explain, -Reports) is det.
+%!  release_names(+Monitor) is det.
+%   Forget the names that Monitor has learned, but not its last step's input.
+release_names(Monitor) :-
+    remembered(Monitor, source, Source),
+    step_input(Monitor, Source, Input),
+    remember(Monitor, source, Input),
+    forget_names(Monitor).
+
+%!  advance(+Monitor, +Step, +Source, +Explain, -Reports) is det.
 %   Run the busy steps before Step and then Step, or stop early in a long gap.
-%   Reports are report(Step, Blocks, Shown), and the last is for the last step run.
-advance(Monitor, Step, Input, Explain, Reports) :-
+%   Reports are report(Step, Tables, Shown), and the last is for the last step run.
+advance(Monitor, Step, Source, Explain, Reports) :-
     carry(Monitor, Carry0),
     steps_per_call(Budget),
-    transaction(run(Monitor, Step, Input, Explain, Budget, Carry0, Carry-Heard, Reports)),
-    keep(Monitor, Carry, Heard).
+    transaction(run(plan(Monitor, Step, Source, Explain, keep), Budget, Carry0, Last, Reports)),
+    Last = Carry-heard(Given, Before),
+    (   Reports = [_]
+    ->  forall(retract(record(Monitor, before, Old)), erase(Old)),
+        once(retract(record(Monitor, carry, Record))),
+        assertz(record(Monitor, before, Record))
+    ;   remember(Monitor, before, Before)
+    ),
+    remember(Monitor, carry, Carry),
+    remember(Monitor, source, Given).
 
-%!  imagine(+Monitor, +Step, +Input, -Reports) is det.
+%!  imagine(+Monitor, +Step, +Source, -Reports) is det.
 %   As advance/5, with reasons, and leaving Monitor as it was.
-imagine(Monitor, Step, Input, Reports) :-
+imagine(Monitor, Step, Source, Reports) :-
     carry(Monitor, Carry),
     max_imagined_steps(Budget),
-    snapshot(run(Monitor, Step, Input, true, Budget, Carry, _, Reports)).
+    snapshot(run(plan(Monitor, Step, Source, true, undo), Budget, Carry, _, Reports)).
 
-run(Monitor, Target, Input, Explain, Budget, Carry0, Last, [Report|Reports]) :-
+run(Plan, Budget, Carry0, Last, [Report|Reports]) :-
+    Plan = plan(Monitor, Target, Source, Explain, Afterwards),
     (   arg(1, Carry0, Previous), Previous + 1 < Target,
         next_busy_step(Monitor, Carry0, Busy), Busy < Target
     ->  Step = Busy,
-        Given = input([], [], [], [])
+        Given = listed([])
     ;   Step = Target,
-        Given = Input
+        Given = Source
     ),
-    step(Monitor, Step, Given, Carry0, Carry, Groups, Changes),
-    Heard = heard(Groups, Carry0),
-    report(Monitor, Explain, Carry, Heard, Changes, Report),
-    (   ( Step =:= Target ; Budget =:= 1 )
-    ->  Last = Carry-Heard,
-        Reports = []
-    ;   Left is Budget - 1,
-        run(Monitor, Target, Input, Explain, Left, Carry, Last, Reports)
-    ).
+    step_input(Monitor, Given, Input),
+    once(step(Monitor, Step, Input, Carry0, Carry, Opened, Changes)),
+    Heard = heard(Given, Carry0),
+    catch(( report(Monitor, Explain, Carry, Heard, Changes, Report),
+            (   ( Step =:= Target ; Budget =:= 1 )
+            ->  Last = Carry-Heard,
+                Reports = []
+            ;   Left is Budget - 1,
+                run(Plan, Left, Carry, Last, Reports)
+            )
+          ),
+          Error,
+          ( undo_step(Monitor, Carry, Opened), throw(Error) )),
+    (   Afterwards == undo -> undo_step(Monitor, Carry, Opened) ; true ).
 
 report(Monitor, Explain, Carry, Heard, Changes, report(Step, Tables, Shown)) :-
     Carry = carry(Step, Blocks, _, _, _),
@@ -139,16 +165,18 @@ cells([Row|Rows], Position, [Cell|Cells]) :-
 %   World is Monitor as it was in its last step.
 recall(Monitor, World) :-
     carry(Monitor, Carry),
-    remembered(Monitor, events, Heard),
-    recall(Monitor, Carry, Heard, World).
+    remembered(Monitor, source, Source),
+    remembered(Monitor, before, Before),
+    recall(Monitor, Carry, heard(Source, Before), World).
 
-recall(Monitor, carry(Step, Blocks, _, _, _), heard(Groups, Before), recalled(Monitor, Step)) :-
+recall(Monitor, carry(Step, Blocks, _, _, _), heard(Source, Before), recalled(Monitor, Step)) :-
     reset_formulas,
     clear_world,
     nb_setval(normas_now, Step),
-    findall(Event-1,
-            ( member(_-Events, Groups), member(Event, Events) ; carried_echo(Monitor, Before, Event) ),
-            Pairs),
+    step_input(Monitor, Source, input(Given, _, _, _)),
+    findall(Echo, carried_echo(Monitor, Before, Echo), Echoes),
+    gather_events(Monitor, Given, Echoes, Groups),
+    findall(Event-1, ( member(_-Events, Groups), member(Event, Events) ), Pairs),
     sort(Pairs, Happened),
     set_possible(event, Happened),
     findall(Norm-Duty-1,
@@ -186,12 +214,11 @@ block_reasons(Monitor, Step, Index, Reasons) :-
     ;   true
     ).
 
-%!  open_duty_list(+Monitor, ?Agent, -Duties) is det.
+%!  open_duty_list(+Monitor, -Duties) is det.
 %   Duties are open(Norm, Content, Opened, Deadline), sorted.
-open_duty_list(Monitor, Agent, Duties) :-
+open_duty_list(Monitor, Duties) :-
     findall(open(Norm, Content, Opened, Deadline),
             ( Monitor:duty(Duty, Norm, _, Content, Opened, Deadline),
-              arg(1, Content, Agent),
               Monitor:Duty,
               numbervars(Content, 0, _)
             ),

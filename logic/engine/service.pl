@@ -85,12 +85,14 @@ operation(close, [Monitor], _, done) :-
 operation(last_step, [Monitor], _, Step) :-
     carry(Monitor, Carry),
     arg(1, Carry, Step).
-operation(advance, [Monitor, Step, Tables, Explain], Packed, Reports) :-
-    table_input(Tables, Packed, Input),
-    advance(Monitor, Step, Input, Explain, Reports).
-operation(imagine, [Monitor, Step, Tables], Packed, Reports) :-
-    table_input(Tables, Packed, Input),
-    imagine(Monitor, Step, Input, Reports).
+operation(learn, [Monitor, First], Packed, done) :-
+    learn_names(Monitor, First, Packed).
+operation(forget, [Monitor], _, done) :-
+    release_names(Monitor).
+operation(advance, [Monitor, Step, Tables, Newcomers, Explain], Codes, Reports) :-
+    advance(Monitor, Step, tables(Tables, Newcomers, Codes), Explain, Reports).
+operation(imagine, [Monitor, Step, Tables, Newcomers], Codes, Reports) :-
+    imagine(Monitor, Step, tables(Tables, Newcomers, Codes), Reports).
 operation(reasons, [Monitor, Step, Index], _, Reasons) :-
     block_reasons(Monitor, Step, Index, Reasons).
 operation(why_not_now, [Monitor, Norm, Agent], _, Reasons) :-
@@ -102,8 +104,8 @@ operation(query, [Monitor, Text], _, Solutions) :-
     guarded(query, 0,
             findall(Frozen, ( solve(World, Goal, _, _), frozen_copy(Names, Frozen) ), Found)),
     sort(Found, Solutions).
-operation(duties, [Monitor, Agent], _, Duties) :-
-    open_duty_list(Monitor, Agent, Duties).
+operation(duties, [Monitor], _, Duties) :-
+    open_duty_list(Monitor, Duties).
 operation(snapshot, [Monitor], _, Texts) :-
     state_items(Monitor, _, Items),
     maplist(item_text, Items, Texts).

@@ -22,7 +22,7 @@ in the completions of Formula. Item is `standing` or a duty/4, and Terms are
 :- use_module(book).
 :- use_module(compiler).
 :- use_module(defeat).
-:- use_module(duties, [deadline/3]).
+:- use_module(duty_table, [deadline/3]).
 :- use_module(formula).
 :- use_module(language).
 :- use_module(limits).

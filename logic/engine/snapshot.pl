@@ -84,7 +84,7 @@ restore(holds(Fact, End), Monitor, Step) :-
     set_expiry(Monitor, Fact, End).
 restore(agent(Agent), Monitor, _) :-
     atomic(Agent),
-    meet_agents(Monitor, [[Agent]], _).
+    meet_agents(Monitor, [Agent], _).
 restore(in_force(Norm), Monitor, _) :-
     atom(Norm),
     retract(Monitor:off(Norm)).
@@ -98,7 +98,7 @@ restore(duty(Norm, Identity, Opened, Deadline), Monitor, Step) :-
     later(Step, Deadline),
     Monitor:duty(Duty, Norm, Identity, _, Opened, Deadline),
     ( ground(Duty) ; Monitor:irregular(Norm) ),
-    restore_duty(Monitor, Duty).
+    restore_duty(Monitor, Norm, Duty).
 restore(counted(Owner, Values), Monitor, _) :-
     ground(Owner),
     Monitor:view(Owner, Row, Values, _),

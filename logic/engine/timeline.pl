@@ -1,4 +1,4 @@
-:- module(normas_timeline, [ first_carry/1, step/7, next_busy_step/3, carried_echo/3 ]).
+:- module(normas_timeline, [ first_carry/1, step/7, undo_step/3, next_busy_step/3, carried_echo/3 ]).
 
 /** <module> One step of a timeline
 
@@ -46,13 +46,12 @@ carried_echo(Book, carry(_, Blocks, Echoes, _, _), Echo) :-
         echo(Book, Block, Echo)
     ).
 
-%!  step(+Book, +Step, +Input, +Carry0, -Carry, -Groups, -Changes) is det.
+%!  step(+Book, +Step, +Input, +Carry0, -Carry, -Opened, -Changes) is det.
 %   Run Step on input(Groups, Stops, Starts, Names), where Names are the first
-%   arguments. Groups are its events, and Changes those of its views.
-step(Book, Step, input(Given, Stops, Starts, Names), Carry0, Carry, Groups, Changes) :-
+%   arguments. Opened are its new duties, and Changes those of its views.
+step(Book, Step, input(Given, Stops, Starts, Names), Carry0, Carry, Opened, Changes) :-
     Carry0 = carry(_, OldBlocks, OldEchoes, OldEffects, OldStored),
     nb_setval(normas_now, Step),
-    nb_setval(normas_book, Book),
     change_facts(Book, Step, OldEffects, Stops, Starts, Facts),
     change_norms(Book, OldEffects, Toggled),
     meet_agents(Book, Names, Agents),
@@ -62,18 +61,28 @@ step(Book, Step, input(Given, Stops, Starts, Names), Carry0, Carry, Groups, Chan
     findall(Leaf, changed(Facts, OldStored, Stored, Agents, Leaf), Leaves),
     affected(Book, Leaves, Toggled, Targets),
     refresh_views(Book, Targets, Changes),
-    open_duties(Book, Step, Groups, Changes, Opened),
-    findall(Content, in_dispute(Book, Targets, Opened, OldBlocks, Content), Contested),
-    react(Book, judge, Groups, all, Breaches),
-    phrase(( foldl(judge_acts(Book), Breaches),
-             judge_states(Book, Changes, Contested),
-             settle_duties(Book, Step, Groups, Opened, Targets)
-           ), Unsorted),
+    open_duties(Book, Groups, Changes, Opened),
+    catch(( findall(Content, in_dispute(Book, Targets, Opened, OldBlocks, Content), Contested),
+            react(Book, judge, Groups, all, Breaches),
+            phrase(( foldl(judge_acts(Book), Breaches),
+                     judge_states(Book, Changes, Contested),
+                     settle_duties(Book, Step, Groups, Opened, Targets)
+                   ), Unsorted),
+            effects(Book, Groups, Effects)
+          ),
+          Error,
+          ( withdraw_duties(Book, Opened), throw(Error) )),
     sort(1, @=<, Unsorted, Blocks),
-    effects(Book, Groups, Effects),
+    close_duties(Book, Blocks),
     retractall(Book:stale),
     woken(Book, Step),
     Carry = carry(Step, Blocks, [], Effects, Stored).
+
+%!  undo_step(+Book, +Carry, +Opened) is det.
+%   Undo what a finished step did outside the transaction.
+undo_step(Book, carry(_, Blocks, _, _, _), Opened) :-
+    reopen_duties(Book, Blocks),
+    withdraw_duties(Book, Opened).
 
 change_norms(Book, Effects, Toggled) :-
     findall(Id,

@@ -4,8 +4,10 @@ Work is done on whole columns wherever it can be: a Python loop over each event'
 would cost more than the reasoning does.
 """
 
+import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any
 
@@ -20,32 +22,115 @@ from normas.norms.vocabulary import (
 from normas.prolog.terms import Term, term_text
 from normas.prolog.wire import SEPARATOR, compound
 
+_FIRST_CODE = 0xE000
+_REMEMBERED_NAMES = 200_000
+
 _Rows = list[Sequence[Any]]
 _Shape = tuple[str, str, int]
 
 
-def tabulate(vocabulary: Vocabulary, events: Iterable[TermLike]) -> tuple[list[Any], str]:
-    """Return the tables of a step's input, and the names that travel beside them."""
-    shapes: dict[_Shape, _Rows] = defaultdict(list)
-    for mode, rows in _by_mode([events] if isinstance(events, str | Term) else list(events)):
-        written, arity = rows[0][0], len(rows[0]) - 1
-        name, kind = vocabulary.resolve(written, arity)
-        if mode == "event" and kind == "fact":
-            example = term_text(tuple(rows[0]))
-            raise NormasError(f"{name} is a fact: write start({example}) or stop({example})")
-        if mode != "event" and kind != "fact":
-            raise NormasError(f"{name} is an event, so it cannot {mode}: give it as it is")
-        shapes[mode, name, arity] += rows
-    tables, packed = [], [""]
-    for (mode, name, arity), rows in sorted(shapes.items(), key=itemgetter(0)):
-        if name in BUILT_IN_EVENTS:
-            checked = [compound(vocabulary.checked(row))["t"] for row in rows]
-            columns: list[Any] = [[row[i] for row in checked] for i in range(1, arity + 1)]
-        else:
-            cells = (list(map(itemgetter(i), rows)) for i in range(1, arity + 1))
-            columns = [_column(name, each, packed) for each in cells]
-        tables.append([mode, name, len(rows), columns])
-    return tables, SEPARATOR.join(packed)
+class _Codes(dict[str, str]):
+    """The character that stands for each name. `unsent` names are still new to the engine."""
+
+    def __init__(self) -> None:
+        self.unsent: list[str] = []
+
+    def __missing__(self, name: str) -> str:
+        if not isinstance(name, str) or _FIRST_CODE + len(self) > sys.maxunicode:
+            raise TypeError("no code for this cell")
+        self.unsent.append(str(checked_argument(name)))
+        code = self[name] = chr(_FIRST_CODE + len(self))
+        return code
+
+
+class _AgentCodes(dict[str, str]):
+    """The codes of names that have been first arguments. `new` ones await their step."""
+
+    def __init__(self, codes: _Codes) -> None:
+        self._codes = codes
+        self.new: list[str] = []
+
+    def __missing__(self, name: str) -> str:
+        code = self[name] = self._codes[name]
+        self.new.append(name)
+        return code
+
+
+@dataclass
+class StepInput:
+    """The arguments of the engine's `advance`."""
+
+    tables: list[Any] = field(default_factory=list)
+    newcomers: list[Any] = field(default_factory=list)
+    codes: str = ""
+
+    def add(self, coded: str) -> dict[str, Any]:
+        """Append a column of codes, and return the term that points to it."""
+        self.codes += coded
+        return compound(("coded", len(self.codes) - len(coded), len(coded)))
+
+
+class Tabulator:
+    """One monitor's side of the names that it shares with the engine."""
+
+    def __init__(self, vocabulary: Vocabulary, call: Callable[..., Any]) -> None:
+        self._vocabulary = vocabulary
+        self._call = call
+        self._codes = _Codes()
+        self._agents = _AgentCodes(self._codes)
+
+    def tabulate(self, events: Iterable[TermLike]) -> StepInput:
+        """Check the events, and lay them out."""
+        while self._agents.new:  # left by a step that failed, or was only imagined
+            del self._agents[self._agents.new.pop()]
+        laid = StepInput()
+        for (mode, name, arity), rows in sorted(self._shapes(events).items(), key=itemgetter(0)):
+            if name in BUILT_IN_EVENTS:
+                checked = [compound(self._vocabulary.checked(row))["t"][1:] for row in rows]
+                columns: list[Any] = [list(cells) for cells in zip(*checked, strict=True)]
+            else:
+                columns = [self._column(rows, position, laid) for position in range(1, arity + 1)]
+                laid.newcomers += [cells for cells in columns[:1] if isinstance(cells, list)]
+            laid.tables.append([mode, name, columns])
+        if self._agents.new:
+            laid.newcomers.append(laid.add("".join(map(self._codes.__getitem__, self._agents.new))))
+        if unsent := self._codes.unsent:
+            first = len(self._codes) - len(unsent) + 1
+            self._call("learn", first, packed=SEPARATOR.join(["", *unsent]))
+            unsent.clear()
+        return laid
+
+    def confirm(self) -> None:
+        """Note that the step has run. Memory stays bounded if every step brings new names."""
+        self._agents.new.clear()
+        if len(self._codes) > _REMEMBERED_NAMES:
+            self._codes = _Codes()
+            self._agents = _AgentCodes(self._codes)
+            self._call("forget")
+
+    def _shapes(self, events: Iterable[TermLike]) -> dict[_Shape, _Rows]:
+        shapes: dict[_Shape, _Rows] = defaultdict(list)
+        for mode, rows in _by_mode([events] if isinstance(events, str | Term) else list(events)):
+            written, arity = rows[0][0], len(rows[0]) - 1
+            name, kind = self._vocabulary.resolve(written, arity)
+            if mode == "event" and kind == "fact":
+                example = term_text(tuple(rows[0]))
+                raise NormasError(f"{name} is a fact: write start({example}) or stop({example})")
+            if mode != "event" and kind != "fact":
+                raise NormasError(f"{name} is an event, so it cannot {mode}: give it as it is")
+            shapes[mode, name, arity] += rows
+        return shapes
+
+    def _column(self, rows: _Rows, position: int, laid: StepInput) -> Any:
+        codes, cell = self._agents if position == 1 else self._codes, itemgetter(position)
+        try:
+            try:
+                return laid.add("".join(map(codes.__getitem__, map(cell, rows))))
+            except TypeError:
+                cells = list(map(cell, rows))
+                return cells if set(map(type, cells)) == {int} else [*map(checked_argument, cells)]
+        except NormasError as cause:
+            raise NormasError(f"in {rows[0][0]}: {cause}") from None
 
 
 def _by_mode(events: list[Any]) -> Iterator[tuple[str, _Rows]]:
@@ -73,19 +158,3 @@ def _by_shape(terms: list[Any]) -> Iterator[_Rows]:
         lengths = set(map(len, rows))
         for length in lengths:
             yield rows if len(lengths) == 1 else [row for row in rows if len(row) == length]
-
-
-def _column(name: str, cells: list[Any], packed: list[str]) -> str | list[Any]:
-    try:
-        joined = SEPARATOR.join(cells)
-    except TypeError:
-        if set(map(type, cells)) == {int}:
-            return cells
-    else:
-        if joined.count(SEPARATOR) == len(cells) - 1 and "\0" not in joined:
-            packed.append(joined)
-            return "packed"
-    try:
-        return list(map(checked_argument, cells))
-    except NormasError as cause:
-        raise NormasError(f"in {name}: {cause}") from None

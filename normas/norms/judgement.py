@@ -124,10 +124,11 @@ def judge_situation(
     violation = {(norm, repr(agent)): as_probability(p) for _, norm, agent, p in chances}
     verdicts = []
     for _, kind, norm, content, terms, unknowns, reasons in found:
-        batch = Batch(narrator, None, kind, norm, content.name, tuple(terms), [reasons])
+        columns = [[argument] for argument in content.args]
+        batch = Batch(narrator, None, kind, norm, content.name, columns, tuple(terms), [reasons])
         batch.probability = violation.get((norm, repr(content[1])), 0.0)
         batch.unknowns = tuple(Term.of(t) if isinstance(t, str) else t for t in unknowns)
-        verdicts.append(Outcome(batch, 0, content.args))
+        verdicts.append(Outcome(batch, 0))
     facts = [Fact(term, True, 1.0, narrator.sentence(term)) for term in situation.known]
     facts += [
         Fact(term, None, chance, narrator.sentence(term))

@@ -6,12 +6,12 @@ import weakref
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import count, repeat
+from itertools import repeat
 from typing import Any, Self
 
 from normas.errors import NormasError
 from normas.norms.book import Book, goal_texts
-from normas.norms.inputs import tabulate
+from normas.norms.inputs import Tabulator
 from normas.norms.judgement import Shown
 from normas.norms.outcome import Batch, Explanation, Outcome
 from normas.norms.reasons import Narrator
@@ -54,6 +54,9 @@ class Monitor:
         self._release = weakref.finalize(self, post, "close", handle)
         self._release.atexit = False
         self._last: int | None = None
+        self._duties: dict[Any, list[Duty]] | None = None
+        # Through a proxy, so that no cycle keeps a dropped monitor alive.
+        self._inputs = Tabulator(book.vocabulary, partial(Monitor._call, weakref.proxy(self)))
 
     def _call(self, operation: str, *arguments: Any, packed: str = "") -> Any:
         with self._lock:
@@ -84,22 +87,25 @@ class Monitor:
         """
         with self._lock:
             target = self._target(at)
-            tables, packed = tabulate(self._book.vocabulary, events)
+            laid = self._inputs.tabulate(events)
             outcomes, changes = self._undelivered
             while self.next_step <= target:
-                self._last = None  # if the wait is interrupted, only the engine knows the step
-                reports = self._call("advance", target, tables, self._explain, packed=packed)
+                # If the wait is interrupted, only the engine knows where it stands.
+                self._last = self._duties = None
+                reports = self._call(
+"advance", target, laid.tables, laid.newcomers, self._explain, packed=laid.codes)
                 self._read(reports, outcomes, changes)
                 self._last = reports[-1][1]
             self._outcomes, self._changes, self._undelivered = outcomes, changes, ([], [])
+            self._inputs.confirm()
             return list(outcomes)
 
     def what_if(self, events: Iterable[TermLike], *, at: int | None = None) -> list[Outcome]:
         """Return what `step` would, and change nothing."""
         with self._lock:
             target = self._target(at)
-            tables, packed = tabulate(self._book.vocabulary, events)
-            reports = self._call("imagine", target, tables, packed=packed)
+            laid = self._inputs.tabulate(events)
+            reports = self._call("imagine", target, laid.tables, laid.newcomers, packed=laid.codes)
             if reports[-1][1] != target:
                 raise NormasError(f"what_if cannot look ahead more than {len(reports):,} busy steps")
             outcomes: list[Outcome] = []
@@ -120,18 +126,22 @@ class Monitor:
     def _read(self, reports: list[Term], outcomes: list[Outcome], changes: list[Shown]) -> None:
         for _, step, tables, shown in reports:
             for index, (_, norm, kind, terms, name, columns, reasons) in enumerate(tables):
-                batch = Batch(self._narrator, step, kind, norm, name, tuple(terms), reasons)
+                batch = Batch(self._narrator, step, kind, norm, name, columns, tuple(terms), reasons)
                 batch.fetch = partial(_fetch_reasons, weakref.ref(self), step, index)
-                outcomes += map(Outcome, repeat(batch), count(), zip(*columns, strict=True))
+                outcomes += map(Outcome, repeat(batch), range(len(columns[0])))
             changes += (Shown.from_engine(goal, holds, step=step) for _, goal, holds in shown)
 
     def duties(self, agent: Any = None) -> list[Duty]:
         """The open duties of one agent, or of everyone."""
-        rows = self._call("duties", None if agent is None else checked_argument(agent))
-        return [
-            Duty(norm, content[1], content, opened, None if deadline == "inf" else deadline)
-            for _, norm, content, opened, deadline in rows
-        ]
+        with self._lock:
+            if self._duties is None or not self._release.alive:
+                by_agent: dict[Any, list[Duty]] = {None: []}
+                for _, norm, content, opened, last in self._call("duties"):
+                    duty = Duty(norm, content[1], content, opened, None if last == "inf" else last)
+                    by_agent[None].append(duty)
+                    by_agent.setdefault(duty.agent, []).append(duty)
+                self._duties = by_agent
+            return list(self._duties.get(None if agent is None else checked_argument(agent), []))
 
     def query(self, goal: TermLike) -> list[dict[str, Any]]:
         """The solutions of a condition in the last step, each mapping variables to values."""

@@ -20,13 +20,14 @@ _HEADLINES = {
 
 @dataclass
 class Batch:
-    """What several outcomes share. A step makes thousands, so each keeps only its arguments."""
+    """What several outcomes share. A step makes thousands, so their contents are columns here."""
 
     narrator: Narrator
     step: int | None
     kind: str
     norm: str
     name: str
+    columns: list[list[Any]]
     terms: tuple[Any, ...]
     found: list[list[Any]] | None = None
     fetch: Callable[[], list[list[Any]] | None] | None = None
@@ -47,12 +48,11 @@ class Batch:
 class Outcome:
     """What one norm made of one agent's conduct."""
 
-    __slots__ = ("_args", "_batch", "_index")
+    __slots__ = ("_batch", "_index")
 
-    def __init__(self, batch: Batch, index: int, args: tuple[Any, ...]) -> None:
+    def __init__(self, batch: Batch, index: int) -> None:
         self._batch = batch
         self._index = index
-        self._args = args
 
     @property
     def step(self) -> int | None:
@@ -72,12 +72,12 @@ class Outcome:
     @property
     def agent(self) -> Any:
         """Who is bound, spelled as in the input."""
-        return self._args[0]
+        return self._batch.columns[0][self._index]
 
     @property
     def content(self) -> Term:
         """What was forbidden or obliged. An argument that is left open is None."""
-        return Term((self._batch.name, *self._args))
+        return Term((self._batch.name, *[cells[self._index] for cells in self._batch.columns]))
 
     @property
     def sanctions(self) -> tuple[Any, ...]:

@@ -15,6 +15,7 @@ from normas.prolog.wire import SEPARATOR
 TermLike: TypeAlias = str | Sequence[Any]
 
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+_FORBIDDEN = re.compile(f"[\0{SEPARATOR}\ud800-\udfff]")
 BUILT_IN_EVENTS = {"enact": (1,), "repeal": (1,), "violated": (2, 3), "fulfilled": (2, 3)}
 
 
@@ -58,8 +59,8 @@ def as_term(value: TermLike) -> Term:
 def checked_argument(value: object) -> str | int | float:
     """Return a name or a finite number as a plain Python value."""
     if isinstance(value, str):
-        if SEPARATOR in value or "\0" in value:
-            raise NormasError(f"the name {value!r:.80} holds the character U+0000 or U+001F")
+        if bad := _FORBIDDEN.search(value):
+            raise NormasError(f"the name {value!a:.80} holds the character U+{ord(bad[0]):04X}")
         return str(value)
     if not isinstance(value, bool):
         if isinstance(value, numbers.Integral):
