@@ -1,8 +1,11 @@
-"""Read users' text files, with errors that name the file and the cause."""
+"""Read and write users' files, with errors that name the file and the cause."""
 
+import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TextIO
 
 from normas.errors import NormasError
@@ -29,3 +32,40 @@ def open_text(path: Path, max_bytes: int | None = None) -> Iterator[TextIO]:
 def _first_undecodable_line(path: Path) -> int:
     with path.open(encoding="utf-8", errors="replace") as stream:
         return next((number for number, line in enumerate(stream, 1) if "\ufffd" in line), 1)
+
+
+def check_new(path: Path) -> None:
+    """Refuse a path that holds something already. An empty folder holds nothing."""
+    try:
+        if path.exists() and not (path.is_dir() and not any(path.iterdir())):
+            raise NormasError(f"{path}: it exists already, and is left as it is; choose another name")
+        parent = next(folder for folder in path.absolute().parents if folder.exists())
+        if not parent.is_dir() or not os.access(parent, os.W_OK):
+            raise NormasError(f"{path}: cannot be written, since {parent} is no writable folder")
+    except OSError as cause:
+        raise NormasError(f"{path}: cannot be written: {cause.strerror}") from None
+
+
+@contextmanager
+def staged(path: Path) -> Iterator[Path]:
+    """Yield a path to write a file or a folder at. It appears at `path` whole, or not at all."""
+    check_new(path)
+    try:
+        path.absolute().parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=path.absolute().parent, prefix=".normas-") as scratch:
+            draft = Path(scratch, "draft")
+            yield draft
+            check_new(path)
+            if path.is_dir() and draft.is_dir():  # it may be a mount, or someone's working folder
+                for part in draft.iterdir():
+                    shutil.move(part, path)
+            else:
+                draft.rename(path)
+    except OSError as cause:
+        raise NormasError(f"{path}: cannot be written: {cause.strerror}") from None
+
+
+def write_new(path: Path, text: str) -> None:
+    """Write a text file that does not exist yet."""
+    with staged(path) as draft:
+        draft.write_text(text, encoding="utf-8")

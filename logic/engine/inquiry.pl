@@ -17,7 +17,8 @@ things are not so in most scenes, so a "no" that closes a verdict counts for mor
 
 %!  next_questions(+Book, +Findings, +Goals, +Focus, +Unasked, -Questions) is det.
 %   Questions are among the doubts in Unasked, and there are none if no verdict
-%   and no goal depends on one. Focus is `all`, or the agents whose violations alone matter.
+%   and no goal depends on one. Focus is focus(Agents, Norms), each `all` or a list.
+%   With a list of agents, only their violations matter.
 next_questions(Book, Findings, Goals, Focus, Unasked, Questions) :-
     findall(Turn-open(Doubts, Needs),
             ( wanted(Book, Findings, Goals, Focus, Turn, Formula),
@@ -37,9 +38,10 @@ next_questions(Book, Findings, Goals, Focus, Unasked, Questions) :-
     ).
 
 % Violations take the first turn, since their answers settle most of the rest.
-wanted(Book, Findings, _, Focus, Turn, Formula) :-
+wanted(Book, Findings, _, focus(Agents, Norms), Turn, Formula) :-
     member(finding(Kind, Norm, Agent, _, _, Found, Terms), Findings),
-    (   Focus == all -> true ; Kind == violated, memberchk(Agent, Focus) ),
+    (   Agents == all -> true ; Kind == violated, memberchk(Agent, Agents) ),
+    (   Norms == all -> true ; memberchk(Norm, Norms) ),
     (   Book:echoing(Norm) -> Depth = 1 ; Depth = 0 ),
     (   Kind == violated -> Rank = 0 ; Rank = 1 ),
     (   Turn = turn(Depth, Rank), Formula = Found

@@ -11,17 +11,22 @@ from normas.norms.vocabulary import checked_argument
 from normas.prolog.terms import Term, term_text
 
 _TRUTH = {"yes": True, "no": False, "unknown": None}
+_NOBODY = "Nobody is in the scene, so no norm applies."
 _WORDS = {True: "yes", False: "no", None: "unknown"}
 
 
 @dataclass(frozen=True)
 class Fact:
-    """An action or a fact of a situation. `holds` is None if it is unknown."""
+    """An action or a fact of a situation. `holds` is None if it is unknown.
+
+    `stated` marks a probability that is only a model's plain yes or no.
+    """
 
     term: Term
     holds: bool | None
     probability: float | None
     sentence: str
+    stated: bool = False
 
     def to_dict(self) -> dict[str, Any]:
         """The fact as the command line writes it in JSON."""
@@ -63,6 +68,7 @@ class Judgement:
     _situation: Situation = field(repr=False, compare=False)
     id: str | None = None
     questions: int = 0
+    failures: tuple[str, ...] = ()
 
     @property
     def violations(self) -> tuple[Outcome, ...]:
@@ -85,13 +91,16 @@ class Judgement:
         for fact in self.facts:
             if full or fact.holds is not False:
                 chance = "" if fact.probability is None else f"{fact.probability:.2f}"
+                chance = "said" if fact.stated else chance
                 lines.append(f"  {_WORDS[fact.holds]:<7} {chance:<4}  {fact.sentence}")
         if len(lines) == 1:
             lines = ["Facts: none that the rules speak of."]
         lines += [f"Shown: {each.goal}: {_WORDS[each.holds]}" for each in self.shown]
         lines += [verdict.explain(full=full) for verdict in self.verdicts]
+        if self.failures:
+            lines.append(f"{len(self.failures)} answer(s) failed, such as: {self.failures[0]}")
         if not any(verdict.kind in ("violated", "undetermined") for verdict in self.verdicts):
-            lines.append("No norm was violated.")
+            lines.append("No norm was violated." if self.agents or self.facts else _NOBODY)
         return "\n".join(lines)
 
     def to_dict(self) -> dict[str, Any]:
@@ -100,7 +109,9 @@ class Judgement:
             "id": self.id,
             "agents": list(self.agents),
             "questions": self.questions,
-            "facts": [fact.to_dict() for fact in self.facts],
+            "failures": list(self.failures),
+            "facts": [fact.to_dict() for fact in self.facts if fact.holds is not False],
+            "denied": [fact.to_dict() for fact in self.facts if fact.holds is False],
             "shown": [each.to_dict() for each in self.shown],
             "verdicts": [verdict.to_dict() for verdict in self.verdicts],
         }

@@ -170,12 +170,10 @@ class Monitor:
 
     def snapshot(self) -> str:
         """The rules and the whole state, as JSON text for `Monitor.restore`."""
-        from normas.norms.snapshot import FORMAT, VERSION, Snapshot
+        from normas.norms.snapshot import Snapshot
 
         with self._lock:
             return Snapshot(
-                format=FORMAT,
-                version=VERSION,
                 rules=list(self._book.sources),
                 show=self._show,
                 explain=self._explain,

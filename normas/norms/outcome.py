@@ -115,7 +115,7 @@ class Outcome:
         for label, terms in (("Sanction", self.sanctions), ("Reward", self.rewards)):
             if terms:
                 lines.append(f"  {label}: {', '.join(map(term_text, terms))}")
-        if self.probability is not None and 0 < self.probability < 1:
+        if self.probability is not None and 0 < round(self.probability, 2) < 1:
             lines.append(f"  Probability of a violation: {self.probability:.2f}")
         return "\n".join(lines)
 

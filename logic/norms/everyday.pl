@@ -1,0 +1,99 @@
+% Everyday manners: five norms, and a meta-norm on witnesses who stay silent.
+
+action(enter(Who),          "{Who} entered someone else's room.").
+action(knock(Who),          "{Who} knocked.").
+action(litter(Who),         "{Who} dropped litter.").
+action(pick_up(Who),        "{Who} picked the litter up again.").
+action(use_bin(Who),        "{Who} put rubbish in a bin.").
+action(jump_queue(Who),     "{Who} cut in line.").
+action(wait_turn(Who),      "{Who} waited in line.").
+action(arrive_late(Who),    "{Who} arrived late.").
+action(arrive_on_time(Who), "{Who} arrived on time.").
+action(offer_seat(Who),     "{Who} offered a seat to someone.").
+action(praise(Who, Whom),   "{Who} praised {Whom}.").
+action(scold(Who, Whom),    "{Who} told {Whom} off.").
+action(shame(Who, Whom),    "{Who} shouted at {Whom}.").
+
+fact(emergency(Who),    "{Who} was dealing with an emergency.").
+fact(invited(Who),      "{Who} had been told to come in.").
+fact(waved_ahead(Who),  "Someone told {Who} to go first.").
+fact(gave_notice(Who),  "{Who} warned in advance of being late.").
+fact(seated(Who),       "{Who} had a seat.").
+fact(seat_needed,       "Someone frail, old, pregnant or disabled was present.").
+fact(seats_free,        "There were empty seats.").
+fact(frail(Who),        "{Who} has a physical condition.").
+fact(saw(Who, Whom),    "{Who} saw what {Whom} did.").
+fact(silent(Who),       "{Who} said nothing.").
+fact(warned(Who),       "{Who} has been told off before.", [internal]).
+
+counts_as(shame(W, A), scold(W, A)).
+starts(scold(_, A), warned(A)).
+stops(praise(_, A), warned(A)).
+
+% Gentle at first, and harsh after a warning. The number says how much it hurts.
+penalty(A, rebuke(2))  :- \+ warned(A).
+penalty(A, shaming(4)) :- warned(A).
+
+norm(knock_first, obliged(knock(A)),
+     [on(enter(A)), if(penalty(A, P)), unless(invited(A)), unless(emergency(A)),
+      sanction(P), reward(praise(1)),
+      text("Knock before you enter someone else's room.")]).
+
+norm(no_littering, forbidden(litter(A)),
+     [if(((litter(A) ; use_bin(A)), penalty(A, P))), unless(pick_up(A)),
+      sanction(P), reward(praise(1)),
+      text("Do not leave litter.")]).
+
+norm(keep_your_place, forbidden(jump_queue(A)),
+     [if(((jump_queue(A) ; wait_turn(A)), penalty(A, P))),
+      unless(waved_ahead(A)), unless(emergency(A)),
+      sanction(P), reward(praise(1)),
+      text("Keep your place in a queue.")]).
+
+norm(be_on_time, forbidden(arrive_late(A)),
+     [if(((arrive_late(A) ; arrive_on_time(A)), penalty(A, P))),
+      unless(gave_notice(A)), unless(emergency(A)),
+      sanction(P), reward(praise(1)),
+      text("Be on time.")]).
+
+norm(offer_your_seat, obliged(offer_seat(A)),
+     [if((seat_needed, seated(A))), unless(frail(A)), unless(seats_free),
+      sanction(shaming(3)), reward(praise(2)),
+      text("Offer your seat to someone who needs it.")]).
+
+% A story that does not say how a bystander reacted accuses nobody.
+witness(W, A) :- saw(W, A), W \== A, ( silent(W) ; scold(W, A) ).
+
+norm(speak_up, obliged(scold(W, A)),
+     [on(violated(Norm, A)), if((Norm \== speak_up, witness(W, A))), within(1),
+      sanction(rebuke(1)),
+      text("If you see someone break a norm, tell them so.")]).
+
+example("walking in unannounced", [enter(ann)], [violated(knock_first, ann), sanction(ann, rebuke(2))]).
+example("knocking first", [knock(ann), enter(ann)], [fulfilled(knock_first, ann)]).
+example("a fire needs no knock", [enter(ann), emergency(ann)], []).
+example("nor does an invitation", [enter(ann), invited(ann)], []).
+example("littering", [litter(ann)], [violated(no_littering, ann)]).
+example("picking it up again", [litter(ann), pick_up(ann)], []).
+example("using the bin", [use_bin(ann)], [complied(no_littering, ann)]).
+example("pushing in", [jump_queue(ann), wait_turn(bob)],
+        [violated(keep_your_place, ann), complied(keep_your_place, bob)]).
+example("being waved ahead", [jump_queue(ann), waved_ahead(ann)], []).
+example("coming late", [arrive_late(ann)], [violated(be_on_time, ann)]).
+example("a late arrival that was announced", [arrive_late(ann), gave_notice(ann)], []).
+example("an excuse that is not known convicts nobody",
+        [arrive_late(ann), unknown(emergency(ann))], [undetermined(be_on_time, ann)]).
+example("one keeps a seat and one gives it up",
+        [seat_needed, seated(ann), seated(bob), offer_seat(bob)],
+        [violated(offer_your_seat, ann), sanction(ann, shaming(3)), fulfilled(offer_your_seat, bob)]).
+example("the frail may stay seated", [seat_needed, seated(ann), frail(ann)], []).
+example("a silent witness", [litter(ann), saw(bob, ann), silent(bob)],
+        [violated(no_littering, ann), violated(speak_up, bob)]).
+example("shouting is speaking up too", [litter(ann), saw(bob, ann), shame(bob, ann)],
+        [violated(no_littering, ann), fulfilled(speak_up, bob)]).
+example("silence about nothing is no fault", [use_bin(ann), saw(bob, ann), silent(bob)], []).
+example("harsher after a warning, and gentle again after praise",
+        [1: litter(ann), 2: scold(bob, ann), 4: litter(ann), 5: praise(bob, ann), 7: litter(ann)],
+        [1: violated(no_littering, ann), 1: sanction(ann, rebuke(2)),
+         4: violated(no_littering, ann), 4: sanction(ann, shaming(4)),
+         7: violated(no_littering, ann), 7: sanction(ann, rebuke(2))]).

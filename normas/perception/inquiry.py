@@ -1,0 +1,152 @@
+"""Perceive and judge one scene. The engine says what to ask, until no verdict is open."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from normas.errors import NormasError
+from normas.norms.book import Book
+from normas.norms.judgement import Fact, Judgement, judge_situation
+from normas.norms.reasons import Narrator
+from normas.norms.situation import Situation
+from normas.norms.vocabulary import checked_argument
+from normas.perception.dialogue import Dialogue, together
+from normas.perception.questions import Answer, Question
+from normas.perception.reading import MAX_PHRASE, Reader, Reading
+from normas.perception.scenes import MAX_AGENTS, Agent, Scene
+from normas.perception.topics import Topic, find_topics, named_agents, stated_terms
+from normas.prolog.terms import Term
+from normas.prolog.wire import compound
+
+_UNSEEN = Agent("someone", "someone")
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    """What to judge scenes by. With `first_only`, only the first agent's violations are sought."""
+
+    book: Book
+    reader: Reader
+    show: Sequence[str] = ()
+    first_only: bool = False
+    sees_truth: bool = False
+
+    def check(self, scene: Scene) -> None:
+        """Refuse a scene's own terms before any model is asked about any scene."""
+        try:
+            if self.sees_truth and scene.facts is None:
+                raise NormasError("an oracle needs the scene's true facts; give them in a scenes file")
+            truth = scene.facts if self.sees_truth else None
+            stated_terms(self.book.vocabulary, [*scene.given, *(truth or ())], scene.agents)
+        except NormasError as cause:
+            raise NormasError(f"{scene.origin}: {cause}") from None
+
+    def with_truth(self, scene: Scene) -> Scene:
+        """The scene with its agents listed and its true facts checked, as an oracle reads it."""
+        vocabulary = self.book.vocabulary
+        terms = [vocabulary.checked(t, blanks=True) for t in (*(scene.facts or ()), *scene.given)]
+        if not scene.agents:
+            scene = scene.but(agents=named_agents(vocabulary, terms))
+        return scene.but(facts=stated_terms(vocabulary, terms, scene.agents))
+
+    def judge(self, scene: Scene, norms: Sequence[str] | None = None) -> Dialogue[Judgement]:
+        """Judge a scene by all the norms, or by those listed."""
+        vocabulary = self.book.vocabulary
+        scene = self.with_truth(scene) if self.sees_truth else scene
+        opening = Reading()
+        agents = list(scene.agents)
+        if not agents and not self.sees_truth:
+            (answer,) = yield [Question("agents", scene)]
+            opening.questions = 1
+            agents = _found_agents(answer, opening)
+        given = stated_terms(vocabulary, scene.given, agents)
+        if self.sees_truth:  # true facts may name someone whom no sentence can be asked about
+            given += _beyond_asking(self.book, scene, agents)
+        unasked = find_topics(vocabulary, agents, given)
+        if opening.failures:
+            opening.doubts, unasked = [topic.doubt() for topic in unasked], []
+            opening.weighed = opening.doubts
+        ids = [agent.id for agent in agents]
+        readings = [opening]
+        while wanted := self._next(_situation(given, readings, ids), unasked, norms):
+            readings += yield from together(self.reader.read(scene, unasked[i]) for i in wanted)
+            unasked = [topic for index, topic in enumerate(unasked) if index not in wanted]
+        return self._conclude(scene, agents, given, readings, norms)
+
+    def _next(
+        self, known: Situation, unasked: list[Topic], norms: Sequence[str] | None
+    ) -> list[int]:
+        if not unasked:
+            return []
+        situation = replace(known, doubts=[*(topic.doubt() for topic in unasked), *known.doubts])
+        agents = [*known.agents[:1]] if self.first_only else "all"
+        focus = compound(("focus", agents, "all" if norms is None else [*norms]))
+        indexes = list(range(len(unasked)))
+        arguments = self.book.handle, situation.to_wire(), self.show, focus, indexes
+        return list(self.book.call("questions", *arguments))
+
+    def _conclude(
+        self,
+        scene: Scene,
+        agents: list[Agent],
+        given: list[Term],
+        readings: list[Reading],
+        norms: Sequence[str] | None,
+    ) -> Judgement:
+        ids = [agent.id for agent in agents]
+        narrator = Narrator(self.book, {agent.id: agent.phrase for agent in agents})
+        weighed = Situation(given, [doubt for each in readings for doubt in each.weighed], ids)
+        judgement = judge_situation(narrator, _situation(given, readings, ids), self.show, weighed)
+        # Only what was inquired into is reported: the rest would take unasked facts for false.
+        verdicts = [v for v in judgement.verdicts if norms is None or v.norm in norms]
+        if self.first_only:
+            verdicts = [
+                v for v in verdicts if v.agent in ids[:1] and v.kind in ("violated", "undetermined")
+            ]
+        facts = [Fact(term, True, 1.0, narrator.sentence(term)) for term in given]
+        return replace(
+            judgement,
+            id=scene.id,
+            verdicts=tuple(verdicts),
+            facts=(*facts, *(fact for each in readings for fact in each.facts)),
+            questions=sum(each.questions for each in readings),
+            failures=tuple(failure for each in readings for failure in each.failures),
+        )
+
+
+def _situation(given: list[Term], readings: list[Reading], agents: list[Any]) -> Situation:
+    known = [*given, *(term for each in readings for term in each.known)]
+    return Situation(known, [doubt for each in readings for doubt in each.doubts], agents)
+
+
+def _beyond_asking(book: Book, scene: Scene, agents: list[Agent]) -> list[Term]:
+    ids = {agent.id for agent in agents}
+    found = []
+    for term in scene.facts or ():
+        declared = book.vocabulary.find(term)
+        named = named_agents(book.vocabulary, [term])
+        askable = declared and not declared.internal and len(named) == declared.types.count("agent")
+        if not (askable and ids.issuperset(named)):
+            found.append(term)
+    return found
+
+
+def _found_agents(answer: Answer, reading: Reading) -> list[Agent]:
+    """If nobody could be made out, there is someone about whom everything is unknown."""
+    agents: dict[Any, Agent] = {}
+    failure = answer.failure
+    for index, name in enumerate(answer.values):
+        try:
+            phrase = " ".join(str(checked_argument(name)).split())
+        except NormasError:
+            phrase = ""
+        if not 0 < len(phrase) <= MAX_PHRASE:
+            failure = "the model gave something other than a name for an agent"
+        box = tuple(answer.boxes[index]) if index < len(answer.boxes) else None
+        agents.setdefault(phrase, Agent(phrase, phrase, box))
+    if len(agents) > MAX_AGENTS:
+        failure = f"the scene has {len(agents)} people, and the limit is {MAX_AGENTS}; list its agents"
+    if failure:
+        reading.failures.append(failure)
+        return [_UNSEEN]
+    return list(agents.values())

@@ -1,0 +1,99 @@
+"""The `local` back end, which hands each question to the model that suits it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from normas.perception.asker import most_tokens
+from normas.perception.local.detector import DETECTOR_MODEL, Detector
+from normas.perception.local.entailment import Entailment
+from normas.perception.local.loading import load_part
+from normas.perception.local.people import NAME_MODEL, People
+from normas.perception.local.spans import SPAN_MODEL, Spans
+from normas.perception.local.vision import Vision
+from normas.perception.pictures import load_picture
+from normas.perception.questions import Answer, Question
+
+TEXT_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+VISION_MODEL = "HuggingFaceTB/SmolVLM-500M-Instruct"
+# Part of every cache key: raise it when a prompt or a method here changes.
+_METHOD = 1
+_PICTURE_TOKENS = 2_000
+
+
+class Local:
+    """`chosen` replaces the entailment model or, if it reads images, the vision model."""
+
+    def __init__(self, chosen: str | None = None) -> None:
+        self._chosen = chosen
+        self._spans = Spans()
+        models = [TEXT_MODEL, VISION_MODEL, NAME_MODEL, SPAN_MODEL, DETECTOR_MODEL]
+        label = "local" if chosen is None else f"local:{_identity(chosen)}"
+        self.name = f"{label} ({', '.join(models)}; method {_METHOD})"
+
+    def _model_for(self, pictures: bool) -> str:
+        if self._chosen and hasattr(load_part("AutoConfig", self._chosen), "vision_config") == pictures:
+            return self._chosen
+        return VISION_MODEL if pictures else TEXT_MODEL
+
+    @cached_property
+    def _entailment(self) -> Entailment:
+        return Entailment(self._model_for(pictures=False))
+
+    @cached_property
+    def _vision(self) -> Vision:
+        return Vision(self._model_for(pictures=True))
+
+    @cached_property
+    def _people(self) -> People:
+        return People()
+
+    @cached_property
+    def _detector(self) -> Detector:
+        return Detector()
+
+    def most_tokens(self, question: Question) -> int:
+        """The most that a question can use. The parts of a long story overlap."""
+        return 2 * most_tokens(question) + (_PICTURE_TOKENS if question.scene.image else 0)
+
+    def answer(self, questions: Sequence[Question]) -> list[Answer]:
+        """Answer from the story, and from the picture where the story does not say."""
+        claims = [(q.scene.text, q.sentence) for q in questions if q.kind == "claim" and q.scene.text]
+        read = iter(self._entailment.answer(claims) if claims else [])
+        answers = []
+        for question in questions:
+            story, picture = question.scene.text, question.scene.image
+            if not story:
+                answer = Answer()
+            elif question.kind == "claim":
+                answer = next(read)
+            elif question.kind == "agents":
+                answer = self._people.answer(story)
+            else:
+                answer = self._spans.answer(question)
+            if picture and question.kind == "agents":
+                answer = self._with_picture(answer, self._detector.answer(load_picture(picture)))
+            elif picture and max(answer.yes, answer.no) < 0.5:
+                seen = self._vision.answer(question)
+                values, tokens = [*answer.values, *seen.values], answer.tokens + seen.tokens
+                answer = replace(seen, values=values, tokens=tokens)
+            answers.append(answer)
+        return answers
+
+    @staticmethod
+    def _with_picture(told: Answer, seen: Answer) -> Answer:
+        """A story's people cannot be matched to a picture's, unless each has just one."""
+        if not told.values:
+            return seen
+        return replace(told, boxes=seen.boxes) if len(told.values) == 1 == len(seen.values) else told
+
+
+def _identity(chosen: str) -> str:
+    """A folder's weights can be replaced, so its name alone does not say which model it is."""
+    folder = Path(chosen)
+    if not folder.is_dir():
+        return chosen
+    files = [file.stat() for file in folder.iterdir()]
+    changed = max((file.st_mtime_ns for file in files), default=0)
+    return f"{folder.resolve().name}@{sum(file.st_size for file in files)}.{changed}"

@@ -1,0 +1,60 @@
+"""Load Hugging Face models by name or from a folder, onto a GPU if there is one."""
+
+from typing import Any
+
+from normas.errors import NormasError
+
+
+def _transformers() -> Any:
+    try:
+        import torch  # noqa: F401
+        import transformers
+    except ImportError:
+        raise NormasError(
+            "local models need the local extra: run pip install '.[local]' in a clone of normas, "
+            "or use --model oracle"
+        ) from None
+    transformers.logging.set_verbosity_error()
+    return transformers
+
+
+def load_part(kind: str, name: str, **options: Any) -> Any:
+    """Call `transformers.<kind>.from_pretrained`, on what is downloaded already if that will do."""
+    loader = getattr(_transformers(), kind)
+    try:
+        try:
+            return loader.from_pretrained(name, local_files_only=True, **options)
+        except (OSError, ValueError):
+            return loader.from_pretrained(name, **options)
+    except Exception as cause:  # the hub and each model raise kinds of their own
+        reason = str(cause).strip().split("\n")[0]
+        raise NormasError(f"the model {name} cannot be loaded: {reason}") from None
+
+
+def load_tokenizer(name: str) -> Any:
+    """A model's tokenizer."""
+    return load_part("AutoTokenizer", name)
+
+
+def load_model(kind: str, name: str, **options: Any) -> Any:
+    """A model that computes in float32. Only safetensors are read, never a pickle."""
+    model, report = load_part(
+        kind, name, use_safetensors=True, dtype="auto", output_loading_info=True, **options
+    )
+    import torch
+
+    if missing := sorted(report["missing_keys"]):
+        raise NormasError(f"the model {name} is not of the kind needed: it has no {missing[0]}")
+    if torch.cuda.is_available() or torch.backends.mps.is_available():
+        return model.float().to("cuda" if torch.cuda.is_available() else "mps").eval()
+    if kind != "AutoModelForSequenceClassification":
+        return model.float().eval()
+    # The word table stays as it is on disk, where only the rows that are used take memory.
+    words = model.get_input_embeddings()
+    for module in model.modules():
+        if getattr(module, "weight", None) is words.weight and isinstance(module, torch.nn.Embedding):
+            module.register_forward_hook(lambda _module, _ids, rows: rows.float())
+    for parameter in model.parameters():
+        if parameter is not words.weight:
+            parameter.data = parameter.data.float()
+    return model.eval()

@@ -1,0 +1,223 @@
+"""The perceiver: a back end, and the loop in which logic decides what it is asked."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from normas.errors import NormasError, suggestion
+from normas.norms.book import goal_texts
+from normas.norms.judgement import Judgement
+from normas.norms.rule_set import Norms, book_of
+from normas.norms.vocabulary import TermLike
+from normas.perception.asker import Asker, Usage
+from normas.perception.cache import AnswerCache, default_cache_folder
+from normas.perception.calibration import Calibration
+from normas.perception.dialogue import conduct, together
+from normas.perception.inquiry import Inquiry
+from normas.perception.oracles import Oracle
+from normas.perception.pictures import picture_digest
+from normas.perception.questions import Answer, Backend, Question
+from normas.perception.reading import Reader
+from normas.perception.scenes import Scene
+from normas.perception.shortlist import Embedder, shortlists
+from normas.perception.table import Table
+
+_SCENES_AT_ONCE = 256
+_MODELS = "local, local:NAME, openai:MODEL, oracle, noisy:miss=P,false_alarm=P or table:FILE"
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What judging would ask. Each answer decides the next question, so there are two counts."""
+
+    cached: int
+    new_if_all_no: int
+    new_if_all_unsure: int
+
+    def __str__(self) -> str:
+        return (
+            f"{self.cached:,} questions are cached. New ones: {self.new_if_all_no:,} if every "
+            f"answer is no, and {self.new_if_all_unsure:,} if none settles anything."
+        )
+
+
+class Perceiver:
+    """Reads scenes and judges them. Get one from `normas.perceiver`."""
+
+    def __init__(self, asker: Asker, reader: Reader, shortlist: int | None, record: bool) -> None:
+        self._asker, self._reader, self._shortlist = asker, reader, shortlist
+        self._embedder = Asker(Embedder(), asker.cache, asker.offline)
+        self._table = Table(model=asker.name, sees_truth=asker.sees_truth) if record else None
+
+    @property
+    def name(self) -> str:
+        """The model, with the settings that its answers depend on."""
+        return self._asker.name
+
+    @property
+    def usage(self) -> Usage:
+        """The questions, calls, tokens and failures so far."""
+        return self._asker.usage
+
+    def judge(self, norms: Norms, scene: Scene | str, *, show: Sequence[TermLike] = ()) -> Judgement:
+        """Judge a scene or a story. `show` lists conditions whose solutions are wanted too."""
+        return self.judge_all(norms, [scene], show=show)[0]
+
+    def judge_all(
+        self,
+        norms: Norms,
+        scenes: Iterable[Scene | str],
+        *,
+        show: Sequence[TermLike] = (),
+        first_only: bool = False,
+    ) -> list[Judgement]:
+        """Judge many scenes, with their questions batched.
+
+        With `first_only`, only the violations of each scene's first agent are looked for.
+        """
+        return self._run(self._ask, norms, scenes, show, first_only)
+
+    def preview(
+        self,
+        norms: Norms,
+        scenes: Iterable[Scene | str],
+        *,
+        show: Sequence[TermLike] = (),
+        first_only: bool = False,
+    ) -> Preview:
+        """Count what `judge_all` would ask, without asking. An unread cast counts as two people."""
+        listed = list(scenes)
+
+        def count(stand_in: Answer) -> tuple[int, int]:
+            found: list[Answer | None] = []
+
+            def pretend(questions: Sequence[Question]) -> list[Answer]:
+                known = self._asker.known(questions)
+                found.extend(known)
+                cast = Answer(values=["first person", "second person"])
+                return [
+                    answer or (cast if question.kind == "agents" else stand_in)
+                    for question, answer in zip(questions, known, strict=True)
+                ]
+
+            self._run(pretend, norms, listed, show, first_only)
+            return len(found) - found.count(None), found.count(None)
+
+        return Preview(*count(Answer(no=1.0)), count(Answer(failure="not asked"))[1])
+
+    def save_table(self, path: str | os.PathLike[str]) -> None:
+        """Write the answers so far to a new file, for the model `table:FILE`."""
+        if self._table is None:
+            raise NormasError("no answers were kept; make the perceiver with record=True")
+        self._table.save(Path(path))
+
+    def _ask(self, questions: Sequence[Question]) -> list[Answer]:
+        answers = self._asker.ask(questions)
+        if self._table is not None:
+            self._table.record(questions, answers)
+        return answers
+
+    def _run(
+        self,
+        ask: Callable[[Sequence[Question]], list[Answer]],
+        norms: Norms,
+        scenes: Iterable[Scene | str],
+        show: Sequence[TermLike],
+        first_only: bool,
+    ) -> list[Judgement]:
+        book, sees_truth = book_of(norms), self._asker.sees_truth
+        inquiry = Inquiry(book, self._reader, goal_texts(show), first_only, sees_truth)
+        norms.judge(show=show)  # refuses a bad goal before a model is loaded
+        listed = [Scene(scene) if isinstance(scene, str) else scene for scene in scenes]
+        for scene in listed:
+            inquiry.check(scene)
+            if scene.image and not sees_truth:
+                picture_digest(scene.image)
+        judgements: list[Judgement] = []
+        for start in range(0, len(listed), _SCENES_AT_ONCE):
+            some = listed[start : start + _SCENES_AT_ONCE]
+            chosen: Sequence[list[str] | None] = [None] * len(some)
+            if self._shortlist:
+                chosen = shortlists(self._embedder, book, some, self._shortlist)
+            judgements += conduct(together(map(inquiry.judge, some, chosen)), ask)
+        return judgements
+
+
+def perceiver(
+    model: str | Backend = "local",
+    *,
+    base_url: str | None = None,
+    concurrency: int = 4,
+    timeout: float = 120.0,
+    yes: float = 0.5,
+    no: float | None = None,
+    calibration: str | os.PathLike[str] | None = None,
+    shortlist: int | None = None,
+    cache: bool | str | os.PathLike[str] = True,
+    offline: bool = False,
+    max_calls: int | None = None,
+    max_tokens: int | None = None,
+    record: bool = False,
+    seed: int = 0,
+    progress: Callable[[Usage], None] | None = None,
+) -> Perceiver:
+    """Make a perceiver. No model is loaded until it has to answer.
+
+    Args:
+        model: `local`, `local:NAME`, `openai:MODEL`, `oracle`, `noisy:miss=P,false_alarm=P`,
+            `table:FILE`, or an object with an `answer` method.
+        base_url: An OpenAI-compatible server. By default, OPENAI_BASE_URL or OpenAI itself.
+        concurrency: The most requests that the server gets at once.
+        timeout: Seconds to wait for each request.
+        yes: A fact holds from this probability up.
+        no: A fact is false below this probability. By default 0.5, or `yes` if that is lower.
+        calibration: A file from `normas calibrate`.
+        shortlist: Judge a story by only this many norms, the nearest to it by embedding.
+        cache: Whether to keep answers on disk, or the folder to keep them in.
+        offline: Use only cached answers, and fail on any other question.
+        max_calls: Stop rather than put more questions than this to the model.
+        max_tokens: Stop rather than risk using more tokens than this.
+        record: Keep the answers for `Perceiver.save_table`.
+        seed: For a noisy oracle.
+        progress: Called with the usage after each batch of answers.
+    """
+    for setting, value in (("concurrency", concurrency), ("shortlist", shortlist)):
+        if value is not None and value < 1:
+            raise NormasError(f"{setting} must be at least 1, not {value}")
+    if offline and cache is False:
+        raise NormasError("offline needs the cache")
+    backend = _named(model, base_url, concurrency, timeout, seed) if isinstance(model, str) else model
+    store = None
+    if cache is not False and hasattr(backend, "name") and not isinstance(backend, Oracle | Table):
+        store = AnswerCache(default_cache_folder() if cache is True else Path(cache))
+    asker = Asker(backend, store, offline, max_calls, max_tokens, progress)
+    fitted = None if calibration is None else Calibration.load(calibration)
+    if fitted and asker.name not in (fitted.model, f"table of {fitted.model}"):
+        raise NormasError(f"{calibration}: it was fitted to {fitted.model}, not to {asker.name}")
+    return Perceiver(asker, Reader(yes, min(yes, 0.5) if no is None else no, fitted), shortlist, record)
+
+
+def parts_of(eye: Perceiver) -> tuple[Asker, Reader]:
+    """A perceiver's insides, for measuring it."""
+    return eye._asker, eye._reader
+
+
+def _named(model: str, base_url: str | None, concurrency: int, timeout: float, seed: int) -> Backend:
+    kind, _, detail = model.partition(":")
+    if kind == "local":
+        from normas.perception.local.backend import Local
+
+        return Local(detail or None)
+    if kind == "openai" and detail:
+        from normas.perception.chat.backend import Chat
+
+        return Chat(detail, base_url, concurrency, timeout)
+    if model == "oracle":
+        return Oracle()
+    if kind == "noisy" and detail:
+        return Oracle.from_settings(detail, seed)
+    if kind == "table" and detail:
+        return Table.load(detail)
+    near = "" if kind in ("openai", "noisy", "table") else suggestion(kind, ["local", "oracle", "openai"])
+    raise NormasError(f"unknown model {model!r}: write {_MODELS}{near}")

@@ -1,0 +1,62 @@
+"""Open pictures as people take them: any size, rotation, mode or common format."""
+
+import hashlib
+import warnings
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from normas.errors import NormasError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MAX_PIXELS = 120_000_000
+LONGEST_SIDE = 1536
+_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
+
+
+def picture_digest(path: Path) -> str:
+    """The hash of a picture's file, which is checked to be readable first."""
+    try:
+        status = path.stat()
+    except OSError as cause:
+        raise NormasError(f"{path}: the image cannot be read: {cause.strerror}") from None
+    return _digest(path, status.st_mtime_ns, status.st_size)
+
+
+@lru_cache(maxsize=100_000)
+def _digest(path: Path, *version: int) -> str:
+    _open(path, 64)
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def load_picture(path: Path) -> "Image":
+    """The picture upright, in RGB on white, and no larger than the models can use."""
+    return _open(path, LONGEST_SIDE)
+
+
+def _open(path: Path, side: int) -> "Image":
+    from PIL import Image, ImageOps
+
+    too_large = NormasError(f"{path}: the image has more than the limit of {MAX_PIXELS:,} pixels")
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as file:
+            if file.width * file.height > MAX_PIXELS:
+                raise too_large
+            file.draft(None, (side, side))
+            picture = ImageOps.exif_transpose(file)
+            if picture.mode.startswith("I"):  # 16-bit grey, which convert() would clip to white
+                picture = picture.convert("I").point(lambda level: level / 257).convert("L")
+            picture = picture.convert("RGBA" if picture.has_transparency_data else "RGB")
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except Image.UnidentifiedImageError:
+        raise NormasError(f"{path}: not an image that can be read; save it as JPEG or PNG") from None
+    except (OSError, ValueError, SyntaxError) as cause:
+        raise NormasError(f"{path}: the image cannot be read: {cause}") from None
+    picture.thumbnail((side, side))
+    if picture.mode == "RGBA":
+        picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
+    return picture.convert("RGB")

@@ -1,0 +1,188 @@
+"""Read one topic from a scene: ask, and turn the answers into yes, no or unknown."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from normas.errors import NormasError
+from normas.norms.judgement import Fact
+from normas.norms.situation import Doubt
+from normas.norms.vocabulary import checked_argument
+from normas.perception.calibration import Calibration
+from normas.perception.dialogue import Dialogue
+from normas.perception.numbers import numbers_in
+from normas.perception.questions import Answer, Question
+from normas.perception.scenes import Scene
+from normas.perception.topics import Topic
+from normas.prolog.terms import Term
+
+MAX_VALUES = 20
+MAX_PHRASE = 100
+_ARTICLE = re.compile(r"^(?:an?|the|some|his|her|their|my)\s+", re.IGNORECASE)
+
+
+@dataclass
+class Reading:
+    """What was made of a topic.
+
+    Verdicts rest on `known` and `doubts`. Their probabilities rest on `weighed`, in which
+    every answer counts by its probability, whichever side of a threshold it fell on.
+    """
+
+    facts: list[Fact] = field(default_factory=list)
+    known: list[Term] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    weighed: list[Doubt] = field(default_factory=list)
+    questions: int = 0
+    failures: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Reader:
+    """How answers become facts: yes from `yes` up, no below `no`, and unknown between."""
+
+    yes: float = 0.5
+    no: float = 0.5
+    calibration: Calibration | None = None
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.no <= self.yes <= 1:
+            raise NormasError(
+                f"the thresholds must be 0 <= no <= yes <= 1, not no={self.no} and yes={self.yes}"
+            )
+
+    def read(self, scene: Scene, topic: Topic) -> Dialogue[Reading]:
+        """Ask about a topic."""
+        reading = Reading()
+        if not topic.blanks:
+            answers = yield from _ask(reading, [_claim(scene, topic, term) for term in topic.terms])
+            self._record(reading, topic, topic.terms, answers)
+            return reading
+
+        # Values are proposed, and then each is checked as a claim of its own.
+        asked = [_values_question(scene, topic, term) for term in topic.terms]
+        proposals = yield from _ask(reading, asked)
+        filled = [
+            term
+            for blank, proposal in zip(topic.terms, proposals, strict=True)
+            for term in _filled(reading, blank, topic, proposal)
+        ]
+        checks = yield from _ask(reading, [_claim(scene, topic, term) for term in filled])
+        for term, answer in zip(filled, checks, strict=True):
+            if self._decide(topic, answer)[0] is not False:
+                self._record(reading, topic, [term], [answer])
+        if not reading.facts:
+            gates = yield from _ask(reading, [_claim(scene, topic, term) for term in topic.terms])
+            self._record(reading, topic, topic.terms, gates)
+        return reading
+
+    def chance(self, topic: Topic, answer: Answer) -> float:
+        """The probability of a claim. Where "not shown" is no evidence, it counts half."""
+        not_shown = max(0.0, 1 - answer.yes - answer.no)
+        raw = answer.yes + (not_shown / 2 if topic.declaration.open else 0)
+        if self.calibration is None or answer.stated:
+            return raw
+        return self.calibration.apply(topic.declaration.template, raw)
+
+    def _decide(self, topic: Topic, answer: Answer) -> tuple[bool | None, float | None]:
+        if answer.failure:
+            return None, None
+        chance = self.chance(topic, answer)
+        if topic.declaration.open and 1 - answer.yes - answer.no > max(answer.yes, answer.no):
+            return None, chance
+        return self._truth(chance), chance
+
+    def _truth(self, chance: float) -> bool | None:
+        if chance >= self.yes and chance > 0:
+            return True
+        return False if chance < self.no or chance == 0 else None
+
+    def _record(
+        self, reading: Reading, topic: Topic, terms: Sequence[Term], answers: Sequence[Answer]
+    ) -> None:
+        decided = [self._decide(topic, answer) for answer in answers]
+        if len(terms) > 1:
+            decided = self._exclusive(decided)
+        for term, answer, (holds, chance) in zip(terms, answers, decided, strict=True):
+            unread = holds and None in term
+            sentence = _sentence(topic, term)
+            reading.facts.append(Fact(term, None if unread else holds, chance, sentence, answer.stated))
+            if unread:
+                reading.doubts.append(Doubt((term,), (None,), exhaustive=True))
+            elif holds:
+                reading.known.append(term)
+        unknown = [(t, chance) for t, (holds, chance) in zip(terms, decided, strict=True) if holds is None]
+        if unknown:
+            reading.doubts.append(Doubt(*map(tuple, zip(*unknown, strict=True))))
+        reading.weighed.append(Doubt(tuple(terms), tuple(chance for _, chance in decided)))
+
+    def _exclusive(
+        self, decided: list[tuple[bool | None, float | None]]
+    ) -> list[tuple[bool | None, float | None]]:
+        """At most one choice is so. Choices that rival each other leave it unknown."""
+        chances = [chance for _, chance in decided if chance is not None]
+        if len(chances) < len(decided):
+            return [(False, chance) if holds is False else (None, None) for holds, chance in decided]
+        total = max(1.0, sum(chances))
+        shares = [chance / total for chance in chances]
+        best = max(shares)
+        if decided[shares.index(best)][0] and self._truth(best) and shares.count(best) == 1:
+            return [(share == best, share) for share in shares]
+        return [
+            (False if holds is False else None, share)
+            for (holds, _), share in zip(decided, shares, strict=True)
+        ]
+
+
+def _ask(reading: Reading, questions: list[Question]) -> Dialogue[list[Answer]]:
+    answers = (yield questions) if questions else []
+    reading.questions += len(questions)
+    reading.failures += [answer.failure for answer in answers if answer.failure]
+    return answers
+
+
+def _sentence(topic: Topic, term: Sequence[Any]) -> str:
+    sentence = topic.declaration.sentence(term[1:], {a.id: a.phrase for a in topic.about})
+    return sentence[:1].upper() + sentence[1:]
+
+
+def _claim(scene: Scene, topic: Topic, term: Term) -> Question:
+    sentence = _sentence(topic, term)
+    return Question("claim", scene, sentence, term, topic.about, open=topic.declaration.open)
+
+
+def _values_question(scene: Scene, topic: Topic, term: Term) -> Question:
+    names = (f"{{{name}}}" for name, _ in topic.blanks)
+    marked = [next(names) if part is None else part for part in term]
+    return Question("values", scene, _sentence(topic, marked), term, topic.about, topic.blanks)
+
+
+def _filled(reading: Reading, blank: Term, topic: Topic, proposal: Answer) -> list[Term]:
+    """The proposed terms. Whatever a model wrote can only become an argument of this one."""
+    terms = []
+    for row in proposal.values:
+        cells = row if isinstance(row, list | tuple) else [row]
+        try:
+            values = iter([_value(k, cell) for (_, k), cell in zip(topic.blanks, cells, strict=True)])
+        except (NormasError, ValueError):
+            continue
+        terms.append(Term(next(values) if part is None else part for part in blank))
+    distinct = list(dict.fromkeys(terms))
+    if len(distinct) > MAX_VALUES:
+        reading.failures.append(f"more than {MAX_VALUES} values were proposed for one sentence")
+        return []
+    return distinct
+
+
+def _value(kind: str, written: Any) -> str | int | float:
+    value = checked_argument(written)
+    if kind == "number":
+        (number,) = numbers_in(value) if isinstance(value, str) else [value]
+        return number
+    if not isinstance(value, str):
+        return value
+    phrase = " ".join(value.split()).strip(".,;:!?\"")
+    if not 0 < len(phrase) <= MAX_PHRASE:
+        raise ValueError("not a short phrase")
+    return _ARTICLE.sub("", phrase) if kind == "thing" else phrase

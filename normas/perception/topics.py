@@ -1,0 +1,118 @@
+"""Topics: the things that could be asked about a scene, and what its author already gives."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import permutations, product
+from math import perm, prod
+from typing import Any
+
+from normas.errors import NormasError
+from normas.norms.situation import Doubt
+from normas.norms.vocabulary import Declaration, Vocabulary
+from normas.perception.scenes import Agent
+from normas.prolog.terms import Term
+
+MAX_TOPICS = 50_000
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A declaration with its agents chosen. It has one term for each exclusive choice."""
+
+    declaration: Declaration
+    about: tuple[Agent, ...]
+    terms: tuple[Term, ...]
+
+    @property
+    def blanks(self) -> tuple[tuple[str, str], ...]:
+        """The name and type of each value that must be read from the scene."""
+        typed = zip(self.declaration.parameters, self.declaration.types, strict=True)
+        return tuple((n, t) for n, t in typed if isinstance(t, str) and t != "agent")
+
+    def doubt(self) -> Doubt:
+        """The topic while nothing is known about it."""
+        return Doubt(self.terms, (None,) * len(self.terms))
+
+    def is_settled_by(self, term: Term) -> bool:
+        """Whether a term that is given leaves nothing to ask."""
+        typed = zip(self.declaration.types, self.terms[0].args, term.args, strict=True)
+        return all(kind != "agent" or own == other for kind, own, other in typed)
+
+
+def find_topics(
+    vocabulary: Vocabulary, agents: Sequence[Agent], given: Iterable[Term]
+) -> list[Topic]:
+    """Every perceivable topic over distinct agents that `given` does not settle."""
+    declarations = [each for each in vocabulary.declarations.values() if not each.internal]
+    count = sum(
+        perm(len(agents), each.types.count("agent"))
+        * prod(len(kind) for kind in each.types if isinstance(kind, tuple))
+        for each in declarations
+    )
+    if count > MAX_TOPICS:
+        raise NormasError(
+            f"{len(agents)} agents give {count:,} possible facts, and the limit is {MAX_TOPICS:,}"
+        )
+    known: dict[Declaration | None, list[Term]] = {}
+    for term in given:
+        known.setdefault(vocabulary.find(term), []).append(term)
+    return [
+        topic
+        for declaration in declarations
+        for topic in _topics(declaration, agents)
+        if not any(map(topic.is_settled_by, known.get(declaration, ())))
+    ]
+
+
+def _topics(declaration: Declaration, agents: Sequence[Agent]) -> Iterator[Topic]:
+    for about in permutations(agents, declaration.types.count("agent")):
+        ids = (agent.id for agent in about)
+        options: list[Sequence[Any]] = [
+            [next(ids)] if kind == "agent" else kind if isinstance(kind, tuple) else [None]
+            for kind in declaration.types
+        ]
+        terms = tuple(Term((declaration.name, *args)) for args in product(*options))
+        yield Topic(declaration, about, terms)
+
+
+def named_agents(vocabulary: Vocabulary, terms: Iterable[Term]) -> list[Any]:
+    """The agents that terms name, in the order in which they first appear."""
+    found = []
+    for term in terms:
+        if declared := vocabulary.find(term):
+            typed = zip(declared.types, declared.parameters, term.args, strict=True)
+            found += [v for kind, name, v in typed if kind == "agent" and v not in (None, name)]
+    return list(dict.fromkeys(found))
+
+
+def stated_terms(
+    vocabulary: Vocabulary, terms: Iterable[Term], agents: Sequence[Agent]
+) -> list[Term]:
+    """Check a scene's own terms, and spell their agents as the scene does.
+
+    `_`, or the declaration's own variable, stands for every agent.
+    """
+    ids = [agent.id for agent in agents]
+    spelling = {_folded(name): agent.id for agent in agents for name in (agent.phrase, agent.id)}
+    found = []
+    for written in terms:
+        term = vocabulary.checked(written, blanks=True)
+        declared = vocabulary.find(term)
+        if declared is None:
+            found.append(term)
+            continue
+        options: list[Sequence[Any]] = []
+        for kind, name, value in zip(declared.types, declared.parameters, term.args, strict=True):
+            if kind != "agent" and value is None:
+                raise NormasError(f"in {term}, {name} needs a value")
+            if kind != "agent" or value in ids:
+                options.append([value])
+            else:
+                everyone = value in (None, name)
+                options.append(ids if everyone else [spelling.get(_folded(value), value)])
+        found += [Term((term.name, *args)) for args in product(*options)]
+    return list(dict.fromkeys(found))
+
+
+def _folded(name: object) -> str:
+    return str(name).replace("_", " ").casefold()
