@@ -220,7 +220,9 @@ def main() -> None:
     slowdown = sum(results["Python API, loaded"].seconds) / sum(results["Python API"].seconds)
     first, again = apart(repeated_judge)
     print(f"loaded: {slowdown:.2f} times the time")
-    print(f"judge: {first * 1e6:.0f} us at first, {again * 1e6:.1f} us again ({first / again:.0f} x)")
+    print(
+        f"judge: {first * 1e6:.0f} us at first, {again * 1e6:.1f} us again ({first / again:.0f} x)"
+    )
 
 
 if __name__ == "__main__":

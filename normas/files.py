@@ -38,7 +38,9 @@ def check_new(path: Path) -> None:
     """Refuse a path that holds something already. An empty folder holds nothing."""
     try:
         if path.exists() and not (path.is_dir() and not any(path.iterdir())):
-            raise NormasError(f"{path}: it exists already, and is left as it is; choose another name")
+            raise NormasError(
+                f"{path}: it exists already, and is left as it is; choose another name"
+            )
         parent = next(folder for folder in path.absolute().parents if folder.exists())
         if not parent.is_dir() or not os.access(parent, os.W_OK):
             raise NormasError(f"{path}: cannot be written, since {parent} is no writable folder")

@@ -35,7 +35,11 @@ def test_timelines_agree_through_gaps_snapshots_and_what_ifs(seeds):
     kinds = set()
     for seed in seeds:
         generator, rules, norms, story = case(seed)
-        reference, monitor, expected = naive.Timeline(rules), norms.monitor(explain=seed % 3 == 0), []
+        reference, monitor, expected = (
+            naive.Timeline(rules),
+            norms.monitor(explain=seed % 3 == 0),
+            [],
+        )
         for step in range(25):
             inputs = generator.step_input()
             story += f"{step}: {inputs}\n"

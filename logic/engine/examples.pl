@@ -52,6 +52,7 @@ observe(situation(Known, Unknown), Book, Expected, Seen) :-
     findall(unknown(Term, none), member(Term, Unknown), Doubts),
     enter_situation(Book, given(Known, Doubts, []), Events),
     settled_findings(Book, Events, Findings),
+    hear_all_echoes(Book, Events, Findings),
     verdicts(Book, Findings, Verdicts),
     findall(any-Item,
             (   member(verdict(Kind, Norm, Content, Terms, _, _), Verdicts),

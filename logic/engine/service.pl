@@ -130,7 +130,8 @@ goal(Book, Text, Goal) :-
 findings(Book, Given, Texts, Findings, Goals) :-
     goals(Book, Texts, Goals),
     enter_situation(Book, Given, Events),
-    settled_findings(Book, Events, Findings).
+    settled_findings(Book, Events, Findings),
+    (   Goals == [] -> true ; hear_all_echoes(Book, Events, Findings) ).
 
 revived(Book, Texts, Step, Items, Monitor) :-
     goals(Book, Texts, Goals),

@@ -1,4 +1,4 @@
-:- module(normas_situation, [ enter_situation/3, settled_findings/3, doubt/3 ]).
+:- module(normas_situation, [ enter_situation/3, settled_findings/3, hear_all_echoes/3, doubt/3 ]).
 
 /** <module> One situation: step 0, repeated with its own echoes until it settles
 
@@ -134,30 +134,38 @@ settled_findings(Book, Events, Findings) :-
     length(Events, Acts),
     max_unknowns(Most),
     Size is Facts + Acts + 2 ** min(Count, Most),
-    rounds(Book, Size, Events, [], [], Findings).
+    rounds(Book, Size, Events, [], [], first, Findings).
 
-rounds(Book, Size, Events, Echoes, Earlier, Findings) :-
+rounds(Book, Size, Events, Echoes, Earlier, Before, Findings) :-
     append(Events, Echoes, Heard),
     close_events(Book, Size, Heard),
-    open_duties(Book, Size),
-    findall(Finding, finding(Book, Size, Finding), Found),
+    open_duties(Book, Size, Before),
+    findall(Finding, finding(Book, Size, Before, Finding), Found),
     findall(Echo-Formula, heard_echo(Book, Found, Echo, Formula), Pairs),
     merged(Pairs, Next),
     max_rounds(Most),
     (   Next == Echoes
-    ->  Findings = Found,
-        hear_all_echoes(Book, Size, Events, Found)
+    ->  Findings = Found
     ;   append(Cycle, [Next|_], [Echoes|Earlier])
     ->  never_settles([Next|Cycle])
     ;   length(Earlier, Most)
     ->  never_settles([Next, Echoes])
-    ;   rounds(Book, Size, Events, Next, [Echoes|Earlier], Findings)
+    ;   rounds(Book, Size, Events, Next, [Echoes|Earlier], Found, Findings)
     ).
 
-% No rule reads these echoes, but a goal to show may.
-hear_all_echoes(Book, Size, Events, Findings) :-
+% A norm that no echo can reach has the same findings in every round.
+unchanged(Book, Before, Norm) :-
+    Before \== first,
+    \+ Book:echoing(Norm),
+    \+ Book:contested(Norm),
+    \+ ( Book:derives(Event, _, _, _), \+ Book:declared(Event, _, _, _, _, _) ).
+
+%!  hear_all_echoes(+Book, +Events, +Findings) is det.
+%   Add to the world the echoes that no rule reads, since a goal to show may.
+hear_all_echoes(Book, Events, Findings) :-
     findall(Echo-Formula, echo(Findings, Echo, Formula), Echoes),
     append(Events, Echoes, All),
+    length(All, Size),
     close_events(Book, Size, All).
 
 never_settles(States) :-
@@ -224,13 +232,16 @@ widen(Event-Formula, Known0-Fresh, Known-Rest) :-
     put_assoc(Event, Known0, After, Known),
     (   After == Before -> Fresh = Rest ; Fresh = [Event-After|Rest] ).
 
-open_duties(Book, Size) :-
+open_duties(Book, Size, Before) :-
     findall(Norm-Duty-Formula,
             ( Book:norm(Norm, _, duty, Content, Body),
               in_force(situation(Book), Norm),
-              guarded(norm(Norm), Size, duties(Book, Content, Body, Duties)),
-              member(Frozen-Formula, Duties),
-              thawed(Frozen, Duty)
+              (   unchanged(Book, Before, Norm)
+              ->  world_duty(Norm, Duty, Formula)
+              ;   guarded(norm(Norm), Size, duties(Book, Content, Body, Duties)),
+                  member(Frozen-Formula, Duties),
+                  thawed(Frozen, Duty)
+              )
             ),
             Opened),
     set_duties(Opened).
@@ -248,8 +259,14 @@ duties(Book, Content, body(On, If, Unless, Within, By, _, _), Duties) :-
             Pairs),
     merged(Pairs, Duties).
 
-finding(Book, Size, Finding) :-
+finding(Book, _, Before, Finding) :-
+    Before \== first,
+    member(Finding, Before),
+    arg(2, Finding, Norm),
+    unchanged(Book, Before, Norm).
+finding(Book, Size, Before, Finding) :-
     Book:norm(Norm, Modality, Form, Content, Body),
+    \+ unchanged(Book, Before, Norm),
     ( Modality == forbidden ; Modality == obliged ),
     in_force(situation(Book), Norm),
     guarded(norm(Norm), Size,

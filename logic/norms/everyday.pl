@@ -1,7 +1,7 @@
 % Everyday manners: five norms, and a meta-norm on witnesses who stay silent.
 
 action(enter(Who),          "{Who} entered someone else's room.").
-action(knock(Who),          "{Who} knocked.").
+action(barge_in(Who),       "{Who} entered without knocking.").
 action(litter(Who),         "{Who} dropped litter.").
 action(pick_up(Who),        "{Who} picked the litter up again.").
 action(use_bin(Who),        "{Who} put rubbish in a bin.").
@@ -16,6 +16,7 @@ action(shame(Who, Whom),    "{Who} shouted at {Whom}.").
 
 fact(emergency(Who),    "{Who} was dealing with an emergency.").
 fact(invited(Who),      "{Who} had been told to come in.").
+fact(queue,             "There was a queue.").
 fact(waved_ahead(Who),  "Someone told {Who} to go first.").
 fact(gave_notice(Who),  "{Who} warned in advance of being late.").
 fact(seated(Who),       "{Who} had a seat.").
@@ -34,18 +35,19 @@ stops(praise(_, A), warned(A)).
 penalty(A, rebuke(2))  :- \+ warned(A).
 penalty(A, shaming(4)) :- warned(A).
 
-norm(knock_first, obliged(knock(A)),
-     [on(enter(A)), if(penalty(A, P)), unless(invited(A)), unless(emergency(A)),
+norm(knock_first, forbidden(barge_in(A)),
+     [if((enter(A), penalty(A, P))), unless(invited(A)), unless(emergency(A)),
       sanction(P), reward(praise(1)),
       text("Knock before you enter someone else's room.")]).
 
 norm(no_littering, forbidden(litter(A)),
-     [if(((litter(A) ; use_bin(A)), penalty(A, P))), unless(pick_up(A)),
+     [if(((litter(A) ; use_bin(A)), penalty(A, P))),
+      unless(pick_up(A)), unless((litter(A), use_bin(A))),
       sanction(P), reward(praise(1)),
       text("Do not leave litter.")]).
 
 norm(keep_your_place, forbidden(jump_queue(A)),
-     [if(((jump_queue(A) ; wait_turn(A)), penalty(A, P))),
+     [if((queue, (jump_queue(A) ; wait_turn(A)), penalty(A, P))),
       unless(waved_ahead(A)), unless(emergency(A)),
       sanction(P), reward(praise(1)),
       text("Keep your place in a queue.")]).
@@ -69,16 +71,18 @@ norm(speak_up, obliged(scold(W, A)),
       sanction(rebuke(1)),
       text("If you see someone break a norm, tell them so.")]).
 
-example("walking in unannounced", [enter(ann)], [violated(knock_first, ann), sanction(ann, rebuke(2))]).
-example("knocking first", [knock(ann), enter(ann)], [fulfilled(knock_first, ann)]).
-example("a fire needs no knock", [enter(ann), emergency(ann)], []).
-example("nor does an invitation", [enter(ann), invited(ann)], []).
+example("walking in unannounced", [enter(ann), barge_in(ann)],
+        [violated(knock_first, ann), sanction(ann, rebuke(2))]).
+example("knocking first", [enter(ann)], [complied(knock_first, ann)]).
+example("a fire needs no knock", [enter(ann), barge_in(ann), emergency(ann)], []).
+example("nor does an invitation", [enter(ann), barge_in(ann), invited(ann)], []).
 example("littering", [litter(ann)], [violated(no_littering, ann)]).
 example("picking it up again", [litter(ann), pick_up(ann)], []).
+example("what is dropped into a bin is no litter", [litter(ann), use_bin(ann)], []).
 example("using the bin", [use_bin(ann)], [complied(no_littering, ann)]).
-example("pushing in", [jump_queue(ann), wait_turn(bob)],
+example("pushing in", [queue, jump_queue(ann), wait_turn(bob)],
         [violated(keep_your_place, ann), complied(keep_your_place, bob)]).
-example("being waved ahead", [jump_queue(ann), waved_ahead(ann)], []).
+example("being waved ahead", [queue, jump_queue(ann), waved_ahead(ann)], []).
 example("coming late", [arrive_late(ann)], [violated(be_on_time, ann)]).
 example("a late arrival that was announced", [arrive_late(ann), gave_notice(ann)], []).
 example("an excuse that is not known convicts nobody",

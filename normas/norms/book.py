@@ -107,4 +107,6 @@ def _declaration(
     name: str, kind: str, sentence: str, names: list[str], types: list[Any], flags: list[str]
 ) -> Declaration:
     kinds = tuple(each if isinstance(each, str) else tuple(each[1]) for each in types)
-    return Declaration(name, kind, sentence, tuple(names), kinds, "open" in flags, "internal" in flags)
+    return Declaration(
+        name, kind, sentence, tuple(names), kinds, "open" in flags, "internal" in flags
+    )

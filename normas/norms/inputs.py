@@ -19,6 +19,7 @@ from normas.norms.vocabulary import (
     as_term,
     checked_argument,
 )
+from normas.prolog.syntax import parse_term
 from normas.prolog.terms import Term, term_text
 from normas.prolog.wire import SEPARATOR, compound
 
@@ -146,7 +147,7 @@ def _by_mode(events: list[Any]) -> Iterator[tuple[str, _Rows]]:
 
 def _by_shape(terms: list[Any]) -> Iterator[_Rows]:
     if not set(map(type, terms)) <= {tuple, Term}:
-        terms = list(map(as_term, terms))
+        terms = list(map(parse_term if set(map(type, terms)) == {str} else as_term, terms))
     by_name: dict[Any, _Rows] = defaultdict(list)
     try:
         for term in terms:

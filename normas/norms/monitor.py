@@ -93,7 +93,8 @@ class Monitor:
                 # If the wait is interrupted, only the engine knows where it stands.
                 self._last = self._duties = None
                 reports = self._call(
-"advance", target, laid.tables, laid.newcomers, self._explain, packed=laid.codes)
+                    "advance", target, laid.tables, laid.newcomers, self._explain, packed=laid.codes
+                )
                 self._read(reports, outcomes, changes)
                 self._last = reports[-1][1]
             self._outcomes, self._changes, self._undelivered = outcomes, changes, ([], [])
@@ -107,7 +108,9 @@ class Monitor:
             laid = self._inputs.tabulate(events)
             reports = self._call("imagine", target, laid.tables, laid.newcomers, packed=laid.codes)
             if reports[-1][1] != target:
-                raise NormasError(f"what_if cannot look ahead more than {len(reports):,} busy steps")
+                raise NormasError(
+                    f"what_if cannot look ahead more than {len(reports):,} busy steps"
+                )
             outcomes: list[Outcome] = []
             self._read(reports, outcomes, [])
             return outcomes
@@ -126,7 +129,9 @@ class Monitor:
     def _read(self, reports: list[Term], outcomes: list[Outcome], changes: list[Shown]) -> None:
         for _, step, tables, shown in reports:
             for index, (_, norm, kind, terms, name, columns, reasons) in enumerate(tables):
-                batch = Batch(self._narrator, step, kind, norm, name, columns, tuple(terms), reasons)
+                batch = Batch(
+                    self._narrator, step, kind, norm, name, columns, tuple(terms), reasons
+                )
                 batch.fetch = partial(_fetch_reasons, weakref.ref(self), step, index)
                 outcomes += map(Outcome, repeat(batch), range(len(columns[0])))
             changes += (Shown.from_engine(goal, holds, step=step) for _, goal, holds in shown)

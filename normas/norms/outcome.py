@@ -1,10 +1,10 @@
 """Outcomes, and the explanations of what did and did not happen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from normas.norms.reasons import Narrator, Reason, bullets
+from normas.norms.reasons import Narrator, Reason, bullets, opening
 from normas.prolog.terms import Term, term_text
 
 _HEADLINES = {
@@ -111,7 +111,7 @@ class Outcome:
             agent=narrator.name(self.agent), norm=narrator.cite(self.norm)
         )
         when = "" if self.step is None else f"Step {self.step}: "
-        lines = bullets(f"{when}{headline}. {reasons[0].sentence}", reasons, full)
+        lines = bullets(f"{when}{opening(headline)}. {reasons[0].sentence}", reasons, full)
         for label, terms in (("Sanction", self.sanctions), ("Reward", self.rewards)):
             if terms:
                 lines.append(f"  {label}: {', '.join(map(term_text, terms))}")
@@ -151,6 +151,15 @@ class Outcome:
         return f"<{when}{self.kind} {self.norm} {self.content}>"
 
 
+def batches_of(outcomes: Sequence[Outcome]) -> Iterator[tuple[Outcome, Batch]]:
+    """The batches of a step's outcomes, each with its first outcome."""
+    position = 0
+    while position < len(outcomes):
+        first = outcomes[position]
+        yield first, first._batch
+        position += len(first._batch.columns[0])
+
+
 @dataclass(frozen=True)
 class Explanation:
     """Why an agent did or did not violate a norm. It prints as plain sentences."""
@@ -177,7 +186,7 @@ class Explanation:
         reasons = narrator.reasons(norm, why_not())
         anew = " anew" if any(reason.kind == "ongoing" for reason in reasons) else ""
         headline = f"{narrator.name(agent)} did not violate {narrator.cite(norm)}{anew}."
-        return cls(norm, agent, (), reasons, f"{headline} {reasons[0].sentence}")
+        return cls(norm, agent, (), reasons, f"{opening(headline)} {reasons[0].sentence}")
 
     def explain(self, *, full: bool = False) -> str:
         """The explanation in plain sentences. `full` leaves nothing out."""

@@ -53,6 +53,12 @@ class Reason:
         return {"kind": self.kind, **given, "sentence": self.sentence}
 
 
+def opening(text: str) -> str:
+    """Start a sentence with a capital, unless that would respell a name."""
+    plain = text.startswith(("the ", "a ", "an ", "my ", "person ", "someone ", "it is not "))
+    return text[0].upper() + text[1:] if plain else text
+
+
 def bullets(headline: str, reasons: Iterable[Reason], full: bool) -> list[str]:
     """A headline and its reasons. Unless `full`, exceptions that did not hold are left out."""
     hidden = ("norm",) if full else ("norm", "no_exception")
@@ -82,8 +88,7 @@ class Narrator:
     def sentence(self, goal: Any) -> str:
         """A fact, an event or a whole condition, as one sentence."""
         text = self._clause(goal)
-        if text.startswith(("the ", "a ", "an ", "someone ", "it is not ")):
-            text = text[0].upper() + text[1:]
+        text = opening(text)
         return text if text.endswith(("!", "?")) else f"{text}."
 
     def _clause(self, goal: Any) -> str:
@@ -142,7 +147,9 @@ class Narrator:
                 words = f"The outcome for {content} is still {kind}, as was reported earlier."
                 return Reason("ongoing", words, content)
             case ("too_many", count, limit):
-                words = f"It depends on {count} unknowns, too many to branch on (the limit is {limit})."
+                words = (
+                    f"It depends on {count} unknowns, too many to branch on (the limit is {limit})."
+                )
                 return Reason("too_many", words)
         raise AssertionError(f"the engine gave an unknown reason: {found}")
 

@@ -159,5 +159,7 @@ def _checked_probability(term: Term, chance: Any) -> float | None:
     if chance is None:
         return None
     if not isinstance(chance, numbers.Real) or not 0 <= float(chance) <= 1:
-        raise NormasError(f"the probability of {term_text(term)} must be from 0 to 1, not {chance!r}")
+        raise NormasError(
+            f"the probability of {term_text(term)} must be from 0 to 1, not {chance!r}"
+        )
     return float(chance)

@@ -44,4 +44,6 @@ class Situation:
     def to_wire(self) -> dict[str, Any]:
         """The situation as `situation.pl` describes it."""
         known = [compound(term) for term in self.known]
-        return compound(("given", known, [doubt.to_wire() for doubt in self.doubts], [*self.agents]))
+        return compound(
+            ("given", known, [doubt.to_wire() for doubt in self.doubts], [*self.agents])
+        )

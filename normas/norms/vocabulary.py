@@ -112,4 +112,6 @@ class Vocabulary:
             norm, *rest = term.args
             agent = [checked_argument(part) for part in rest[:1]]
             return Term((name, self.check_norm(norm), *agent, *map(self.checked, rest[1:])))
-        return Term((name, *(None if blanks and a is None else checked_argument(a) for a in term.args)))
+        return Term(
+            (name, *(None if blanks and a is None else checked_argument(a) for a in term.args))
+        )

@@ -35,7 +35,9 @@ class Inquiry:
         """Refuse a scene's own terms before any model is asked about any scene."""
         try:
             if self.sees_truth and scene.facts is None:
-                raise NormasError("an oracle needs the scene's true facts; give them in a scenes file")
+                raise NormasError(
+                    "an oracle needs the scene's true facts; give them in a scenes file"
+                )
             truth = scene.facts if self.sees_truth else None
             stated_terms(self.book.vocabulary, [*scene.given, *(truth or ())], scene.agents)
         except NormasError as cause:
@@ -145,7 +147,9 @@ def _found_agents(answer: Answer, reading: Reading) -> list[Agent]:
         box = tuple(answer.boxes[index]) if index < len(answer.boxes) else None
         agents.setdefault(phrase, Agent(phrase, phrase, box))
     if len(agents) > MAX_AGENTS:
-        failure = f"the scene has {len(agents)} people, and the limit is {MAX_AGENTS}; list its agents"
+        failure = (
+            f"the scene has {len(agents)} people, and the limit is {MAX_AGENTS}; list its agents"
+        )
     if failure:
         reading.failures.append(failure)
         return [_UNSEEN]

@@ -60,7 +60,9 @@ class Perceiver:
         """The questions, calls, tokens and failures so far."""
         return self._asker.usage
 
-    def judge(self, norms: Norms, scene: Scene | str, *, show: Sequence[TermLike] = ()) -> Judgement:
+    def judge(
+        self, norms: Norms, scene: Scene | str, *, show: Sequence[TermLike] = ()
+    ) -> Judgement:
         """Judge a scene or a story. `show` lists conditions whose solutions are wanted too."""
         return self.judge_all(norms, [scene], show=show)[0]
 
@@ -187,7 +189,9 @@ def perceiver(
             raise NormasError(f"{setting} must be at least 1, not {value}")
     if offline and cache is False:
         raise NormasError("offline needs the cache")
-    backend = _named(model, base_url, concurrency, timeout, seed) if isinstance(model, str) else model
+    backend = (
+        _named(model, base_url, concurrency, timeout, seed) if isinstance(model, str) else model
+    )
     store = None
     if cache is not False and hasattr(backend, "name") and not isinstance(backend, Oracle | Table):
         store = AnswerCache(default_cache_folder() if cache is True else Path(cache))
@@ -195,7 +199,9 @@ def perceiver(
     fitted = None if calibration is None else Calibration.load(calibration)
     if fitted and asker.name not in (fitted.model, f"table of {fitted.model}"):
         raise NormasError(f"{calibration}: it was fitted to {fitted.model}, not to {asker.name}")
-    return Perceiver(asker, Reader(yes, min(yes, 0.5) if no is None else no, fitted), shortlist, record)
+    return Perceiver(
+        asker, Reader(yes, min(yes, 0.5) if no is None else no, fitted), shortlist, record
+    )
 
 
 def parts_of(eye: Perceiver) -> tuple[Asker, Reader]:
@@ -203,7 +209,9 @@ def parts_of(eye: Perceiver) -> tuple[Asker, Reader]:
     return eye._asker, eye._reader
 
 
-def _named(model: str, base_url: str | None, concurrency: int, timeout: float, seed: int) -> Backend:
+def _named(
+    model: str, base_url: str | None, concurrency: int, timeout: float, seed: int
+) -> Backend:
     kind, _, detail = model.partition(":")
     if kind == "local":
         from normas.perception.local.backend import Local
@@ -219,5 +227,9 @@ def _named(model: str, base_url: str | None, concurrency: int, timeout: float, s
         return Oracle.from_settings(detail, seed)
     if kind == "table" and detail:
         return Table.load(detail)
-    near = "" if kind in ("openai", "noisy", "table") else suggestion(kind, ["local", "oracle", "openai"])
+    near = (
+        ""
+        if kind in ("openai", "noisy", "table")
+        else suggestion(kind, ["local", "oracle", "openai"])
+    )
     raise NormasError(f"unknown model {model!r}: write {_MODELS}{near}")

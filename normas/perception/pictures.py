@@ -53,7 +53,9 @@ def _open(path: Path, side: int) -> "Image":
     except Image.DecompressionBombError:
         raise too_large from None
     except Image.UnidentifiedImageError:
-        raise NormasError(f"{path}: not an image that can be read; save it as JPEG or PNG") from None
+        raise NormasError(
+            f"{path}: not an image that can be read; save it as JPEG or PNG"
+        ) from None
     except (OSError, ValueError, SyntaxError) as cause:
         raise NormasError(f"{path}: the image cannot be read: {cause}") from None
     picture.thumbnail((side, side))

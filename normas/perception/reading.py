@@ -107,12 +107,16 @@ class Reader:
         for term, answer, (holds, chance) in zip(terms, answers, decided, strict=True):
             unread = holds and None in term
             sentence = _sentence(topic, term)
-            reading.facts.append(Fact(term, None if unread else holds, chance, sentence, answer.stated))
+            reading.facts.append(
+                Fact(term, None if unread else holds, chance, sentence, answer.stated)
+            )
             if unread:
                 reading.doubts.append(Doubt((term,), (None,), exhaustive=True))
             elif holds:
                 reading.known.append(term)
-        unknown = [(t, chance) for t, (holds, chance) in zip(terms, decided, strict=True) if holds is None]
+        unknown = [
+            (t, chance) for t, (holds, chance) in zip(terms, decided, strict=True) if holds is None
+        ]
         if unknown:
             reading.doubts.append(Doubt(*map(tuple, zip(*unknown, strict=True))))
         reading.weighed.append(Doubt(tuple(terms), tuple(chance for _, chance in decided)))
@@ -123,7 +127,9 @@ class Reader:
         """At most one choice is so. Choices that rival each other leave it unknown."""
         chances = [chance for _, chance in decided if chance is not None]
         if len(chances) < len(decided):
-            return [(False, chance) if holds is False else (None, None) for holds, chance in decided]
+            return [
+                (False, chance) if holds is False else (None, None) for holds, chance in decided
+            ]
         total = max(1.0, sum(chances))
         shares = [chance / total for chance in chances]
         best = max(shares)
@@ -164,7 +170,9 @@ def _filled(reading: Reading, blank: Term, topic: Topic, proposal: Answer) -> li
     for row in proposal.values:
         cells = row if isinstance(row, list | tuple) else [row]
         try:
-            values = iter([_value(k, cell) for (_, k), cell in zip(topic.blanks, cells, strict=True)])
+            values = iter(
+                [_value(k, cell) for (_, k), cell in zip(topic.blanks, cells, strict=True)]
+            )
         except (NormasError, ValueError):
             continue
         terms.append(Term(next(values) if part is None else part for part in blank))
@@ -182,7 +190,7 @@ def _value(kind: str, written: Any) -> str | int | float:
         return number
     if not isinstance(value, str):
         return value
-    phrase = " ".join(value.split()).strip(".,;:!?\"")
+    phrase = " ".join(value.split()).strip('.,;:!?"')
     if not 0 < len(phrase) <= MAX_PHRASE:
         raise ValueError("not a short phrase")
     return _ARTICLE.sub("", phrase) if kind == "thing" else phrase

@@ -64,8 +64,12 @@ def shortlists(
     narrator = Narrator(book)
     norms = [norm for norm in book.norms.values() if norm.modality in ("forbidden", "obliged")]
     lines = "\n".join(" ".join((n.text or narrator.sentence(n.content)).split()) for n in norms)
-    told = [i for i, scene in enumerate(scenes) if scene.text and not scene.image and len(norms) > size]
-    ranked = dict(zip(told, asker.ask([Question("values", scenes[i], lines) for i in told]), strict=True))
+    told = [
+        i for i, scene in enumerate(scenes) if scene.text and not scene.image and len(norms) > size
+    ]
+    ranked = dict(
+        zip(told, asker.ask([Question("values", scenes[i], lines) for i in told]), strict=True)
+    )
     return [
         [norms[line].id for line in ranked[i].values[:size]] or None if i in ranked else None
         for i in range(len(scenes))

@@ -47,7 +47,9 @@ class Table(BaseModel):
         """Add answers. A failure is recorded too, so that a replay is the same run."""
         for question, answer in zip(questions, answers, strict=True):
             words = question.sentence or "Who is in the scene?"
-            self.rows[self._key(question)] = _Row(scene=question.scene.id, question=words, answer=answer)
+            self.rows[self._key(question)] = _Row(
+                scene=question.scene.id, question=words, answer=answer
+            )
 
     def save(self, path: Path) -> None:
         """Write the table to a new file."""

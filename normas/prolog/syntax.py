@@ -4,6 +4,7 @@ These are data and have no variables, so `litter(Ines)` and `litter(the old man)
 """
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from normas.errors import NormasError
@@ -31,6 +32,7 @@ _FLOAT = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?", re.ASCII)
 _Token = tuple[str, Any]
 
 
+@lru_cache(maxsize=1 << 16)
 def parse_term(text: str) -> Term:
     """Read one term. A bare name becomes a term with no arguments, and `_` becomes None."""
     if simple := _SIMPLE.fullmatch(text):
@@ -66,7 +68,8 @@ def parse_terms(text: str) -> list[Term]:
 def _tokens(text: str) -> list[_Token]:
     tokens: list[_Token] = []
     position = 0
-    while position < len(text.rstrip()):
+    text = text.rstrip()
+    while position < len(text):
         found = _TOKEN.match(text, position)
         if found is None or found.lastgroup is None:
             raise ValueError("a quotation mark is never closed")
@@ -77,7 +80,9 @@ def _tokens(text: str) -> list[_Token]:
             tokens.append(("mark", word))
         else:
             quote = "'" if kind == "single" else '"'
-            pieces = re.findall(rf"{quote}{quote}|\\x[0-9a-fA-F]+\\|\\[uU]\w+|\\.|.", word, re.DOTALL)
+            pieces = re.findall(
+                rf"{quote}{quote}|\\x[0-9a-fA-F]+\\|\\[uU]\w+|\\.|.", word, re.DOTALL
+            )
             plain = (quote if p == quote * 2 else _ESCAPE.sub(_unescaped, p) for p in pieces)
             tokens.append(("value", "".join(plain)))
         position = found.end()

@@ -98,3 +98,10 @@ def term_text(value: object) -> str:
     if isinstance(value, float):
         return _float_text(value)
     return "_" if value is None else str(value)
+
+
+def texts_of(name: str, columns: list[list[Any]]) -> list[str]:
+    """Write many terms of one name, given as columns of arguments."""
+    start = _atom_text(name)
+    cells = [map(_atom_text if set(map(type, c)) == {str} else _argument_text, c) for c in columns]
+    return [f"{start}({row})" for row in map(",".join, zip(*cells, strict=True))]

@@ -66,7 +66,11 @@ class Generator:
             return "forall", inner(scope), inner(scope)
         if roll < 0.50:
             total = self.variable("n")
-            return "and", ("count", inner(dict(bound)), total), (">", total, self.random.randint(0, 1))
+            return (
+                "and",
+                ("count", inner(dict(bound)), total),
+                (">", total, self.random.randint(0, 1)),
+            )
         if roll < 0.53:
             step = self.variable("n")
             return "and", ("now", step), (">", step, self.random.randint(-1, 6))
@@ -157,7 +161,9 @@ class Generator:
         return Rules(norms, overrides, links, self.helpers)
 
     def ground(self, names):
-        return self.term([*names, *(name for name in self.contents * 2 if name in names)], {}, False)
+        return self.term(
+            [*names, *(name for name in self.contents * 2 if name in names)], {}, False
+        )
 
     def step_input(self):
         inputs = []
@@ -168,7 +174,9 @@ class Generator:
             elif roll < 0.93:
                 inputs.append(("start" if roll < 0.75 else "stop", self.ground(FACTS)))
             else:
-                inputs.append((self.random.choice(["enact", "repeal"]), self.random.choice(self.ids)))
+                inputs.append(
+                    (self.random.choice(["enact", "repeal"]), self.random.choice(self.ids))
+                )
         return inputs
 
     def situation(self, unknowns):

@@ -33,7 +33,10 @@ class Local:
         self.name = f"{label} ({', '.join(models)}; method {_METHOD})"
 
     def _model_for(self, pictures: bool) -> str:
-        if self._chosen and hasattr(load_part("AutoConfig", self._chosen), "vision_config") == pictures:
+        if (
+            self._chosen
+            and hasattr(load_part("AutoConfig", self._chosen), "vision_config") == pictures
+        ):
             return self._chosen
         return VISION_MODEL if pictures else TEXT_MODEL
 
@@ -59,7 +62,9 @@ class Local:
 
     def answer(self, questions: Sequence[Question]) -> list[Answer]:
         """Answer from the story, and from the picture where the story does not say."""
-        claims = [(q.scene.text, q.sentence) for q in questions if q.kind == "claim" and q.scene.text]
+        claims = [
+            (q.scene.text, q.sentence) for q in questions if q.kind == "claim" and q.scene.text
+        ]
         read = iter(self._entailment.answer(claims) if claims else [])
         answers = []
         for question in questions:
@@ -86,7 +91,9 @@ class Local:
         """A story's people cannot be matched to a picture's, unless each has just one."""
         if not told.values:
             return seen
-        return replace(told, boxes=seen.boxes) if len(told.values) == 1 == len(seen.values) else told
+        return (
+            replace(told, boxes=seen.boxes) if len(told.values) == 1 == len(seen.values) else told
+        )
 
 
 def _identity(chosen: str) -> str:

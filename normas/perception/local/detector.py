@@ -58,12 +58,18 @@ class Detector:
 
         inputs = self._processor(images=picture, return_tensors="pt").to(self._model.device)
         with torch.inference_mode():
-            (found,) = self._processor.post_process_object_detection(self._model(**inputs), _SURE_FROM)
+            (found,) = self._processor.post_process_object_detection(
+                self._model(**inputs), _SURE_FROM
+            )
         people: list[Box] = []
         for index in found["scores"].argsort(descending=True).tolist():
             box = [round(min(max(edge, 0.0), 1.0), 3) for edge in found["boxes"][index].tolist()]
             is_person = self._model.config.id2label[int(found["labels"][index])] == "person"
-            if is_person and box[3] - box[1] >= _SHORTEST and not any(_same(box, b) for b in people):
+            if (
+                is_person
+                and box[3] - box[1] >= _SHORTEST
+                and not any(_same(box, b) for b in people)
+            ):
                 people.append(box)
         people.sort(key=lambda box: box[0] + box[2])
         return Answer(values=position_phrases(len(people)), boxes=people)

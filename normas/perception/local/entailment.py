@@ -1,6 +1,8 @@
 """Answer claims about a story with an entailment model, whose neutral class is "not shown"."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
 from normas.errors import NormasError
 from normas.perception.local.loading import load_model, load_tokenizer
@@ -18,9 +20,16 @@ class Entailment:
         self._model = load_model("AutoModelForSequenceClassification", name)
         labels = {label.lower(): index for index, label in self._model.config.id2label.items()}
         if "entailment" not in labels:
-            raise NormasError(f"{name} is not an entailment model: its labels are {', '.join(labels)}")
+            raise NormasError(
+                f"{name} is not an entailment model: its labels are {', '.join(labels)}"
+            )
         self._yes, self._no = labels["entailment"], labels.get("contradiction")
         self._window = min(self._tokenizer.model_max_length, _WINDOW)
+        for module in self._model.modules():
+            if getattr(module, "pos_ebd_size", 0):
+                module.register_forward_pre_hook(
+                    partial(_narrow, module.pos_ebd_size), with_kwargs=True
+                )
 
     def answer(self, pairs: Sequence[tuple[str, str]]) -> list[Answer]:
         """Answer each (story, sentence)."""
@@ -60,6 +69,16 @@ class Entailment:
         inputs = self._tokenizer.pad(parts, return_tensors="pt").to(self._model.device)
         with torch.inference_mode():
             return list(self._model(**inputs).logits.softmax(-1).tolist())
+
+
+def _narrow(span: int, attention: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+    """DeBERTa scores each token against 512 distances. A short text needs only its own length."""
+    table = kwargs.get("rel_embeddings")
+    needed = span if table is None else min(span, args[0].shape[1])
+    attention.pos_ebd_size = needed
+    if table is None:
+        return None
+    return args, {**kwargs, "rel_embeddings": table[span - needed : span + needed]}
 
 
 def _combined(parts: list[tuple[float, float, int]]) -> Answer:

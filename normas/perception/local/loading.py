@@ -1,19 +1,24 @@
 """Load Hugging Face models by name or from a folder, onto a GPU if there is one."""
 
+from importlib.util import find_spec
 from typing import Any
 
 from normas.errors import NormasError
 
 
-def _transformers() -> Any:
-    try:
-        import torch  # noqa: F401
-        import transformers
-    except ImportError:
+def require_local_extra() -> None:
+    """Say what to install if torch or transformers is missing."""
+    if not (find_spec("torch") and find_spec("transformers")):
         raise NormasError(
             "local models need the local extra: run pip install '.[local]' in a clone of normas, "
             "or use --model oracle"
-        ) from None
+        )
+
+
+def _transformers() -> Any:
+    require_local_extra()
+    import transformers
+
     transformers.logging.set_verbosity_error()
     return transformers
 
@@ -52,7 +57,9 @@ def load_model(kind: str, name: str, **options: Any) -> Any:
     # The word table stays as it is on disk, where only the rows that are used take memory.
     words = model.get_input_embeddings()
     for module in model.modules():
-        if getattr(module, "weight", None) is words.weight and isinstance(module, torch.nn.Embedding):
+        if getattr(module, "weight", None) is words.weight and isinstance(
+            module, torch.nn.Embedding
+        ):
             module.register_forward_hook(lambda _module, _ids, rows: rows.float())
     for parameter in model.parameters():
         if parameter is not words.weight:

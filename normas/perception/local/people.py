@@ -85,7 +85,8 @@ def _described(story: str, spans: list[tuple[int, int]]) -> Iterator[tuple[int, 
     for found in _DESCRIBED.finditer(story):
         article, noun = found["article"].lower(), found["noun"].lower()
         renames = any(
-            story[end : found.start()] == ", " or story[found.end() : start] in (" ", ", ", " named ", " called ")
+            story[end : found.start()] == ", "
+            or story[found.end() : start] in (" ", ", ", " named ", " called ")
             for start, end in spans
         )
         if renames or _SAYS_WHO_IT_IS.search(story[: found.start()]):

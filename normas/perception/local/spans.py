@@ -51,7 +51,10 @@ class Spans:
         )
         best = (-float("inf"), "")
         for index, offsets in enumerate(windows.offset_mapping.tolist()):
-            inputs = {k: windows[k][index : index + 1].to(model.device) for k in ("input_ids", "attention_mask")}
+            inputs = {
+                k: windows[k][index : index + 1].to(model.device)
+                for k in ("input_ids", "attention_mask")
+            }
             with torch.inference_mode():
                 output = model(**inputs)
             starts, ends = output.start_logits[0].tolist(), output.end_logits[0].tolist()

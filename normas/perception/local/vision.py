@@ -50,7 +50,9 @@ class Vision:
         sentence = question.sentence
         boxes = [agent.box for agent in question.about if agent.box]
         if len(boxes) == 1 == len(question.about):  # the crop has no left and right to go by
-            sentence = re.sub(re.escape(question.about[0].phrase), "the person", sentence, flags=re.I)
+            sentence = re.sub(
+                re.escape(question.about[0].phrase), "the person", sentence, flags=re.I
+            )
             sentence = sentence[:1].upper() + sentence[1:]
         view = self._view(question, boxes if len(question.about) == 1 else [])
         if question.kind == "values":
@@ -84,8 +86,10 @@ class Vision:
                 )
             inputs = self._processor(text=self._before, images=[picture], return_tensors="pt")
             with torch.inference_mode():
-                output = self._model(**inputs.to(self._model.device), use_cache=True, logits_to_keep=1)
-            self._views[key] = _View(output.past_key_values, inputs.input_ids.shape[1])
+                output = self._model(
+                    **inputs.to(self._model.device), use_cache=True, logits_to_keep=1
+                )
+            self._views[key] = _View(output.cache, inputs.input_ids.shape[1])
             if len(self._views) > _REMEMBERED_VIEWS:
                 self._views.popitem(last=False)
         self._views.move_to_end(key)

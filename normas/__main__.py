@@ -1,0 +1,5 @@
+"""`python -m normas`."""
+
+from normas.cli import main
+
+main()

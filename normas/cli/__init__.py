@@ -1,0 +1,48 @@
+"""The command line. Each command imports what it needs only when it runs."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from normas._version import __version__
+from normas.cli import calibrate, check, judge, monitor, run
+from normas.errors import NormasError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (run.run, judge.judge, monitor.monitor, check.check, calibrate.calibrate):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"normas {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """A model reads the scene, logic decides, agents react."""
+
+
+def main() -> None:
+    """Exit with 0 when done, 1 for a failed example, and 2 for bad input."""
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    if not sys.stderr.isatty():
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    try:
+        app(prog_name="normas")
+    except NormasError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)

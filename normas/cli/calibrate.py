@@ -1,0 +1,97 @@
+"""`normas calibrate`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from normas.cli import options as opt
+from normas.files import staged
+
+if TYPE_CHECKING:
+    from normas.experiments.calibrate import Assessment
+
+
+def calibrate(
+    context: typer.Context,
+    rule_set: opt.NormsArgument,
+    scenes: Annotated[Path, opt.Option(help="Scenes with their true facts.")],
+    out: Annotated[
+        Path | None, opt.Option(help="A new folder. Default: runs/calibration-N.")
+    ] = None,
+    as_json: opt.Json = False,
+    model: opt.Model = "local",
+    base_url: opt.BaseUrl = None,
+    concurrency: opt.Concurrency = 4,
+    timeout: opt.Timeout = 120.0,
+    yes: opt.YesFrom = 0.5,
+    no: opt.NoBelow = None,
+    calibration: opt.CalibrationFile = None,
+    offline: opt.Offline = False,
+    max_calls: opt.MaxCalls = None,
+    max_tokens: opt.MaxTokens = None,
+    seed: opt.Seed = 0,
+) -> None:
+    """Measure a perceiver's errors, and fit a calibration for --calibration."""
+    from normas.norms.rule_set import load
+    from normas.perception.scenes import read_scenes
+
+    norms, listed, folder = (
+        load(rule_set),
+        read_scenes(scenes),
+        opt.output_folder(out, "calibration"),
+    )
+    with opt.perceiving(context) as eye:
+        from normas.experiments.calibrate import assess
+        from normas.views.plots import reliability_figure
+
+        result = assess(norms, listed, eye)
+    figures = {
+        "model": eye.name,
+        "rule_hash": norms.hash,
+        "scenes": len(listed),
+        **result.to_dict(),
+    }
+    curves = {"as the model gives it": result.raw, "calibrated on other scenes": result.held_out}
+    with staged(folder) as draft:
+        draft.mkdir()
+        stored = {"format": "normas.assessment", "version": 1, **figures}
+        (draft / "assessment.json").write_text(json.dumps(stored, indent=1), encoding="utf-8")
+        drawn = {label: curve for label, curve in curves.items() if curve}
+        reliability_figure(result.truths, drawn).savefig(draft / "reliability.png", dpi=150)
+        if result.calibration:
+            (draft / "calibration.json").write_text(
+                result.calibration.model_dump_json(indent=1), encoding="utf-8"
+            )
+    if as_json:
+        opt.print_json(figures)
+    else:
+        print(_described(result))
+    opt.say(f"Written to {folder}: {', '.join(sorted(path.name for path in folder.iterdir()))}")
+    if not result.calibration:
+        opt.say(
+            "No calibration was fitted: that needs probabilities for both true and false claims."
+        )
+
+
+def _described(result: "Assessment") -> str:
+    lines = []
+    for header, table in (
+        (("Sentence", "misses", "false alarms", "abstentions"), result.sentences),
+        (("Norm", "misses", "false accusations", "undetermined"), result.norms),
+    ):
+        rows = [
+            header,
+            *((name, *map(str, vars(errors).values())) for name, errors in table.items()),
+        ]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows] + [""]
+    lines.append(f"Agents judged rightly: {result.accuracy}")
+    lines.append(f"Innocent agents falsely accused: {result.false_accusations}")
+    if result.held_out:
+        before, after = result.brier(result.raw), result.brier(result.held_out)
+        lines.append(
+            f"Brier score: {before:.4f} as given, {after:.4f} calibrated (cross-validated by scene)"
+        )
+    return "\n".join([*lines, "Brackets hold 95% Wilson intervals."])

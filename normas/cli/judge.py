@@ -1,0 +1,104 @@
+"""`normas judge`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from normas.cli import options as opt
+from normas.errors import NormasError
+
+if TYPE_CHECKING:
+    from normas.norms.judgement import Judgement
+    from normas.norms.outcome import Explanation
+    from normas.perception.scenes import Scene
+
+
+def judge(
+    context: typer.Context,
+    rule_set: opt.NormsArgument,
+    text: Annotated[str | None, opt.Option(help="A story.")] = None,
+    image: Annotated[Path | None, opt.Option(help="A picture. May go with --text.")] = None,
+    scenes: Annotated[Path | None, opt.Option(help="A JSON Lines or CSV file of scenes.")] = None,
+    agent: Annotated[list[str] | None, opt.Option(help="Someone in the scene. May repeat.")] = None,
+    given: Annotated[
+        list[str] | None, opt.Option(metavar="TERM", help="Known to be true. May repeat.")
+    ] = None,
+    show: opt.Show = None,
+    why: opt.Why = None,
+    full: opt.Full = False,
+    as_json: opt.Json = False,
+    model: opt.Model = "local",
+    base_url: opt.BaseUrl = None,
+    concurrency: opt.Concurrency = 4,
+    timeout: opt.Timeout = 120.0,
+    yes: opt.YesFrom = 0.5,
+    no: opt.NoBelow = None,
+    calibration: opt.CalibrationFile = None,
+    offline: opt.Offline = False,
+    max_calls: opt.MaxCalls = None,
+    max_tokens: opt.MaxTokens = None,
+    shortlist: opt.Shortlist = None,
+    record: opt.Record = None,
+    preview: opt.PreviewFlag = False,
+    seed: opt.Seed = 0,
+) -> None:
+    """Read a story, a photo or a file of scenes, and judge it."""
+    from normas.norms.rule_set import book_of, load
+
+    norms = load(rule_set)
+    listed = _scenes(text, image, scenes, agent or [], given or [], model == "oracle")
+    for written in why or []:
+        book_of(norms).vocabulary.check_norm(opt.split_why(written)[0])
+    with opt.perceiving(context) as eye:
+        if preview:
+            opt.print_preview(eye.preview(norms, listed, show=show or ()), as_json)
+            return
+        judgements = eye.judge_all(norms, listed, show=show or ())
+    for judgement in judgements:
+        explanations = _explanations(judgement, why or [])
+        if as_json:
+            extra = {"why": [each.to_dict() for each in explanations]} if why else {}
+            opt.print_json(judgement.to_dict() | extra)
+            continue
+        if scenes:
+            print(f"== {judgement.id}")
+        for part in (judgement, *(each for each in explanations if not each.outcomes)):
+            print(part.explain(full=full))
+
+
+def _scenes(
+    text: str | None,
+    image: Path | None,
+    file: Path | None,
+    agents: list[str],
+    given: list[str],
+    oracle: bool,
+) -> list["Scene"]:
+    from normas.perception.scenes import Scene, read_scenes
+    from normas.prolog.syntax import parse_terms
+
+    if (file is None) == (text is None and image is None):
+        raise NormasError("give --text, --image or both, or else --scenes")
+    known = [term for written in given for term in parse_terms(written)]
+    if file is not None:
+        return [
+            s.but(given=[*s.given, *known], agents=s.agents or agents) for s in read_scenes(file)
+        ]
+    name = image.name if image else "text"
+    facts = known if oracle and known else None  # all that an oracle can know of a typed story
+    return [
+        Scene(
+            text, image=image, id=name, agents=agents, given=known, facts=facts, origin="the scene"
+        )
+    ]
+
+
+def _explanations(judgement: "Judgement", questions: list[str]) -> list["Explanation"]:
+    found = []
+    for norm, name, _ in map(opt.split_why, questions):
+        agents = [
+            a for a in judgement.agents if name is None or str(a).casefold() == name.casefold()
+        ]
+        found += [judgement.why(norm, agent) for agent in agents or ([name] if name else [])]
+    return found

@@ -1,0 +1,35 @@
+"""The town's parameters. They stand apart so that a typo is reported before Mesa is imported."""
+
+from pathlib import Path
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from normas.models.parameters import Parameters
+
+
+class TownParameters(Parameters):
+    """`docs/town.md` says what each one does."""
+
+    residents: int = Field(200, ge=3, le=1_000_000)
+    steps: int = Field(200, ge=1, le=1_000_000)
+    neighbours: int = Field(6, ge=2)
+    rewiring: float = Field(0.1, ge=0, le=1)
+    activity: float = Field(0.5, gt=0, le=1)
+    witnesses: int = Field(3, ge=0)
+    temptation: float = Field(2.0, ge=0)
+    sanction_scale: float = Field(1.0, ge=0)
+    sanction_cost: float = Field(0.3, ge=0)
+    learning_rate: float = Field(0.2, gt=0, le=1)
+    temperature: float = Field(0.2, gt=0)
+    exploration: float = Field(0.04, ge=0, le=1)
+    enforcement: bool = True
+    metanorms: bool = True
+    silence: str = "saw(Witness, Actor), silent(Witness)"
+    scenes: Path | None = None
+
+    @model_validator(mode="after")
+    def _fits_the_network(self) -> Self:
+        if self.neighbours % 2:
+            raise ValueError(f"neighbours must be even, not {self.neighbours}")
+        return self

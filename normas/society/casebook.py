@@ -1,0 +1,104 @@
+"""A bank of scenes, each judged twice: by its true facts, and by what a perceiver makes of it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from normas.errors import NormasError
+from normas.norms.judgement import Judgement
+from normas.norms.outcome import Outcome
+from normas.norms.rule_set import Norms, book_of
+from normas.perception.inquiry import Inquiry
+from normas.perception.perceiver import Perceiver
+from normas.perception.reading import Reader
+from normas.perception.scenes import Scene
+from normas.prolog.syntax import parse_terms
+from normas.prolog.terms import Term
+
+_WITNESS = "the witness"
+_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Case:
+    """A scene whose first agent stands for the resident who acts.
+
+    Attributes:
+        truth: The actor's violations by the true facts.
+        belief: The judgement of a witness, who has only the scene.
+        silence: A silent witness's own violations, if what it believes is so.
+    """
+
+    scene: Scene
+    occasion: str | None
+    tempting: bool
+    truth: tuple[Outcome, ...]
+    belief: Judgement
+    silence: tuple[Outcome, ...]
+
+
+def severity(violations: Iterable[Outcome]) -> float:
+    """Add up the sanctions: the first number in each, or 1 if there is none."""
+    sizes = []
+    for violation in violations:
+        for sanction in violation.sanctions or [None]:
+            parts = sanction.args if isinstance(sanction, Term) else [sanction]
+            sizes.append(next((part for part in parts if isinstance(part, int | float)), 1))
+    return float(sum(sizes))
+
+
+def with_truths(norms: Norms, scenes: Iterable[Scene]) -> list[Scene]:
+    """Check that every scene has true facts, and list its agents."""
+    inquiry = Inquiry(book_of(norms), Reader(), sees_truth=True)
+    checked = []
+    for scene in scenes:
+        if scene.facts is None:
+            raise NormasError(
+                f"{scene.origin}: the scene needs its true facts, in a field called facts"
+            )
+        inquiry.check(scene)
+        checked.append(inquiry.with_truth(scene))
+    return checked
+
+
+def compile_cases(
+    norms: Norms, scenes: Sequence[Scene], eye: Perceiver, silence: str
+) -> list[Case]:
+    """Judge each scene once: witnesses share a perceiver, so they read a scene alike."""
+    scenes = [s if s.agents else s.but(agents=["someone"]) for s in with_truths(norms, scenes)]
+    tempting = list(map(_tempting, scenes))
+    silent = parse_terms(silence)
+    beliefs = eye.judge_all(norms, scenes, first_only=True)
+    cases = []
+    for scene, marked, belief in zip(scenes, tempting, beliefs, strict=True):
+        actor = scene.agents[0].id
+        verdicts = norms.judge(scene.facts or (), agents=[a.id for a in scene.agents]).verdicts
+        own = sorted((v for v in verdicts if v.agent == actor), key=lambda v: v.kind != "violated")
+        truth = tuple(verdict for verdict in own if verdict.kind == "violated")
+        occasion = str(scene.extra.get("occasion") or "").strip() or (own[0].norm if own else None)
+        gains = bool(truth) if marked is None else marked
+        cases.append(Case(scene, occasion, gains, truth, belief, _silence(norms, belief, silent)))
+    return cases
+
+
+def _tempting(scene: Scene) -> bool | None:
+    written = scene.extra.get("tempting")
+    if written is None or written == "":
+        return None
+    if (word := str(written).strip().lower()) not in _TRUTHS:
+        raise NormasError(f"{scene.origin}: tempting must be true or false, not {written!r}")
+    return _TRUTHS[word]
+
+
+def _silence(norms: Norms, belief: Judgement, silent: list[Term]) -> tuple[Outcome, ...]:
+    """What the rules say against one more witness who saw it all and said nothing."""
+    if not belief.violations:
+        return ()
+    roles = {"Witness": _WITNESS, "Actor": belief.agents[0]}
+    declared = book_of(norms).vocabulary.find
+    added = [Term(roles.get(part, part) for part in term) for term in silent if declared(term)]
+    believed = [fact.term for fact in belief.facts if fact.holds]
+    agents = [*belief.agents, _WITNESS]
+    # Norms that bind everyone in a scene, whatever they saw, are no matter of silence.
+    anyway = norms.judge(believed, agents=agents).violations
+    verdicts = norms.judge([*believed, *added], agents=agents).violations
+    return tuple(v for v in verdicts if v.agent == _WITNESS and v not in anyway)

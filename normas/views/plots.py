@@ -1,0 +1,118 @@
+"""Figures, drawn without pyplot so that a notebook's own state is left alone."""
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+_POINTS = 40
+_DRAWN_RESIDENTS = 400
+_RESULTS = {
+    "sanctioned": ("rightly sanctioned", "#4c78a8"),
+    "wrongful": ("wrongful: the actor was innocent", "#d62728"),
+    "missed: tolerated": ("missed: witnesses stayed silent", "#f2a541"),
+    "missed: misread": ("missed: witnesses saw no violation", "#8e6bbf"),
+    "missed: unseen": ("missed: no witness", "#999999"),
+}
+
+
+def _figure(height: float = 3.6, width: float = 7.5) -> Figure:
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def _periods(steps: "pd.Series[int]") -> "tuple[pd.Series[int], int]":
+    """The last step of each step's period, and the periods' length."""
+    last = int(steps.max()) if len(steps) else 1
+    length = max(1, round(last / _POINTS))
+    return (((steps - 1) // length + 1) * length).clip(upper=last), length
+
+
+def _plain(label: object) -> str:
+    """Matplotlib would read dollar signs as mathematics, and hide a label that starts with _."""
+    return str(label).replace("$", r"\$").replace("_", " ")
+
+
+def compliance_figure(compliance: pd.DataFrame) -> Figure:
+    """The share of acts that kept each norm, over time."""
+    figure = _figure()
+    axes = figure.add_subplot()
+    period, length = _periods(compliance.step)
+    for norm, rows in compliance.groupby("norm"):
+        sums = rows.groupby(period)[["kept", "acts"]].sum()
+        axes.plot(
+            sums.index,
+            sums.kept / sums.acts,
+            label=_plain(norm),
+            marker="." if len(sums) < 3 else "",
+        )
+    axes.set(
+        xlabel=f"step (in periods of {length})", ylabel="acts that kept the norm", ylim=(0, 1.02)
+    )
+    axes.set_xlim(left=0)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.spines[["top", "right"]].set_visible(False)
+    if len(compliance):
+        figure.legend(loc="outside right center", frameon=False)
+    return figure
+
+
+def sanctions_figure(events: pd.DataFrame) -> Figure:
+    """Right, wrongful and missed sanctions, as shares of all acts over time."""
+    figure = _figure(3.9)
+    axes = figure.add_subplot()
+    period, length = _periods(events.step)
+    for result, (label, colour) in _RESULTS.items():
+        happened = events.result == result
+        shares = happened.groupby(period).mean()
+        if happened.any() or result != "missed: unseen":
+            axes.plot(shares.index, shares, label=f"{label} ({happened.sum():,})", color=colour)
+    axes.set(xlabel=f"step (in periods of {length})", ylabel="share of all acts")
+    axes.set_xlim(left=0)
+    axes.set_ylim(bottom=0)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.legend(loc="outside lower center", ncols=2, frameon=False)
+    return figure
+
+
+def network_figure(graph: "nx.Graph[int]", residents: pd.DataFrame) -> Figure:
+    """Residents by their inclinations to resist temptation and to speak up."""
+    drawn = graph.subgraph(range(_DRAWN_RESIDENTS))
+    places = nx.spring_layout(drawn, seed=0, iterations=100)
+    rows = residents.set_index("resident").loc[list(drawn)]
+    figure = _figure(3.8)
+    panels = figure.subplots(1, 2)
+    resists = 1 - rows.filter(like="yields_").mean(axis=1)
+    for axes, title, values in zip(
+        panels, ("resists temptation", "speaks up"), (resists, rows.speaks_up), strict=True
+    ):
+        nx.draw_networkx_edges(drawn, places, ax=axes, edge_color="#cccccc", width=0.5)
+        x, y = np.array([places[node] for node in drawn]).T
+        dots = axes.scatter(x, y, c=values, s=18, cmap="viridis", vmin=0, vmax=1, zorder=2)
+        axes.set_title(title)
+        axes.set_axis_off()
+    figure.colorbar(dots, ax=panels, shrink=0.7, label="probability, at the end")
+    return figure
+
+
+def reliability_figure(truths: list[bool], curves: dict[str, list[float]]) -> Figure:
+    """How often claims were true, by the probability that was given to them."""
+    from normas.experiments.statistics import Rate
+
+    figure = _figure(5.2, 5.2)
+    axes = figure.add_subplot()
+    axes.plot([0, 1], [0, 1], color="#999999", linestyle=":")
+    for label, probabilities in curves.items():
+        table = pd.DataFrame({"given": probabilities, "true": truths})
+        bins = [rows for _, rows in table.groupby(np.minimum(table.given * 5, 4).astype(int))]
+        shares = np.array([rows.true.mean() for rows in bins])
+        bounds = np.array([Rate(int(rows.true.sum()), len(rows)).interval() for rows in bins])
+        given = [rows.given.mean() for rows in bins]
+        axes.errorbar(given, shares, abs(bounds.T - shares), marker="o", capsize=3, label=label)
+    axes.set(xlabel="probability given", ylabel="share that was true, with 95% interval")
+    axes.set_title(f"Reliability over {len(truths):,} claims")
+    axes.spines[["top", "right"]].set_visible(False)
+    if curves:
+        axes.legend(frameon=False, loc="upper left")
+    return figure

@@ -1,0 +1,74 @@
+"""A town's report: one HTML file that needs nothing else."""
+
+import base64
+import io
+from typing import Any
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from matplotlib.figure import Figure
+
+from normas.errors import NormasError
+from normas.models.town import Town
+from normas.perception.pictures import load_picture
+from normas.perception.scenes import Scene
+from normas.society.ledger import Entry, norm_names
+from normas.views.plots import compliance_figure, network_figure, sanctions_figure
+
+_TRACED = {
+    "sanctioned": ("A just sanction", 3),
+    "wrongful": ("A wrongful sanction", 2),
+    "missed: misread": ("A violation that witnesses did not see as one", 1),
+    "missed: tolerated": ("A violation that witnesses let pass", 1),
+}
+
+
+def render_report(town: Town, tables: dict[str, pd.DataFrame], manifest: dict[str, Any]) -> str:
+    """The report's HTML."""
+    pages = Environment(
+        loader=PackageLoader("normas.views"), autoescape=True, undefined=StrictUndefined
+    )
+    pages.filters |= {"norm_names": norm_names, "picture": _picture_url}
+    return pages.get_template("town.html").render(
+        manifest=manifest,
+        summary=manifest["summary"],
+        compliance=_figure_url(compliance_figure(tables["compliance"])),
+        sanctions=_figure_url(sanctions_figure(tables["events"])),
+        network=_figure_url(network_figure(town.graph, tables["residents"])),
+        traces=_traces(town),
+        scenes=len(town.cases),
+        misread=int((tables["scenes"].violated != tables["scenes"].believed_violated).sum()),
+    )
+
+
+def _traces(town: Town) -> list[tuple[str, Entry]]:
+    """The latest events of each kind, on different occasions, and one with a meta-sanction."""
+    traces = []
+    for result, (title, count) in _TRACED.items():
+        latest = {entry.occasion: entry for entry in town.ledger if entry.result == result}
+        traces += [(title, entry) for entry in list(latest.values())[:count]]
+    rebuked = (e for e in reversed(town.ledger) if any(t.rebuked_by for t in e.testimonies))
+    if entry := next((entry for entry in rebuked if entry.case.truth), None):
+        traces.append(("A silent witness is sanctioned", entry))
+    return traces
+
+
+def _data_url(kind: str, data: io.BytesIO) -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(data.getvalue()).decode()}"
+
+
+def _figure_url(figure: Figure) -> str:
+    figure.savefig(data := io.BytesIO(), format="png", dpi=150)
+    return _data_url("png", data)
+
+
+def _picture_url(scene: Scene) -> str | None:
+    try:
+        picture = load_picture(scene.image) if scene.image else None
+    except NormasError:  # an oracle's run never needed the picture
+        return None
+    if picture is None:
+        return None
+    picture.thumbnail((480, 480))
+    picture.save(data := io.BytesIO(), "JPEG")
+    return _data_url("jpeg", data)
