@@ -13,18 +13,22 @@ if TYPE_CHECKING:
     from normas.norms.outcome import Outcome
     from normas.norms.rule_set import Norms, load
     from normas.perception.perceiver import Perceiver, perceiver
+    from normas.perception.questions import Answer, Backend, Question
     from normas.perception.scenes import Scene, read_scenes
     from normas.prolog.terms import Term
     from normas.views.run_folder import save_run
 
 # Imported on first use: Mesa alone takes seconds, and `normas check` needs none of it.
 _HOMES = {
+    "Answer": "perception.questions",
+    "Backend": "perception.questions",
     "Judgement": "norms.judgement",
     "Monitor": "norms.monitor",
     "NormasError": "errors",
     "Norms": "norms.rule_set",
     "Outcome": "norms.outcome",
     "Perceiver": "perception.perceiver",
+    "Question": "perception.questions",
     "RuleError": "errors",
     "RuleFileError": "errors",
     "Scene": "perception.scenes",
@@ -37,12 +41,15 @@ _HOMES = {
 }
 
 __all__ = [
+    "Answer",
+    "Backend",
     "Judgement",
     "Monitor",
     "NormasError",
     "Norms",
     "Outcome",
     "Perceiver",
+    "Question",
     "RuleError",
     "RuleFileError",
     "Scene",

@@ -1,5 +1,5 @@
 :- module(normas_book,
-          [ new_book/1, discard_book/1, copy_book/2, own/2, copy_variables/3,
+          [ new_book/1, discard_book/1, copy_book/2, own/2, book_table_size/1, copy_variables/3,
             frozen_copy/2, thawed/2, stored_goal/3, event_kind/3 ]).
 
 /** <module> Books: one private module for each rule set and each monitor
@@ -54,6 +54,15 @@ own(Book, Name/Arity) :-
     ;   dynamic(Book:Name/Arity),
         assertz(Book:'owned table'(Name, Arity))
     ).
+
+%!  book_table_size(-Count) is nondet.
+%   Count is the number of clauses in a table of some book, spare books included.
+book_table_size(Count) :-
+    current_module(Book),
+    sub_atom(Book, 0, _, _, normas_book_),
+    current_predicate(_, Book:Head),
+    \+ predicate_property(Book:Head, imported_from(_)),
+    predicate_property(Book:Head, number_of_clauses(Count)).
 
 %!  discard_book(+Book) is det.
 %   Wipe Book and free its name.

@@ -2,6 +2,7 @@
 
 /** <module> The one entry point that Python calls */
 
+:- use_module(library(aggregate)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(book).
@@ -44,6 +45,12 @@ failure(Error, Reply) :-
 
 operation(version, [], _, Version) :-
     current_prolog_flag(version, Version).
+operation(footprint, [], _, [Modules, Clauses, Records, Tries, Globals]) :-
+    aggregate_all(count, current_module(_), Modules),
+    aggregate_all(sum(Count), book_table_size(Count), Clauses),
+    aggregate_all(count, recorded(_, _), Records),
+    aggregate_all(count, current_trie(_), Tries),
+    aggregate_all(count, nb_current(_, _), Globals).
 operation(includes, [], Text, Includes) :-
     includes(Text, Includes).
 operation(load, [Lengths], Packed, book(Book, Declarations, Norms, ExampleFiles)) :-

@@ -25,15 +25,15 @@ fact(seats_free,        "There were empty seats.").
 fact(frail(Who),        "{Who} has a physical condition.").
 fact(saw(Who, Whom),    "{Who} saw what {Whom} did.").
 fact(silent(Who),       "{Who} said nothing.").
-fact(warned(Who),       "{Who} has been told off before.", [internal]).
+fact(told_off(Who),     "{Who} has been told off before.", [internal]).
 
 counts_as(shame(W, A), scold(W, A)).
-starts(scold(_, A), warned(A)).
-stops(praise(_, A), warned(A)).
+starts(scold(_, A), told_off(A)).
+stops(praise(_, A), told_off(A)).
 
 % Gentle at first, and harsh after a warning. The number says how much it hurts.
-penalty(A, rebuke(2))  :- \+ warned(A).
-penalty(A, shaming(4)) :- warned(A).
+penalty(A, rebuke(2))  :- \+ told_off(A).
+penalty(A, shaming(4)) :- told_off(A).
 
 norm(knock_first, forbidden(barge_in(A)),
      [if((enter(A), penalty(A, P))), unless(invited(A)), unless(emergency(A)),

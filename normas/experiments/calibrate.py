@@ -216,8 +216,9 @@ def cross_validate(seen: Sequence[Observation]) -> list[float]:
     scenes = [each.scene for each in seen]
     if len(set(scenes)) < 2:
         return []
+    folds = GroupKFold(min(FOLDS, len(set(scenes))), shuffle=True, random_state=0)
     corrected = [0.0] * len(seen)
-    for train, test in GroupKFold(min(FOLDS, len(set(scenes)))).split(scenes, groups=scenes):
+    for train, test in folds.split(scenes, groups=scenes):
         fitted = fit([seen[index] for index in train], "")
         if fitted is None:
             return []

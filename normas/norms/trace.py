@@ -49,7 +49,7 @@ def _runs(path: Path) -> Iterator[tuple[int, str]]:
     step, events, lines = 0, list[Any](), list[int]()
     for line, row in read_records(path, [["t"], ["event"]]):
         when, event = row.get("t"), row.get("event")
-        if when != written:
+        if when != written or when is True or when is False:
             if events:
                 yield step, json.dumps([events, lines])
             written, step, events, lines = when, _step(path, line, when), [], []

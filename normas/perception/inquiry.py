@@ -73,7 +73,7 @@ class Inquiry:
         while wanted := self._next(_situation(given, readings, ids), unasked, norms):
             readings += yield from together(self.reader.read(scene, unasked[i]) for i in wanted)
             unasked = [topic for index, topic in enumerate(unasked) if index not in wanted]
-        return self._conclude(scene, agents, given, readings, norms)
+        return self._conclude(scene, agents, given, readings, unasked, norms)
 
     def _next(
         self, known: Situation, unasked: list[Topic], norms: Sequence[str] | None
@@ -93,13 +93,18 @@ class Inquiry:
         agents: list[Agent],
         given: list[Term],
         readings: list[Reading],
+        unasked: list[Topic],
         norms: Sequence[str] | None,
     ) -> Judgement:
         ids = [agent.id for agent in agents]
         narrator = Narrator(self.book, {agent.id: agent.phrase for agent in agents})
         weighed = Situation(given, [doubt for each in readings for doubt in each.weighed], ids)
-        judgement = judge_situation(narrator, _situation(given, readings, ids), self.show, weighed)
-        # Only what was inquired into is reported: the rest would take unasked facts for false.
+        answered = _situation(given, readings, ids)
+        # No reason may take a fact for false that was never asked about.
+        whole = replace(answered, doubts=[*answered.doubts, *(topic.doubt() for topic in unasked)])
+        partial = self.first_only or norms is not None
+        judgement = judge_situation(narrator, answered if partial else whole, self.show, weighed)
+        # Only what was inquired into is reported.
         verdicts = [v for v in judgement.verdicts if norms is None or v.norm in norms]
         if self.first_only:
             verdicts = [
@@ -108,6 +113,7 @@ class Inquiry:
         facts = [Fact(term, True, 1.0, narrator.sentence(term)) for term in given]
         return replace(
             judgement,
+            _situation=whole,
             id=scene.id,
             verdicts=tuple(verdicts),
             facts=(*facts, *(fact for each in readings for fact in each.facts)),

@@ -9,7 +9,7 @@ from normas.perception.local.loading import load_model, load_tokenizer
 from normas.perception.questions import Answer
 
 _WINDOW = 512
-_TOKENS_AT_ONCE = 1_536
+_TOKENS_AT_ONCE = 640  # larger batches are no faster on a CPU, and take more memory
 
 
 class Entailment:

@@ -1,0 +1,178 @@
+"""Measure perception: verdicts on held-out stories, speed, photos, and the shortlist's misses.
+
+Nothing is cached, so every figure is the model's own.
+"""
+
+import argparse
+import json
+import statistics
+import time
+from pathlib import Path
+
+import normas
+from normas.experiments.statistics import Rate
+from normas.models.town import STORIES as TOWN_STORIES
+from normas.norms.rule_set import book_of
+from normas.perception.asker import Asker
+from normas.perception.local.backend import TEXT_MODEL
+from normas.perception.perceiver import parts_of
+from normas.perception.shortlist import Embedder, shortlists
+from normas.prolog.terms import Text, term_text
+
+STORIES = Path(__file__).with_name("stories")
+
+
+def verdicts(options: argparse.Namespace) -> None:
+    """Is each story's main character found guilty of the right norms, and of no others?"""
+    eye = normas.perceiver(options.model, cache=False)
+    sets = {
+        "everyday": ("everyday", STORIES / "everyday.jsonl"),
+        "campsite": (STORIES / "campsite.pl", STORIES / "campsite.jsonl"),
+        "town": ("everyday", TOWN_STORIES),
+    }
+    for name in options.sets or ["everyday", "campsite"]:
+        norms, scenes = normas.load(sets[name][0]), normas.read_scenes(sets[name][1])
+        # The held-out stories are given bare, so that finding the people is measured too.
+        shown = scenes if name == "town" else [normas.Scene(scene.text) for scene in scenes]
+        right = innocent = accused = 0
+        judged = eye.judge_all(norms, shown, first_only=name == "town")
+        for scene, seen in zip(scenes, judged, strict=True):
+            main = scene.agents[0].id
+            true = {v.norm for v in norms.judge(scene.facts or ()).violations if v.agent == main}
+            own = [verdict for verdict in seen.verdicts if verdict.agent == main]
+            said = {v.norm for v in own if v.kind == "violated"}
+            is_right = (
+                said == true and main in seen.agents and all(v.kind != "undetermined" for v in own)
+            )
+            right, innocent, accused = (
+                right + is_right,
+                innocent + (not true),
+                accused + bool(said and not true),
+            )
+            if not is_right:
+                print(
+                    f"  {scene.id}: {sorted(said)} for {sorted(true)}, of {seen.agents}: {scene.text}"
+                )
+        print(
+            f"{name}: right {Rate(right, len(scenes))}, wrongly accused {Rate(accused, innocent)}"
+        )
+    print(eye.usage)
+
+
+def speed(options: argparse.Namespace) -> None:
+    """Questions a second, against a transformers loop that asks the same ones one at a time."""
+    import torch
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+    sentences = ["{} dropped litter.", "{} arrived late.", "{} was dealing with an emergency."]
+    questions = [
+        normas.Question("claim", scene, sentence.format(scene.agents[0].phrase))
+        for scene in normas.read_scenes(STORIES / "everyday.jsonl")
+        for sentence in sentences
+    ]
+    asker, _ = parts_of(normas.perceiver("local", cache=False))
+    tokenizer = AutoTokenizer.from_pretrained(TEXT_MODEL)
+    model = AutoModelForSequenceClassification.from_pretrained(TEXT_MODEL, dtype=torch.float32)
+
+    def alone(question: normas.Question) -> float:
+        with torch.inference_mode():
+            inputs = tokenizer(question.scene.text, question.sentence, return_tensors="pt")
+            return float(model(**inputs).logits.softmax(-1)[0, model.config.label2id["entailment"]])
+
+    asker.ask(questions[:1])
+    alone(questions[0])
+    start = time.perf_counter()
+    ours = [answer.yes for answer in asker.ask(questions)]
+    middle = time.perf_counter()
+    theirs = list(map(alone, questions))
+    batched, looped = (
+        len(questions) / (middle - start),
+        len(questions) / (time.perf_counter() - middle),
+    )
+    gap = max(abs(a - b) for a, b in zip(ours, theirs, strict=True))
+    print(
+        f"{len(questions)} questions: {batched:.2f} a second, and {looped:.2f} in a loop "
+        f"({batched / looped:.2f} x); probabilities differ by at most {gap:.5f}"
+    )
+
+
+def photos(options: argparse.Namespace) -> None:
+    """Hard hats in a folder of YOLO images and labels, and the cost of further questions."""
+    eye, norms = normas.perceiver(options.model, cache=False), normas.load("site_safety")
+    truth = {}
+    for image in sorted((options.data / "images").iterdir())[:: options.every]:
+        labels = (options.data / "labels" / image.with_suffix(".txt").name).read_text()
+        classes = {line.split()[0] for line in labels.splitlines() if line.strip()}
+        if classes & {"0", "2"}:  # Hardhat and NO-Hardhat
+            truth[image] = "2" in classes
+    said = {}
+    for image in truth:
+        kinds = {
+            v.kind
+            for v in eye.judge(norms, normas.Scene(image=image)).verdicts
+            if v.norm == "hard_hat"
+        }
+        said[image] = "violated" in kinds or (None if "undetermined" in kinds else False)
+    right = sum(said[image] == truth[image] for image in truth)
+    compliant = [said[image] for image in truth if not truth[image]]
+    print(
+        f"photos: right {Rate(right, len(truth))}, undetermined {[*said.values()].count(None)}, "
+        f"wrongly accused {Rate(compliant.count(True), len(compliant))}"
+    )
+
+    asker, _ = parts_of(eye)
+    seconds: list[list[float]] = [[], []]
+    for image in list(truth)[:8]:
+        for number, worn in enumerate(["gloves", "boots", "a scarf", "glasses"]):
+            start = time.perf_counter()
+            asker.ask(
+                [normas.Question("claim", normas.Scene(image=image), f"Someone is wearing {worn}.")]
+            )
+            seconds[number > 0].append(time.perf_counter() - start)
+    first, further = map(statistics.median, seconds)
+    print(
+        f"a first question takes {first:.2f} s, and a further one {further:.2f} s ({further / first:.0%})"
+    )
+
+
+def shortlist(options: argparse.Namespace) -> None:
+    """How often a CASA request's norm is missing from the nearest few of its country's."""
+    by_country = json.loads((options.data / "norms.json").read_text(encoding="utf-8"))
+    files = sorted((options.data / "s1_violate_data").glob("*.json"))
+    rows = [row for file in files for row in json.loads(file.read_text(encoding="utf-8"))]
+    asker, ranks = Asker(Embedder()), []
+    for country, texts in by_country.items():
+        rules = 'action(act(Who), "{Who} acted.").\n' + "\n".join(
+            f"norm(n{index}, forbidden(act(_)), [text({term_text(Text(text))})])."
+            for index, text in enumerate(texts)
+        )
+        own = [row for row in rows if row["country"] == country]
+        scenes = [normas.Scene(row["user_query"]) for row in own]
+        nearest = shortlists(asker, book_of(normas.Norms.from_text(rules)), scenes, len(texts) - 1)
+        for row, order in zip(own, nearest, strict=True):
+            wanted = f"n{texts.index(row['violated_norm'].strip())}"
+            ranks.append([*(order or ()), wanted].index(wanted))
+    print(f"{statistics.median(map(len, by_country.values()))} norms a country (median)")
+    for size in (1, 3, 5, 10):
+        print(
+            f"shortlist of {size}: misses {Rate(sum(rank >= size for rank in ranks), len(ranks))}"
+        )
+
+
+def main() -> None:
+    """Run one part."""
+    parts = {part.__name__: part for part in (verdicts, speed, photos, shortlist)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("--model", default="local")
+    parser.add_argument("--sets", nargs="+", choices=["everyday", "campsite", "town"])
+    parser.add_argument("--data", type=Path, help="the public data, for photos and shortlist")
+    parser.add_argument("--every", type=int, default=1, help="take every Nth photo")
+    options = parser.parse_args()
+    if options.part in ("photos", "shortlist") and options.data is None:
+        parser.error(f"{options.part} needs --data")
+    parts[options.part](options)
+
+
+if __name__ == "__main__":
+    main()

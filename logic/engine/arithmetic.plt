@@ -1,0 +1,14 @@
+:- use_module(library(plunit)).
+:- use_module(arithmetic).
+
+:- begin_tests(arithmetic).
+
+test(allowed_functions, X == 11) :- value(2 ** 3 + max(1, 3), X).
+test(a_name_is_no_function, error(type_error(number, cputime))) :- value(1 + cputime, _).
+test(nor_is_a_term_built_at_run_time, error(type_error(number, random(5)))) :- value(random(5), _).
+test(a_huge_power, error(number_too_large)) :- value(9 ** (9 ** 9), _).
+test(a_huge_shift, error(number_too_large)) :- value(1 << 10_000_000_000, _).
+test(the_first_of_equal_maxima, Max == max(2, b)) :- reduce(max_by, [1-a, 2-b, 2-c], Max).
+test(an_empty_list_has_no_maximum, fail) :- reduce(max, [], _).
+
+:- end_tests(arithmetic).

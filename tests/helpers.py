@@ -1,0 +1,54 @@
+from pathlib import Path
+
+from normas import Answer, Norms
+
+ROOT = Path(__file__).parent.parent
+
+WORDS = """\
+action(litter(Who), "{Who} dropped litter.").
+action(order(Who, Item), "{Who} ordered {Item}.", [Item: thing]).
+action(pay(Who, Item), "{Who} paid for {Item}.", [Item: thing]).
+action(drive(Who, Kmh), "{Who} drove at {Kmh} km/h.", [Kmh: number]).
+action(scold(Who, Whom), "{Who} told {Whom} off.").
+fact(outside(Who), "{Who} is outside.").
+fact(hurt(Who), "{Who} is hurt.").
+fact(saw(Who, Whom), "{Who} saw {Whom}.").
+"""
+FIRST_LINE = WORDS.count("\n") + 1
+
+SHOP = """\
+norm(tidy, forbidden(litter(A)), [if(outside(A)), unless(hurt(A)), sanction(fine(5))]).
+norm(pay_up, obliged(pay(A, I)), [on(order(A, I)), within(3)]).
+norm(slow, forbidden(drive(_, Kmh)), [if(Kmh > 50)]).
+"""
+
+
+def rules(text=SHOP):
+    return Norms.from_text(WORDS + text, "rules.pl")
+
+
+def brief(outcomes):
+    return [(o.kind, o.norm, o.agent) for o in outcomes]
+
+
+class Scripted:
+    """A back end that answers from a dict of sentences, and keeps what it was asked."""
+
+    def __init__(self, answers=(), agents=("Ann",), name=None):
+        self.answers, self.agents, self.batches = dict(answers), agents, []
+        if name:
+            self.name = name
+
+    @property
+    def asked(self):
+        return [question.sentence for batch in self.batches for question in batch]
+
+    def answer(self, questions):
+        self.batches.append(questions)
+        return [self.reply(question) for question in questions]
+
+    def reply(self, question):
+        if question.kind == "agents":
+            return Answer(values=self.agents)
+        answer = self.answers.get(question.sentence, Answer())
+        return answer if isinstance(answer, Answer) else Answer(answer, 1 - answer)

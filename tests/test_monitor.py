@@ -1,0 +1,233 @@
+import gc
+import json
+import multiprocessing
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from normas import Monitor, NormasError, RuleError
+from normas.norms import inputs
+from normas.prolog.bridge import call
+from normas.prolog.syntax import parse_term
+from tests.helpers import FIRST_LINE, ROOT, SHOP, brief, rules
+
+
+def test_open_duties_and_their_reasons():
+    with rules().monitor() as monitor:
+        monitor.step([("order", "ann", "tea"), ("order", "bob", "pie")], at=1)
+        (duty,) = monitor.duties("ann")
+        assert (duty.norm, str(duty.content), duty.opened, duty.deadline) == (
+            "pay_up",
+            "pay(ann,tea)",
+            1,
+            4,
+        )
+        assert "still open, with its deadline in step 4" in str(monitor.why("pay_up", "ann"))
+        monitor.step(["pay(bob, pie)"])
+        (missed,) = monitor.step(at=4)
+        assert "When the duty opened: ann ordered tea." in missed.explain()
+        assert monitor.duties() == []
+    with pytest.raises(NormasError, match="closed"):
+        monitor.step()
+
+
+@pytest.mark.parametrize("keep", [False, True])
+def test_reasons_outlive_their_step_only_if_asked_to(keep):
+    monitor = rules().monitor(explain=keep)
+    (outcome,) = monitor.step([("start", ("outside", "ann")), ("litter", "ann")])
+    monitor.step([("stop", ("outside", "ann"))])
+    assert ("ann is outside" in outcome.explain()) == keep
+    assert ("explain=True" in outcome.explain()) != keep
+    assert pickle.loads(pickle.dumps(outcome)) == outcome
+
+
+def test_what_if_changes_nothing():
+    monitor = rules().monitor()
+    monitor.step(["order(ann, tea)"])
+    before = monitor.snapshot()
+    imagined = monitor.what_if(["start(outside(cy))", "litter(cy)", "order(cy, pie)"], at=9)
+    assert brief(imagined) == [("violated", "pay_up", "ann"), ("violated", "tidy", "cy")]
+    assert monitor.snapshot() == before
+    monitor.step(["litter(cy)"])
+    assert monitor.query("agent(A)") == [{"A": "ann"}, {"A": "cy"}]
+
+
+def test_new_norms_hold_from_the_next_step_and_only_in_their_monitor():
+    norms = rules()
+    monitor, other = norms.monitor(), norms.monitor()
+    monitor.step(["order(ann, tea)", "start(hurt(ann))", "litter(bob)"])
+    with pytest.raises(NormasError, match="repeated"):
+        monitor.add_norms("norm(tidy, forbidden(litter(_))).")
+    monitor.add_norms("""norm(stay_well, forbidden(hurt(_))).
+        norm(free_tea, exempt(pay(_, tea))). overrides(free_tea, pay_up).""")
+    assert brief(monitor.step(at=5)) == [
+        ("violated", "stay_well", "ann"),
+        ("excused", "pay_up", "ann"),
+    ]
+    assert other.step(["start(hurt(ann))"]) == []
+
+
+def test_a_stored_snapshot_of_version_1_goes_on():
+    monitor = Monitor.restore((ROOT / "tests" / "fixtures" / "monitor-1.json").read_text())
+    outcomes = monitor.step(at=20)
+    assert [(o.step, o.kind, o.norm, o.agent) for o in outcomes] == [
+        (6, "violated", "return_excess", "Zoë O'Brien")
+    ]
+    assert monitor.query("warned(A)") == [{"A": "Zoë O'Brien"}]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": 2}, "upgrade"),
+        ({"last_step": "x"}, "last_step"),
+        ({"state": ["holds(nothing(ann),inf)"]}, "does not fit"),
+        ({"state": ["duty(pay_up,[ann],1,4)"]}, "does not fit"),
+        ({"state": ["halt("]}, "cannot be read"),
+        ({"rules": [{"name": "x", "text": ":- halt."}]}, "directive"),
+    ],
+)
+def test_a_damaged_snapshot_is_refused(change, cause):
+    with pytest.raises(NormasError, match=cause):
+        Monitor.restore(json.loads(rules().monitor().snapshot()) | change)
+
+
+@pytest.mark.parametrize(
+    ("helper", "cause"),
+    [
+        ("bad(A) :- bad(A).", "inference limit"),
+        ("bad(A) :- bad(f(A)), hurt(A).", "limit"),
+        ("bad(_) :- between(1, inf, _), fail.", "inference limit"),
+        ("bad(_) :- numlist(1, 500000, L), between(1, inf, _), msort(L, _), fail.", "limit"),
+        ("bad(_) :- length(L, 1000000000), L = [].", "memory"),
+        ("bad(_) :- X = 9 ** (9 ** 9), 0 < X.", "too large"),
+        ("bad(A) :- A > 1.", "number, but got bob"),
+        ("bad(_) :- 0 < 1 / 0.", "divides by zero"),
+    ],
+)
+def test_a_failed_step_names_the_rule_and_changes_nothing(helper, cause):
+    monitor = rules(f"norm(n, forbidden(scold(A, _)), [if(bad(A))]). {helper}\n{SHOP}").monitor()
+    monitor.step(["order(ann, tea)", "order(ann, pie)"])
+    before = monitor.snapshot()
+    with pytest.raises(RuleError, match=rf"rules.pl:{FIRST_LINE}: the norm n .*{cause}"):
+        monitor.step(["start(hurt(cy))", "order(cy, jam)", "scold(bob, cy)"], at=9)
+    assert monitor.snapshot() == before
+    assert [o.kind for o in monitor.step(["pay(ann, tea)"], at=3)] == ["fulfilled", "violated"]
+
+
+def test_endless_counts_as_is_stopped():
+    norms = rules("counts_as(drive(A, K), drive(A, L), [if(L is K + 1)]).")
+    for run in (norms.monitor().step, norms.judge):
+        with pytest.raises(RuleError, match=f"rules.pl:{FIRST_LINE}: this counts_as"):
+            run(["drive(ann, 1)"])
+
+
+def test_a_gap_is_skipped_unless_a_rule_reads_the_clock():
+    monitor = rules("norm(n, obliged(litter(A)), [on(drive(A, Days)), within(Days)]).").monitor()
+    monitor.step([("drive", "ann", 10**12), ("drive", "bob", 10**6)])
+    assert [(o.step, o.agent) for o in monitor.step(at=10**15)] == [(10**6, "bob"), (10**12, "ann")]
+
+    monitor = rules("norm(n, forbidden(outside(_)), [if((now(T), T mod 2500 =:= 0))]).").monitor()
+    monitor.step(["start(outside(ann))"], at=1)
+    assert [o.step for o in monitor.step(at=5001)] == [2500, 5000]
+
+
+def test_monitors_share_nothing_across_threads():
+    norms = rules()
+
+    def work(index):
+        with norms.monitor() as monitor:
+            for step in range(20):
+                monitor.step([("order", index, step)])
+            return {duty.agent for duty in monitor.duties()}
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(work, range(32))) == [{index} for index in range(32)]
+
+
+def test_closed_and_dropped_monitors_give_their_memory_back():
+    norms = rules()
+
+    def footprint(count):
+        for index in range(count):
+            monitor = norms.monitor()
+            monitor.step([("order", f"a{index}", "tea"), ("start", ("hurt", f"a{index}"))])
+            if index % 2:
+                monitor.close()
+        del monitor
+        return call("footprint")
+
+    gc.collect()
+    assert footprint(10) == footprint(300)
+
+
+def test_names_are_forgotten_and_learned_again(monkeypatch):
+    monkeypatch.setattr(inputs, "_REMEMBERED_NAMES", 3)
+    monitor = rules().monitor()
+    for step in range(4):
+        names = [f"a{index}" for index in range(step, step + 5)]
+        outcomes = monitor.step([("drive", name, 60) for name in names])
+        assert [outcome.agent for outcome in outcomes] == names
+        assert f"a{step} drove at 60" in outcomes[0].explain()
+
+
+@given(st.text(st.characters(exclude_characters="\0\x1f", exclude_categories=["Cs"]), max_size=12))
+def test_any_name_is_only_data(name):
+    monitor = rules().monitor()
+    monitor.step([("order", name, name)])
+    (outcome,) = Monitor.restore(monitor.snapshot()).step(at=3)
+    assert outcome.agent == name
+    assert parse_term(str(outcome.content)) == ("pay", name, name)
+    assert monitor.query(("order", name, name)) == [{}]
+
+
+def test_numbers_of_any_kind():
+    events = [("drive", np.int64(7), np.float32(60.5)), ("drive", "7", 10**30)]
+    assert [o.content.args for o in rules().monitor().step(events)] == [(7, 60.5), ("7", 10**30)]
+
+
+@pytest.mark.parametrize(
+    ("event", "cause"),
+    [
+        (("liter", "ann"), "did you mean litter"),
+        (("litter",), "takes 1 argument"),
+        (("hurt", "ann"), r"start\(hurt\(ann\)\)"),
+        (("start", ("litter", "ann")), "is an event"),
+        (("litter", None), "neither a name"),
+        (("litter", True), "neither a name"),
+        (("litter", ["ann"]), "neither a name"),
+        (("litter", "a\x1fb"), r"U\+001F"),
+        (("litter", "\ud800"), r"U\+D800"),
+        (("enact", "tidi"), "did you mean tidy"),
+        ("litter(ann", "closing bracket"),
+        ((), "not a term"),
+        (5, "not a term"),
+    ],
+)
+def test_bad_events_are_refused_whole(event, cause):
+    monitor = rules().monitor()
+    with pytest.raises(NormasError, match=cause):
+        monitor.step([("order", "ann", "tea"), event])
+    assert (monitor.next_step, monitor.duties()) == (0, [])
+
+
+def test_time_does_not_run_backwards():
+    monitor = rules().monitor()
+    monitor.step(at=5)
+    with pytest.raises(NormasError, match="from 6"):
+        monitor.step(at=5)
+
+
+def finish(monitor):
+    return brief(monitor.step(at=9))
+
+
+def test_a_monitor_goes_on_in_a_spawned_worker():
+    monitor = rules().monitor()
+    monitor.step(["order(ann, tea)"])
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.apply(finish, (monitor,)) == [("violated", "pay_up", "ann")]

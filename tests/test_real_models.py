@@ -1,0 +1,154 @@
+"""Real models from Hugging Face, in this process and behind a real server."""
+
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+import pytest
+from matplotlib.cbook import get_sample_data
+from PIL import Image
+
+import normas
+from normas import Norms, Scene
+from normas.perception.perceiver import parts_of
+from tests.helpers import brief, rules
+
+pytestmark = pytest.mark.models
+
+STORY = "Ines flicked her empty can into the reeds. Omar shouted that she should be ashamed."
+CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+PORTRAIT = get_sample_data("grace_hopper.jpg", asfileobj=False)
+
+
+@pytest.fixture(scope="module")
+def cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture(scope="module")
+def eye(cache):
+    return normas.perceiver("local", cache=cache)
+
+
+def test_a_story_is_judged_and_then_replayed_without_any_model(eye, cache):
+    judgement = eye.judge(normas.load("everyday"), STORY)
+    assert brief(judgement.violations) == [("violated", "no_littering", "Ines")]
+    assert ("fulfilled", "speak_up", "Omar") in brief(judgement.verdicts)
+    code = f"""
+import sys, normas
+print(normas.perceiver(cache={str(cache)!r}).judge(normas.load("everyday"), {STORY!r}).explain())
+assert not {{"torch", "transformers"}} & set(sys.modules)"""
+    replay = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    )
+    assert replay.stdout.strip() == judgement.explain()
+
+
+def test_unnamed_people_numbers_and_things(eye):
+    story = "The old man drove at 72 km/h down Route 9. I ordered a coffee and left without paying."
+    assert [str(v.content) for v in eye.judge(rules(), story).violations] == [
+        "pay('I',coffee)",
+        "drive('the old man',72)",
+    ]
+
+
+def test_a_long_story_is_read_to_its_end(eye):
+    story = (
+        "The sky was grey and the river ran slowly past the mill. " * 50
+        + "Ines threw her can on the path."
+    )
+    judgement = eye.judge(rules("norm(n, forbidden(litter(_)))."), story)
+    assert brief(judgement.verdicts) == [("violated", "n", "Ines")]
+
+
+def test_batched_answers_are_those_of_the_plain_model():
+    from transformers import pipeline
+
+    name = "cross-encoder/nli-deberta-v3-base"
+    scenes = [
+        Scene(text, agents=["Ines"]) for text in (STORY, "Ines sat.", "Ines may have dropped it.")
+    ]
+    judged = normas.perceiver(f"local:{name}").judge_all(
+        rules("norm(n, forbidden(litter(_)))."), scenes
+    )
+    plain = pipeline("text-classification", name, top_k=None)
+    for scene, judgement in zip(scenes, judged, strict=True):
+        scores = plain({"text": scene.text, "text_pair": "Ines dropped litter."})
+        expected = next(each["score"] for each in scores if each["label"] == "entailment")
+        assert judgement.facts[0].probability == pytest.approx(expected, abs=2e-4)
+
+
+def test_each_person_in_a_photo_is_judged_apart_whatever_was_asked_before(eye):
+    portrait = Image.open(PORTRAIT)
+    pair = Image.new("RGB", (2 * portrait.width + 200, portrait.height), "white")
+    pair.paste(portrait, (0, 0))
+    pair.paste(portrait.convert("L"), (portrait.width + 200, 0))
+    pair.save("pair.png")
+    norms = Norms.from_text("""
+        fact(glasses(Who), "{Who} is wearing glasses."). fact(swims(Who), "{Who} is swimming.").
+        norm(a, forbidden(glasses(_))). norm(b, forbidden(swims(_))).""")
+    judgement = eye.judge(norms, Scene(image="pair.png"))
+    assert brief(judgement.verdicts) == [
+        ("violated", "a", f"the person on the {side}") for side in ("left", "right")
+    ]
+
+    backend = parts_of(eye)[0].backend
+    swims, glasses = (
+        normas.Question("claim", Scene(image=PORTRAIT), f"She is {s}.")
+        for s in ("swimming", "smiling")
+    )
+    first, _, again = backend.answer([swims, glasses, swims])
+    assert first.yes == pytest.approx(again.yes, abs=1e-5)
+
+
+def test_a_shortlist_asks_only_about_the_nearest_norms():
+    scene = Scene(
+        "Ann was half an hour late.", agents=["Ann"], facts=["arrive_late(Ann)", "litter(Ann)"]
+    )
+    judgement = normas.perceiver("oracle", shortlist=1).judge(normas.load("everyday"), scene)
+    assert brief(judgement.verdicts) == [("violated", "be_on_time", "Ann")]
+
+
+@pytest.fixture
+def served(tmp_path):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = [
+        Path(sys.executable).with_name("transformers"),
+        "serve",
+        CHAT_MODEL,
+        "--device",
+        "cpu",
+    ]
+    command += ["--dtype", "float32", "--host", "127.0.0.1", "--port", str(port)]
+    log = tmp_path / "server.log"
+    with log.open("w") as sink, subprocess.Popen(command, stdout=sink, stderr=sink) as process:
+        try:
+            for _ in range(300):
+                assert process.poll() is None, log.read_text()
+                try:
+                    urllib.request.urlopen(f"http://127.0.0.1:{port}/health", timeout=5).close()
+                    break
+                except OSError:
+                    time.sleep(1)
+            yield f"http://127.0.0.1:{port}/v1"
+        finally:
+            process.kill()
+
+
+def test_a_real_server_that_ignores_logprobs_schemas_and_pictures(served):
+    eye = normas.perceiver(f"openai:{CHAT_MODEL}", base_url=served, concurrency=1)
+    norms = rules("norm(a, forbidden(litter(_))). norm(b, forbidden(hurt(_))).")
+    judgement = eye.judge(norms, Scene(STORY, agents=["Ines", "Omar"]))
+    assert eye.usage.tokens > 200
+    answered = [fact for fact in judgement.facts if fact.holds is not None]
+    assert answered
+    assert all(fact.stated for fact in answered)
+    assert len(answered) + len(judgement.failures) == 4
+
+    blind = eye.judge(norms, Scene(image=PORTRAIT, agents=["the woman"]))
+    assert set(blind.failures) == {"the server ignores pictures for this model"}
