@@ -30,7 +30,8 @@ action(pay(Who, Item), "{Who} paid for {Item}.").
 fact(in_public(Who), "{Who} is in public.").
 fact(emergency(Who), "{Who} is dealing with an emergency.").
 
-norm(no_littering, forbidden(litter(A)), [if(in_public(A)), unless(emergency(A)), sanction(fine(5))]).
+norm(no_littering, forbidden(litter(A)),
+     [if(in_public(A)), unless(emergency(A)), sanction(fine(5))]).
 norm(pay_up, obliged(pay(A, I)), [on(order(A, I)), within(DAYS)]).
 """
 DAYS = 3

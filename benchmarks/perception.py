@@ -25,7 +25,7 @@ STORIES = Path(__file__).with_name("stories")
 def verdicts(options: argparse.Namespace) -> None:
     """Is each story's main character found guilty of the right norms, and of no others?"""
     eye = normas.perceiver(options.model, cache=False)
-    sets = {
+    sets: dict[str, tuple[str | Path, Path]] = {
         "everyday": ("everyday", STORIES / "everyday.jsonl"),
         "campsite": (STORIES / "campsite.pl", STORIES / "campsite.jsonl"),
         "town": ("everyday", TOWN_STORIES),
@@ -50,9 +50,7 @@ def verdicts(options: argparse.Namespace) -> None:
                 accused + bool(said and not true),
             )
             if not is_right:
-                print(
-                    f"  {scene.id}: {sorted(said)} for {sorted(true)}, of {seen.agents}: {scene.text}"
-                )
+                print(f"  {scene.id}: {sorted(said)} for {sorted(true)}, of {seen.agents}")
         print(
             f"{name}: right {Rate(right, len(scenes))}, wrongly accused {Rate(accused, innocent)}"
         )
@@ -130,14 +128,14 @@ def photos(options: argparse.Namespace) -> None:
             )
             seconds[number > 0].append(time.perf_counter() - start)
     first, further = map(statistics.median, seconds)
-    print(
-        f"a first question takes {first:.2f} s, and a further one {further:.2f} s ({further / first:.0%})"
-    )
+    print(f"first question {first:.2f} s, further ones {further:.2f} s ({further / first:.0%})")
 
 
 def shortlist(options: argparse.Namespace) -> None:
     """How often a CASA request's norm is missing from the nearest few of its country's."""
-    by_country = json.loads((options.data / "norms.json").read_text(encoding="utf-8"))
+    by_country: dict[str, list[str]] = {}
+    for norm in json.loads((options.data / "norms.json").read_text(encoding="utf-8")):
+        by_country.setdefault(norm["country"], []).append(norm["norm"].strip())
     files = sorted((options.data / "s1_violate_data").glob("*.json"))
     rows = [row for file in files for row in json.loads(file.read_text(encoding="utf-8"))]
     asker, ranks = Asker(Embedder()), []
@@ -146,7 +144,7 @@ def shortlist(options: argparse.Namespace) -> None:
             f"norm(n{index}, forbidden(act(_)), [text({term_text(Text(text))})])."
             for index, text in enumerate(texts)
         )
-        own = [row for row in rows if row["country"] == country]
+        own = [row for row in rows if row["index"].rpartition("_")[0] == country]
         scenes = [normas.Scene(row["user_query"]) for row in own]
         nearest = shortlists(asker, book_of(normas.Norms.from_text(rules)), scenes, len(texts) - 1)
         for row, order in zip(own, nearest, strict=True):

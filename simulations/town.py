@@ -31,7 +31,8 @@ def main() -> None:
         summary = town.summary()
         print(
             f"{name}: compliance {summary['compliance']}, "
-            f"{summary['wrongful_sanctions']} wrongful and {summary['missed_sanctions']} missed sanctions"
+            f"{summary['wrongful_sanctions']} wrongful and "
+            f"{summary['missed_sanctions']} missed sanctions"
         )
         if options.out:
             print(f"  {normas.save_run(town, options.out / name)}")

@@ -103,7 +103,8 @@ def test_monitor_explains(cli, shop, trace):
             ],
         ),
         "\ufeffMy log\r\n\r\n" + table(",").replace("\n", "\r\n,\r\n"),
-        '[{"T": 1, "event": ["order", "ann", "tea"]}, {"t": "1", "event": "start(outside(Zoë))."},\n'
+        '[{"T": 1, "event": ["order", "ann", "tea"]},'
+        ' {"t": "1", "event": "start(outside(Zoë))."},\n'
         '{"t": 2, "event": "litter(Zoë)"}, {"t": 9, "event": "tick"}]',
     ],
 )
@@ -142,7 +143,8 @@ def test_a_bad_trace_is_refused_at_its_line(cli, shop, write, text, cause):
 def test_judge_scenes_with_an_oracle(cli, shop, write):
     scenes = write(
         "scenes.csv",
-        'Stories\nID;Text;Agents;Facts\n1;x;Ann, Bob;"litter(ann); drive(Bob, 70)"\n2;y;;litter(cy) hurt(cy)\n',
+        "Stories\nID;Text;Agents;Facts\n"
+        '1;x;Ann, Bob;"litter(ann); drive(Bob, 70)"\n2;y;;litter(cy) hurt(cy)\n',
     )
     first, second = cli(
         "judge",

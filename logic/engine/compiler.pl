@@ -18,7 +18,8 @@ The generated tables:
   - stored(Term, Goal): where a fact or an event is stored
 
 A monitor's state is its facts, duties and view rows, with agent/1, off/1 (norms
-not in force), breach/4, expiry/3, due/3, wake/2 and stale/0 (recompute every view).
+not in force), breach/4, expiry/3, expires_in/1, due/3, wake/2 and stale/0
+(recompute every view).
 */
 
 :- use_module(library(apply)).
@@ -34,8 +35,8 @@ generated(Table) :-
     member(Table,
            [ reaction/3, scan/3, applies/2, watch/2, view/4, plan/3, duty/6, begin/3, settle/2,
              suspended/1, fixed_terms/3, terms/5, recorded_event/1, stored/2, irregular/1,
-             agent/1, off/1, loose/2, breach/4, expiry/3, due/3, wake/2, stale/0, duty_trie/1,
-             add_duty/3, drop_duty/2, hashed_duty/4, added/4, dropped/2
+             agent/1, off/1, loose/2, breach/4, expiry/3, expires_in/1, due/3, wake/2,
+             stale/0, duty_trie/1, add_duty/3, drop_duty/2, hashed_duty/4, added/4, dropped/2
            ]).
 
 %!  compile_book(+Book) is det.

@@ -12,7 +12,7 @@
 %   Apply expiries, the last step's Effects, and then the caller's changes.
 %   Changed lists the facts that were added or removed.
 change_facts(Book, Step, Effects, Stops, Starts, Changed) :-
-    findall(Fact, Book:expiry(_, Fact, Step), Expired),
+    findall(Fact, ( retract(Book:expires_in(Step)), Book:expiry(_, Fact, Step) ), Expired),
     findall(Fact, ( member(stop(Frozen), Effects), thawed(Frozen, Fact) ), Stopped),
     findall(Fact-Steps, member(start(Fact, Steps), Effects), Timed),
     keysort(Timed, ByFact),
@@ -51,7 +51,7 @@ set_expiry(Book, Fact, End) :-
     (   End == inf
     ->  true
     ;   assertz(Book:expiry(Hash, Fact, End)),
-        schedule(Book, End)
+        (   Book:expires_in(End) -> true ; assertz(Book:expires_in(End)), schedule(Book, End) )
     ).
 
 %!  meet_agents(+Book, +Names, -New) is det.

@@ -147,9 +147,9 @@ rounds(Book, Size, Events, Echoes, Earlier, Before, Findings) :-
     (   Next == Echoes
     ->  Findings = Found
     ;   append(Cycle, [Next|_], [Echoes|Earlier])
-    ->  never_settles([Next|Cycle])
+    ->  never_settles([Next|Cycle], Before, Found)
     ;   length(Earlier, Most)
-    ->  never_settles([Next, Echoes])
+    ->  never_settles([Next, Echoes], Before, Found)
     ;   rounds(Book, Size, Events, Next, [Echoes|Earlier], Found, Findings)
     ).
 
@@ -168,12 +168,16 @@ hear_all_echoes(Book, Events, Findings) :-
     length(All, Size),
     close_events(Book, Size, All).
 
-never_settles(States) :-
+never_settles(States, Before, After) :-
     findall(Norm,
-            ( select(State, States, Others),
-              member(Echo-Formula, State),
-              \+ maplist(memberchk(Echo-Formula), Others),
-              arg(1, Echo, Norm)
+            (   select(State, States, Others),
+                member(Echo-Formula, State),
+                \+ maplist(memberchk(Echo-Formula), Others),
+                arg(1, Echo, Norm)
+            ;   permutation([Before, After], [One, Other]),
+                member(Finding, One),
+                \+ memberchk(Finding, Other),
+                arg(2, Finding, Norm)
             ),
             Found),
     sort(Found, Norms),

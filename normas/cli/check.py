@@ -27,9 +27,10 @@ def check(
             status = 2
             continue
         failed = [result for result in results if not result.passed]
+        passed = len(results) - len(failed)
         status = max(status, int(bool(failed)))
         if as_json:
-            counts = {"norms": len(norms.ids), "passed": len(results) - len(failed)}
+            counts = {"norms": len(norms.ids), "passed": passed}
             lists = {"failed": list(map(vars, failed)), "warnings": list(map(vars, warnings))}
             opt.print_json({"file": norms.name, **counts, **lists})
             continue
@@ -38,7 +39,5 @@ def check(
         for result in failed:
             print(f'{result.file}:{result.line}: the example "{result.name}" failed:')
             print("\n".join(f"  {fault}" for fault in result.faults))
-        print(
-            f"{norms.name}: {len(norms.ids)} norms, {len(results) - len(failed)} of {len(results)} examples pass"
-        )
+        print(f"{norms.name}: {len(norms.ids)} norms, {passed} of {len(results)} examples pass")
     raise typer.Exit(status)

@@ -63,8 +63,10 @@ def judge(
             continue
         if scenes:
             print(f"== {judgement.id}")
-        for part in (judgement, *(each for each in explanations if not each.outcomes)):
-            print(part.explain(full=full))
+        print(judgement.explain(full=full))
+        for explanation in explanations:
+            if not explanation.outcomes:
+                print(explanation.explain(full=full))
 
 
 def _scenes(

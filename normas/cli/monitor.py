@@ -59,7 +59,7 @@ def monitor(
                 ", ".join(f"{count:,} {kind}" for kind, count in counts.items()) or "no outcomes"
             )
             opt.say(
-                f"{timeline.next_step:,} steps: {tally}; {len(timeline.duties()):,} duties still open"
+                f"{timeline.next_step:,} steps: {tally}; {len(timeline.duties()):,} open duties"
             )
 
 

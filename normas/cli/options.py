@@ -54,7 +54,10 @@ MaxTokens = Annotated[int | None, Option(min=0, help="Stop rather than risk usin
 Record = Annotated[Path | None, Option(help="Write the answers to this file, for table:FILE.")]
 PreviewFlag = Annotated[bool, Option("--preview", help="Count the questions, and ask none.")]
 
-_PERCEIVER_OPTIONS = "model base_url concurrency timeout yes no calibration shortlist offline max_calls max_tokens seed"
+_PERCEIVER_OPTIONS = (
+    "model base_url concurrency timeout yes no calibration shortlist offline "
+    "max_calls max_tokens seed"
+)
 _SECONDS_BETWEEN_REPORTS = 5
 
 

@@ -63,7 +63,7 @@ class Errors:
 
 @dataclass(frozen=True)
 class Assessment:
-    """`raw` and `held_out` are probabilities for `truths`, before and after cross-validated fitting."""
+    """`raw` and `held_out` are the probabilities of `truths`, as given and cross-validated."""
 
     sentences: dict[str, Errors]
     norms: dict[str, Errors]
@@ -155,7 +155,7 @@ def _observe_facts(norms: Norms, scenes: Sequence[Scene], eye: Perceiver) -> lis
             vocabulary, scene.agents, stated_terms(vocabulary, scene.given, scene.agents)
         )
     ]
-    # Errors are counted as the perceiver is set up, and the fit is to the model's own probabilities.
+    # Errors are counted as the perceiver is set up, but the fit is to uncorrected probabilities.
     readers = [reader, replace(reader, calibration=None)] if reader.calibration else [reader]
     readings = [
         conduct(together(r.read(scenes[i], topic) for i, topic in asked), asker.ask)
@@ -195,7 +195,7 @@ def _compare(
 
 
 def fit(seen: Sequence[Observation], model: str) -> Calibration | None:
-    """Logistic regression on the log odds. None unless there is both something true and something false."""
+    """Logistic regression on the log odds. None unless some are true and some false."""
     if len({each.true for each in seen}) < 2:
         return None
     subjects = sorted({each.subject for each in seen})

@@ -192,7 +192,7 @@ class Town(mesa.Model):  # type: ignore[misc]
         }
 
     def _compliance(self) -> pd.DataFrame:
-        """For each step and norm, the acts on occasions where it can be broken, and those that kept it."""
+        """For each step and norm, the acts that could have broken it, and those that kept it."""
         at_stake = {
             occasion: {v.norm for cases in options for case in cases for v in case.truth}
             for occasion, options in self.occasions.items()
@@ -232,7 +232,7 @@ def _occasions(cases: list[Case], source: object) -> dict[str, tuple[list[Case],
     if not restrained or len(restrained) == len(cases):
         lacking = "keeps the norms" if not restrained else "breaks a norm"
         raise NormasError(
-            f"{source}: residents have no choice, since there is no scene whose first agent {lacking}"
+            f"{source}: residents have no choice: there is no scene whose first agent {lacking}"
         )
     tempting: dict[str, list[Case]] = {}
     for case in cases:

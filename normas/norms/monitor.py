@@ -122,7 +122,7 @@ class Monitor:
             raise NormasError(f"a step is a whole number, not {at!r}") from None
         if not self.next_step <= target < STEP_LIMIT:
             raise NormasError(
-                f"step {target} cannot be run: steps go from {self.next_step}, the next one, to 2**63"
+                f"step {target} cannot be run: the steps left go from {self.next_step} to 2**63"
             )
         return target
 

@@ -34,7 +34,8 @@ class Oracle:
             except ValueError:
                 raise NormasError(
                     "a noisy oracle is written noisy:miss=0.1,false_alarm=0.01, with rates from 0 "
-                    f"to 1, and {setting!r} does not fit{'' if key in rates else suggestion(key, rates)}"
+                    f"to 1, and {setting!r} does not fit"
+                    + ("" if key in rates else suggestion(key, rates))
                 ) from None
             rates[key] = float(value)
         return cls(rates["miss"], rates["false_alarm"], seed)
@@ -63,7 +64,7 @@ class Oracle:
         says = bool(matches)
         if rate := self.miss if says else self.false_alarm:
             # A missed value must not come back through the same claim with a blank.
-            topic = [asked[0], *(agent.id for agent in question.about)] if says else asked
+            topic = [*asked[:1], *(agent.id for agent in question.about)] if says else asked
             draw = random.Random(repr((self.seed, scene.id, scene.text, topic))).random()
             says ^= draw < rate
         return Answer(yes=float(says), no=float(not says))

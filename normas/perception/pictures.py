@@ -38,7 +38,7 @@ def load_picture(path: Path) -> "Image":
 
 
 def _open(path: Path, side: int) -> "Image":
-    from PIL import Image, ImageOps
+    from PIL import Image, ImageOps, UnidentifiedImageError
 
     too_large = NormasError(f"{path}: the image has more than the limit of {MAX_PIXELS:,} pixels")
     try:
@@ -52,7 +52,7 @@ def _open(path: Path, side: int) -> "Image":
             picture = picture.convert("RGBA" if picture.has_transparency_data else "RGB")
     except Image.DecompressionBombError:
         raise too_large from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise NormasError(
             f"{path}: not an image that can be read; save it as JPEG or PNG"
         ) from None

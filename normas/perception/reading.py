@@ -118,7 +118,8 @@ class Reader:
             (t, chance) for t, (holds, chance) in zip(terms, decided, strict=True) if holds is None
         ]
         if unknown:
-            reading.doubts.append(Doubt(*map(tuple, zip(*unknown, strict=True))))
+            open_terms, chances = zip(*unknown, strict=True)
+            reading.doubts.append(Doubt(open_terms, chances))
         reading.weighed.append(Doubt(tuple(terms), tuple(chance for _, chance in decided)))
 
     def _exclusive(

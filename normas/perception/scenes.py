@@ -68,7 +68,7 @@ class Scene:
             raise NormasError("a scene needs a text or an image")
         if story and len(story) > MAX_STORY_CHARACTERS:
             raise NormasError(
-                f"the story has {len(story):,} characters, and the limit is {MAX_STORY_CHARACTERS:,}"
+                f"the story has {len(story):,} characters; the limit is {MAX_STORY_CHARACTERS:,}"
             )
         if story and story != story.encode(errors="replace").decode():
             raise NormasError("the story is not valid Unicode")

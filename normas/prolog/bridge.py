@@ -57,9 +57,14 @@ def _start_prolog() -> _Serve:
     )
     entry = core.PL_predicate("serve", 3, "normas_service")
     flags = core.PL_Q_NODEBUG | core.PL_Q_CATCH_EXCEPTION
+    # Each conversion of text takes a buffer that stays until it is released. pyswip gives the
+    # releasing function a pointer where SWI-Prolog.h has a value, so both are bound anew here.
+    mark_buffers = core._lib["PL_mark_string_buffers"]
+    release_buffers = core._lib["PL_release_string_buffers_from_mark"]
 
     def serve(request: bytes, packed: bytes) -> bytes:
-        frame = core.PL_open_foreign_frame()
+        frame, mark = core.PL_open_foreign_frame(), ctypes.c_size_t()
+        mark_buffers(ctypes.byref(mark))
         try:
             args = core.PL_new_term_refs(3)
             for slot, text in enumerate((request, packed)):
@@ -71,6 +76,7 @@ def _start_prolog() -> _Serve:
                 raise RuntimeError("the Prolog engine gave no reply")
             return reply.value or b""
         finally:
+            release_buffers(mark)
             core.PL_discard_foreign_frame(frame)
 
     return serve

@@ -41,7 +41,8 @@ def prompt_text(question: Question) -> str:
         task = (
             f"Statement: {question.sentence}\n"
             "List each way to fill the blanks in curly brackets so that the scene shows the "
-            f'statement to be true, if there is any. Answer with JSON only: {{"values": [{{{row}}}]}}'
+            "statement to be true, if there is any. "
+            f'Answer with JSON only: {{"values": [{{{row}}}]}}'
         )
     return f"{_ROLE}\n{scene}{task}"
 
