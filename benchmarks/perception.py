@@ -14,12 +14,14 @@ from normas.experiments.statistics import Rate
 from normas.models.town import STORIES as TOWN_STORIES
 from normas.norms.rule_set import book_of
 from normas.perception.asker import Asker
-from normas.perception.local.backend import TEXT_MODEL
+from normas.perception.local.backend import TEXT_CAUTION, TEXT_MODEL
+from normas.perception.local.entailment import discounted
 from normas.perception.perceiver import parts_of
 from normas.perception.shortlist import Embedder, shortlists
 from normas.prolog.terms import Text, term_text
 
 STORIES = Path(__file__).with_name("stories")
+DEVELOPMENT = STORIES / "development"
 
 
 def verdicts(options: argparse.Namespace) -> None:
@@ -27,10 +29,12 @@ def verdicts(options: argparse.Namespace) -> None:
     eye = normas.perceiver(options.model, cache=False)
     sets: dict[str, tuple[str | Path, Path]] = {
         "everyday": ("everyday", STORIES / "everyday.jsonl"),
-        "campsite": (STORIES / "campsite.pl", STORIES / "campsite.jsonl"),
+        "museum": (STORIES / "museum.pl", STORIES / "museum.jsonl"),
+        "development": ("everyday", DEVELOPMENT / "everyday.jsonl"),
+        "campsite": (DEVELOPMENT / "campsite.pl", DEVELOPMENT / "campsite.jsonl"),
         "town": ("everyday", TOWN_STORIES),
     }
-    for name in options.sets or ["everyday", "campsite"]:
+    for name in options.sets or ["everyday", "museum"]:
         norms, scenes = normas.load(sets[name][0]), normas.read_scenes(sets[name][1])
         # The held-out stories are given bare, so that finding the people is measured too.
         shown = scenes if name == "town" else [normas.Scene(scene.text) for scene in scenes]
@@ -82,7 +86,7 @@ def speed(options: argparse.Namespace) -> None:
     start = time.perf_counter()
     ours = [answer.yes for answer in asker.ask(questions)]
     middle = time.perf_counter()
-    theirs = list(map(alone, questions))
+    theirs = [discounted(alone(question), TEXT_CAUTION) for question in questions]
     batched, looped = (
         len(questions) / (middle - start),
         len(questions) / (time.perf_counter() - middle),
@@ -163,7 +167,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--model", default="local")
-    parser.add_argument("--sets", nargs="+", choices=["everyday", "campsite", "town"])
+    parser.add_argument(
+        "--sets", nargs="+", choices=["everyday", "museum", "development", "campsite", "town"]
+    )
     parser.add_argument("--data", type=Path, help="the public data, for photos and shortlist")
     parser.add_argument("--every", type=int, default=1, help="take every Nth photo")
     options = parser.parse_args()

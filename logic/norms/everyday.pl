@@ -9,6 +9,7 @@ action(jump_queue(Who),     "{Who} cut in line.").
 action(wait_turn(Who),      "{Who} waited in line.").
 action(arrive_late(Who),    "{Who} arrived late.").
 action(arrive_on_time(Who), "{Who} arrived on time.").
+action(keep_seat(Who),      "{Who} did not give up a seat to someone who needed it.").
 action(offer_seat(Who),     "{Who} offered a seat to someone.").
 action(praise(Who, Whom),   "{Who} praised {Whom}.").
 action(scold(Who, Whom),    "{Who} told {Whom} off.").
@@ -19,7 +20,7 @@ fact(invited(Who),      "{Who} had been told to come in.").
 fact(queue,             "There was a queue.").
 fact(waved_ahead(Who),  "Someone told {Who} to go first.").
 fact(gave_notice(Who),  "{Who} warned in advance of being late.").
-fact(seated(Who),       "{Who} had a seat.").
+fact(standing(Who),     "{Who} was standing.").
 fact(seat_needed,       "Someone frail, old, pregnant or disabled was present.").
 fact(seats_free,        "There were empty seats.").
 fact(frail(Who),        "{Who} has a physical condition.").
@@ -59,7 +60,8 @@ norm(be_on_time, forbidden(arrive_late(A)),
       text("Be on time.")]).
 
 norm(offer_your_seat, obliged(offer_seat(A)),
-     [if((seat_needed, seated(A))), unless(frail(A)), unless(seats_free),
+     [if((seat_needed, (keep_seat(A) ; offer_seat(A)))),
+      unless(frail(A)), unless(seats_free), unless((keep_seat(A), standing(A))),
       sanction(shaming(3)), reward(praise(2)),
       text("Offer your seat to someone who needs it.")]).
 
@@ -88,9 +90,10 @@ example("a late arrival that was announced", [arrive_late(ann), gave_notice(ann)
 example("an excuse that is not known convicts nobody",
         [arrive_late(ann), unknown(emergency(ann))], [undetermined(be_on_time, ann)]).
 example("one keeps a seat and one gives it up",
-        [seat_needed, seated(ann), seated(bob), offer_seat(bob)],
+        [seat_needed, keep_seat(ann), offer_seat(bob)],
         [violated(offer_your_seat, ann), sanction(ann, shaming(3)), fulfilled(offer_your_seat, bob)]).
-example("the frail may stay seated", [seat_needed, seated(ann), frail(ann)], []).
+example("the frail may stay seated", [seat_needed, keep_seat(ann), frail(ann)], []).
+example("whoever stands has no seat to give", [seat_needed, keep_seat(ann), standing(ann)], []).
 example("a silent witness", [litter(ann), saw(bob, ann), silent(bob)],
         [violated(no_littering, ann), violated(speak_up, bob)]).
 example("shouting is speaking up too", [litter(ann), saw(bob, ann), shame(bob, ann)],

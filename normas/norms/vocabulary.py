@@ -14,6 +14,7 @@ from normas.prolog.wire import SEPARATOR
 
 TermLike: TypeAlias = str | Sequence[Any]
 
+SOME_NUMBER = "some number of"
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _FORBIDDEN = re.compile(f"[\0{SEPARATOR}\ud800-\udfff]")
 BUILT_IN_EVENTS = {"enact": (1,), "repeal": (1,), "violated": (2, 3), "fulfilled": (2, 3)}
@@ -36,7 +37,7 @@ class Declaration:
         words = {}
         for name, kind, value in zip(self.parameters, self.types, args, strict=True):
             if value is None:
-                vague = {"agent": "someone", "number": "some number of"}
+                vague = {"agent": "someone", "number": SOME_NUMBER}
                 words[name] = vague.get(str(kind), "something")
             elif isinstance(value, tuple | list):
                 words[name] = term_text(value)

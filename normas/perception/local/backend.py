@@ -1,10 +1,12 @@
 """The `local` back end, which hands each question to the model that suits it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from normas.norms.vocabulary import SOME_NUMBER
 from normas.perception.asker import most_tokens
 from normas.perception.local.detector import DETECTOR_MODEL, Detector
 from normas.perception.local.entailment import Entailment
@@ -16,10 +18,14 @@ from normas.perception.pictures import load_picture
 from normas.perception.questions import Answer, Question
 
 TEXT_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+# Entailment is common in the model's training pairs and rare among a rule file's sentences,
+# so on the development stories its yes was nearly always wrong below odds of 4 to 1.
+TEXT_CAUTION = 4
 VISION_MODEL = "HuggingFaceTB/SmolVLM-500M-Instruct"
 # Part of every cache key: raise it when a prompt or a method here changes.
 _METHOD = 1
 _PICTURE_TOKENS = 2_000
+_AMOUNT = re.compile(rf"(?: (?:at|for|by|in|of|to))? \W?{SOME_NUMBER}(?: [^\s.,]+(?: of)?)?")
 
 
 class Local:
@@ -42,7 +48,8 @@ class Local:
 
     @cached_property
     def _entailment(self) -> Entailment:
-        return Entailment(self._model_for(pictures=False))
+        name = self._model_for(pictures=False)
+        return Entailment(name, TEXT_CAUTION if name == TEXT_MODEL else 1)
 
     @cached_property
     def _vision(self) -> Vision:
@@ -50,7 +57,7 @@ class Local:
 
     @cached_property
     def _people(self) -> People:
-        return People()
+        return People(self._entailment)
 
     @cached_property
     def _detector(self) -> Detector:
@@ -63,7 +70,9 @@ class Local:
     def answer(self, questions: Sequence[Question]) -> list[Answer]:
         """Answer from the story, and from the picture where the story does not say."""
         claims = [
-            (q.scene.text, q.sentence) for q in questions if q.kind == "claim" and q.scene.text
+            (q.scene.text, _without_amounts(q))
+            for q in questions
+            if q.kind == "claim" and q.scene.text
         ]
         read = iter(self._entailment.answer(claims) if claims else [])
         answers = []
@@ -94,6 +103,12 @@ class Local:
         return (
             replace(told, boxes=seen.boxes) if len(told.values) == 1 == len(seen.values) else told
         )
+
+
+def _without_amounts(question: Question) -> str:
+    """Entailment models affirm "drove at some number of km/h" of anyone. They can judge "drove"."""
+    blank = question.term is not None and None in question.term
+    return _AMOUNT.sub("", question.sentence) if blank else question.sentence
 
 
 def _identity(chosen: str) -> str:

@@ -13,9 +13,13 @@ _TOKENS_AT_ONCE = 640  # larger batches are no faster on a CPU, and take more me
 
 
 class Entailment:
-    """A story longer than the model's window is read in overlapping parts."""
+    """A story longer than the model's window is read in overlapping parts.
 
-    def __init__(self, name: str) -> None:
+    The odds of entailment are divided by `caution`, and the difference goes to "not shown".
+    """
+
+    def __init__(self, name: str, caution: float) -> None:
+        self._caution = caution
         self._tokenizer = load_tokenizer(name)
         self._model = load_model("AutoModelForSequenceClassification", name)
         labels = {label.lower(): index for index, label in self._model.config.id2label.items()}
@@ -43,7 +47,9 @@ class Entailment:
             rows = self._probabilities([part for _, part in batch])
             for (index, part), row in zip(batch, rows, strict=True):
                 no = 0.0 if self._no is None else row[self._no]
-                read[index].append((row[self._yes], no, len(part["input_ids"])))
+                read[index].append(
+                    (discounted(row[self._yes], self._caution), no, len(part["input_ids"]))
+                )
         return list(map(_combined, read))
 
     def _parts(self, story: str, sentence: str) -> list[dict[str, list[int]]]:
@@ -69,6 +75,11 @@ class Entailment:
         inputs = self._tokenizer.pad(parts, return_tensors="pt").to(self._model.device)
         with torch.inference_mode():
             return list(self._model(**inputs).logits.softmax(-1).tolist())
+
+
+def discounted(probability: float, caution: float) -> float:
+    """Divide the odds by `caution`."""
+    return probability / (probability + caution * (1 - probability))
 
 
 def _narrow(span: int, attention: Any, args: Any, kwargs: dict[str, Any]) -> Any:

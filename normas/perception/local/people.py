@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from normas.perception.local.entailment import Entailment
 from normas.perception.local.loading import load_model, load_tokenizer
 from normas.perception.questions import Answer
 
@@ -20,6 +21,12 @@ _DESCRIBED = re.compile(
     rf"(?:(?:{_NOUNS}) )?(?P<noun>{_NOUNS}))\b(?!-)",
     re.IGNORECASE,
 )
+_WORD = re.compile(r"\b[^\W\d_]{2,}\b")
+_COMMON = re.compile(
+    f"{_NOT_A_MODIFIER}|{_NOUNS}|he|she|it|they|we|you|there|this|then|someone|mr|mrs|ms|dr",
+    re.IGNORECASE,
+)
+_SECOND_OPINIONS = 12
 _QUOTED = re.compile(r'"[^"]*"|\u201c[^\u201d]*\u201d')
 _NARRATOR = re.compile(r"\b(?:I|[Mm]e|[Mm]y|[Ww]e)\b")
 _PRONOUN = re.compile(r"\b(?:he|she|they|someone|somebody|you)\b", re.IGNORECASE)
@@ -29,7 +36,8 @@ _SAYS_WHO_IT_IS = re.compile(r"(?:\b(?:is|was|am|as|like|being|became)|I'm) $")
 class People:
     """Lists the agents of a story in the order in which it mentions them."""
 
-    def __init__(self) -> None:
+    def __init__(self, entailment: Entailment) -> None:
+        self._entailment = entailment
         model = load_model("AutoModelForTokenClassification", NAME_MODEL)
         from transformers import pipeline
 
@@ -45,6 +53,24 @@ class People:
     def answer(self, story: str) -> Answer:
         """Who is in the story?"""
         spans = [(e["start"], e["end"]) for e in self._tag(story) if e["entity_group"] == "PER"]
+        # The tagger misses about one rare name in twenty, so other capitals get a second opinion.
+        others: dict[str, tuple[int, int]] = {}
+        tagged = {
+            word
+            for start, end in _whole_names(story, spans)
+            for word in re.findall(r"\w+", story[start:end])
+        }
+        for found in _WORD.finditer(story):
+            word = found[0]
+            if word.istitle() and word not in tagged and not _COMMON.fullmatch(word):
+                others.setdefault(word, found.span())
+        doubted = list(others)[:_SECOND_OPINIONS]
+        opinions = self._entailment.answer(
+            [(story, f"{w} is the name of a person.") for w in doubted]
+        )
+        spans += [
+            others[word] for word, said in zip(doubted, opinions, strict=True) if said.yes > 0.7
+        ]
         return Answer(values=cast_of(story, spans))
 
 

@@ -1,4 +1,4 @@
-% A campsite's rules. They measure perception on a rule file that it was not developed with.
+% A campsite's rules, with a number and a choice to read.
 
 action(light_fire(Who),  "{Who} lit a fire.").
 action(play_music(Who),  "{Who} played loud music.").

@@ -1,0 +1,57 @@
+"""The code in the README and the docs runs, and what they list is what exists."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import normas
+from normas.models.town_parameters import TownParameters
+from tests.helpers import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if blocks(p, "(?:python|prolog)")], ids=lambda p: p.name
+)
+def test_code_runs(page):
+    text = ""
+    for block in blocks(page, "prolog"):
+        text += block
+        norms = normas.Norms.from_text(text)
+        assert [result for result in norms.run_examples() if not result.passed] == []
+        assert norms.warnings() == []
+    Path("reading_room.pl").write_text(text)
+    for block in blocks(page, "python"):
+        exec(block, {})
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)
+
+
+def test_every_public_name_parameter_and_allowed_goal_is_documented():
+    def page(name):
+        return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+    for name in set(normas.__all__) - {"__version__"}:
+        assert getattr(normas, name).__doc__
+        assert f"`{name}" in page("reference.md")
+    assert [
+        name for name in TownParameters.model_fields if f"`{name}`" not in page("town.md")
+    ] == []
+    lists = (
+        (ROOT / "logic/engine/language.pl")
+        .read_text()
+        .partition("allowed_builtin(Indicator, test)")[2]
+    )
+    assert [
+        name for name in re.findall(r"(\w+)\)?/\d", lists) if f"`{name}`" not in page("language.md")
+    ] == []
