@@ -39,7 +39,7 @@ def read_records(path: Path, needed: Sequence[Sequence[str]]) -> Iterator[Record
 
 
 def _is_filler(line: str) -> bool:
-    return not line.strip() or line.lstrip().startswith(("#", "//"))
+    return not line.strip() or line.lstrip().startswith(("#", "//", "```"))
 
 
 def _field_name(name: str) -> str:
@@ -127,7 +127,7 @@ def _csv_rows(
                         f"{path}:{line}: the row has more cells than the header; "
                         f"put double quotes around a cell that holds {separator!r}"
                     )
-            if "".join(cells).strip():
+            if "".join(cells).strip() not in ("", "```"):
                 yield line, dict(zip(header, cells, strict=False))
             line = skipped + 2 + reader.line_num
     except csv.Error as cause:

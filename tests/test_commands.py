@@ -95,6 +95,7 @@ def test_monitor_explains(cli, shop, trace):
         table(",", quote=""),
         table(", ", header=" T {}Event"),
         table(",", rows=TRACE[::-1]),
+        table(",", rows=[(f"{t:.18e}", event) for t, event in TRACE]),
         table(
             ",",
             rows=[
@@ -121,6 +122,7 @@ def test_traces_as_people_save_them(cli, shop, write, text):
         ),
         ("t,event\n1.5,tick", ":2: t must be a whole number"),
         ("t,event\n1.000,tick", ":2: t must be a whole number"),
+        ("t,event\n1.7E+09,tick", ":2: t must be a whole number"),
         ("t,event\n-1,tick", ":2: t must be a whole number"),
         ("t,event\n1,", ":2: the row has no event"),
         ("t,event\n1,litter(_)", ":2: in litter: the argument _"),

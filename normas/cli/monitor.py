@@ -51,6 +51,8 @@ def monitor(
                 counts.update(outcome.kind for outcome in outcomes)
             _print_step(timeline, outcomes, as_json, explain or full, full)
             _print_why(timeline, [q for q in questions if q[2] == rows.step], as_json, full)
+        if timeline.next_step == 0:
+            opt.say(f"warning: {trace} has no rows")
         if late := [at for *_, at in questions if at is not None and at >= timeline.next_step]:
             raise NormasError(f"--why asks about step {late[0]}, and the trace ends before it")
         _print_why(timeline, [q for q in questions if q[2] is None], as_json, full)

@@ -48,6 +48,8 @@ def _fault(book: Book, fault: Term) -> str:
 
 def find_warnings(book: Book) -> list[Problem]:
     """What loads, but is probably not what the author meant."""
+    if not book.norms and not book.vocabulary.declarations:
+        return [Problem(book.sources[-1].name, 1, "the file has no declarations and no norms")]
     problems = (_warning(book, found) for found in book.call("warnings", book.handle))
     return sorted(filter(None, problems), key=lambda problem: (problem.file, problem.line))
 

@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -15,6 +16,7 @@ from normas.errors import NormasError
 from normas.norms.monitor import STEP_LIMIT
 from normas.records import read_records
 
+_SCIENTIFIC = re.compile(r"(\d)(?:\.(\d+))?[eE]\+?(\d\d?)", re.ASCII)
 _WHOLE_NUMBER = re.compile(r"\+?(\d{1,19})(?:[.,]0{1,2})?", re.ASCII)
 
 
@@ -64,7 +66,13 @@ def _runs(path: Path) -> Iterator[tuple[int, str]]:
 def _step(path: Path, line: int, written: Any) -> int:
     if written is None or written == "":
         raise NormasError(f"{path}:{line}: the row has no t, which is its step")
-    number = _WHOLE_NUMBER.fullmatch(str(written).strip())
+    text = str(written).strip()
+    # 1.200e+03 has all its digits, and a spreadsheet's 1.2E+03 may have lost some.
+    if (power := _SCIENTIFIC.fullmatch(text)) and len(power[2] or "") >= int(power[3]):
+        text = f"{Decimal(text).normalize():f}"
+    number = _WHOLE_NUMBER.fullmatch(text)
     if not number or int(number[1]) >= STEP_LIMIT:
-        raise NormasError(f"{path}:{line}: t must be a whole number from 0, not {written!r:.40}")
+        raise NormasError(
+            f"{path}:{line}: t must be a whole number from 0, in plain digits, not {written!r:.40}"
+        )
     return int(number[1])

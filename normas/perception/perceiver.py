@@ -200,7 +200,10 @@ def perceiver(
     if fitted and asker.name not in (fitted.model, f"table of {fitted.model}"):
         raise NormasError(f"{calibration}: it was fitted to {fitted.model}, not to {asker.name}")
     return Perceiver(
-        asker, Reader(yes, min(yes, 0.5) if no is None else no, fitted), shortlist, record
+        asker,
+        Reader(yes, min(yes, 0.5) if no is None else no, fitted, asker.sees_truth),
+        shortlist,
+        record,
     )
 
 

@@ -45,6 +45,7 @@ class Reader:
     yes: float = 0.5
     no: float = 0.5
     calibration: Calibration | None = None
+    verbatim: bool = False  # an oracle's values need no tidying
 
     def __post_init__(self) -> None:
         if not 0 <= self.no <= self.yes <= 1:
@@ -66,7 +67,7 @@ class Reader:
         filled = [
             term
             for blank, proposal in zip(topic.terms, proposals, strict=True)
-            for term in _filled(reading, blank, topic, proposal)
+            for term in _filled(reading, blank, topic, proposal, self.verbatim)
         ]
         checks = yield from _ask(reading, [_claim(scene, topic, term) for term in filled])
         for term, answer in zip(filled, checks, strict=True):
@@ -165,20 +166,25 @@ def _values_question(scene: Scene, topic: Topic, term: Term) -> Question:
     return Question("values", scene, _sentence(topic, marked), term, topic.about, topic.blanks)
 
 
-def _filled(reading: Reading, blank: Term, topic: Topic, proposal: Answer) -> list[Term]:
+def _filled(
+    reading: Reading, blank: Term, topic: Topic, proposal: Answer, verbatim: bool
+) -> list[Term]:
     """The proposed terms. Whatever a model wrote can only become an argument of this one."""
     terms = []
     for row in proposal.values:
         cells = row if isinstance(row, list | tuple) else [row]
         try:
             values = iter(
-                [_value(k, cell) for (_, k), cell in zip(topic.blanks, cells, strict=True)]
+                [
+                    checked_argument(cell) if verbatim else _value(k, cell)
+                    for (_, k), cell in zip(topic.blanks, cells, strict=True)
+                ]
             )
         except (NormasError, ValueError):
             continue
         terms.append(Term(next(values) if part is None else part for part in blank))
     distinct = list(dict.fromkeys(terms))
-    if len(distinct) > MAX_VALUES:
+    if len(distinct) > MAX_VALUES and not verbatim:
         reading.failures.append(f"more than {MAX_VALUES} values were proposed for one sentence")
         return []
     return distinct

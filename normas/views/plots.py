@@ -89,7 +89,7 @@ def network_figure(graph: "nx.Graph[int]", residents: pd.DataFrame) -> Figure:
     ):
         nx.draw_networkx_edges(drawn, places, ax=axes, edge_color="#cccccc", width=0.5)
         x, y = np.array([places[node] for node in drawn]).T
-        dots = axes.scatter(x, y, c=values, s=18, cmap="viridis", vmin=0, vmax=1, zorder=2)
+        dots = axes.scatter(x, y, c=values, s=18, cmap="viridis_r", vmin=0, vmax=1, zorder=2)
         axes.set_title(title)
         axes.set_axis_off()
     figure.colorbar(dots, ax=panels, shrink=0.7, label="probability, at the end")

@@ -26,8 +26,8 @@ def prompt_text(question: Question) -> str:
     if question.kind == "claim":
         task = (
             f"Statement: {question.sentence}\n"
-            "Does the scene show that the statement is true? Answer with one word: "
-            "yes, no, or unclear if the scene does not show it either way."
+            "Answer with one word: Yes, No, or Unclear if the scene does not show it. "
+            "Is the statement true?"
         )
     elif question.kind == "agents":
         task = (
