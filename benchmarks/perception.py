@@ -11,7 +11,7 @@ from pathlib import Path
 
 import normas
 from normas.experiments.statistics import Rate
-from normas.models.town import STORIES as TOWN_STORIES
+from normas.models.town_scenes import STORIES as TOWN_STORIES
 from normas.norms.rule_set import book_of
 from normas.perception.asker import Asker
 from normas.perception.local.backend import TEXT_CAUTION, TEXT_MODEL

@@ -7,7 +7,7 @@ import pytest
 
 import normas
 from normas import NormasError, Town
-from normas.models.town import STORIES
+from normas.models.town_scenes import STORIES
 from normas.norms.sources import LIBRARY
 from tests.helpers import ROOT, Scripted
 

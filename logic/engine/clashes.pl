@@ -12,7 +12,7 @@ drawn from around the constants that they mention. The solver then confirms one.
 :- use_module(library(solution_sequences)).
 :- use_module(analysis).
 :- use_module(book).
-:- use_module(compiler).
+:- use_module(duty_compiler).
 :- use_module(defeat).
 :- use_module(goals).
 :- use_module(language).

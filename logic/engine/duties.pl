@@ -14,7 +14,7 @@ finds it by unification.
 :- use_module(library(pairs)).
 :- use_module(agenda).
 :- use_module(book).
-:- use_module(compiler).
+:- use_module(duty_compiler).
 :- use_module(duty_table).
 :- use_module(events).
 :- use_module(limits).

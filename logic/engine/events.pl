@@ -10,7 +10,7 @@ groups, so a norm about other events costs nothing.
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module(book).
-:- use_module(compiler).
+:- use_module(emitter).
 :- use_module(limits).
 
 max_derived(1_000_000).

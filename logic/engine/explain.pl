@@ -15,7 +15,7 @@ A reason is one of:
 :- use_module(library(lists)).
 :- use_module(analysis).
 :- use_module(book).
-:- use_module(compiler).
+:- use_module(duty_compiler).
 :- use_module(defeat).
 :- use_module(goals).
 :- use_module(limits).

@@ -20,7 +20,7 @@ in the completions of Formula. Item is `standing` or a duty/4, and Terms are
 :- use_module(library(pairs)).
 :- use_module(analysis).
 :- use_module(book).
-:- use_module(compiler).
+:- use_module(duty_compiler).
 :- use_module(defeat).
 :- use_module(duty_table, [deadline/3]).
 :- use_module(formula).

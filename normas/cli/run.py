@@ -47,7 +47,7 @@ def run(
     parameters, rules = TownParameters.checked(values), load(norms)
     folder = opt.output_folder(out, simulation)
     with opt.perceiving(context) as eye:
-        from normas.models.town import Town, town_scenes
+        from normas.models.town_scenes import town_scenes
 
         scenes = town_scenes(rules, parameters)
         if preview:
@@ -60,6 +60,8 @@ def run(
                 require_local_extra()
                 opt.say("The first run downloads the model and takes minutes; answers are cached.")
         opt.say(f"Reading {len(scenes)} scenes with {model}")
+        from normas.models.town import Town
+
         town = Town(norms=rules, perceiver=eye, seed=seed, **values)
 
     from normas.views.run_folder import save_run

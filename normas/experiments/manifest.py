@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from normas._version import __version__
-from normas.models.town import STORIES, Town
+from normas.models.town import Town
+from normas.models.town_scenes import STORIES
 from normas.norms.rule_set import book_of
 from normas.perception.perceiver import parts_of
 from normas.prolog.bridge import call

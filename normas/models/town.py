@@ -2,7 +2,6 @@
 
 import os
 from collections import Counter
-from pathlib import Path
 from typing import Any
 
 import mesa
@@ -11,15 +10,14 @@ import pandas as pd
 
 from normas.errors import NormasError
 from normas.models.town_parameters import TownParameters
-from normas.norms.rule_set import Norms, book_of, load
+from normas.models.town_scenes import STORIES, group_occasions, town_scenes
+from normas.norms.rule_set import Norms, load
 from normas.perception.perceiver import Perceiver
 from normas.perception.perceiver import perceiver as make_perceiver
-from normas.perception.scenes import Scene, read_scenes
 from normas.society.casebook import Case, compile_cases, severity
 from normas.society.learning import Choice
 from normas.society.ledger import Entry, Ledger, Testimony, scene_table
 
-STORIES = Path(__file__).with_name("town_stories.jsonl")
 _FINAL_SHARE_OF_STEPS = 0.1
 
 
@@ -93,7 +91,7 @@ class Town(mesa.Model):  # type: ignore[misc]
         )
         scenes = town_scenes(self.norms, self.parameters)
         self.cases = compile_cases(self.norms, scenes, self.perceiver, self.parameters.silence)
-        self.occasions = _occasions(self.cases, self.parameters.scenes or STORIES.name)
+        self.occasions = group_occasions(self.cases, self.parameters.scenes or STORIES.name)
         self.occasion_names = list(self.occasions)
         self.ledger = Ledger()
         self.day = 0
@@ -204,48 +202,6 @@ class Town(mesa.Model):  # type: ignore[misc]
             broken.update({(entry.step, violation.norm) for violation in entry.case.truth})
         rows = [(*key, acts[key], acts[key] - broken[key]) for key in sorted(acts)]
         return pd.DataFrame(rows, columns=["step", "norm", "acts", "kept"])
-
-
-def town_scenes(norms: Norms, parameters: TownParameters) -> list[Scene]:
-    """The user's scenes, or the built-in stories with the facts that these rules declare."""
-    if parameters.scenes is not None:
-        return read_scenes(parameters.scenes)
-    declared = book_of(norms).vocabulary.find
-    scenes = [s.but(facts=[f for f in s.facts or () if declared(f)]) for s in read_scenes(STORIES)]
-    # An occasion about which the rules have no words would only dilute the figures.
-    spoken_of = {scene.extra["occasion"] for scene in scenes if _shows_the_act(scene)}
-    if not spoken_of:
-        raise NormasError(
-            f"{norms.name} declares none of the acts in the built-in stories, such as litter(Who); "
-            "give scenes of your own with --set scenes=FILE"
-        )
-    return [scene for scene in scenes if scene.extra["occasion"] in spoken_of]
-
-
-def _shows_the_act(scene: Scene) -> bool:
-    return bool(scene.extra["tempting"] and len(scene.agents) == 1 and scene.facts)
-
-
-def _occasions(cases: list[Case], source: object) -> dict[str, tuple[list[Case], list[Case]]]:
-    """For each occasion, the cases in which the resident refrains, and those in which it yields."""
-    restrained = [case for case in cases if not case.tempting]
-    if not restrained or len(restrained) == len(cases):
-        lacking = "keeps the norms" if not restrained else "breaks a norm"
-        raise NormasError(
-            f"{source}: residents have no choice: there is no scene whose first agent {lacking}"
-        )
-    tempting: dict[str, list[Case]] = {}
-    for case in cases:
-        if case.tempting:
-            tempting.setdefault(case.occasion or "other", []).append(case)
-    return {
-        name: (
-            [case for case in restrained if case.occasion == name or case.occasion not in tempting]
-            or restrained,
-            yielding,
-        )
-        for name, yielding in tempting.items()
-    }
 
 
 def _share(part: float, whole: float) -> float | None:
