@@ -1,6 +1,6 @@
 :- module(normas_formula,
           [ reset_formulas/0, variable/4, opaque/3, both/3, either/3, negation/2, any_of/2,
-            doubts/2, is_opaque/1, probability/2, necessary/2 ]).
+            merged/2, doubts/2, is_opaque/1, probability/2, necessary/2 ]).
 
 /** <module> In which completions does something hold?
 
@@ -15,6 +15,7 @@ variable stands for what could not be worked out, and belongs to the doubts behi
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
+:- use_module(library(pairs)).
 
 :- dynamic node/4, variable_of/3.
 
@@ -162,6 +163,16 @@ in_pairs(Formulas, Formula) :-
 
 paired([A, B|Rest], [Formula|Formulas]) :- !, either(A, B, Formula), paired(Rest, Formulas).
 paired(Rest, Rest).
+
+%!  merged(+Pairs, -Merged) is det.
+%   One Key-Formula pair for each ground key, in standard order: the disjunction of its own.
+merged(Pairs, Merged) :-
+    keysort(Pairs, Sorted),
+    group_pairs_by_key(Sorted, Groups),
+    maplist(merge_group, Groups, Merged).
+
+merge_group(Key-Formulas, Key-Formula) :-
+    any_of(Formulas, Formula).
 
 support(Formulas, Orders) :-
     setup_call_cleanup(trie_new(Seen),

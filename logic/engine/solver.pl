@@ -185,13 +185,8 @@ selections(Operation, Items, F0, States) :-
 
 merging_branch(Operation, Many, Item, States0, States) :-
     branch(Operation, Item, States0, Branched),
-    keysort(Branched, Sorted),
-    group_pairs_by_key(Sorted, Groups),
-    maplist(merge_state, Groups, States),
+    merged(Branched, States),
     \+ ( Many, length(States, Count), Count > 1_000 ).
-
-merge_state(Kept-Formulas, Kept-Formula) :-
-    any_of(Formulas, Formula).
 
 branch(Operation, Template-Where, States0, States) :-
     negation(Where, Elsewhere),

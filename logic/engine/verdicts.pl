@@ -85,9 +85,8 @@ common(A, B, Shared) :-
 
 certain_terms(Findings, Terms) :-
     findall(Pair, ( member(Finding, Findings), arg(7, Finding, Pairs), member(Pair, Pairs) ), All),
-    keysort(All, Sorted),
-    group_pairs_by_key(Sorted, Groups),
-    findall(Term, ( member(Term-Formulas, Groups), any_of(Formulas, 1) ), Certain),
+    merged(All, Merged),
+    findall(Term, member(Term-1, Merged), Certain),
     ordered_terms(Certain, Terms).
 
 unknowns(Formula, Terms) :-
@@ -111,10 +110,7 @@ goal_instances(Book, Index-Goal, Instances) :-
             findall(Frozen-Formula,
                     ( solve(situation(Book), Goal, Formula, _), frozen_copy(Source, Frozen) ),
                     Pairs)),
-    keysort(Pairs, Sorted),
-    group_pairs_by_key(Sorted, Groups),
-    findall(Instance-Formula, ( member(Instance-Formulas, Groups), any_of(Formulas, Formula) ),
-            Instances).
+    merged(Pairs, Instances).
 
 %!  shown(+Book, +Goals, -Shown) is det.
 %   Shown are shown(Instance, Holds, Probability), where Holds is yes, no or unknown.
