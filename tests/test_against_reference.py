@@ -13,7 +13,7 @@ from tests.reference import naive
 from tests.reference.generator import AGENTS, Generator
 from tests.reference.rules import goal_text, written
 
-SEEDS = int(os.environ.get("NORMAS_TEST_SEEDS", "400"))
+SEEDS = max(400, int(os.environ.get("NORMAS_TEST_SEEDS", "0")))
 BATCHES = [range(start, SEEDS, 4) for start in range(4)]
 
 

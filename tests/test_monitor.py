@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from normas import Monitor, NormasError, RuleError
 from normas.norms import inputs
 from normas.prolog.bridge import call
-from normas.prolog.syntax import parse_term
+from normas.prolog.syntax import parse_many, parse_term
 from tests.helpers import FIRST_LINE, ROOT, SHOP, brief, rules
 
 
@@ -183,6 +183,15 @@ def test_any_name_is_only_data(name):
     assert outcome.agent == name
     assert parse_term(str(outcome.content)) == ("pay", name, name)
     assert monitor.query(("order", name, name)) == [{}]
+
+
+_CELLS = st.sampled_from(["a", "B_1", "7", "007", "1.5", "1a", "a b", "'q'"])
+
+
+@given(st.lists(st.lists(_CELLS, max_size=3), min_size=1, max_size=3), st.sampled_from([",", ", "]))
+def test_reading_events_in_bulk_is_reading_them_one_by_one(rows, comma):
+    texts = [f"p({comma.join(row)})" if row else "tick" for row in rows]
+    assert list(map(tuple, parse_many(texts))) == list(map(parse_term, texts))
 
 
 def test_numbers_of_any_kind():

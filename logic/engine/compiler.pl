@@ -5,7 +5,7 @@
 The generated tables:
 
   - reaction(Event, Phase, Rule): Rule looks at events of this shape in Phase
-  - scan(Rule, Events, Result): what Rule makes of a batch of them
+  - scan(Rule, Events, Results): what Rule makes of a batch of them
   - applies(Id, Content): a standing norm's conditions hold
   - watch(Leaf, Target): a change in Leaf can affect only Target, a partly bound
     view(Owner, Plan, Row), duty(Id, Duty) or content(Id, Content)
@@ -101,8 +101,7 @@ compile_norm(Form, Book, Id, Content, body(_, If, Unless, _, _, Sanctions, _)) :
     ).
 
 compile_standing(act, Book, Id, Content, If, Unless) :-
-    Applies = ite(and(If, not(Unless)), true, fail),
-    emit_reaction(Book, judge, breach(Id), true, Content, Applies, true, Content).
+    emit_filter(Book, judge, breach(Id), true, Content, and(If, not(Unless)), true, Content).
 compile_standing(state, Book, Id, Content, If, Unless) :-
     standing_view(Book, Id, Content, and(lit(fact, Content), and(If, not(Unless))), true).
 compile_standing(kept, Book, Id, Content, If, Unless) :-

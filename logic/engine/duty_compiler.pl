@@ -49,7 +49,9 @@ compile_duty(Book, Id, Content, body(On, If, Unless, Within, By, Sanctions, Rewa
     compile_table(Book, Duty, Within, Lookups, Dated),
     (   var(Find)
     ->  true
-    ;   emit_reaction(Book, fulfil, fulfil(Id), duty_trie(Trie), Content, true, Find, Duty)
+    ;   Find == Duty
+    ->  emit_reaction(Book, fulfil, fulfil(Id), true, Content, true, Find, Duty)
+    ;   emit_filter(Book, fulfil, fulfil(Id), duty_trie(Trie), Content, true, Find, Duty)
     ),
     compile_opening(Book, Id, On, and(If, not(Unless)), Dated, Content, Duty),
     thawing(Book, Id, Duty, Stored, Thaw),
@@ -91,7 +93,9 @@ compile_opening(Book, Id, On, Counts, Dated, Content, Duty) :-
     ;   After = Dated,
         Stored = Duty
     ),
-    (   On = lit(event, Event)
+    (   On = lit(event, Event), Counts = and(true, _)
+    ->  emit_filter(Book, open, open(Id), Before, Event, Counts, After, Stored)
+    ;   On = lit(event, Event)
     ->  emit_reaction(Book, open, open(Id), Before, Event, Counts, After, Stored)
     ;   compile_view(Book, Id, Counts, true, Identity, Content),
         emit(Book, begin(Id, Identity, Stored), Before, true, After)

@@ -1,5 +1,5 @@
 :- module(normas_emitter,
-          [ event_key/2, emit/5, emit_reaction/8, compile_terms/7, own_head/2 ]).
+          [ event_key/2, emit/5, emit_reaction/8, emit_filter/8, compile_terms/7, own_head/2 ]).
 
 /** <module> Add generated clauses to a book */
 
@@ -18,9 +18,12 @@ event_key(Event, Key) :-
 %!  emit(+Book, +Head, +Before, +Goal, +After) is det.
 %   Add Head :- Before, Goal, After, and have the events that Goal reads stored.
 emit(Book, Head, Before, Goal, After) :-
-    forall(reads(Book, Goal, lit(event, Event)), record_event(Book, Event)),
-    native_goal(Goal, Body),
+    compiled(Book, Goal, Body),
     assertz(Book:(Head :- Before, Body, After)).
+
+compiled(Book, Goal, Body) :-
+    forall(reads(Book, Goal, lit(event, Event)), record_event(Book, Event)),
+    native_goal(Goal, Body).
 
 record_event(Book, Event) :-
     event_key(Event, Key),
@@ -31,7 +34,27 @@ record_event(Book, Event) :-
 emit_reaction(Book, Phase, Rule, Before, Event, Goal, After, Result) :-
     event_key(Event, Key),
     assertz(Book:reaction(Key, Phase, Rule)),
-    emit(Book, scan(Rule, Events, Result), (Before, lists:member(Event, Events)), Goal, After).
+    compiled(Book, Goal, Body),
+    assertz(Book:(scan(Rule, Events, Results) :-
+                      Before, findall(Result, ( lists:member(Event, Events), Body, After ), Results))).
+
+%!  emit_filter(+Book, +Phase, +Rule, +Before, +Event, +Goal, +After, +Result) is det.
+%   As emit_reaction/8, with only the first solution for each event. That needs no
+%   findall/3, which would cost as much as a simple rule does.
+emit_filter(Book, Phase, Rule, Before, Event, Goal, After, Result) :-
+    event_key(Event, Key),
+    assertz(Book:reaction(Key, Phase, Rule)),
+    compiled(Book, Goal, Body),
+    format(atom(Name), 'filter ~q', [Rule]),
+    term_variables(Before, Shared),
+    Start =.. [Name, Events, Shared, Results],
+    Done =.. [Name, [], _, []],
+    Next =.. [Name, [First|Others], Shared, Found],
+    Again =.. [Name, Others, Shared, Rest],
+    own_head(Book, Done),
+    assertz(Book:(scan(Rule, Events, Results) :- Before, Start)),
+    assertz(Book:Done),
+    assertz(Book:(Next :- ( First = Event, Body, After -> Found = [Result|Rest] ; Found = Rest ), Again)).
 
 %!  compile_terms(+Book, +Id, +Which, +Item, +Before, +Goal, +Terms) is det.
 %   Terms are the sanctions or rewards for Item, with their variables bound by Goal.

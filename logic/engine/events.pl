@@ -88,7 +88,7 @@ react_to(Book, Phase, Seen, Key-Events, Results, Rest) :-
 
 run_rule(Book, Seen, Events, Rule, [Rule-Items|Rest], Rest) :-
     length(Events, Count),
-    guarded(Rule, Count, findall(Item, Book:scan(Rule, Events, Item), Found)),
+    guarded(Rule, Count, Book:scan(Rule, Events, Found)),
     (   Seen == all -> Items = Found ; include(unseen(Seen), Found, Items) ).
 
 unseen(Seen, Item) :-

@@ -19,7 +19,7 @@ from normas.norms.vocabulary import (
     as_term,
     checked_argument,
 )
-from normas.prolog.syntax import parse_term
+from normas.prolog.syntax import parse_many
 from normas.prolog.terms import Term, term_text
 from normas.prolog.wire import SEPARATOR, compound
 
@@ -146,8 +146,9 @@ def _by_mode(events: list[Any]) -> Iterator[tuple[str, _Rows]]:
 
 
 def _by_shape(terms: list[Any]) -> Iterator[_Rows]:
-    if not set(map(type, terms)) <= {tuple, Term}:
-        terms = list(map(parse_term if set(map(type, terms)) == {str} else as_term, terms))
+    types = set(map(type, terms))
+    if not types <= {tuple, list, Term}:
+        terms = parse_many(terms) if types == {str} else list(map(as_term, terms))
     by_name: dict[Any, _Rows] = defaultdict(list)
     try:
         for term in terms:

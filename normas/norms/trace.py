@@ -3,6 +3,7 @@
 import json
 import re
 import sqlite3
+from array import array
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -33,19 +34,18 @@ def read_trace(path: Path) -> Iterator[TraceStep]:
     """Yield the steps that have rows, in order."""
     # SQLite's unnamed database spills to disk, and sorts there.
     with closing(sqlite3.connect("")) as spool:
-        spool.execute("CREATE TABLE runs (step INTEGER, rows TEXT)")
-        spool.executemany("INSERT INTO runs VALUES (?, ?)", _runs(path))
-        runs = spool.execute("SELECT step, rows FROM runs ORDER BY step, rowid")
+        spool.execute("CREATE TABLE runs (step INTEGER, events TEXT, lines BLOB)")
+        spool.executemany("INSERT INTO runs VALUES (?, ?, ?)", _runs(path))
+        runs = spool.execute("SELECT step, events, lines FROM runs ORDER BY step, rowid")
         for step, parts in groupby(runs, key=itemgetter(0)):
             merged = TraceStep(step, [], [])
-            for _, rows in parts:
-                events, lines = json.loads(rows)
-                merged.events.extend(events)
-                merged.lines.extend(lines)
+            for _, events, lines in parts:
+                merged.events.extend(json.loads(events))
+                merged.lines.extend(array("q", lines))
             yield merged
 
 
-def _runs(path: Path) -> Iterator[tuple[int, str]]:
+def _runs(path: Path) -> Iterator[tuple[int, str, bytes]]:
     """Neighbouring rows of one step, together."""
     written: Any = object()
     step, events, lines = 0, list[Any](), list[int]()
@@ -53,14 +53,14 @@ def _runs(path: Path) -> Iterator[tuple[int, str]]:
         when, event = row.get("t"), row.get("event")
         if when != written or when is True or when is False:
             if events:
-                yield step, json.dumps([events, lines])
+                yield step, json.dumps(events), array("q", lines).tobytes()
             written, step, events, lines = when, _step(path, line, when), [], []
         if not event:
             raise NormasError(f"{path}:{line}: the row has no event; write tick for an empty step")
         events.append(event)
         lines.append(line)
     if events:
-        yield step, json.dumps([events, lines])
+        yield step, json.dumps(events), array("q", lines).tobytes()
 
 
 def _step(path: Path, line: int, written: Any) -> int:

@@ -4,7 +4,8 @@ These are data and have no variables, so `litter(Ines)` and `litter(the old man)
 """
 
 import re
-from functools import lru_cache
+from collections.abc import Sequence
+from itertools import repeat
 from typing import Any
 
 from normas.errors import NormasError
@@ -14,6 +15,9 @@ MAX_LENGTH = 100_000
 _MAX_DEPTH = 4
 
 _SIMPLE = re.compile(r"([a-z]\w*)\(([A-Za-z]\w*)(?:, ?([A-Za-z]\w*|\d{1,18}))?\)", re.ASCII)
+_PLAIN = r"(?:[A-Za-z]\w*+|\d{1,18}+)"
+_PLAIN_LINES = re.compile(rf"(?:[a-z]\w*+(?:\({_PLAIN}(?:, ?{_PLAIN})*+\))?\n)*+", re.ASCII)
+_STARTS_A_NUMBER = re.compile(r",\d")
 _TOKEN = re.compile(
     r"""\s*(?:
         (?P<mark>[(),;])
@@ -32,7 +36,6 @@ _FLOAT = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?", re.ASCII)
 _Token = tuple[str, Any]
 
 
-@lru_cache(maxsize=1 << 16)
 def parse_term(text: str) -> Term:
     """Read one term. A bare name becomes a term with no arguments, and `_` becomes None."""
     if simple := _SIMPLE.fullmatch(text):
@@ -44,6 +47,18 @@ def parse_term(text: str) -> Term:
     if len(terms) != 1:
         raise NormasError(f"cannot read {text[:80]!r}: one term is expected, as in pay(ann, tea)")
     return terms[0]
+
+
+def parse_many(texts: list[str]) -> list[Sequence[Any]]:
+    """Read one term from each text. Plain ones, as most of a trace is, are split all at once."""
+    joined = "\n".join(texts) + "\n"
+    if joined.count("\n") != len(texts) or not _PLAIN_LINES.fullmatch(joined):
+        return list(map(parse_term, texts))
+    bare = joined.replace(" ", "").replace("(", ",").replace(")", "")
+    rows = map(str.split, bare.splitlines(), repeat(","))
+    if _STARTS_A_NUMBER.search(bare):
+        return [[int(cell) if cell.isdigit() else cell for cell in row] for row in rows]
+    return list(rows)
 
 
 def parse_terms(text: str) -> list[Term]:
