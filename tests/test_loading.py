@@ -16,6 +16,7 @@ def condition(goal):
 REFUSED = [
     ("norm(n, forbidden(litter(A)).", "syntax error"),
     ("action(go(W), \u201cgo\u201d x).", "curly quotation"),
+    ("norm(a, forbidden(litter(_))).norm(b, forbidden(hurt(_))).", "full stop needs a space"),
     (":- dynamic(foo/1).", "directive"),
     (":- initialization(halt).", "directive"),
     (":- include(evryday).", "did you mean everyday"),

@@ -36,7 +36,7 @@ def test_what_is_given_is_never_asked():
 
 
 def test_a_shared_condition_comes_first():
-    text = 'fact(in_library(Who), "{Who} is in a library.").' + "".join(
+    text = 'fact(in_library(Who), "{Who} is in a library."). ' + "".join(
         f'action(act{i}(Who), "{{Who}} did thing {i}.").'
         f' fact(excuse{i}(Who), "{{Who}} had excuse {i}.").'
         f" norm(n{i}, forbidden(act{i}(A)), [if(in_library(A)), unless(excuse{i}(A))]). "

@@ -4,6 +4,7 @@ import sys
 
 import pandas as pd
 import pytest
+from PIL import Image
 
 import normas
 from normas import NormasError, Town
@@ -102,11 +103,18 @@ def test_the_same_seed_gives_the_same_files_in_another_process(cli, tmp_path):
 
 
 def test_own_rules_and_scenes_stay_text_and_nothing_is_overwritten(write, tmp_path):
+    Image.new("RGB", (9, 9)).save("p.png")
     story = "=1+1 <script>alert(1)</script>"
     scenes = write(
         "scenes.jsonl",
         [
-            {"id": "bare", "text": story, "agents": ["<b>Al"], "facts": ["wears_vest('<b>Al')"]},
+            {
+                "id": "bare",
+                "text": story,
+                "image": "p.png",
+                "agents": ["<b>Al"],
+                "facts": ["wears_vest('<b>Al')"],
+            },
             {"id": "safe", "text": "Safe.", "facts": ["wears_vest(bo)", "wears_hard_hat(bo)"]},
         ],
     )
@@ -116,6 +124,7 @@ def test_own_rules_and_scenes_stay_text_and_nothing_is_overwritten(write, tmp_pa
     assert "&lt;script&gt;" in page
     assert not any(raw in page for raw in ("<script", "<b>Al", "http://", "https://"))
     assert page.count("data:image/png") == 3
+    assert "data:image/jpeg" in page
     assert pd.read_csv(tmp_path / "out" / "scenes.csv").text[0] == "'" + story
     with pytest.raises(NormasError, match="exists already"):
         normas.save_run(run, tmp_path / "out")

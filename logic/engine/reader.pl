@@ -72,6 +72,8 @@ flaw(Term, Depth, Flaw) :-
     ->  too_deep(Flaw)
     ;   is_dict(Term)
     ->  Flaw = 'dicts are not part of the language'
+    ;   Name == '.'
+    ->  Flaw = 'syntax error: a full stop needs a space or a new line after it'
     ;   Arity == 0
     ->  message('write ~q without the empty brackets', [Name], Flaw)
     ;   sub_atom(Name, 0, _, _, $)

@@ -20,7 +20,7 @@ _LONGEST_WAIT = 30.0
 _REPLY_TOKENS = 256
 _REASONING_TOKENS = 4_096
 _TEMPLATE_TOKENS = 100
-# The costliest picture in OpenAI's published tables: 2,833 tokens and 5,667 for each of 6 tiles.
+# A generous bound, since some hosted models count a picture as tens of thousands of tokens.
 _PICTURE_TOKENS = 37_000
 _OPTIONAL = ("top_logprobs", "logprobs", "response_format", "temperature", "max_tokens")
 

@@ -49,10 +49,10 @@ class Vision:
         """Answer a claim, or propose values, from the part of the picture that it is about."""
         sentence = question.sentence
         boxes = [agent.box for agent in question.about if agent.box]
-        if len(boxes) == 1 == len(question.about):  # the crop has no left and right to go by
-            sentence = re.sub(
-                re.escape(question.about[0].phrase), "the person", sentence, flags=re.I
-            )
+        # A crop has no left and right to go by, and a name means nothing in a picture.
+        if len(question.about) == 1 and (boxes or question.about[0].phrase[:1].isupper()):
+            phrase = rf"(?<!\w){re.escape(question.about[0].phrase)}(?!\w)"
+            sentence = re.sub(phrase, "the person", sentence, flags=re.IGNORECASE)
             sentence = sentence[:1].upper() + sentence[1:]
         view = self._view(question, boxes if len(question.about) == 1 else [])
         if question.kind == "values":
