@@ -190,21 +190,21 @@ class Dying(Scripted):
         return super().answer(questions)
 
 
-def read_many(backend):
+def read_many(backend, author):
     eye = normas.perceiver(backend)
-    eye.judge_all(rules(TIDY), [f"Story {i}." for i in range(50)])
+    eye.judge_all(rules(TIDY), [f"Story {i} by {author}." for i in range(50)])
     return eye.usage
 
 
 def test_the_cache_is_shared_by_processes_and_survives_their_being_killed():
     context = multiprocessing.get_context("spawn")
-    workers = [context.Process(target=read_many, args=(Dying(GUILTY, name="m"),)) for _ in range(3)]
+    workers = [context.Process(target=read_many, args=(Dying(GUILTY, name="m"), a)) for a in "abc"]
     for worker in workers:
         worker.start()
     for worker in workers:
         worker.join()
-    assert -signal.SIGKILL in {worker.exitcode for worker in workers} <= {0, -signal.SIGKILL}
-    assert read_many(Scripted(GUILTY, name="m")).cached >= 100
+    assert [worker.exitcode for worker in workers] == [-signal.SIGKILL] * 3
+    assert [read_many(Scripted(GUILTY, name="m"), a).cached for a in "abc"] == [100] * 3
 
 
 def test_a_budget_is_hard_and_keeps_the_work():
