@@ -132,8 +132,6 @@ settled([Duty|Duties], Book, Pairs) :-
     (   Book:settle(Duty, Kind) -> Pairs = [Kind-Duty|Rest] ; Pairs = Rest ),
     settled(Duties, Book, Rest).
 
-kind_blocks(Book, Norm, Kind-Duties) --> blocks(Book, Norm, Kind, Duties).
-
 %!  close_duties(+Book, +Blocks) is det.
 %   Remove the duties that have an outcome in Blocks.
 close_duties(Book, Blocks) :-

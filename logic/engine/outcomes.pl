@@ -1,5 +1,5 @@
 :- module(normas_outcomes,
-          [ blocks//4, item_content/4, item_party/4, echo/3, ordered_terms/2, terms_for/2 ]).
+          [ blocks//4, kind_blocks//3, item_content/4, item_party/4, echo/3, ordered_terms/2, terms_for/2 ]).
 
 /** <module> A timeline's outcomes, in blocks that share all but their content
 
@@ -31,7 +31,7 @@ blocks(Book, Norm, breached, Items) -->
           keysort(Pairs, Sorted),
           group_pairs_by_key(Sorted, Groups)
         },
-        foldl(group_blocks(Book, Norm), Groups)
+        foldl(kind_blocks(Book, Norm), Groups)
     ;   blocks(Book, Norm, violated, Items)
     ).
 blocks(Book, Norm, Kind, Items) -->
@@ -48,7 +48,9 @@ blocks(Book, Norm, Kind, Items) -->
         foldl(terms_block(Norm, Kind), Groups)
     ).
 
-group_blocks(Book, Norm, Kind-Items) --> blocks(Book, Norm, Kind, Items).
+%!  kind_blocks(+Book, +Norm, +Group)// is det.
+%   As blocks//4, for a Kind-Items pair.
+kind_blocks(Book, Norm, Kind-Items) --> blocks(Book, Norm, Kind, Items).
 
 terms_block(Norm, Kind, Terms-Items) --> [block(Norm, Kind, Terms, Items)].
 

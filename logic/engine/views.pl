@@ -96,8 +96,6 @@ judge_state(Book, Norm-Contents) -->
     },
     foldl(kind_blocks(Book, Norm), Groups).
 
-kind_blocks(Book, Norm, Kind-Contents) --> blocks(Book, Norm, Kind, Contents).
-
 new_outcome(Book, Norm, Content, Kind-Content) :-
     term_hash(Norm-Content, Hash),
     (   \+ \+ ( Book:view(Norm, Row, _, Content), Book:Row )
