@@ -348,3 +348,16 @@ def test_numbers_in_digits_and_words():
         "$75,000.50, -3, twenty-one, two hundred and five, 1.5 million, a dozen, 4 or 5km, someone"
     )
     assert numbers_in(text) == [75000.5, -3, 21, 205, 1_500_000, 12, 4, 5]
+
+
+def test_relations_among_many_agents_are_thinned_out_and_not_refused():
+    norms = rules("""
+        feud :- scold(A, _), scold(_, B), saw(A, B).
+        norm(n, forbidden(litter(_)), [if(feud)]).
+    """)
+    said = {"A dropped litter.": 1, "B told C off.": 1, "D told E off.": 1, "B saw E.": 1}
+    model = Scripted(said, agents="ABCDEFG")
+    assert brief(normas.perceiver(model).judge(norms, "A story.").violations) == [
+        ("violated", "n", "A")
+    ]
+    assert not [sentence for sentence in model.asked if "outside" in sentence]

@@ -1,6 +1,6 @@
 :- module(normas_formula,
           [ reset_formulas/0, variable/4, opaque/3, both/3, either/3, negation/2, any_of/2,
-            merged/2, doubts/2, is_opaque/1, probability/2, necessary/2 ]).
+            merged/2, doubts/2, is_opaque/1, probability/2, necessary/2, within_nodes/2, crowded/1 ]).
 
 /** <module> In which completions does something hold?
 
@@ -17,7 +17,8 @@ variable stands for what could not be worked out, and belongs to the doubts behi
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
 
-:- dynamic node/4, variable_of/3.
+:- meta_predicate within_nodes(+, 0).
+:- dynamic node/4, variable_of/3, allowance/1.
 
 % No formula over 16 variables needs this many nodes.
 max_growth(20_000).
@@ -61,6 +62,7 @@ make(Memo, Order, Low, High, Formula) :-
         Formula is Count + 1,
         nb_getval(normas_ceiling, Ceiling),
         (   Formula > Ceiling -> throw(formula_too_large) ; true ),
+        (   allowance(Formula) -> throw(over_allowance) ; true ),
         nb_setval(normas_nodes, Formula),
         assertz(node(Formula, Order, Low, High)),
         trie_insert(Memo, node(Order, Low, High), Formula)
@@ -192,6 +194,24 @@ doubts(Formulas, Doubts) :-
     support(Formulas, Orders),
     findall(Doubt,
             ( member(Order, Orders), variable_of(Order, Behind, _), member(Doubt, Behind) ),
+            Found),
+    sort(Found, Doubts).
+
+%!  within_nodes(+Most, :Goal) is semidet.
+%   Run Goal once, and fail if its formulas take Most nodes.
+within_nodes(Most, Goal) :-
+    setup_call_cleanup(assertz(allowance(Most)),
+                       catch(once(Goal), over_allowance, fail),
+                       retractall(allowance(_))).
+
+%!  crowded(-Doubts) is det.
+%   Doubts are the unknowns that many of the nodes so far test.
+crowded(Doubts) :-
+    findall(Order, node(_, Order, _, _), Orders),
+    msort(Orders, Sorted),
+    clumped(Sorted, Sizes),
+    findall(Doubt,
+            ( member(Order-Size, Sizes), Size > 10, variable_of(Order, Behind, _), member(Doubt, Behind) ),
             Found),
     sort(Found, Doubts).
 

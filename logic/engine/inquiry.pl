@@ -1,4 +1,4 @@
-:- module(normas_inquiry, [ next_questions/6 ]).
+:- module(normas_inquiry, [ next_questions/6, thinning_questions/3 ]).
 
 /** <module> Which unknowns to ask a perceiver about next
 
@@ -13,6 +13,7 @@ things are not so in most scenes, so a "no" that closes a verdict counts for mor
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
 :- use_module(formula).
+:- use_module(situation).
 :- use_module(verdicts).
 
 %!  next_questions(+Book, +Findings, +Goals, +Focus, +Unasked, -Questions) is det.
@@ -36,6 +37,17 @@ next_questions(Book, Findings, Goals, Focus, Unasked, Questions) :-
         sort(Best, Questions)
     ;   Questions = []
     ).
+
+%!  thinning_questions(+Book, +Unasked, -Questions) is semidet.
+%   The unknowns had too many combinations to reason about. Questions are all that are
+%   unasked of one sentence: of those that caused it, the first that the rules mention.
+thinning_questions(Book, Unasked, Questions) :-
+    crowded(Crowded),
+    ord_intersection(Crowded, Unasked, Causes),
+    findall(Mention, ( member(Doubt, Causes), doubt(Doubt, Term, _), Book:mention(Term, Mention) ), All),
+    min_list(All, First),
+    findall(Doubt, ( member(Doubt, Unasked), doubt(Doubt, Term, _), Book:mention(Term, First) ), Found),
+    sort(Found, Questions).
 
 % Violations take the first turn, since their answers settle most of the rest.
 wanted(Book, Findings, _, focus(Agents, Norms), Turn, Formula) :-

@@ -9,6 +9,7 @@
 :- use_module(examples).
 :- use_module(explain).
 :- use_module(input).
+:- use_module(formula).
 :- use_module(inquiry).
 :- use_module(limits).
 :- use_module(lint).
@@ -79,8 +80,14 @@ operation(chances, [Book, Given, Texts], _, chances(Chances, Shown)) :-
     violation_chances(Findings, Chances),
     shown(Book, Goals, Shown).
 operation(questions, [Book, Given, Texts, Focus, Unasked], _, Questions) :-
-    findings(Book, Given, Texts, Findings, Goals),
-    next_questions(Book, Findings, Goals, Focus, Unasked, Questions).
+    Choose = ( findings(Book, Given, Texts, Findings, Goals),
+               next_questions(Book, Findings, Goals, Focus, Unasked, Questions) ),
+    length(Unasked, Count),
+    Most is 20_000 + 200 * Count,
+    (   within_nodes(Most, Choose) -> true
+    ;   thinning_questions(Book, Unasked, Questions) -> true
+    ;   call(Choose)
+    ).
 operation(why_not, [Book, Given, Norm, Agent], _, Reasons) :-
     findings(Book, Given, [], _, _),
     why_not(situation(Book), Norm, Agent, Reasons).
