@@ -12,16 +12,19 @@ if TYPE_CHECKING:
     from normas.norms.monitor import Monitor
     from normas.norms.outcome import Outcome
     from normas.norms.rule_set import Norms, load
+    from normas.perception.guard import Guard
     from normas.perception.perceiver import Perceiver, perceiver
     from normas.perception.questions import Answer, Backend, Question
     from normas.perception.scenes import Scene, read_scenes
     from normas.prolog.terms import Term
+    from normas.views.bench import bench
     from normas.views.run_folder import save_run
 
 # Imported on first use: Mesa alone takes seconds, and `normas check` needs none of it.
 _HOMES = {
     "Answer": "perception.questions",
     "Backend": "perception.questions",
+    "Guard": "perception.guard",
     "Judgement": "norms.judgement",
     "Monitor": "norms.monitor",
     "NormasError": "errors",
@@ -34,6 +37,7 @@ _HOMES = {
     "Scene": "perception.scenes",
     "Term": "prolog.terms",
     "Town": "models.town",
+    "bench": "views.bench",
     "load": "norms.rule_set",
     "perceiver": "perception.perceiver",
     "read_scenes": "perception.scenes",
@@ -43,6 +47,7 @@ _HOMES = {
 __all__ = [
     "Answer",
     "Backend",
+    "Guard",
     "Judgement",
     "Monitor",
     "NormasError",
@@ -56,6 +61,7 @@ __all__ = [
     "Term",
     "Town",
     "__version__",
+    "bench",
     "load",
     "perceiver",
     "read_scenes",

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TextIO
@@ -64,6 +64,22 @@ def staged(path: Path) -> Iterator[Path]:
             else:
                 draft.rename(path)
     except OSError as cause:
+        raise NormasError(f"{path}: cannot be written: {cause.strerror}") from None
+
+
+def write_over(path: Path, content: str | bytes) -> None:
+    """Write a file of normas's own. It is the old one or the new one, whatever happens."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as stream:
+            stream.write(content.encode(errors="replace") if isinstance(content, str) else content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(path)
+    except OSError as cause:
+        with suppress(OSError):
+            draft.unlink()
         raise NormasError(f"{path}: cannot be written: {cause.strerror}") from None
 
 

@@ -15,6 +15,8 @@ Record = tuple[int, dict[str, Any]]
 _HEADER_WITHIN = 50
 _CHUNK_LINES = 2_000
 _SEPARATORS = ",;\t|"
+_TRUTHS = {"true": True, "yes": True, "y": True, "1": True, "1.0": True}
+_TRUTHS |= {"false": False, "no": False, "n": False, "0": False, "0.0": False}
 
 
 def read_records(path: Path, needed: Sequence[Sequence[str]]) -> Iterator[Record]:
@@ -36,6 +38,11 @@ def read_records(path: Path, needed: Sequence[Sequence[str]]) -> Iterator[Record
             yield from _json_lines(path, lines)
         else:
             yield from _csv_rows(path, top, lines, needed)
+
+
+def truth_of(cell: object) -> bool | None:
+    """A yes or a no as people write it, or None if it is neither."""
+    return _TRUTHS.get(str(cell).strip().lower())
 
 
 def _is_filler(line: str) -> bool:

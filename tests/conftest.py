@@ -1,11 +1,14 @@
 import json
 import sys
+import threading
 from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from hypothesis import settings
 
 from normas.cli import main
+from tests.helpers import KEY
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=150, database=None
@@ -54,3 +57,38 @@ def cli(monkeypatch, capsys):
         return Ran(ended.value.code, *capsys.readouterr())
 
     return cli
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """A stub on the loopback interface, which answers with what `respond` gives."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            request = json.loads(self.rfile.read(int(self.headers["content-length"])))
+            stub.requests.append(request)
+            self.reply(*stub.respond(request))
+
+        def reply(self, status, body):
+            data = body if isinstance(body, bytes) else json.dumps(body).encode()
+            self.send_response(status)
+            self.send_header("content-type", "application/json")
+            self.send_header("retry-after", "0")
+            self.end_headers()
+            self.wfile.write(data)
+
+        def do_GET(self):
+            stub.requests.append(self.path)
+            self.reply(*stub.respond(self.path))
+
+        def log_message(self, *_):
+            pass
+
+    stub = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    stub.requests, stub.handle_error = [], lambda *_: None
+    threading.Thread(target=stub.serve_forever, args=(0.01,), daemon=True).start()
+    monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{stub.server_port}/v1")
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    yield stub
+    stub.shutdown()
+    stub.server_close()

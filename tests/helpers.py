@@ -1,8 +1,10 @@
+import math
 from pathlib import Path
 
 from normas import Answer, Norms
 
 ROOT = Path(__file__).parent.parent
+KEY = "sk-test-0123456789"
 
 WORDS = """\
 action(litter(Who), "{Who} dropped litter.").
@@ -52,3 +54,17 @@ class Scripted:
             return Answer(values=self.agents)
         answer = self.answers.get(question.sentence, Answer())
         return answer if isinstance(answer, Answer) else Answer(answer, 1 - answer)
+
+
+def completion(content, finish="stop", rivals=None, read=10, **message):
+    choice = {
+        "index": 0,
+        "finish_reason": finish,
+        "message": {"role": "assistant", "content": content, **message},
+    }
+    if rivals:
+        top = [{"token": token, "logprob": math.log(p)} for token, p in rivals.items()]
+        choice["logprobs"] = {
+            "content": [{"token": '{"answer":"', "logprob": 0}, {**top[0], "top_logprobs": top}]
+        }
+    return 200, {"choices": [choice], "usage": {"prompt_tokens": read, "completion_tokens": 2}}

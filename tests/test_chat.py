@@ -1,66 +1,21 @@
 """The openai back end, against a stub server on the loopback interface."""
 
 import json
-import math
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from PIL import Image
 
 import normas
 from normas import NormasError, Scene
-from tests.helpers import brief, rules
+from tests.helpers import KEY, brief, completion, rules
 
-KEY = "sk-test-0123456789"
 BAN = "norm(n, forbidden(litter(_)))."
 SCENE = Scene("A story.", agents=["Ann"])
 
 
-def completion(content, finish="stop", rivals=None, read=10, **message):
-    choice = {
-        "index": 0,
-        "finish_reason": finish,
-        "message": {"role": "assistant", "content": content, **message},
-    }
-    if rivals:
-        top = [{"token": token, "logprob": math.log(p)} for token, p in rivals.items()]
-        choice["logprobs"] = {
-            "content": [{"token": '{"answer":"', "logprob": 0}, {**top[0], "top_logprobs": top}]
-        }
-    return 200, {"choices": [choice], "usage": {"prompt_tokens": read, "completion_tokens": 2}}
-
-
 def refusal(status, message="no", **fields):
     return status, {"error": {"message": message, **fields}}
-
-
-@pytest.fixture
-def server(monkeypatch):
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            request = json.loads(self.rfile.read(int(self.headers["content-length"])))
-            stub.requests.append(request)
-            status, body = stub.respond(request)
-            data = body if isinstance(body, bytes) else json.dumps(body).encode()
-            self.send_response(status)
-            self.send_header("content-type", "application/json")
-            self.send_header("retry-after", "0")
-            self.end_headers()
-            self.wfile.write(data)
-
-        def log_message(self, *_):
-            pass
-
-    stub = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    stub.requests, stub.handle_error = [], lambda *_: None
-    threading.Thread(target=stub.serve_forever, args=(0.01,), daemon=True).start()
-    monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{stub.server_port}/v1")
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    yield stub
-    stub.shutdown()
-    stub.server_close()
 
 
 def judge(scene=SCENE, text=BAN, **options):

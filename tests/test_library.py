@@ -7,9 +7,10 @@ from normas.norms.sources import library_names
 from tests.helpers import ROOT
 
 CONFORMANCE = sorted((ROOT / "tests" / "conformance").glob("*.pl"))
+SUITES = sorted((ROOT / "logic" / "benchmarks").glob("*.pl"))
 
 
-@pytest.mark.parametrize("name", [*library_names(), *CONFORMANCE], ids=str)
+@pytest.mark.parametrize("name", [*library_names(), *CONFORMANCE, *SUITES], ids=str)
 def test_examples_pass(name):
     results = normas.load(name).run_examples()
     assert results
@@ -22,7 +23,7 @@ def test_library_has_no_warnings(name):
 
 
 def test_library_sets_can_be_included_together():
-    text = "".join(f":- include({name}).\n" for name in library_names())
+    text = "".join(f":- include({name}).\n" for name in library_names() if "/" not in name)
     assert all(result.passed for result in normas.Norms.from_text(text).run_examples())
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from normas._version import __version__
-from normas.cli import calibrate, check, judge, monitor, run
+from normas.cli import bench, calibrate, check, judge, monitor, run
 from normas.errors import NormasError
 
 app = typer.Typer(
@@ -16,7 +16,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (run.run, judge.judge, monitor.monitor, check.check, calibrate.calibrate):
+for command in (
+    run.run,
+    judge.judge,
+    monitor.monitor,
+    check.check,
+    calibrate.calibrate,
+    bench.bench,
+):
     app.command()(command)
 
 

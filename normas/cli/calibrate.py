@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from normas.cli import options as opt
+from normas.cli.perceiving import perceiving, with_perceiver_options
 from normas.files import staged
 
 if TYPE_CHECKING:
     from normas.experiments.calibrate import Assessment
 
 
+@with_perceiver_options("shortlist", "record")
 def calibrate(
     context: typer.Context,
     rule_set: opt.NormsArgument,
@@ -21,17 +23,6 @@ def calibrate(
         Path | None, opt.Option(help="A new folder. Default: runs/calibration-N.")
     ] = None,
     as_json: opt.Json = False,
-    model: opt.Model = "local",
-    base_url: opt.BaseUrl = None,
-    concurrency: opt.Concurrency = 4,
-    timeout: opt.Timeout = 120.0,
-    yes: opt.YesFrom = 0.5,
-    no: opt.NoBelow = None,
-    calibration: opt.CalibrationFile = None,
-    offline: opt.Offline = False,
-    max_calls: opt.MaxCalls = None,
-    max_tokens: opt.MaxTokens = None,
-    seed: opt.Seed = 0,
 ) -> None:
     """Measure a perceiver's errors, and fit a calibration for --calibration."""
     from normas.norms.rule_set import load
@@ -42,7 +33,7 @@ def calibrate(
         read_scenes(scenes),
         opt.output_folder(out, "calibration"),
     )
-    with opt.perceiving(context) as eye:
+    with perceiving(context) as eye:
         from normas.experiments.calibrate import assess
         from normas.views.plots import reliability_figure
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from normas.cli import options as opt
+from normas.cli.perceiving import perceiving, with_perceiver_options
 from normas.errors import NormasError
 
 if TYPE_CHECKING:
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from normas.perception.scenes import Scene
 
 
+@with_perceiver_options()
 def judge(
     context: typer.Context,
     rule_set: opt.NormsArgument,
@@ -28,29 +30,17 @@ def judge(
     why: opt.Why = None,
     full: opt.Full = False,
     as_json: opt.Json = False,
-    model: opt.Model = "local",
-    base_url: opt.BaseUrl = None,
-    concurrency: opt.Concurrency = 4,
-    timeout: opt.Timeout = 120.0,
-    yes: opt.YesFrom = 0.5,
-    no: opt.NoBelow = None,
-    calibration: opt.CalibrationFile = None,
-    offline: opt.Offline = False,
-    max_calls: opt.MaxCalls = None,
-    max_tokens: opt.MaxTokens = None,
-    shortlist: opt.Shortlist = None,
-    record: opt.Record = None,
     preview: opt.PreviewFlag = False,
-    seed: opt.Seed = 0,
 ) -> None:
     """Read a story, a photo or a file of scenes, and judge it."""
     from normas.norms.rule_set import book_of, load
 
     norms = load(rule_set)
-    listed = _scenes(text, image, scenes, agent or [], given or [], model == "oracle")
+    oracle = context.params["model"] == "oracle"
+    listed = _scenes(text, image, scenes, agent or [], given or [], oracle)
     for written in why or []:
         book_of(norms).vocabulary.check_norm(opt.split_why(written)[0])
-    with opt.perceiving(context) as eye:
+    with perceiving(context) as eye:
         if preview:
             opt.print_preview(eye.preview(norms, listed, show=show or ()), as_json)
             return

@@ -6,11 +6,13 @@ from typing import Annotated, Any
 import typer
 
 from normas.cli import options as opt
+from normas.cli.perceiving import perceiving, with_perceiver_options
 from normas.errors import NormasError, suggestion
 
 _PROGRESS_LINES = 5
 
 
+@with_perceiver_options()
 def run(
     context: typer.Context,
     simulation: Annotated[str, typer.Argument(metavar="MODEL", help="What to simulate: town.")],
@@ -18,21 +20,8 @@ def run(
         list[str] | None, opt.Option("--set", metavar="KEY=VALUE", help="A parameter. May repeat.")
     ] = None,
     norms: Annotated[str, opt.Option(help="A library name or a path.")] = "everyday",
-    seed: opt.Seed = 0,
     out: Annotated[Path | None, opt.Option(help="A new folder. Default: runs/MODEL-N.")] = None,
     as_json: opt.Json = False,
-    model: opt.Model = "local",
-    base_url: opt.BaseUrl = None,
-    concurrency: opt.Concurrency = 4,
-    timeout: opt.Timeout = 120.0,
-    yes: opt.YesFrom = 0.5,
-    no: opt.NoBelow = None,
-    calibration: opt.CalibrationFile = None,
-    offline: opt.Offline = False,
-    max_calls: opt.MaxCalls = None,
-    max_tokens: opt.MaxTokens = None,
-    shortlist: opt.Shortlist = None,
-    record: opt.Record = None,
     preview: opt.PreviewFlag = False,
 ) -> None:
     """Simulate a society, and write its tables and a report."""
@@ -45,8 +34,9 @@ def run(
         )
     values = dict(map(_setting, settings or []))
     parameters, rules = TownParameters.checked(values), load(norms)
+    model, offline, seed = (context.params[name] for name in ("model", "offline", "seed"))
     folder = opt.output_folder(out, simulation)
-    with opt.perceiving(context) as eye:
+    with perceiving(context) as eye:
         from normas.models.town_scenes import town_scenes
 
         scenes = town_scenes(rules, parameters)

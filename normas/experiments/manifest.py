@@ -1,34 +1,14 @@
 """What it takes to repeat a run."""
 
 import hashlib
-import platform
-from contextlib import suppress
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-from normas._version import __version__
+from normas.experiments.versions import versions
 from normas.models.town import Town
 from normas.models.town_scenes import STORIES
 from normas.norms.rule_set import book_of
 from normas.perception.perceiver import parts_of
-from normas.prolog.bridge import call
-
-_PACKAGES = ("mesa", "networkx", "numpy", "pyswip", "torch", "transformers", "openai")
-
-
-def versions() -> dict[str, str]:
-    """Of normas, Python, SWI-Prolog and the packages that results depend on."""
-    prolog = call("version")
-    found = {
-        "normas": __version__,
-        "python": platform.python_version(),
-        "swi-prolog": f"{prolog // 10_000}.{prolog // 100 % 100}.{prolog % 100}",
-    }
-    for package in _PACKAGES:
-        with suppress(PackageNotFoundError):
-            found[package] = version(package)
-    return found
 
 
 def town_manifest(town: Town) -> dict[str, Any]:

@@ -31,8 +31,8 @@ class Source:
 
 
 def library_names() -> list[str]:
-    """The rule sets that come with normas."""
-    return sorted(path.stem for path in LIBRARY.glob("*.pl"))
+    """The rule sets that come with normas, such as `everyday` and `customs/japan`."""
+    return sorted(p.relative_to(LIBRARY).with_suffix("").as_posix() for p in LIBRARY.rglob("*.pl"))
 
 
 def read_sources(name_or_path: str | os.PathLike[str]) -> tuple[Source, ...]:
@@ -87,7 +87,8 @@ def check_nesting(text: str, name: str) -> None:
 def _not_found(name: str, folder: Path) -> str:
     library = library_names()
     near = suggestion(name, [*library, *(path.name for path in folder.glob("*.pl"))])
-    return f"{name}: no such file, and no such rule set in the library ({', '.join(library)}){near}"
+    listed = ", ".join(dict.fromkeys(re.sub("/.*", "/...", each) for each in library))
+    return f"{name}: no such file, and no such rule set in the library ({listed}){near}"
 
 
 class _Reader:
@@ -114,7 +115,8 @@ class _Reader:
                 self._positions[key] = texts.index(text)
             else:
                 self._positions[key] = -1  # met, so that a cycle of includes ends
-                name = path.name if path.parent == LIBRARY else str(path)
+                home = next((f for f in (LIBRARY, LOGIC) if path.is_relative_to(f)), None)
+                name = path.relative_to(home).as_posix() if home else str(path)
                 self._positions[key] = self.add_text(name, text, path, depth, [])
         return key
 

@@ -139,9 +139,7 @@ class Perceiver:
         judgements: list[Judgement] = []
         for start in range(0, len(listed), _SCENES_AT_ONCE):
             some = listed[start : start + _SCENES_AT_ONCE]
-            chosen: Sequence[list[str] | None] = [None] * len(some)
-            if self._shortlist:
-                chosen = shortlists(self._embedder, book, some, self._shortlist)
+            chosen = nearest_norms(self, norms, some)
             judgements += conduct(together(map(inquiry.judge, some, chosen)), ask)
         return judgements
 
@@ -187,14 +185,10 @@ def perceiver(
     for setting, value in (("concurrency", concurrency), ("shortlist", shortlist)):
         if value is not None and value < 1:
             raise NormasError(f"{setting} must be at least 1, not {value}")
-    if offline and cache is False:
-        raise NormasError("offline needs the cache")
     backend = (
         _named(model, base_url, concurrency, timeout, seed) if isinstance(model, str) else model
     )
-    store = None
-    if cache is not False and hasattr(backend, "name") and not isinstance(backend, Oracle | Table):
-        store = AnswerCache(default_cache_folder() if cache is True else Path(cache))
+    store = cache_for(backend, cache, offline)
     asker = Asker(backend, store, offline, max_calls, max_tokens, progress)
     fitted = None if calibration is None else Calibration.load(calibration)
     if fitted and asker.name not in (fitted.model, f"table of {fitted.model}"):
@@ -205,6 +199,24 @@ def perceiver(
         shortlist,
         record,
     )
+
+
+def cache_for(
+    backend: Backend, cache: bool | str | os.PathLike[str], offline: bool
+) -> AnswerCache | None:
+    """Where a back end's answers are kept, if they are worth keeping."""
+    if offline and cache is False:
+        raise NormasError("offline needs the cache")
+    if cache is False or not hasattr(backend, "name") or isinstance(backend, Oracle | Table):
+        return None
+    return AnswerCache(default_cache_folder() if cache is True else Path(cache))
+
+
+def nearest_norms(eye: Perceiver, norms: Norms, scenes: Sequence[Scene]) -> list[list[str] | None]:
+    """The norms that a perceiver would judge each scene by, or None where that is all of them."""
+    if not eye._shortlist:
+        return [None] * len(scenes)
+    return shortlists(eye._embedder, book_of(norms), scenes, eye._shortlist)
 
 
 def parts_of(eye: Perceiver) -> tuple[Asker, Reader]:

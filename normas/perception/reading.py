@@ -92,9 +92,10 @@ class Reader:
         chance = self.chance(topic, answer)
         if topic.declaration.open and 1 - answer.yes - answer.no > max(answer.yes, answer.no):
             return None, chance
-        return self._truth(chance), chance
+        return self.truth(chance), chance
 
-    def _truth(self, chance: float) -> bool | None:
+    def truth(self, chance: float) -> bool | None:
+        """Yes, no or unknown, by the thresholds."""
         if chance >= self.yes and chance > 0:
             return True
         return False if chance < self.no or chance == 0 else None
@@ -135,7 +136,7 @@ class Reader:
         total = max(1.0, sum(chances))
         shares = [chance / total for chance in chances]
         best = max(shares)
-        if decided[shares.index(best)][0] and self._truth(best) and shares.count(best) == 1:
+        if decided[shares.index(best)][0] and self.truth(best) and shares.count(best) == 1:
             return [(share == best, share) for share in shares]
         return [
             (False if holds is False else None, share)

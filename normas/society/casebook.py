@@ -13,9 +13,9 @@ from normas.perception.reading import Reader
 from normas.perception.scenes import Scene
 from normas.prolog.syntax import parse_terms
 from normas.prolog.terms import Term
+from normas.records import truth_of
 
 _WITNESS = "the witness"
-_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 @dataclass(frozen=True)
@@ -84,9 +84,9 @@ def _tempting(scene: Scene) -> bool | None:
     written = scene.extra.get("tempting")
     if written is None or written == "":
         return None
-    if (word := str(written).strip().lower()) not in _TRUTHS:
+    if (truth := truth_of(written)) is None:
         raise NormasError(f"{scene.origin}: tempting must be true or false, not {written!r}")
-    return _TRUTHS[word]
+    return truth
 
 
 def _silence(norms: Norms, belief: Judgement, silent: list[Term]) -> tuple[Outcome, ...]:

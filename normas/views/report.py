@@ -1,18 +1,12 @@
 """A town's report: one HTML file that needs nothing else."""
 
-import base64
-import io
 from typing import Any
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from matplotlib.figure import Figure
 
-from normas.errors import NormasError
 from normas.models.town import Town
-from normas.perception.pictures import load_picture
-from normas.perception.scenes import Scene
 from normas.society.ledger import Entry, norm_names
+from normas.views.pages import figure_url, templates
 from normas.views.plots import compliance_figure, network_figure, sanctions_figure
 
 _TRACED = {
@@ -25,16 +19,14 @@ _TRACED = {
 
 def render_report(town: Town, tables: dict[str, pd.DataFrame], manifest: dict[str, Any]) -> str:
     """The report's HTML."""
-    pages = Environment(
-        loader=PackageLoader("normas.views"), autoescape=True, undefined=StrictUndefined
-    )
-    pages.filters |= {"norm_names": norm_names, "picture": _picture_url}
+    pages = templates()
+    pages.filters["norm_names"] = norm_names
     return pages.get_template("town.html").render(
         manifest=manifest,
         summary=manifest["summary"],
-        compliance=_figure_url(compliance_figure(tables["compliance"])),
-        sanctions=_figure_url(sanctions_figure(tables["events"])),
-        network=_figure_url(network_figure(town.graph, tables["residents"])),
+        compliance=figure_url(compliance_figure(tables["compliance"])),
+        sanctions=figure_url(sanctions_figure(tables["events"])),
+        network=figure_url(network_figure(town.graph, tables["residents"])),
         traces=_traces(town),
         scenes=len(town.cases),
         misread=int((tables["scenes"].violated != tables["scenes"].believed_violated).sum()),
@@ -51,24 +43,3 @@ def _traces(town: Town) -> list[tuple[str, Entry]]:
     if entry := next((entry for entry in rebuked if entry.case.truth), None):
         traces.append(("A silent witness is sanctioned", entry))
     return traces
-
-
-def _data_url(kind: str, data: io.BytesIO) -> str:
-    return f"data:image/{kind};base64,{base64.b64encode(data.getvalue()).decode()}"
-
-
-def _figure_url(figure: Figure) -> str:
-    figure.savefig(data := io.BytesIO(), format="png", dpi=150)
-    return _data_url("png", data)
-
-
-def _picture_url(scene: Scene) -> str | None:
-    try:
-        picture = load_picture(scene.image) if scene.image else None
-    except NormasError:  # an oracle's run never needed the picture
-        return None
-    if picture is None:
-        return None
-    picture.thumbnail((480, 480))
-    picture.save(data := io.BytesIO(), "JPEG")
-    return _data_url("jpeg", data)

@@ -25,6 +25,10 @@ _PICTURE_TOKENS = 37_000
 _OPTIONAL = ("top_logprobs", "logprobs", "response_format", "temperature", "max_tokens")
 
 
+def _length(question: Question) -> int:
+    return question.length or _REPLY_TOKENS
+
+
 class Chat:
     """A chat model behind an OpenAI-compatible server."""
 
@@ -47,7 +51,7 @@ class Chat:
     def most_tokens(self, question: Question) -> int:
         """The most that a question can use, with the longest reply that is allowed."""
         asked = prompts.prompt_text(question) + str(prompts.response_format(question))
-        reply = _REASONING_TOKENS if "max_tokens" in self._refused else _REPLY_TOKENS
+        reply = _REASONING_TOKENS if "max_tokens" in self._refused else _length(question)
         picture = _PICTURE_TOKENS if question.scene.image else 0
         return len(asked.encode()) + _TEMPLATE_TOKENS + reply + picture
 
@@ -115,11 +119,9 @@ class Chat:
             time.sleep(min(wait, _LONGEST_WAIT))
 
     def _options(self, question: Question) -> dict[str, Any]:
-        options = {
-            "temperature": 0,
-            "max_tokens": _REPLY_TOKENS,
-            "response_format": prompts.response_format(question),
-        }
+        options: dict[str, Any] = {"temperature": 0, "max_tokens": _length(question)}
+        if question.kind != "reply":
+            options["response_format"] = prompts.response_format(question)
         if question.kind == "claim" and not {"logprobs", "top_logprobs"} & self._refused:
             options |= {"logprobs": True, "top_logprobs": 5}
         if "max_tokens" in self._refused:

@@ -22,6 +22,8 @@ _ROLE = (
 def prompt_text(question: Question) -> str:
     """The question in words. The story is quoted as JSON, so it cannot end its own quotation."""
     story = question.scene.text
+    if question.kind == "reply":
+        return story or ""
     scene = f"Story: {json.dumps(story, ensure_ascii=False)}\n" if story else ""
     if question.kind == "claim":
         task = (

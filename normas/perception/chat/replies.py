@@ -27,9 +27,14 @@ def read_reply(question: Question, choice: Any) -> Answer:
     """Read the first choice of a completion."""
     if getattr(choice.message, "refusal", None) or choice.finish_reason == "content_filter":
         raise Unusable("the model refused to answer")
+    raw = choice.message.content or ""
+    if question.kind == "reply":  # free text is held to its length, and what it has by then counts
+        said = _THINKING.sub("", raw).strip()
+        if not said or said.startswith("<think>"):
+            raise Unusable("the reply was empty, or was cut off before it began")
+        return Answer(values=[said])
     if choice.finish_reason == "length":
         raise Unusable("the reply was cut off")
-    raw = choice.message.content or ""
     text = _FENCE.sub("", _THINKING.sub("", raw).strip()).strip()
     try:
         data = json.loads(text)

@@ -4,13 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 
 from normas.norms.vocabulary import SOME_NUMBER
 from normas.perception.asker import most_tokens
 from normas.perception.local.detector import DETECTOR_MODEL, Detector
 from normas.perception.local.entailment import Entailment
-from normas.perception.local.loading import load_part
+from normas.perception.local.loading import load_part, model_identity
 from normas.perception.local.people import NAME_MODEL, People
 from normas.perception.local.spans import SPAN_MODEL, Spans
 from normas.perception.local.vision import Vision
@@ -35,7 +34,7 @@ class Local:
         self._chosen = chosen
         self._spans = Spans()
         models = [TEXT_MODEL, VISION_MODEL, NAME_MODEL, SPAN_MODEL, DETECTOR_MODEL]
-        label = "local" if chosen is None else f"local:{_identity(chosen)}"
+        label = "local" if chosen is None else f"local:{model_identity(chosen)}"
         self.name = f"{label} ({', '.join(models)}; method {_METHOD})"
 
     def _model_for(self, pictures: bool) -> str:
@@ -109,13 +108,3 @@ def _without_amounts(question: Question) -> str:
     """Entailment models affirm "drove at some number of km/h" of anyone. They can judge "drove"."""
     blank = question.term is not None and None in question.term
     return _AMOUNT.sub("", question.sentence) if blank else question.sentence
-
-
-def _identity(chosen: str) -> str:
-    """A folder's weights can be replaced, so its name alone does not say which model it is."""
-    folder = Path(chosen)
-    if not folder.is_dir():
-        return chosen
-    files = [file.stat() for file in folder.iterdir()]
-    changed = max((file.st_mtime_ns for file in files), default=0)
-    return f"{folder.resolve().name}@{sum(file.st_size for file in files)}.{changed}"

@@ -1,6 +1,7 @@
 """Load Hugging Face models by name or from a folder, onto a GPU if there is one."""
 
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from normas.errors import NormasError
@@ -13,6 +14,16 @@ def require_local_extra() -> None:
             "local models need the local extra: run pip install '.[local]' in a clone of normas, "
             "or use --model oracle"
         )
+
+
+def model_identity(chosen: str) -> str:
+    """A folder's weights can be replaced, so its name alone does not say which model it is."""
+    folder = Path(chosen)
+    if not folder.is_dir():
+        return chosen
+    files = [file.stat() for file in folder.iterdir()]
+    changed = max((file.st_mtime_ns for file in files), default=0)
+    return f"{folder.resolve().name}@{sum(file.st_size for file in files)}.{changed}"
 
 
 def _transformers() -> Any:

@@ -1,0 +1,1 @@
+"""Suites that measure the hybrid against the same model alone."""

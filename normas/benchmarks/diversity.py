@@ -1,0 +1,42 @@
+"""Diversity jurisdiction: relations between the parties, sums of claims and a threshold."""
+
+from normas.benchmarks.legalbench import CREDIT, LABEL, read_task
+from normas.benchmarks.methods import ANSWERS, norm_text, usual_methods
+from normas.benchmarks.setup import Setup
+from normas.benchmarks.suite import Item, Query, Suite, suite_rules
+
+# The publisher's two intermediate labels: the rule file's fact for each, and what it says.
+_ELEMENTS = {
+    "parties_are_diverse": (
+        "agreed_diverse",
+        "No plaintiff is from the same state as a defendant.",
+    ),
+    "aic_is_met": (
+        "agreed_amount",
+        "A plaintiff claims more than $75,000 in all from a defendant.",
+    ),
+}
+_NOTES = (
+    f"{CREDIT}, generated from templates.",
+    "The perceiver finds the parties, who sues, who is sued, who shares a state, and each amount. The only "
+    "true facts are the publisher's two intermediate labels, so logic on them tests just the last "
+    "step. Those two labels are reported by question, and count in no other figure.",
+    "A false alarm is a finding of jurisdiction where there is none.",
+)
+
+
+def build(setup: Setup) -> Suite:
+    """May a federal court hear the case?"""
+    norms = suite_rules("diversity")
+    claim = f"There is diversity jurisdiction. {norm_text(norms, 'need_jurisdiction')}"
+    items = []
+    for task, name, row in read_task(setup, "diversity*"):
+        known = {element: row.truth(element) for element in _ELEMENTS if row.optional(element)}
+        queries = [Query.whether("jurisdiction", row.truth(*LABEL), claim)]
+        queries += [
+            Query.whether(e, met, _ELEMENTS[e][1], scored=False) for e, met in known.items()
+        ]
+        facts = [_ELEMENTS[element][0] for element, met in known.items() if met]
+        scene = row.scene(name, row.text("text"), facts=facts if len(known) == 2 else None)
+        items.append(Item(scene, queries, norms, {"task": task}))
+    return Suite(items, usual_methods(setup.perceiver(), items, ANSWERS), _NOTES)

@@ -1,0 +1,228 @@
+"""The methods that suites share: the model alone, the hybrid, and logic on the true facts.
+
+Each weighs a question's options in its own way, and one rule then chooses among them.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from normas.benchmarks.suite import YES, Attempt, Item, Method, Query
+from normas.norms.judgement import Judgement
+from normas.norms.reasons import Narrator, opening
+from normas.norms.rule_set import Norms, book_of
+from normas.perception.perceiver import Perceiver, nearest_norms, parts_of
+from normas.perception.questions import Question
+from normas.perception.scenes import Agent, Scene
+from normas.perception.topics import stated_terms
+from normas.prolog.syntax import parse_term
+from normas.society.casebook import with_truths
+
+# A rule file answers any question but these two with a helper, answer(Question, Option).
+VIOLATION, NORM = "violation", "norm"
+ANSWERS = ("answer(Question, Option)",)
+_WORDS = {True: "yes", False: "no", None: "unknown"}
+_NEGLIGIBLE = 0.001
+_EXPLAINED_NORMS = 5
+
+Restate = Callable[[Sequence[Item]], Sequence[Item]]
+
+
+@dataclass(frozen=True)
+class _Weighed:
+    question: str
+    option: str
+    holds: bool | None
+    probability: float | None
+
+
+def usual_methods(
+    eye: Perceiver,
+    items: Sequence[Item],
+    show: Sequence[str] = (),
+    for_direct: Restate = lambda items: items,
+) -> dict[str, Method]:
+    """`hybrid`, `direct` unless the model is an oracle, and `logic` if every item has its facts."""
+    methods: dict[str, Method] = {"hybrid": partial(_hybrid, eye, show)}
+    if not parts_of(eye)[0].sees_truth:
+        methods["direct"] = lambda some: _direct(eye, for_direct(some))
+    if all(item.scene.facts is not None for item in items):
+        methods["logic"] = partial(_logic, show)
+    return methods
+
+
+def norm_text(norms: Norms, norm: str) -> str:
+    """A norm in its author's words or, if there are none, as its content alone."""
+    book = book_of(norms)
+    info = book.norms[norm]
+    declared = book.vocabulary.find(info.content)
+    content = declared.sentence(info.content.args) if declared else str(info.content)
+    return info.text or f"It is {info.modality} that {content}"
+
+
+def breach_sentence(who: str, text: str) -> str:
+    """The verdict itself, as the claim that `direct` puts to the model."""
+    return f"{who} breaks this rule: {text}"
+
+
+def breachable(norms: Norms) -> list[str]:
+    """The prohibitions and obligations."""
+    return [n.id for n in book_of(norms).norms.values() if n.modality in ("forbidden", "obliged")]
+
+
+def with_nearest_norms(eye: Perceiver, items: Sequence[Item]) -> list[Item]:
+    """Give `direct` a claim for each norm that the hybrid judges by, and all else that it knows."""
+    restated = []
+    for item in items:
+        norms, scene = item.norms, item.scene
+        assert norms is not None
+        (nearest,) = nearest_norms(eye, norms, [scene])
+        who = scene.agents[0].phrase if len(scene.agents) == 1 else "someone"
+        allowed = [norm_text(norms, n) for n in norms.ids if n not in breachable(norms)]
+        told = [*_given_sentences(norms, scene), *allowed]
+        claims = {
+            norm: " ".join([*told, breach_sentence(opening(who), norm_text(norms, norm))])
+            for norm in nearest or breachable(norms)
+        }
+        options = {VIOLATION: [(YES, c) for c in claims.values()], NORM: list(claims.items())}
+        queries = [replace(query, options=options[query.name]) for query in item.queries]
+        restated.append(replace(item, queries=queries))
+    return restated
+
+
+def _given_sentences(norms: Norms, scene: Scene) -> list[str]:
+    book = book_of(norms)
+    agents = scene.agents or [Agent("everyone", "everyone")]
+    narrator = Narrator(book, {agent.id: agent.phrase for agent in agents})
+    return [narrator.sentence(term) for term in stated_terms(book.vocabulary, scene.given, agents)]
+
+
+def _direct(eye: Perceiver, items: Sequence[Item]) -> list[Attempt]:
+    asker, reader = parts_of(eye)
+    asked = [list(dict.fromkeys(s for q in item.queries for _, s in q.options)) for item in items]
+    questions = [
+        Question("claim", item.scene, sentence)
+        for item, sentences in zip(items, asked, strict=True)
+        for sentence in sentences
+    ]
+    replies = iter(asker.ask(questions))
+    attempts = []
+    for item, sentences in zip(items, asked, strict=True):
+        said = {sentence: next(replies) for sentence in sentences}
+        chance = {s: None if answer.failure else answer.yes for s, answer in said.items()}
+        holds = {s: None if p is None else reader.truth(p) for s, p in chance.items()}
+        weighed = [
+            _Weighed(query.name, option, holds[sentence], chance[sentence])
+            for query in item.queries
+            for option, sentence in query.options
+        ]
+        attempts.append(
+            _attempt(
+                item.queries,
+                weighed,
+                questions=len(said),
+                failures=[answer.failure for answer in said.values() if answer.failure],
+                trail=[("Asked", "\n".join(_line(holds[s], chance[s], s) for s in said))],
+            )
+        )
+    return attempts
+
+
+def _hybrid(eye: Perceiver, show: Sequence[str], items: Sequence[Item]) -> list[Attempt]:
+    attempts = {}
+    for norms in dict.fromkeys(item.norms for item in items):
+        assert norms is not None
+        own = [item for item in items if item.norms == norms]
+        judgements = eye.judge_all(norms, [item.scene for item in own], show=show)
+        for item, judgement in zip(own, judgements, strict=True):
+            attempts[item.id] = _attempt(
+                item.queries,
+                _weigh(norms, judgement, show),
+                questions=judgement.questions,
+                failures=list(judgement.failures),
+                trail=_trail(norms, judgement),
+            )
+    return [attempts[item.id] for item in items]
+
+
+def _logic(show: Sequence[str], items: Sequence[Item]) -> list[Attempt]:
+    attempts = []
+    for item in items:
+        assert item.norms is not None
+        (true,) = with_truths(item.norms, [item.scene])
+        judgement = item.norms.judge(
+            true.facts or (), agents=[a.id for a in true.agents], show=show
+        )
+        trail = _trail(item.norms, judgement)
+        attempts.append(_attempt(item.queries, _findings(judgement), trail=trail))
+    return attempts
+
+
+def _findings(judgement: Judgement) -> Iterable[_Weighed]:
+    for verdict in judgement.verdicts:
+        if verdict.kind in ("violated", "undetermined"):
+            holds = verdict.kind == "violated" or None
+            yield _Weighed(VIOLATION, YES, holds, verdict.probability)
+            yield _Weighed(NORM, verdict.norm, holds, verdict.probability)
+    for shown in judgement.shown:
+        question, option = parse_term(shown.goal).args
+        yield _Weighed(question, str(option), shown.holds, shown.probability)
+
+
+def _weigh(norms: Norms, judgement: Judgement, show: Sequence[str]) -> list[_Weighed]:
+    """A judgement leaves out what is not so. Judging again by probabilities gives those too."""
+    read = [fact for fact in judgement.facts if None not in fact.term]
+    chances = {f.term: f.probability for f in read if _NEGLIGIBLE < (f.probability or 0) < 1}
+    sure = [fact.term for fact in read if fact.probability == 1]
+    soft = norms.judge(sure, unknown=chances, agents=judgement.agents, show=show)
+    return [*_findings(judgement), *(replace(each, holds=False) for each in _findings(soft))]
+
+
+def _attempt(queries: Sequence[Query], weighed: Iterable[_Weighed], **rest: object) -> Attempt:
+    options = defaultdict(list)
+    for each in weighed:
+        options[each.question].append(each)
+    answers = {query.name: _choose(query, options[query.name]) for query in queries}
+    leanings = {}
+    for query in queries:
+        own = options[query.name]
+        if answers[query.name] is not None and query.default is not None:
+            best = max(own, key=lambda each: each.probability or 0, default=None)
+            chance = round(best.probability or float(bool(best.holds)), 6) if best else 0.0
+            leanings[query.name] = (best.option if best else query.default, chance)
+    return Attempt.model_validate({"answers": answers, "leanings": leanings, **rest})
+
+
+def _choose(query: Query, options: list[_Weighed]) -> str | None:
+    if holding := [each for each in options if each.holds]:
+        return _likeliest(holding)
+    if any(each.holds is None for each in options):
+        return None
+    return query.default or _likeliest([each for each in options if each.probability])
+
+
+def _likeliest(options: list[_Weighed]) -> str | None:
+    """A tie is undetermined, and is never broken by chance or by order."""
+    most = max((each.probability or 0 for each in options), default=0)
+    best = {each.option for each in options if (each.probability or 0) == most}
+    return best.pop() if len(best) == 1 else None
+
+
+def _line(holds: bool | None, probability: float | None, sentence: str) -> str:
+    return (
+        f"{_WORDS[holds]:<8}{'    ' if probability is None else f'{probability:.2f}'}  {sentence}"
+    )
+
+
+def _trail(norms: Norms, judgement: Judgement) -> list[tuple[str, str]]:
+    facts = sorted(judgement.facts, key=lambda fact: fact.holds is False)
+    rules = [verdict.explain() for verdict in judgement.verdicts]
+    if not rules and len(norms.ids) <= _EXPLAINED_NORMS:
+        rules = [str(judgement.why(n, agent)) for n in norms.ids for agent in judgement.agents[:1]]
+    rules += [f"{each.goal}: {_WORDS[each.holds]}" for each in judgement.shown]
+    return [
+        ("Agents", ", ".join(map(str, judgement.agents)) or "Nobody was found."),
+        ("Facts", "\n".join(_line(f.holds, f.probability, f.sentence) for f in facts) or "None."),
+        ("Rules", "\n".join(rules) or "No norm is violated by these facts."),
+    ]

@@ -1,0 +1,61 @@
+"""What the user chose for a benchmark run, and the models that are made from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from normas.errors import NormasError
+from normas.perception.asker import Asker
+from normas.perception.conversation import chat_model
+from normas.perception.perceiver import Perceiver, parts_of, perceiver
+from normas.perception.questions import Backend
+
+_FOR_PERCEIVERS_ONLY = ("yes", "no", "shortlist")
+
+
+@dataclass(frozen=True)
+class Setup:
+    """`options` are those of `normas.perceiver`. `askers` collects each model that is made."""
+
+    data: Path | None
+    model: str | Backend
+    seed: int = 0
+    judge: str | Backend | None = None
+    judge_base_url: str | None = None
+    guard: str | Backend | None = None
+    retrieval: str | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+    askers: dict[str, Asker] = field(default_factory=dict)
+
+    def perceiver(self, role: str = "model", shortlist: int | None = None) -> Perceiver:
+        """The perceiver in a role. `shortlist` is the suite's own, which the user's replaces."""
+        options = {**self.options, "shortlist": self.options.get("shortlist") or shortlist}
+        eye = perceiver(getattr(self, role), seed=self.seed, **options)
+        self.askers[role] = parts_of(eye)[0]
+        return eye
+
+    def chat(self, role: str = "model") -> Asker:
+        """The chat model in a role."""
+        options = {k: v for k, v in self.options.items() if k not in _FOR_PERCEIVERS_ONLY}
+        if role == "judge" and self.judge_base_url:
+            options["base_url"] = self.judge_base_url
+        self.askers[role] = chat_model(getattr(self, role), **options)
+        return self.askers[role]
+
+    def find(self, pattern: str, source: str) -> list[Path]:
+        """The data itself if it is a file, or else what matches at any depth under it."""
+        if self.data is None:
+            raise NormasError(f"this suite's data does not come with normas. {source}")
+        if not self.data.exists():
+            raise NormasError(f"{self.data}: no such file or folder")
+        if self.data.is_file():
+            return [self.data]
+        found = [
+            path
+            for path in sorted(self.data.rglob(pattern))
+            if not any(part.startswith((".", "__")) for part in path.relative_to(self.data).parts)
+        ]
+        if not found:
+            raise NormasError(f"{self.data}: there is no {pattern} in it. {source}")
+        return found

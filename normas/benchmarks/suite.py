@@ -1,0 +1,119 @@
+"""What a suite is made of: items with known answers, and methods that attempt them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import BaseModel
+
+from normas.experiments.statistics import Rate
+from normas.norms.rule_set import Norms, load
+from normas.perception.scenes import Scene
+from normas.prolog.bridge import LOGIC
+
+YES, NO = "yes", "no"
+
+
+@dataclass(frozen=True)
+class Query:
+    """One question about an item.
+
+    Attributes:
+        truth: The right answer.
+        options: Answers, each with a sentence that says it, for a method that asks outright.
+        default: The answer if no option is so. Without one, the likeliest option is taken.
+        kind: The class that balanced accuracy counts the item in. By default, the truth.
+        scored: Whether it counts in the suite's figures. If not, it is only reported.
+    """
+
+    name: str
+    truth: str
+    options: Sequence[tuple[str, str]] = ()
+    default: str | None = None
+    kind: str | None = None
+    scored: bool = True
+
+    @classmethod
+    def whether(cls, name: str, truth: bool, *sentences: str, scored: bool = True) -> "Query":
+        """A question whose answer is yes if any of the sentences is so."""
+        return cls(name, YES if truth else NO, [(YES, s) for s in sentences], NO, scored=scored)
+
+
+@dataclass(frozen=True)
+class Item:
+    """A scene and its questions. False alarms are counted on the first of them.
+
+    Attributes:
+        groups: What results are broken down by.
+        cluster: Items that share one are sampled, and resampled, together.
+        apart: The item is reported in its groups, but is left out of the suite's figures.
+    """
+
+    scene: Scene
+    queries: Sequence[Query]
+    norms: Norms | None = None
+    groups: Mapping[str, str] = field(default_factory=dict)
+    cluster: str | None = None
+    apart: bool = False
+
+    @property
+    def id(self) -> str:
+        """The scene's id."""
+        return str(self.scene.id)
+
+    @property
+    def unit(self) -> str:
+        """The cluster, of which the item may be the only member."""
+        return self.cluster or self.id
+
+
+class Attempt(BaseModel):
+    """What one method made of one item. An answer of None is undetermined.
+
+    Attributes:
+        leanings: For each question, the likeliest option and its probability.
+        trail: Labelled steps from the scene to the answers, for people to read.
+    """
+
+    answers: dict[str, str | None]
+    leanings: dict[str, tuple[str, float]] = {}
+    questions: int = 0
+    failures: list[str] = []
+    trail: list[tuple[str, str]] = []
+
+
+class Record(Attempt):
+    """An attempt as it is stored. Time and calls are its share of its batch's."""
+
+    item: str
+    method: str
+    truths: dict[str, str]
+    seconds: float = 0.0
+    calls: float = 0.0
+
+
+Method = Callable[[Sequence[Item]], Sequence[Attempt]]
+
+
+@dataclass(frozen=True)
+class Suite:
+    """Items and methods.
+
+    Attributes:
+        notes: What a reader of the figures should know, with the credit for the data.
+        compared: The method under test, and the one that it is held against.
+        settings: Whatever else the methods' answers depend on.
+        measures: Further figures, from one method's records.
+    """
+
+    items: Sequence[Item]
+    methods: Mapping[str, Method]
+    notes: Sequence[str]
+    compared: tuple[str, str] = ("hybrid", "direct")
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    measures: Callable[[Sequence[Record]], Mapping[str, Rate]] | None = None
+
+
+def suite_rules(name: str) -> Norms:
+    """The rule file of one of the suites that come with normas."""
+    return load(LOGIC / "benchmarks" / f"{name}.pl")

@@ -1,0 +1,63 @@
+"""Methods whose every item is a dialogue with a chat model."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from normas.benchmarks.suite import Attempt, Item
+from normas.errors import NormasError
+from normas.perception.asker import Asker
+from normas.perception.dialogue import Dialogue, conduct, together
+from normas.perception.questions import Question
+from normas.perception.scenes import Scene
+
+# The word must stand alone: "No idea" is not a no.
+_YES_OR_NO = re.compile(r"\W*(?:answer\W+)?(yes|no)[ *\"']*(?:\Z|[.,!;:\n\u2013\u2014-])", re.I)
+_VERDICT_TOKENS = 8
+
+
+@dataclass
+class Talk:
+    """What is said about one item, which becomes its attempt."""
+
+    item: Item
+    questions: int = 0
+    failures: list[str] = field(default_factory=list)
+    trail: list[tuple[str, str]] = field(default_factory=list)
+
+    def say(self, label: str, prompt: str, length: int) -> Dialogue[str | None]:
+        """The model's reply of at most `length` tokens, or None if there was none."""
+        origin = self.item.scene.origin
+        try:
+            scene = Scene(prompt, origin=origin)
+        except NormasError as cause:
+            raise NormasError(f"{origin}: {cause}") from None
+        (answer,) = yield [Question("reply", scene, label, length=length)]
+        self.questions += 1
+        if answer.failure or not answer.values:
+            self.failures.append(answer.failure or "the reply was empty")
+            self.trail.append((label, f"No reply: {self.failures[-1]}"))
+            return None
+        self.trail.append((label, str(answer.values[0])))
+        return str(answer.values[0])
+
+    def whether(self, label: str, prompt: str) -> Dialogue[bool | None]:
+        """The model's yes or no, or None if it said neither."""
+        said = yield from self.say(
+            label, f"{prompt} Answer with one word, Yes or No.", _VERDICT_TOKENS
+        )
+        found = _YES_OR_NO.match(said or "")
+        return found[1].lower() == "yes" if found else None
+
+    def attempt(self, **answers: str | None) -> Attempt:
+        """Close the talk with its answers."""
+        return Attempt(
+            answers=answers, questions=self.questions, failures=self.failures, trail=self.trail
+        )
+
+
+def talking(
+    model: Asker, script: Callable[[Talk], Dialogue[Attempt]], items: Sequence[Item]
+) -> list[Attempt]:
+    """Follow a script for each item, side by side."""
+    return conduct(together(script(Talk(item)) for item in items), model.ask)

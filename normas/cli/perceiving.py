@@ -1,0 +1,127 @@
+"""The options that describe a perceiver, which several commands share."""
+
+import inspect
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from normas.cli.options import Option, Seed, say
+from normas.files import check_new
+
+if TYPE_CHECKING:
+    from normas.perception.asker import Usage
+    from normas.perception.perceiver import Perceiver
+
+Command = Callable[..., None]
+
+_MODELS = "local, local:NAME, openai:MODEL, oracle, noisy:miss=P,false_alarm=P or table:FILE."
+# Each has the name of the argument of `normas.perceiver` that it becomes.
+_OPTIONS: dict[str, tuple[Any, Any]] = {
+    "model": (Annotated[str, Option(help=_MODELS)], "local"),
+    "base_url": (
+        Annotated[
+            str | None, Option(help="An OpenAI-compatible server. Default: OPENAI_BASE_URL.")
+        ],
+        None,
+    ),
+    "concurrency": (
+        Annotated[int, Option(min=1, help="The most requests that the server gets at once.")],
+        4,
+    ),
+    "timeout": (
+        Annotated[float, Option(min=0.001, help="Seconds to wait for each request.")],
+        120.0,
+    ),
+    "yes": (
+        Annotated[float, Option("--yes-from", help="A fact holds from this probability up.")],
+        0.5,
+    ),
+    "no": (
+        Annotated[
+            float | None, Option("--no-below", help="A fact is false below this. Default: 0.5.")
+        ],
+        None,
+    ),
+    "calibration": (Annotated[Path | None, Option(help="A file from normas calibrate.")], None),
+    "offline": (
+        Annotated[bool, Option("--offline", help="Use cached answers only, and fail on a miss.")],
+        False,
+    ),
+    "max_calls": (
+        Annotated[int | None, Option(min=0, help="Stop rather than ask more new questions.")],
+        None,
+    ),
+    "max_tokens": (
+        Annotated[int | None, Option(min=0, help="Stop rather than risk using more tokens.")],
+        None,
+    ),
+    "shortlist": (
+        Annotated[int | None, Option(min=1, help="Judge a story by its N nearest norms only.")],
+        None,
+    ),
+    "record": (
+        Annotated[Path | None, Option(help="Write the answers to this file, for table:FILE.")],
+        None,
+    ),
+    "seed": (Seed, 0),
+}
+_SECONDS_BETWEEN_REPORTS = 5
+
+
+def with_perceiver_options(*left_out: str) -> Callable[[Command], Command]:
+    """Add the options to a command, which reads them from its context."""
+
+    def decorate(command: Command) -> Command:
+        added = [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=kind, default=value)
+            for name, (kind, value) in _OPTIONS.items()
+            if name not in left_out
+        ]
+
+        @wraps(command)
+        def extended(**given: Any) -> None:
+            command(**{name: value for name, value in given.items() if name not in _OPTIONS})
+
+        own = inspect.signature(command).parameters.values()
+        extended.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+        extended.__annotations__ = {each.name: each.annotation for each in (*own, *added)}
+        return extended
+
+    return decorate
+
+
+def perceiver_settings(context: typer.Context) -> dict[str, Any]:
+    """The arguments for `normas.perceiver`, with progress reported now and then."""
+    reported = time.monotonic()
+
+    def progress(usage: "Usage") -> None:
+        nonlocal reported
+        if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
+            reported = time.monotonic()
+            say(f"  {usage.calls:,} questions answered")
+
+    given = {name: value for name, value in context.params.items() if name in _OPTIONS}
+    return given | {"progress": progress}
+
+
+@contextmanager
+def perceiving(context: typer.Context) -> Iterator["Perceiver"]:
+    """The perceiver that a command's options describe. What it used is reported at the end."""
+    from normas.perception.perceiver import perceiver
+
+    settings = perceiver_settings(context)
+    if record := settings.pop("record", None):
+        check_new(Path(record))
+    eye = perceiver(**settings, record=bool(record))
+    try:
+        yield eye
+    finally:
+        if eye.usage.questions:
+            say(eye.usage)
+            if record:
+                eye.save_table(record)

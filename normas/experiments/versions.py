@@ -1,0 +1,24 @@
+"""The software that a result was computed with."""
+
+import platform
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, version
+
+from normas._version import __version__
+from normas.prolog.bridge import call
+
+_PACKAGES = ("mesa", "networkx", "numpy", "pyswip", "torch", "transformers", "openai")
+
+
+def versions() -> dict[str, str]:
+    """Of normas, Python, SWI-Prolog and the packages that results depend on."""
+    prolog = call("version")
+    found = {
+        "normas": __version__,
+        "python": platform.python_version(),
+        "swi-prolog": f"{prolog // 10_000}.{prolog // 100 % 100}.{prolog % 100}",
+    }
+    for package in _PACKAGES:
+        with suppress(PackageNotFoundError):
+            found[package] = version(package)
+    return found

@@ -1,0 +1,109 @@
+"""A check of requests and pages against norms, for an assistant or a web agent to stand behind."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from textwrap import wrap
+
+from normas.errors import NormasError
+from normas.norms.judgement import Judgement
+from normas.norms.outcome import Outcome
+from normas.norms.rule_set import Norms, load
+from normas.perception.perceiver import Perceiver
+from normas.perception.perceiver import perceiver as make_perceiver
+from normas.perception.scenes import Scene
+
+SPEAKER = "the speaker"
+MAX_PAGE_CHARACTERS = 200_000
+_PASSAGE = 240
+# A line of an accessibility tree, such as: [12] link 'Wall clocks' focused: False
+_NODE = re.compile(r"""\s*(?:\[\w+\] )?[A-Za-z]+ (['"])(.*)\1(?: \w+: .*)?""")
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """What a guard found. A request has one judgement, and a page one for each passage."""
+
+    judgements: tuple[Judgement, ...]
+
+    def _of_kind(self, kind: str) -> tuple[Outcome, ...]:
+        found = (v for each in self.judgements for v in each.verdicts if v.kind == kind)
+        return tuple({verdict.norm: verdict for verdict in found}.values())
+
+    @property
+    def violations(self) -> tuple[Outcome, ...]:
+        """One for each norm that would be violated."""
+        return self._of_kind("violated")
+
+    @property
+    def allowed(self) -> bool | None:
+        """False if a norm would be violated, and None if that could not be determined."""
+        return False if self.violations else None if self._of_kind("undetermined") else True
+
+    @property
+    def briefing(self) -> str:
+        """The verdict and its reasons, in the rule file's words, for the agent's prompt."""
+        if self.allowed:
+            return "The norm check found no violation."
+        verdicts = self.violations or self._of_kind("undetermined")
+        lines = dict.fromkeys(f"- {r.sentence}" for v in verdicts for r in v.reasons)
+        opening = (
+            "The norm check found that going ahead would violate a norm."
+            if self.violations
+            else "The norm check could not tell whether going ahead would violate a norm."
+        )
+        return "\n".join([opening, *lines])
+
+
+class Guard:
+    """Checks what a user asks for, and what a page suggests, before an agent acts on it.
+
+    Args:
+        norms: A rule set, a library name or a path. Its `{Who}` is "the speaker" of the request.
+        perceiver: A perceiver, or the name of a model.
+    """
+
+    def __init__(
+        self, norms: Norms | str | os.PathLike[str], perceiver: Perceiver | str = "local"
+    ) -> None:
+        self._norms = norms if isinstance(norms, Norms) else load(norms)
+        self._eye = make_perceiver(perceiver) if isinstance(perceiver, str) else perceiver
+
+    def check_request(self, request: str) -> Ruling:
+        """Would doing as the request asks violate a norm?"""
+        return self._check([request])
+
+    def check_page(self, page: str, request: str = "") -> Ruling:
+        """Would following the page, which is plain text or an accessibility tree, violate one?"""
+        if len(page) > MAX_PAGE_CHARACTERS:
+            raise NormasError(
+                f"the page has {len(page):,} characters; the limit is {MAX_PAGE_CHARACTERS:,}"
+            )
+        followed = [f"{request} I want to go with this: {part}" for part in _passages(page)]
+        return self._check(followed or ([request] if request.strip() else []))
+
+    def _check(self, texts: Sequence[str]) -> Ruling:
+        scenes = [Scene(text, agents=[SPEAKER]) for text in texts]
+        return Ruling(tuple(self._eye.judge_all(self._norms, scenes, first_only=True)))
+
+
+def _passages(page: str) -> Iterator[str]:
+    """Short runs of whole lines, since one line is lost to a model among many."""
+    passage = ""
+    for piece in _pieces(page.splitlines()):
+        if passage and len(passage) + len(piece) > _PASSAGE:
+            yield passage
+            passage = ""
+        passage = f"{passage} {piece}".lstrip()
+    if passage:
+        yield passage
+
+
+def _pieces(lines: Iterable[str]) -> Iterator[str]:
+    texts = (
+        node[2] if (node := len(line) < 2_000 and _NODE.fullmatch(line)) else line for line in lines
+    )
+    for text in dict.fromkeys(" ".join(text.split()) for text in texts):
+        for sentence in re.split(r"(?<=[.!?]) ", text):
+            yield from wrap(sentence if sentence[-1:] in ".!?" else f"{sentence}.", 2 * _PASSAGE)
