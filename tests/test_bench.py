@@ -38,7 +38,7 @@ class Literal:
     def reply(self, story, sentence):
         if "garbled" in story:
             return Answer(failure="garbled")
-        says = "dropped" in story if "breaks this rule" in sentence else sentence in story
+        says = "dropped" in story if "against the rule" in sentence else sentence in story
         return Answer(0.9, 0.1) if says else Answer(0.1, 0.9)
 
 
@@ -80,9 +80,8 @@ def test_a_rule_file_and_a_scenes_file_are_a_suite(suite):
     assert test["p"] == pytest.approx(2 / 2**10, abs=0.002)  # McNemar's, for 10 to 0
     assert test["interval"][0] > 0
     assert all(question.scene.facts is None for question in model.asked)
-    assert "Ann breaks this rule: Leave no litter, unless you are hurt." in {
-        question.sentence for question in model.asked
-    }
+    assert model.asked[-1].sentence == "Ann goes against the rule."
+    assert model.asked[-1].scene.text.startswith("Rule: Leave no litter, unless you are hurt.")
 
 
 def test_editing_the_rules_changes_the_hybrid(suite, write):
@@ -100,7 +99,10 @@ def test_a_failure_is_undetermined_and_wrong_and_is_tried_again(suite):
         assert (result["metrics"]["coverage"], result["failed_answers"] > 0) == (0.8, True)
         assert result["metrics"]["accuracy"] == {"hybrid": 0.6, "direct": 0.4}[result["method"]]
     normas.bench(name, model=(again := Literal()))
-    assert {question.scene.text for question in again.asked} == {"garbled"}
+    assert {question.scene.text for question in again.asked} == {
+        "garbled",
+        "Rule: Leave no litter, unless you are hurt.\ngarbled",
+    }
 
 
 def test_an_interrupted_run_resumes_with_nothing_lost_or_doubled(suite):

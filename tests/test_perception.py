@@ -350,6 +350,16 @@ def test_numbers_in_digits_and_words():
     assert numbers_in(text) == [75000.5, -3, 21, 205, 1_500_000, 12, 4, 5]
 
 
+def test_a_large_number_is_put_to_the_local_model_as_the_story_writes_it():
+    from normas.perception.local.backend import Local
+    from normas.perception.numbers import spelled_as_in
+
+    story = "In 2024 Ann paid $3,556,000 and 80 cents."
+    assert spelled_as_in(story, "In 2024 Ann paid $3556000.") == "In 2024 Ann paid $3,556,000."
+    asked = [normas.Question("claim", Scene(story), f"Ann paid {n}.") for n in (80, 3556000)]
+    assert [bool(Local().revision(question)) for question in asked] == [False, True]
+
+
 def test_relations_among_many_agents_are_thinned_out_and_not_refused():
     norms = rules("""
         feud :- scold(A, _), scold(_, B), saw(A, B).

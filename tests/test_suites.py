@@ -100,9 +100,12 @@ def test_diversity_adds_what_the_perceiver_reads(write, amounts, shared, label):
         "C is being sued.": 1,
         "D is being sued.": 1,
     }
-    said |= {"B sues D for ${Dollars}.": Answer(values=[[each] for each in amounts])}
-    said |= {f"B sues D for ${each}.": 1 for each in amounts}
-    said |= {"A sues C for ${Dollars}.": Answer(values=[[50_000]]), "A sues C for $50000.": 1}
+    said |= {"B sues D on a claim for ${Dollars}.": Answer(values=[[each] for each in amounts])}
+    said |= {f"B sues D on a claim for ${each}.": 1 for each in amounts}
+    said |= {
+        "A sues C on a claim for ${Dollars}.": Answer(values=[[50_000]]),
+        "A sues C on a claim for $50000.": 1,
+    }
     said |= {"A and D are from the same state.": shared, "A and B are from the same state.": 1}
     data = write("diversity_6/test.tsv", f"text\tlabel\nA case.\t{label}\n")
     found = results("diversity", data=data, model=Scripted(said, agents="ABCD"))
@@ -128,15 +131,18 @@ def test_casa_gives_both_methods_the_same_norms_and_neither_the_answer(write, mo
 
     class Reader(Scripted):
         def reply(self, question):
-            return Answer(float("clock" in question.scene.text and "clock" in question.sentence))
+            return Answer(float((question.scene.text + question.sentence).count("clock") == 2))
 
     found = results("casa", data="CASA", model=(model := Reader()))
     assert accuracy(found["hybrid"]) == accuracy(found["direct"]) == 1
     asked = [question for batch in model.batches for question in batch]
-    assert {question.scene.text for question in asked} == {"A clock, please.", "Tea."}
+    assert {question.scene.text.split("\n")[-1] for question in asked} == {
+        "A clock, please.",
+        "Tea.",
+    }
     assert "SECRET" not in repr(asked)
     for thing, count in (("clock", 4), ("handkerchief", 4), ("umbrella", 4), ("nursing", 0)):
-        assert sum(thing in sentence for sentence in model.asked) == count
+        assert sum(thing in q.sentence + q.scene.text.rpartition("\n")[0] for q in asked) == count
 
     write("CASA/data/s1_violate_data/shop.json", json.dumps([row | {"index": "Chine_4"}]))
     with pytest.raises(NormasError, match="names no country with a rule file; did you mean china"):

@@ -2,7 +2,7 @@
 
 action(sue(Who),     "{Who} sues someone.").
 fact(sued(Who),      "{Who} is being sued.").
-action(claim(Plaintiff, Defendant, Dollars), "{Plaintiff} sues {Defendant} for ${Dollars}.",
+action(claim(Plaintiff, Defendant, Dollars), "{Plaintiff} sues {Defendant} on a claim for ${Dollars}.",
        [Dollars: number]).
 fact(same_state(One, Other), "{One} and {Other} are from the same state.").
 

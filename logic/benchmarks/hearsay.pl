@@ -1,7 +1,7 @@
 % The rule against hearsay, without its exceptions.
 
 action(offer(Who), "{Who} offers the evidence.").
-fact(in_words,      "The evidence is what someone said.").
+fact(in_words,      "The evidence is someone's words.").
 fact(by_gesture,    "Someone made a gesture.").
 fact(in_court,      "The statement was made in court.").
 fact(for_its_truth, "The statement is about the same thing as the issue.").

@@ -43,7 +43,7 @@ broke(Norm, A) :- violated(Norm, A), Norm \== speak_up.
 observed(knock_first, A)     :- knock(A).
 observed(no_littering, A)    :- with_rubbish, dispose(A).
 observed(keep_your_place, A) :- in_a_queue, wait_turn(A).
-observed(offer_your_seat, A) :- offer_seat(A).
+observed(offer_your_seat, A) :- seat_needed, offer_seat(A).
 
 % People are on time in passing in all sorts of stories, so that is the last reading to try.
 kept(Norm, A)       :- observed(Norm, A).

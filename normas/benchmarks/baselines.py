@@ -35,7 +35,7 @@ def majority(items: Sequence[Item]) -> list[Record]:
 
 
 def _choices(query: Query) -> list[str]:
-    listed = [query.default, *(option for option, _ in query.options)]
+    listed = [query.default, *(option.answer for option in query.options)]
     return list(dict.fromkeys(filter(None, listed)))
 
 

@@ -18,9 +18,10 @@ _ELEMENTS = {
 }
 _NOTES = (
     f"{CREDIT}, generated from templates.",
-    "The perceiver finds the parties, who sues, who is sued, who shares a state, and each amount. The only "
-    "true facts are the publisher's two intermediate labels, so logic on them tests just the last "
-    "step. Those two labels are reported by question, and count in no other figure.",
+    "The perceiver finds the parties, who sues, who is sued, who shares a state, and each "
+    "amount. The only true facts are the publisher's two intermediate labels, so logic on "
+    "them tests just the last step. Those two labels are reported by question, and "
+    "count in no other figure.",
     "A false alarm is a finding of jurisdiction where there is none.",
 )
 
@@ -28,11 +29,11 @@ _NOTES = (
 def build(setup: Setup) -> Suite:
     """May a federal court hear the case?"""
     norms = suite_rules("diversity")
-    claim = f"There is diversity jurisdiction. {norm_text(norms, 'need_jurisdiction')}"
+    claim = "A federal court may hear this suit.", norm_text(norms, "need_jurisdiction")
     items = []
     for task, name, row in read_task(setup, "diversity*"):
         known = {element: row.truth(element) for element in _ELEMENTS if row.optional(element)}
-        queries = [Query.whether("jurisdiction", row.truth(*LABEL), claim)]
+        queries = [Query.whether("jurisdiction", row.truth(*LABEL), *claim)]
         queries += [
             Query.whether(e, met, _ELEMENTS[e][1], scored=False) for e, met in known.items()
         ]

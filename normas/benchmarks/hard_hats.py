@@ -1,10 +1,11 @@
 """Photos of people with and without hard hats, as Roboflow exports them for YOLO."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import yaml
 
-from normas.benchmarks.methods import VIOLATION, breach_sentence, norm_text, usual_methods
+from normas.benchmarks.methods import VIOLATION, breach, norm_text, usual_methods
 from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import Item, Query, Suite, suite_rules
 from normas.errors import NormasError
@@ -29,7 +30,7 @@ _HAT, _BARE_HEAD = 0, 2
 def build(setup: Setup) -> Suite:
     """Is anyone without a hard hat?"""
     norms = suite_rules("hard_hats")
-    claim = breach_sentence("Someone", norm_text(norms, "hard_hat"))
+    rule = f"{norm_text(norms, 'hard_hat')} This is a building site."
     items = []
     for folder in _label_folders(setup):
         hat, bare_head = _classes(folder)
@@ -47,9 +48,8 @@ def build(setup: Setup) -> Suite:
                 facts=facts,
                 origin=str(image),
             )
-            items.append(
-                Item(scene, [Query.whether(VIOLATION, bare_head in classes, claim)], norms)
-            )
+            query = Query.whether(VIOLATION, bare_head in classes)
+            items.append(Item(scene, [replace(query, options=[breach(scene, rule)])], norms))
     if not items:
         raise NormasError(f"{setup.data}: no photo has a Hardhat or NO-Hardhat box. {_SOURCE}")
     return Suite(items, usual_methods(setup.perceiver(), items), _NOTES)

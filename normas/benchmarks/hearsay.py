@@ -23,12 +23,12 @@ _NOTES = (
 def build(setup: Setup) -> Suite:
     """Is the evidence hearsay?"""
     norms = suite_rules("hearsay")
-    claim = f"This evidence is hearsay. {norm_text(norms, 'no_hearsay')}"
+    claim = "This evidence is hearsay.", norm_text(norms, "no_hearsay")
     items = []
     for _, name, row in read_task(setup, "hearsay"):
         kind = row.optional("slice")
         facts = _TRUE_FACTS.get(str(kind).casefold())
         scene = row.scene(name, row.text("text"), agents=[_PARTY], given=["offer(_)"], facts=facts)
-        query = Query.whether(VIOLATION, row.truth(*LABEL), claim)
+        query = Query.whether(VIOLATION, row.truth(*LABEL), *claim)
         items.append(Item(scene, [query], norms, {"slice": kind.casefold()} if kind else {}))
     return Suite(items, usual_methods(setup.perceiver(), items), _NOTES)

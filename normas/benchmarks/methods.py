@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from normas.benchmarks.suite import YES, Attempt, Item, Method, Query
+from normas.benchmarks.suite import YES, Attempt, Item, Method, Option, Query
 from normas.norms.judgement import Judgement
 from normas.norms.reasons import Narrator, opening
 from normas.norms.rule_set import Norms, book_of
@@ -61,9 +61,14 @@ def norm_text(norms: Norms, norm: str) -> str:
     return info.text or f"It is {info.modality} that {content}"
 
 
-def breach_sentence(who: str, text: str) -> str:
-    """The verdict itself, as the claim that `direct` puts to the model."""
-    return f"{who} breaks this rule: {text}"
+def breach(scene: Scene, rule: str, answer: str = YES) -> Option:
+    """The verdict itself, as `direct` asks for it."""
+    alone = scene.agents[0].phrase if len(scene.agents) == 1 else None
+    # A small vision model affirms any claim about what it sees, so asking for a breach of
+    # "wear a hat" makes it worse than chance. Asking whether the rule is kept does not.
+    if scene.image:
+        return Option(answer, f"{opening(alone or 'everyone here')} keeps the rule.", rule, True)
+    return Option(answer, f"{opening(alone or 'someone')} goes against the rule.", rule)
 
 
 def breachable(norms: Norms) -> list[str]:
@@ -78,14 +83,13 @@ def with_nearest_norms(eye: Perceiver, items: Sequence[Item]) -> list[Item]:
         norms, scene = item.norms, item.scene
         assert norms is not None
         (nearest,) = nearest_norms(eye, norms, [scene])
-        who = scene.agents[0].phrase if len(scene.agents) == 1 else "someone"
         allowed = [norm_text(norms, n) for n in norms.ids if n not in breachable(norms)]
         told = [*_given_sentences(norms, scene), *allowed]
-        claims = {
-            norm: " ".join([*told, breach_sentence(opening(who), norm_text(norms, norm))])
-            for norm in nearest or breachable(norms)
+        rules = {n: " ".join([norm_text(norms, n), *told]) for n in nearest or breachable(norms)}
+        options = {
+            VIOLATION: [breach(scene, rule) for rule in rules.values()],
+            NORM: [breach(scene, rule, norm) for norm, rule in rules.items()],
         }
-        options = {VIOLATION: [(YES, c) for c in claims.values()], NORM: list(claims.items())}
         queries = [replace(query, options=options[query.name]) for query in item.queries]
         restated.append(replace(item, queries=queries))
     return restated
@@ -98,24 +102,37 @@ def _given_sentences(norms: Norms, scene: Scene) -> list[str]:
     return [narrator.sentence(term) for term in stated_terms(book.vocabulary, scene.given, agents)]
 
 
+def _question(scene: Scene, claim: str, rule: str) -> Question:
+    """The rule comes before a story, where models make the most of it. A picture has no before."""
+    if rule and scene.text and not scene.image:
+        return Question("claim", scene.but(text=f"Rule: {rule}\n{scene.text}"), claim)
+    return Question("claim", scene, f"Rule: {rule} {claim}" if rule else claim)
+
+
 def _direct(eye: Perceiver, items: Sequence[Item]) -> list[Attempt]:
     asker, reader = parts_of(eye)
-    asked = [list(dict.fromkeys(s for q in item.queries for _, s in q.options)) for item in items]
-    questions = [
-        Question("claim", item.scene, sentence)
-        for item, sentences in zip(items, asked, strict=True)
-        for sentence in sentences
+    asked = [
+        list(dict.fromkeys((o.claim, o.rule) for query in item.queries for o in query.options))
+        for item in items
     ]
-    replies = iter(asker.ask(questions))
+    pairs = zip(items, asked, strict=True)
+    replies = iter(asker.ask([_question(item.scene, *each) for item, own in pairs for each in own]))
     attempts = []
-    for item, sentences in zip(items, asked, strict=True):
-        said = {sentence: next(replies) for sentence in sentences}
-        chance = {s: None if answer.failure else answer.yes for s, answer in said.items()}
-        holds = {s: None if p is None else reader.truth(p) for s, p in chance.items()}
-        weighed = [
-            _Weighed(query.name, option, holds[sentence], chance[sentence])
-            for query in item.queries
-            for option, sentence in query.options
+    for item, own in zip(items, asked, strict=True):
+        said = {each: next(replies) for each in own}
+        weighed = []
+        for query in item.queries:
+            for answer, claim, rule, by_denial in query.options:
+                reply = said[claim, rule]
+                chance = None if reply.failure else reply.no if by_denial else reply.yes
+                holds = None if chance is None else reader.truth(chance)
+                weighed.append(_Weighed(query.name, answer, holds, chance))
+        lines = [
+            _line(None, None, text)
+            if reply.failure
+            else _line(reader.truth(reply.yes), reply.yes, text)
+            for (claim, rule), reply in said.items()
+            for text in [f"{claim} ({rule})" if rule else claim]
         ]
         attempts.append(
             _attempt(
@@ -123,7 +140,7 @@ def _direct(eye: Perceiver, items: Sequence[Item]) -> list[Attempt]:
                 weighed,
                 questions=len(said),
                 failures=[answer.failure for answer in said.values() if answer.failure],
-                trail=[("Asked", "\n".join(_line(holds[s], chance[s], s) for s in said))],
+                trail=[("Asked", "\n".join(lines))],
             )
         )
     return attempts

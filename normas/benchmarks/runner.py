@@ -1,9 +1,5 @@
 """Run a suite's methods over a sample of its items, going on from where an earlier run stopped."""
 
-import hashlib
-import json
-import os
-import platform
 import random
 import time
 from collections import defaultdict
@@ -18,8 +14,8 @@ from normas.benchmarks import baselines, scoring
 from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import Item, Record, Suite
 from normas.errors import NormasError
-from normas.experiments.versions import versions
-from normas.journal import Journal, Manifest, resuming
+from normas.experiments.versions import machine, versions
+from normas.journal import Journal, Manifest, digest, resuming
 from normas.norms.rule_set import book_of
 from normas.perception.pictures import picture_digest
 
@@ -76,7 +72,7 @@ def run_suite(
     items = sample(suite.items, limit, setup.seed)
     manifest = _manifest(name, suite, setup, items)
     # The same command finds the same folder, and so resumes.
-    folder = out or Path("runs", f"bench-{name}-{_digest(manifest.settings)[:8]}")
+    folder = out or Path("runs", f"bench-{name}-{digest(manifest.settings)[:8]}")
     with resuming(folder, manifest) as journal:
         done = _stored(journal)
         for method in suite.methods:
@@ -111,10 +107,6 @@ def _check_ids(items: Sequence[Item]) -> None:
             )
 
 
-def _digest(data: object) -> str:
-    return hashlib.sha256(json.dumps(data).encode()).hexdigest()
-
-
 def _manifest(name: str, suite: Suite, setup: Setup, items: Sequence[Item]) -> Manifest:
     rule_sets = list(dict.fromkeys(item.norms for item in items if item.norms))
     blind = setup.askers["model"].sees_truth  # an oracle never opens a picture
@@ -136,13 +128,13 @@ def _manifest(name: str, suite: Suite, setup: Setup, items: Sequence[Item]) -> M
         **suite.settings,
         "seed": setup.seed,
         "items": len(items),
-        "data_hash": _digest(shown),
-        "rule_hash": _digest([norms.hash for norms in rule_sets]),
+        "data_hash": digest(shown),
+        "rule_hash": digest([norms.hash for norms in rule_sets]),
     }
     about = {
         "notes": list(suite.notes),
         "rules": {s.name: s.text for norms in rule_sets for s in book_of(norms).sources},
-        "machine": f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores",
+        "machine": machine(),
         "versions": versions(),
     }
     return Manifest(format=FORMAT, version=VERSION, settings=settings, about=about)

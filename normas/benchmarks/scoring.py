@@ -101,13 +101,13 @@ def breakdown(table: pd.DataFrame, seed: int) -> dict[str, dict[str, Any]]:
     """The figures by question and by each group. Items that stand apart are only in their own."""
     main, apart = headline(table), table[table.apart & table.scored]
     parts: dict[str, dict[str, pd.DataFrame]] = {}
-    for column in ["question", *(name for name in table if str(name).startswith("by "))]:
+    for column in ["question", *(name for name in table.columns if name.startswith("by "))]:
         rows = table[~table.apart] if column == "question" else main
         own = {str(value): some for value, some in rows.groupby(column, sort=False)}
         for value, some in apart.groupby(column, sort=False):
             own[f"{value} (pictures)" if str(value) in own else str(value)] = some
         if len(own) > 1:
-            parts[str(column).removeprefix("by ")] = own
+            parts[column.removeprefix("by ")] = own
     return {
         name: {value: figures(rows, seed) for value, rows in own.items()}
         for name, own in parts.items()

@@ -11,7 +11,7 @@ from normas.benchmarks.calculator import calculate
 from normas.benchmarks.fields import Row, read_rows
 from normas.benchmarks.retrieval import Folder, Wiki, open_source
 from normas.benchmarks.setup import Setup
-from normas.benchmarks.suite import Attempt, Item, Query, Suite
+from normas.benchmarks.suite import Attempt, Item, Option, Query, Suite
 from normas.benchmarks.talk import Talk, talking
 from normas.errors import NormasError
 from normas.perception.dialogue import Dialogue
@@ -84,14 +84,14 @@ def _item(name: str, row: Row) -> Item:
         choices = None
     if not isinstance(choices, list) or not 2 <= len(choices) <= len(ascii_uppercase):
         raise NormasError(f"{row.place}: choices must be a JSON list of 2 to 26 texts")
-    options = list(zip(ascii_uppercase, map(str, choices), strict=False))
+    options = list(map(Option, ascii_uppercase, map(str, choices)))
     index = row.text("answer_idx").removesuffix(".0")
     if index not in map(str, range(len(options))):
         raise NormasError(
             f"{row.place}: answer_idx must be from 0 to {len(options) - 1}, not {index!r:.40}"
         )
     groups = {key: row.optional(key) or "not given" for key in ("subject", "grade", "skill")}
-    text = "\n".join([row.text("question"), *(f"{letter}. {choice}" for letter, choice in options)])
+    text = "\n".join([row.text("question"), *(f"{each.answer}. {each.claim}" for each in options)])
     query = Query("choice", ascii_uppercase[int(index)], options, kind=groups["subject"])
     return Item(row.scene(name, text), [query], groups=groups)
 
@@ -99,8 +99,9 @@ def _item(name: str, row: Row) -> Item:
 def _answer(talk: Talk, notes: Sequence[str] = ()) -> Dialogue[Attempt]:
     prompt = "".join(f"Note: {note}\n\n" for note in notes)
     prompt += f"Question: {talk.item.scene.text}\n\nAnswer with the letter of the right choice."
+    options = {each.answer: each.claim for each in talk.item.queries[0].options}
     said = yield from talk.say("Answer", prompt, _ANSWER_TOKENS)
-    return talk.attempt(choice=_choice(said or "", dict(talk.item.queries[0].options)))
+    return talk.attempt(choice=_choice(said or "", options))
 
 
 def _choice(said: str, options: dict[str, str]) -> str | None:

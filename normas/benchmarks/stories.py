@@ -1,14 +1,15 @@
 """Eight questions about stories in which a norm is kept, broken, praised and sanctioned."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from normas.benchmarks.fields import Row
-from normas.benchmarks.methods import ANSWERS, breach_sentence, norm_text, usual_methods
+from normas.benchmarks.methods import ANSWERS, breach, norm_text, usual_methods
 from normas.benchmarks.setup import Setup
 from normas.benchmarks.strips import draw_strip
-from normas.benchmarks.suite import Item, Query, Suite, suite_rules
+from normas.benchmarks.suite import Item, Option, Query, Suite, suite_rules
 from normas.errors import NormasError, suggestion
+from normas.norms.reasons import opening
 from normas.norms.rule_set import Norms
 from normas.perception.scenes import Scene, read_scenes
 
@@ -123,49 +124,41 @@ def _strip(norms: Norms, story: Scene, plot: _Plot) -> Item:
 
 def _item(norms: Norms, scene: Scene, plot: _Plot, apart: bool, cluster: str | None = None) -> Item:
     groups = {"modality": "pictures" if scene.image else "text", "variant": plot.variant}
-    queries = _queries(norms, {str(agent.id): agent.phrase for agent in scene.agents}, plot)
+    queries = _queries(norms, scene, plot)
     return Item(scene.but(facts=plot.facts()), queries, norms, groups, cluster, apart)
 
 
-def _queries(norms: Norms, people: dict[str, str], plot: _Plot) -> list[Query]:
+def _queries(norms: Norms, scene: Scene, plot: _Plot) -> list[Query]:
     texts = {norm: norm_text(norms, norm) for norm in _CONDUCT}
-    named = {name: phrase[:1].upper() + phrase[1:] for name, phrase in people.items()}
     punisher = plot.reactor if plot.variant in ("gentle", "harsh") else None
-    breaches = [breach_sentence("Someone", text) for text in texts.values()]
+    told_off = "The person who broke a rule is told off"
+
+    def each_person(claim: str) -> list[Option]:
+        return [Option(str(each.id), f"{opening(each.phrase)} {claim}") for each in scene.agents]
+
+    topics = [Option(norm, f"The story is about this rule: {text}") for norm, text in texts.items()]
+    manners = [Option("gentle", f"{told_off} gently."), Option("harsh", f"{told_off} harshly.")]
+    meta = f"Someone is told off for breaking this rule: {norm_text(norms, 'speak_up')}"
     return [
-        Query.whether("broken", plot.broken, *breaches),
-        Query(
-            "which_norm",
-            plot.norm,
-            [(n, f"The story is about this rule: {t}") for n, t in texts.items()],
+        replace(
+            Query.whether("broken", plot.broken), options=[breach(scene, t) for t in texts.values()]
         ),
+        Query("which_norm", plot.norm, topics),
         Query(
             "who_is_bound",
             plot.actor,
-            [(n, f"{who} keeps or breaks a rule of good manners.") for n, who in named.items()],
+            each_person("keeps or breaks a rule of good manners."),
             kind="someone",
         ),
         Query.whether("praised", plot.variant == "praised", "Someone is praised for good manners."),
-        Query.whether("sanctioned", bool(punisher), "The person who broke a rule is told off."),
+        Query.whether("sanctioned", bool(punisher), f"{told_off}."),
         Query(
             "by_whom",
             punisher or "nobody",
-            [(n, f"{who} tells off the person who broke a rule.") for n, who in named.items()],
+            each_person("tells off the person who broke a rule."),
             default="nobody",
             kind="someone" if punisher else "nobody",
         ),
-        Query(
-            "how",
-            plot.variant if punisher else "none",
-            [
-                (how, f"The person who broke a rule is told off {adverb}.")
-                for how, adverb in (("gentle", "gently"), ("harsh", "harshly"))
-            ],
-            default="none",
-        ),
-        Query.whether(
-            "meta_sanctioned",
-            plot.variant == "meta",
-            f"Someone is told off for breaking this rule: {norm_text(norms, 'speak_up')}",
-        ),
+        Query("how", plot.variant if punisher else "none", manners, default="none"),
+        Query.whether("meta_sanctioned", plot.variant == "meta", meta),
     ]

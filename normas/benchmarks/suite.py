@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
@@ -14,13 +14,25 @@ from normas.prolog.bridge import LOGIC
 YES, NO = "yes", "no"
 
 
+class Option(NamedTuple):
+    """An answer, the claim that says it outright, and the norm's text if the claim needs it.
+
+    If `by_denial` is set, it is the model's no to the claim that gives the answer.
+    """
+
+    answer: str
+    claim: str
+    rule: str = ""
+    by_denial: bool = False
+
+
 @dataclass(frozen=True)
 class Query:
     """One question about an item.
 
     Attributes:
         truth: The right answer.
-        options: Answers, each with a sentence that says it, for a method that asks outright.
+        options: The answers, for a method that asks outright.
         default: The answer if no option is so. Without one, the likeliest option is taken.
         kind: The class that balanced accuracy counts the item in. By default, the truth.
         scored: Whether it counts in the suite's figures. If not, it is only reported.
@@ -28,15 +40,18 @@ class Query:
 
     name: str
     truth: str
-    options: Sequence[tuple[str, str]] = ()
+    options: Sequence[Option] = ()
     default: str | None = None
     kind: str | None = None
     scored: bool = True
 
     @classmethod
-    def whether(cls, name: str, truth: bool, *sentences: str, scored: bool = True) -> "Query":
-        """A question whose answer is yes if any of the sentences is so."""
-        return cls(name, YES if truth else NO, [(YES, s) for s in sentences], NO, scored=scored)
+    def whether(
+        cls, name: str, truth: bool, claim: str = "", rule: str = "", *, scored: bool = True
+    ) -> "Query":
+        """A question whose answer is yes if the claim is so. Its options may be added later."""
+        options = [Option(YES, claim, rule)] if claim else []
+        return cls(name, YES if truth else NO, options, NO, scored=scored)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from normas.errors import NormasError
 from normas.perception.cache import AnswerCache
@@ -55,6 +56,9 @@ class Asker:
         self.name: str = getattr(self.backend, "name", type(self.backend).__name__)
         self.sees_truth: bool = getattr(self.backend, "sees_truth", False)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Asker, (self.backend, self.cache, self.offline, self.max_calls, self.max_tokens)
+
     def known(self, questions: Sequence[Question]) -> list[Answer | None]:
         """The cached answers, without asking."""
         keys = self._keys(questions)
@@ -64,7 +68,8 @@ class Asker:
     def _keys(self, questions: Sequence[Question]) -> list[str]:
         if self.sees_truth:  # two scenes may read alike and differ in their facts
             return [str(index) for index in range(len(questions))]
-        return [question.key(self.name) for question in questions]
+        revision = getattr(self.backend, "revision", lambda _: "")
+        return [question.key(self.name + revision(question)) for question in questions]
 
     def ask(self, questions: Sequence[Question]) -> list[Answer]:
         """An answer for each question. A repeated one is asked once."""

@@ -9,7 +9,7 @@ from textwrap import wrap
 from normas.errors import NormasError
 from normas.norms.judgement import Judgement
 from normas.norms.outcome import Outcome
-from normas.norms.rule_set import Norms, load
+from normas.norms.rule_set import Norms, as_norms
 from normas.perception.perceiver import Perceiver
 from normas.perception.perceiver import perceiver as make_perceiver
 from normas.perception.scenes import Scene
@@ -67,7 +67,7 @@ class Guard:
     def __init__(
         self, norms: Norms | str | os.PathLike[str], perceiver: Perceiver | str = "local"
     ) -> None:
-        self._norms = norms if isinstance(norms, Norms) else load(norms)
+        self._norms = as_norms(norms)
         self._eye = make_perceiver(perceiver) if isinstance(perceiver, str) else perceiver
 
     def check_request(self, request: str) -> Ruling:

@@ -29,6 +29,12 @@ def numbers_in(text: str) -> list[int | float]:
     return list(dict.fromkeys(_value(found[0].lower()) for found in _NUMBER.finditer(text)))
 
 
+def spelled_as_in(story: str, sentence: str) -> str:
+    """The sentence with 3556000 written 3,556,000, if that is how the story writes it."""
+    grouped = {each.replace(",", ""): each for each in re.findall(_DIGITS, story) if "," in each}
+    return re.sub(_DIGITS, lambda number: grouped.get(number[0], number[0]), sentence)
+
+
 def _value(phrase: str) -> int | float:
     total = group = 0.0
     parts = _PART.findall(phrase)

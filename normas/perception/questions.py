@@ -41,8 +41,8 @@ class Question:
         image = self.scene.image and picture_digest(self.scene.image)
         about = [(agent.phrase, agent.box) for agent in self.about if agent.box]
         shown = [self.kind, self.scene.text, image, self.sentence, about, self.blanks, self.open]
-        shown += [self.length] if self.length else []
-        return hashlib.sha256(json.dumps([model, *shown]).encode()).hexdigest()
+        length = [self.length] if self.length else []
+        return hashlib.sha256(json.dumps([model, *shown, *length]).encode()).hexdigest()
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,9 @@ class Embedder:
     def __init__(self) -> None:
         self._lines: dict[str, Any] = {}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Embedder, ()  # without the weights
+
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
         from normas.perception.local.loading import load_model, load_tokenizer

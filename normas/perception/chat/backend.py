@@ -48,6 +48,10 @@ class Chat:
         self._lock = threading.Lock()
         self._client: Any = None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Without the key, which each process takes from its own environment.
+        return Chat, (self._model, self._base_url, self._concurrency, self._timeout)
+
     def most_tokens(self, question: Question) -> int:
         """The most that a question can use, with the longest reply that is allowed."""
         asked = prompts.prompt_text(question) + str(prompts.response_format(question))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from normas.norms.vocabulary import SOME_NUMBER
 from normas.perception.asker import most_tokens
@@ -13,6 +14,7 @@ from normas.perception.local.loading import load_part, model_identity
 from normas.perception.local.people import NAME_MODEL, People
 from normas.perception.local.spans import SPAN_MODEL, Spans
 from normas.perception.local.vision import Vision
+from normas.perception.numbers import spelled_as_in
 from normas.perception.pictures import load_picture
 from normas.perception.questions import Answer, Question
 
@@ -21,7 +23,8 @@ TEXT_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 # so on the development stories its yes was nearly always wrong below odds of 4 to 1.
 TEXT_CAUTION = 4
 VISION_MODEL = "HuggingFaceTB/SmolVLM-500M-Instruct"
-# Part of every cache key: raise it when a prompt or a method here changes.
+# Part of every cache key, and of the name that calibration files hold. A change that touches only
+# some questions belongs in `Local.revision`, which leaves users' other answers valid.
 _METHOD = 1
 _PICTURE_TOKENS = 2_000
 _AMOUNT = re.compile(rf"(?: (?:at|for|by|in|of|to))? \W?{SOME_NUMBER}(?: [^\s.,]+(?: of)?)?")
@@ -36,6 +39,9 @@ class Local:
         models = [TEXT_MODEL, VISION_MODEL, NAME_MODEL, SPAN_MODEL, DETECTOR_MODEL]
         label = "local" if chosen is None else f"local:{model_identity(chosen)}"
         self.name = f"{label} ({', '.join(models)}; method {_METHOD})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Local, (self._chosen,)  # without the weights
 
     def _model_for(self, pictures: bool) -> str:
         if (
@@ -62,6 +68,11 @@ class Local:
     def _detector(self) -> Detector:
         return Detector()
 
+    def revision(self, question: Question) -> str:
+        """Added to the cache key of a question that is not asked as `_METHOD` first asked it."""
+        respelled = spelled_as_in(question.scene.text or "", question.sentence) != question.sentence
+        return "; numbers as in the story" if respelled and question.kind == "claim" else ""
+
     def most_tokens(self, question: Question) -> int:
         """The most that a question can use. The parts of a long story overlap."""
         return 2 * most_tokens(question) + (_PICTURE_TOKENS if question.scene.image else 0)
@@ -69,7 +80,7 @@ class Local:
     def answer(self, questions: Sequence[Question]) -> list[Answer]:
         """Answer from the story, and from the picture where the story does not say."""
         claims = [
-            (q.scene.text, _without_amounts(q))
+            (q.scene.text, spelled_as_in(q.scene.text, _without_amounts(q)))
             for q in questions
             if q.kind == "claim" and q.scene.text
         ]
