@@ -99,32 +99,10 @@ def speed(options: argparse.Namespace) -> None:
 
 
 def photos(options: argparse.Namespace) -> None:
-    """Hard hats in a folder of YOLO images and labels, and the cost of further questions."""
-    eye, norms = normas.perceiver(options.model, cache=False), normas.load("site_safety")
-    truth = {}
-    for image in sorted((options.data / "images").iterdir())[:: options.every]:
-        labels = (options.data / "labels" / image.with_suffix(".txt").name).read_text()
-        classes = {line.split()[0] for line in labels.splitlines() if line.strip()}
-        if classes & {"0", "2"}:  # Hardhat and NO-Hardhat
-            truth[image] = "2" in classes
-    said = {}
-    for image in truth:
-        kinds = {
-            v.kind
-            for v in eye.judge(norms, normas.Scene(image=image)).verdicts
-            if v.norm == "hard_hat"
-        }
-        said[image] = "violated" in kinds or (None if "undetermined" in kinds else False)
-    right = sum(said[image] == truth[image] for image in truth)
-    compliant = [said[image] for image in truth if not truth[image]]
-    print(
-        f"photos: right {Rate(right, len(truth))}, undetermined {[*said.values()].count(None)}, "
-        f"wrongly accused {Rate(compliant.count(True), len(compliant))}"
-    )
-
-    asker, _ = parts_of(eye)
+    """The cost of a first question about each picture in a folder, and of further ones."""
+    asker, _ = parts_of(normas.perceiver(options.model, cache=False))
     seconds: list[list[float]] = [[], []]
-    for image in list(truth)[:8]:
+    for image in sorted(options.data.rglob("*.jpg"))[:8]:
         for number, worn in enumerate(["gloves", "boots", "a scarf", "glasses"]):
             start = time.perf_counter()
             asker.ask(
@@ -171,7 +149,6 @@ def main() -> None:
         "--sets", nargs="+", choices=["everyday", "museum", "development", "campsite", "town"]
     )
     parser.add_argument("--data", type=Path, help="the public data, for photos and shortlist")
-    parser.add_argument("--every", type=int, default=1, help="take every Nth photo")
     options = parser.parse_args()
     if options.part in ("photos", "shortlist") and options.data is None:
         parser.error(f"{options.part} needs --data")

@@ -7,6 +7,12 @@ from normas._version import __version__
 
 if TYPE_CHECKING:
     from normas.errors import NormasError, RuleError, RuleFileError
+    from normas.experiments.measures import consensus
+    from normas.models.commons import Commons
+    from normas.models.metanorms import Metanorms
+    from normas.models.naming_game import NamingGame
+    from normas.models.reputation import IndirectReciprocity
+    from normas.models.social_learning import SocialLearning
     from normas.models.town import Town
     from normas.norms.judgement import Judgement
     from normas.norms.monitor import Monitor
@@ -17,55 +23,92 @@ if TYPE_CHECKING:
     from normas.perception.questions import Answer, Backend, Question
     from normas.perception.scenes import Scene, read_scenes
     from normas.prolog.terms import Term
+    from normas.society.institution import Institution
+    from normas.society.reputation import Reputation
+    from normas.society.sanctioning import Authority, Peers, Quorum
+    from normas.society.witnesses import ByChance, ByGrid, ByNetwork
     from normas.views.bench import bench
+    from normas.views.results import Results, sweep
     from normas.views.run_folder import save_run
 
 # Imported on first use: Mesa alone takes seconds, and `normas check` needs none of it.
 _HOMES = {
     "Answer": "perception.questions",
+    "Authority": "society.sanctioning",
     "Backend": "perception.questions",
+    "ByChance": "society.witnesses",
+    "ByGrid": "society.witnesses",
+    "ByNetwork": "society.witnesses",
+    "Commons": "models.commons",
     "Guard": "perception.guard",
+    "IndirectReciprocity": "models.reputation",
+    "Institution": "society.institution",
     "Judgement": "norms.judgement",
+    "Metanorms": "models.metanorms",
     "Monitor": "norms.monitor",
+    "NamingGame": "models.naming_game",
     "NormasError": "errors",
     "Norms": "norms.rule_set",
     "Outcome": "norms.outcome",
+    "Peers": "society.sanctioning",
     "Perceiver": "perception.perceiver",
     "Question": "perception.questions",
+    "Quorum": "society.sanctioning",
+    "Reputation": "society.reputation",
+    "Results": "views.results",
     "RuleError": "errors",
     "RuleFileError": "errors",
     "Scene": "perception.scenes",
+    "SocialLearning": "models.social_learning",
     "Term": "prolog.terms",
     "Town": "models.town",
     "bench": "views.bench",
+    "consensus": "experiments.measures",
     "load": "norms.rule_set",
     "perceiver": "perception.perceiver",
     "read_scenes": "perception.scenes",
     "save_run": "views.run_folder",
+    "sweep": "views.results",
 }
 
 __all__ = [
     "Answer",
+    "Authority",
     "Backend",
+    "ByChance",
+    "ByGrid",
+    "ByNetwork",
+    "Commons",
     "Guard",
+    "IndirectReciprocity",
+    "Institution",
     "Judgement",
+    "Metanorms",
     "Monitor",
+    "NamingGame",
     "NormasError",
     "Norms",
     "Outcome",
+    "Peers",
     "Perceiver",
     "Question",
+    "Quorum",
+    "Reputation",
+    "Results",
     "RuleError",
     "RuleFileError",
     "Scene",
+    "SocialLearning",
     "Term",
     "Town",
     "__version__",
     "bench",
+    "consensus",
     "load",
     "perceiver",
     "read_scenes",
     "save_run",
+    "sweep",
 ]
 
 if not TYPE_CHECKING:

@@ -1,5 +1,6 @@
 """A folder of finished work that a later run takes up: a manifest, and records added one by one."""
 
+import hashlib
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -25,6 +26,11 @@ class Manifest(BaseModel):
     version: int
     settings: dict[str, Any]
     about: dict[str, Any] = {}
+
+
+def digest(data: object) -> str:
+    """The SHA-256 of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(data).encode()).hexdigest()
 
 
 def read_manifest(folder: Path, name: str, version: int) -> Manifest:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import normas
-from normas.models.town_parameters import TownParameters
+from normas.models.catalogue import MODELS, ready_model
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -44,9 +44,10 @@ def test_every_public_name_parameter_and_allowed_goal_is_documented():
     for name in set(normas.__all__) - {"__version__"}:
         assert getattr(normas, name).__doc__
         assert f"`{name}" in page("reference.md")
-    assert [
-        name for name in TownParameters.model_fields if f"`{name}`" not in page("town.md")
-    ] == []
+    for model in MODELS:
+        text = page("town.md" if model == "town" else "models.md")
+        fields = ready_model(model).parameter_class.model_fields
+        assert [name for name in fields if f"`{name}`" not in text] == []
     lists = (
         (ROOT / "logic/engine/language.pl")
         .read_text()

@@ -10,7 +10,7 @@ import normas
 from normas import NormasError, Town
 from normas.models.town_scenes import STORIES
 from normas.norms.sources import LIBRARY
-from tests.helpers import ROOT, Scripted
+from tests.helpers import Scripted
 
 EVERYDAY = (LIBRARY / "everyday.pl").read_text()
 
@@ -31,7 +31,7 @@ def test_the_stories_are_many_and_their_labels_agree_with_the_rules(usual):
 
 def test_compliance_is_learned_and_needs_enforcement_and_the_meta_norm(usual):
     first = [entry for entry in usual.ledger if entry.step <= 3]
-    assert 0.3 < sum(not entry.case.truth for entry in first) / len(first) < 0.7
+    assert 0.3 < sum(not entry.violations for entry in first) / len(first) < 0.7
     assert usual.summary()["compliance"] > 0.9
     assert usual.summary()["wrongful_sanctions"] == 0
     assert town(enforcement=False).summary()["compliance"] < 0.1
@@ -148,17 +148,3 @@ def test_a_town_in_which_nothing_happens_still_gets_a_report(tmp_path):
     run = town(residents=3, steps=1, activity=1e-9, witnesses=0)
     assert run.summary()["compliance"] is None
     assert "Nobody violated" in normas.save_run(run, tmp_path / "out").read_text()
-
-
-def test_the_simulation_script():
-    command = [
-        sys.executable,
-        ROOT / "simulations" / "town.py",
-        "--model",
-        "oracle",
-        "--steps",
-        "5",
-    ]
-    assert (
-        subprocess.run(command, capture_output=True, text=True).stdout.count("compliance 0.") == 2
-    )

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from normas._version import __version__
-from normas.cli import bench, calibrate, check, judge, monitor, run
+from normas.cli import bench, calibrate, check, judge, monitor, replicate, run, sweep
 from normas.errors import NormasError
 
 app = typer.Typer(
@@ -23,6 +23,8 @@ for command in (
     check.check,
     calibrate.calibrate,
     bench.bench,
+    sweep.sweep,
+    replicate.replicate,
 ):
     app.command()(command)
 

@@ -9,6 +9,7 @@ import typer
 from normas.cli import options as opt
 from normas.cli.perceiving import perceiving, with_perceiver_options
 from normas.files import staged
+from normas.tables import aligned
 
 if TYPE_CHECKING:
     from normas.experiments.calibrate import Assessment
@@ -76,8 +77,7 @@ def _described(result: "Assessment") -> str:
             header,
             *((name, *map(str, vars(errors).values())) for name, errors in table.items()),
         ]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows] + [""]
+        lines += [aligned(rows), ""]
     lines.append(f"Agents judged rightly: {result.accuracy}")
     lines.append(f"Innocent agents falsely accused: {result.false_accusations}")
     if result.held_out:

@@ -22,6 +22,12 @@ Why = Annotated[
 ]
 Full = Annotated[bool, Option("--full", help="Leave nothing out of explanations.")]
 Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]
+Settings = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="A parameter. May repeat.")
+]
+NormsOption = Annotated[
+    str | None, Option("--norms", help="A library name or a path. Default: the model's own.")
+]
 PreviewFlag = Annotated[bool, Option("--preview", help="Count the questions, and ask none.")]
 
 
@@ -43,6 +49,14 @@ def output_folder(out: Path | None, name: str) -> Path:
         out, number = None if candidate.exists() else candidate, number + 1
     check_new(out)
     return out
+
+
+def split_setting(written: str, option: str) -> tuple[str, str]:
+    """Read KEY=VALUE."""
+    name, equals, value = written.partition("=")
+    if not equals:
+        raise NormasError(f"{option} {written}: write KEY=VALUE")
+    return name.strip(), value.strip()
 
 
 def split_why(written: str) -> tuple[str, str | None, int | None]:

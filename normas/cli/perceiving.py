@@ -95,6 +95,16 @@ def with_perceiver_options(*left_out: str) -> Callable[[Command], Command]:
     return decorate
 
 
+def given_perceiver_options(context: typer.Context) -> list[str]:
+    """The flags that ask for something other than the default, the seed aside."""
+    return [
+        option.opts[0]
+        for option in context.command.params
+        if option.name in _OPTIONS.keys() - {"seed"}
+        and context.params[option.name] != _OPTIONS[option.name][1]
+    ]
+
+
 def perceiver_settings(context: typer.Context) -> dict[str, Any]:
     """The arguments for `normas.perceiver`, with progress reported now and then."""
     reported = time.monotonic()

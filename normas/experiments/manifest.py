@@ -5,31 +5,44 @@ from pathlib import Path
 from typing import Any
 
 from normas.experiments.versions import versions
+from normas.models.simulation import Simulation
 from normas.models.town import Town
 from normas.models.town_scenes import STORIES
 from normas.norms.rule_set import book_of
 from normas.perception.perceiver import parts_of
 
 
-def town_manifest(town: Town) -> dict[str, Any]:
+def run_manifest(model: Simulation[Any]) -> dict[str, Any]:
     """Version 1 of a run's manifest. It holds the rules' text, so they can be run again."""
-    scenes = Path(town.parameters.scenes or STORIES)
-    _, reader = parts_of(town.perceiver)
-    usage = town.perceiver.usage
-    return {
+    manifest = {
         "format": "normas.run",
         "version": 1,
-        "simulation": "town",
-        "seed": town.run_seed,
-        "parameters": town.parameters.model_dump(mode="json"),
+        "simulation": model.name,
+        "seed": model.run_seed,
+        "parameters": model.parameters.model_dump(mode="json"),
+    }
+    if isinstance(model, Town):
+        manifest |= _perception(model)
+    if model.norms is not None:
+        rules = {source.name: source.text for source in book_of(model.norms).sources}
+        manifest |= {"norms": model.norms.name, "rule_hash": model.norms.hash, "rules": rules}
+    return manifest | {"versions": versions(), "summary": finite_summary(model)}
+
+
+def finite_summary(model: Simulation[Any]) -> dict[str, Any]:
+    """The summary with None for NaN, which JSON does not have."""
+    return {name: None if value != value else value for name, value in model.summary().items()}
+
+
+def _perception(town: Town) -> dict[str, Any]:
+    assert town.perceiver is not None
+    _, reader = parts_of(town.perceiver)
+    usage = town.perceiver.usage
+    scenes = Path(town.parameters.scenes or STORIES)
+    return {
         "model": town.perceiver.name,
         "thresholds": {"yes": reader.yes, "no": reader.no},
         "calibration": reader.calibration and reader.calibration.model_dump(mode="json"),
         "usage": {**vars(usage), "failures": dict(usage.failures)},
-        "norms": town.norms.name,
-        "rule_hash": town.norms.hash,
-        "rules": {source.name: source.text for source in book_of(town.norms).sources},
         "scenes_hash": hashlib.sha256(scenes.read_bytes()).hexdigest(),
-        "versions": versions(),
-        "summary": town.summary(),
     }

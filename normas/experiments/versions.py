@@ -1,5 +1,6 @@
 """The software that a result was computed with."""
 
+import os
 import platform
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
@@ -8,6 +9,11 @@ from normas._version import __version__
 from normas.prolog.bridge import call
 
 _PACKAGES = ("mesa", "networkx", "numpy", "pyswip", "torch", "transformers", "openai")
+
+
+def machine() -> str:
+    """The kind of machine, without its name."""
+    return f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
 
 
 def versions() -> dict[str, str]:

@@ -1,7 +1,7 @@
 """The town's parameters. They stand apart so that a typo is reported before Mesa is imported."""
 
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -25,6 +25,9 @@ class TownParameters(Parameters):
     exploration: float = Field(0.04, ge=0, le=1)
     enforcement: bool = True
     metanorms: bool = True
+    quorum: int | None = Field(None, ge=1)
+    authority: bool = False
+    unsure: Literal["acquit", "convict"] = "acquit"
     silence: str = "saw(Witness, Actor), silent(Witness)"
     scenes: Path | None = None
 

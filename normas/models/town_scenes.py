@@ -1,14 +1,80 @@
 """The scenes that a town plays out, and the choices that they give a resident."""
 
+import hashlib
+from dataclasses import dataclass
 from pathlib import Path
 
 from normas.errors import NormasError
 from normas.models.town_parameters import TownParameters
 from normas.norms.rule_set import Norms, book_of
+from normas.perception.perceiver import Perceiver, perceiver
 from normas.perception.scenes import Scene, read_scenes
-from normas.society.casebook import Case
+from normas.society.casebook import Case, compile_cases
 
 STORIES = Path(__file__).with_name("town_stories.jsonl")
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Deed:
+    """A case, as one of the things that can be done on an occasion."""
+
+    occasion: str
+    case: Case
+
+    def __str__(self) -> str:
+        return str(self.case.scene.id)
+
+
+@dataclass(frozen=True, slots=True)
+class Occasion:
+    """`deeds` are those in which the resident refrains, and those in which it yields."""
+
+    index: int
+    name: str
+    deeds: tuple[list[Deed], list[Deed]]
+
+
+@dataclass(frozen=True)
+class ReadScenes:
+    """A perceiver's work, which stands in for it in a sweep.
+
+    A noisy oracle errs by each run's seed, so it has no `cases`, and each run reads for itself.
+    """
+
+    name: str
+    scenes: tuple[Scene, ...]
+    cases: tuple[Case, ...] | None
+
+    @classmethod
+    def of(cls, norms: Norms, parameters: TownParameters, eye: Perceiver | str) -> "ReadScenes":
+        """Read the town's scenes."""
+        scenes = tuple(town_scenes(norms, parameters))
+        if isinstance(eye, str) and eye.startswith("noisy"):
+            perceiver(eye)  # refuses bad rates
+            return cls(eye, scenes, None)
+        reader, cases = read_town(norms, parameters, eye, 0)
+        return cls(reader.name if reader else "", scenes, tuple(cases))
+
+    @property
+    def fingerprint(self) -> str:
+        """What a sweep's results depend on: the model, the scenes and what was made of them."""
+        seen = [(s.id, s.text, s.agents, s.given, s.facts, s.extra) for s in self.scenes]
+        held = [[(v.norm, v.sanctions) for v in case.held] for case in self.cases or ()]
+        return f"{self.name}, {hashlib.sha256(repr((seen, held)).encode()).hexdigest()[:16]}"
+
+
+def read_town(
+    norms: Norms, parameters: TownParameters, eye: Perceiver | str | ReadScenes, seed: int
+) -> tuple[Perceiver | None, list[Case]]:
+    """The perceiver, unless its work was done beforehand, and the cases as it reads them."""
+    if isinstance(eye, ReadScenes) and eye.cases is not None:
+        return None, list(eye.cases)
+    scenes = eye.scenes if isinstance(eye, ReadScenes) else town_scenes(norms, parameters)
+    if not isinstance(eye, Perceiver):
+        eye = perceiver(eye if isinstance(eye, str) else eye.name, seed=seed)
+    return eye, compile_cases(
+        norms, scenes, eye, parameters.silence, parameters.unsure == "convict"
+    )
 
 
 def town_scenes(norms: Norms, parameters: TownParameters) -> list[Scene]:
@@ -31,8 +97,8 @@ def _shows_the_act(scene: Scene) -> bool:
     return bool(scene.extra["tempting"] and len(scene.agents) == 1 and scene.facts)
 
 
-def group_occasions(cases: list[Case], source: object) -> dict[str, tuple[list[Case], list[Case]]]:
-    """For each occasion, the cases in which the resident refrains, and those in which it yields."""
+def group_occasions(cases: list[Case], source: object) -> list[Occasion]:
+    """The occasions on which a resident is tempted."""
     restrained = [case for case in cases if not case.tempting]
     if not restrained or len(restrained) == len(cases):
         lacking = "keeps the norms" if not restrained else "breaks a norm"
@@ -43,11 +109,11 @@ def group_occasions(cases: list[Case], source: object) -> dict[str, tuple[list[C
     for case in cases:
         if case.tempting:
             tempting.setdefault(case.occasion or "other", []).append(case)
-    return {
-        name: (
-            [case for case in restrained if case.occasion == name or case.occasion not in tempting]
-            or restrained,
-            yielding,
+    occasions = []
+    for index, (name, yielding) in enumerate(tempting.items()):
+        fitting = [c for c in restrained if c.occasion == name or c.occasion not in tempting]
+        refrain, give_in = (
+            [Deed(name, c) for c in some] for some in (fitting or restrained, yielding)
         )
-        for name, yielding in tempting.items()
-    }
+        occasions.append(Occasion(index, name, (refrain, give_in)))
+    return occasions

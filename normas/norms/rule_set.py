@@ -7,7 +7,7 @@ import os
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 from normas.errors import NormasError, Problem
@@ -17,7 +17,7 @@ from normas.norms.judgement import Judgement, judge_situation
 from normas.norms.monitor import Monitor, open_monitor
 from normas.norms.reasons import Narrator
 from normas.norms.situation import Doubt, Situation
-from normas.norms.sources import read_sources, text_sources
+from normas.norms.sources import Source, read_sources, text_sources
 from normas.norms.vocabulary import TermLike, as_term, checked_argument
 from normas.prolog.terms import Term, term_text
 
@@ -136,6 +136,16 @@ class Norms:
 def load(name_or_path: str | os.PathLike[str]) -> Norms:
     """Load a rule set from the library by its name, or from a file."""
     return Norms(Book(read_sources(name_or_path)))
+
+
+def as_norms(norms: Norms | str | os.PathLike[str]) -> Norms:
+    """A rule set as it is, or by its name or path. Runs of one model share what it remembers."""
+    return norms if isinstance(norms, Norms) else _shared(read_sources(norms))
+
+
+@lru_cache(maxsize=32)
+def _shared(sources: tuple[Source, ...]) -> Norms:
+    return Norms(Book(sources))
 
 
 def book_of(norms: Norms) -> Book:

@@ -2,7 +2,9 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,9 +37,31 @@ def library_names() -> list[str]:
     return sorted(p.relative_to(LIBRARY).with_suffix("").as_posix() for p in LIBRARY.rglob("*.pl"))
 
 
+Carried = dict[str, tuple[Source, ...]]
+_carried: ContextVar[Carried | None] = ContextVar("carried", default=None)
+
+
+@contextmanager
+def carrying(rule_sets: Carried) -> Iterator[None]:
+    """Meanwhile, rule sets come from this mapping, and those that must be read are added to it."""
+    before = _carried.set(rule_sets)
+    try:
+        yield
+    finally:
+        _carried.reset(before)
+
+
 def read_sources(name_or_path: str | os.PathLike[str]) -> tuple[Source, ...]:
     """Read a rule set: what it includes, each once, and then the file itself."""
-    name = os.fspath(name_or_path)
+    name, carried = os.fspath(name_or_path), _carried.get()
+    if carried is None:
+        return _read(name)
+    if name not in carried:
+        carried[name] = _read(name)
+    return carried[name]
+
+
+def _read(name: str) -> tuple[Source, ...]:
     if not os.path.isfile(name) and name in library_names():
         path = LIBRARY / f"{name}.pl"
     elif os.path.exists(name):

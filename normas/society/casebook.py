@@ -14,6 +14,7 @@ from normas.perception.scenes import Scene
 from normas.prolog.syntax import parse_terms
 from normas.prolog.terms import Term
 from normas.records import truth_of
+from normas.society.beliefs import convictions
 
 _WITNESS = "the witness"
 
@@ -25,6 +26,7 @@ class Case:
     Attributes:
         truth: The actor's violations by the true facts.
         belief: The judgement of a witness, who has only the scene.
+        held: The violations that such a witness holds against the actor.
         silence: A silent witness's own violations, if what it believes is so.
     """
 
@@ -33,17 +35,8 @@ class Case:
     tempting: bool
     truth: tuple[Outcome, ...]
     belief: Judgement
+    held: tuple[Outcome, ...]
     silence: tuple[Outcome, ...]
-
-
-def severity(violations: Iterable[Outcome]) -> float:
-    """Add up the sanctions: the first number in each, or 1 if there is none."""
-    sizes = []
-    for violation in violations:
-        for sanction in violation.sanctions or [None]:
-            parts = sanction.args if isinstance(sanction, Term) else [sanction]
-            sizes.append(next((part for part in parts if isinstance(part, int | float)), 1))
-    return float(sum(sizes))
 
 
 def with_truths(norms: Norms, scenes: Iterable[Scene]) -> list[Scene]:
@@ -61,7 +54,7 @@ def with_truths(norms: Norms, scenes: Iterable[Scene]) -> list[Scene]:
 
 
 def compile_cases(
-    norms: Norms, scenes: Sequence[Scene], eye: Perceiver, silence: str
+    norms: Norms, scenes: Sequence[Scene], eye: Perceiver, silence: str, convict_if_unsure: bool
 ) -> list[Case]:
     """Judge each scene once: witnesses share a perceiver, so they read a scene alike."""
     scenes = [s if s.agents else s.but(agents=["someone"]) for s in with_truths(norms, scenes)]
@@ -76,7 +69,10 @@ def compile_cases(
         truth = tuple(verdict for verdict in own if verdict.kind == "violated")
         occasion = str(scene.extra.get("occasion") or "").strip() or (own[0].norm if own else None)
         gains = bool(truth) if marked is None else marked
-        cases.append(Case(scene, occasion, gains, truth, belief, _silence(norms, belief, silent)))
+        held = convictions(norms, belief) if convict_if_unsure else belief.violations
+        cases.append(
+            Case(scene, occasion, gains, truth, belief, held, _silence(norms, belief, silent))
+        )
     return cases
 
 

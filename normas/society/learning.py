@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 
-@dataclass
+@dataclass(slots=True)
 class Choice:
     """Whether to do something or to refrain, with a running mean of what each has paid."""
 

@@ -17,6 +17,7 @@ from normas.errors import NormasError
 from normas.files import write_over
 from normas.norms.rule_set import Norms
 from normas.perception.questions import Backend
+from normas.tables import aligned
 from normas.views.pages import templates
 
 _ITEMS_SHOWN = 1_000
@@ -50,9 +51,9 @@ class Benchmark:
             counts = f"{result['questions']:,}", f"{result['seconds']:,.0f}"
             rows.append([result["method"], f"{result['n']:,}", *figures, *counts])
         rows[0] = [name.replace("_", " ") for name in rows[0]]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-        return "\n".join([*lines, "", *_comparisons(self.results), "Brackets hold 95% intervals."])
+        return "\n".join(
+            [aligned(rows), "", *_comparisons(self.results), "Brackets hold 95% intervals."]
+        )
 
 
 def bench(

@@ -17,7 +17,8 @@ _RESULTS = {
 }
 
 
-def _figure(height: float = 3.6, width: float = 7.5) -> Figure:
+def new_figure(height: float = 3.6, width: float = 7.5) -> Figure:
+    """An empty figure, of a size in inches."""
     return Figure(figsize=(width, height), layout="constrained")
 
 
@@ -28,14 +29,14 @@ def _periods(steps: "pd.Series[int]") -> "tuple[pd.Series[int], int]":
     return (((steps - 1) // length + 1) * length).clip(upper=last), length
 
 
-def _plain(label: object) -> str:
+def plain(label: object) -> str:
     """Matplotlib would read dollar signs as mathematics, and hide a label that starts with _."""
     return str(label).replace("$", r"\$").replace("_", " ")
 
 
 def compliance_figure(compliance: pd.DataFrame) -> Figure:
     """The share of acts that kept each norm, over time."""
-    figure = _figure()
+    figure = new_figure()
     axes = figure.add_subplot()
     period, length = _periods(compliance.step)
     for norm, rows in compliance.groupby("norm"):
@@ -43,7 +44,7 @@ def compliance_figure(compliance: pd.DataFrame) -> Figure:
         axes.plot(
             sums.index,
             sums.kept / sums.acts,
-            label=_plain(norm),
+            label=plain(norm),
             marker="." if len(sums) < 3 else "",
         )
     axes.set(
@@ -59,7 +60,7 @@ def compliance_figure(compliance: pd.DataFrame) -> Figure:
 
 def sanctions_figure(events: pd.DataFrame) -> Figure:
     """Right, wrongful and missed sanctions, as shares of all acts over time."""
-    figure = _figure(3.9)
+    figure = new_figure(3.9)
     axes = figure.add_subplot()
     period, length = _periods(events.step)
     for result, (label, colour) in _RESULTS.items():
@@ -81,7 +82,7 @@ def network_figure(graph: "nx.Graph[int]", residents: pd.DataFrame) -> Figure:
     drawn = graph.subgraph(range(_DRAWN_RESIDENTS))
     places = nx.spring_layout(drawn, seed=0, iterations=100)
     rows = residents.set_index("resident").loc[list(drawn)]
-    figure = _figure(3.8)
+    figure = new_figure(3.8)
     panels = figure.subplots(1, 2)
     resists = 1 - rows.filter(like="yields_").mean(axis=1)
     for axes, title, values in zip(
@@ -96,11 +97,25 @@ def network_figure(graph: "nx.Graph[int]", residents: pd.DataFrame) -> Figure:
     return figure
 
 
+def series_figure(series: pd.DataFrame) -> Figure:
+    """A panel for each measure of one run that has any values."""
+    names = [name for name in series if name != "step" and series[name].notna().any()]
+    rows = (len(names) + 1) // 2
+    figure = new_figure(2.1 * rows)
+    for place, name in enumerate(names, 1):
+        axes, values = figure.add_subplot(rows, 2, place), series[name].astype(float)
+        axes.plot(series.step, values, linewidth=1.2)
+        axes.set(title=plain(name), xlabel="step")
+        axes.set_ylim(min(0, values.min()) - 0.02, max(1, values.max()) * 1.03)
+        axes.spines[["top", "right"]].set_visible(False)
+    return figure
+
+
 def reliability_figure(truths: list[bool], curves: dict[str, list[float]]) -> Figure:
     """How often claims were true, by the probability that was given to them."""
     from normas.experiments.statistics import Rate
 
-    figure = _figure(5.2, 5.2)
+    figure = new_figure(5.2, 5.2)
     axes = figure.add_subplot()
     axes.plot([0, 1], [0, 1], color="#999999", linestyle=":")
     for label, probabilities in curves.items():

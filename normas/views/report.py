@@ -5,10 +5,11 @@ from typing import Any
 import pandas as pd
 
 from normas.models.town import Town
-from normas.society.ledger import Entry, norm_names
+from normas.society.ledger import Incident, norm_names
 from normas.views.pages import figure_url, templates
 from normas.views.plots import compliance_figure, network_figure, sanctions_figure
 
+_SEARCHED_EVENTS = 100_000
 _TRACED = {
     "sanctioned": ("A just sanction", 3),
     "wrongful": ("A wrongful sanction", 2),
@@ -33,13 +34,14 @@ def render_report(town: Town, tables: dict[str, pd.DataFrame], manifest: dict[st
     )
 
 
-def _traces(town: Town) -> list[tuple[str, Entry]]:
+def _traces(town: Town) -> list[tuple[str, Incident]]:
     """The latest events of each kind, on different occasions, and one with a meta-sanction."""
     traces = []
+    recent = [town.ledger[event] for event in range(len(town.ledger))[-_SEARCHED_EVENTS:]]
     for result, (title, count) in _TRACED.items():
-        latest = {entry.occasion: entry for entry in town.ledger if entry.result == result}
+        latest = {entry.about.occasion: entry for entry in recent if entry.result == result}
         traces += [(title, entry) for entry in list(latest.values())[:count]]
-    rebuked = (e for e in reversed(town.ledger) if any(t.rebuked_by for t in e.testimonies))
-    if entry := next((entry for entry in rebuked if entry.case.truth), None):
+    rebuked = (e for e in reversed(recent) if any(t.rebuked_by for t in e.testimonies))
+    if entry := next((entry for entry in rebuked if entry.violations), None):
         traces.append(("A silent witness is sanctioned", entry))
     return traces

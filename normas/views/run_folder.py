@@ -3,36 +3,32 @@
 import json
 import os
 from pathlib import Path
+from typing import Any
 
-import pandas as pd
-
-from normas.experiments.manifest import town_manifest
+from normas.experiments.manifest import run_manifest
 from normas.files import staged
+from normas.models.simulation import Simulation
 from normas.models.town import Town
+from normas.views.pages import figure_url, templates
+from normas.views.plots import series_figure
 from normas.views.report import render_report
+from normas.views.spreadsheets import write_csv
 
-_FORMULA = r"^([=+\-@\t\r])"
 
-
-def save_run(town: Town, folder: str | os.PathLike[str]) -> Path:
-    """Write a new folder, whole or not at all, and return the path of its report."""
+def save_run(town: Simulation[Any], folder: str | os.PathLike[str]) -> Path:
+    """Write a new folder for any ready model, whole or not at all. Return its report's path."""
     with staged(Path(folder)) as draft:
         draft.mkdir()
-        tables, manifest = town.tables(), town_manifest(town)
+        tables, manifest = {"series": town.series()}, run_manifest(town)
+        if isinstance(town, Town):
+            tables |= town.tables()
+            page = render_report(town, tables, manifest)
+        else:
+            curves = figure_url(series_figure(tables["series"]))
+            page = templates().get_template("run.html").render(manifest=manifest, curves=curves)
         for name, table in tables.items():
-            _as_text(table).to_csv(draft / f"{name}.csv", index=False)
+            write_csv(table, draft / f"{name}.csv")
         text = json.dumps(manifest, indent=1, ensure_ascii=False)
         (draft / "manifest.json").write_text(text, encoding="utf-8")
-        (draft / "report.html").write_text(render_report(town, tables, manifest), encoding="utf-8")
+        (draft / "report.html").write_text(page, encoding="utf-8")
     return Path(folder, "report.html")
-
-
-def _as_text(table: pd.DataFrame) -> pd.DataFrame:
-    """Put an apostrophe before any text that a spreadsheet would take for a formula."""
-    texts = [name for name in table if not pd.api.types.is_numeric_dtype(table[name])]
-    return table.assign(
-        **{
-            str(name): table[name].astype("string").str.replace(_FORMULA, r"'\1", regex=True)
-            for name in texts
-        }
-    )

@@ -1,0 +1,9 @@
+% L1 of the leading eight.
+
+:- include(donation).
+
+norm(earn_your_way_back, forbidden(refuse(Donor, Recipient)),
+     [if((\+ good(Donor), \+ good(Recipient))), text("Refusing the bad redeems nobody.")]).
+
+example("the good help the bad", [good(ann), help(ann, bob)], []).
+example("the good refuse the bad", [good(ann), refuse(ann, bob)], []).

@@ -1,0 +1,1 @@
+"""Many runs of a model, on one process, a pool or a cluster."""

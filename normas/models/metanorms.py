@@ -1,0 +1,217 @@
+"""Axelrod's norms and metanorms games, with observers who can be wrong."""
+
+import os
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import mesa
+import numpy as np
+from pydantic import Field
+
+from normas.errors import NormasError
+from normas.models.parameters import Parameters
+from normas.models.simulation import Simulation, convergence
+from normas.norms.rule_set import Norms, as_norms
+from normas.society.sanctioning import severity
+
+_BITS = 3
+_TOP = 2**_BITS - 1
+_TOLERANCE = 1e-9
+
+
+class MetanormsParameters(Parameters):
+    """`docs/models.md` says what each one does."""
+
+    agents: int = Field(20, ge=3, le=300)
+    generations: int = Field(100, ge=1, le=10_000_000)
+    rounds: int = Field(4, ge=1, le=100)
+    metanorms: bool = True
+    temptation: float = Field(3.0, ge=0)
+    hurt: float = Field(1.0, ge=0)
+    enforcement_cost: float = Field(2.0, ge=0)
+    sanction_scale: float = Field(1.0, ge=0)
+    meta_scale: float = Field(1.0, ge=0)
+    mutation: float = Field(0.01, ge=0, le=1)
+    miss: float = Field(0.0, ge=0, le=1)
+    false_alarm: float = Field(0.0, ge=0, le=1)
+    errors: Literal["independent", "shared"] = "independent"
+    blame: Literal["third_party", "witness", "truth"] = "third_party"
+    alarms: Literal["when_looking", "always"] = "when_looking"
+    ties: Literal["twice", "once"] = "twice"
+    deviation: Literal["population", "sample"] = "population"
+    until: Literal["end", "collapsed", "established"] = "end"
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """The sanctions that the rules name, each 0 where there is no violation.
+
+    Attributes:
+        actor: For the actor, by whether it is believed to have defected.
+        witness: For a witness, by that belief and by whether the witness punished.
+    """
+
+    actor: np.ndarray
+    witness: np.ndarray
+
+    @classmethod
+    def of(cls, norms: Norms) -> "Verdicts":
+        """Ask Prolog about each of the situations that the game can produce."""
+
+        def sanction(who: str, defected: bool, punished: bool) -> float:
+            facts = ["saw(witness, actor)", *["defect(actor)"] * defected]
+            facts += ["punish(witness, actor)"] * punished
+            try:
+                judgement = norms.judge(facts, agents=["actor", "witness"])
+            except NormasError as cause:
+                raise NormasError(f"{norms.name}: the game cannot be judged: {cause}") from None
+            return severity(v for v in judgement.violations if v.agent == who)
+
+        both = (False, True)
+        return cls(
+            np.array([sanction("actor", defected, False) for defected in both]),
+            np.array([[sanction("witness", d, punished) for punished in both] for d in both]),
+        )
+
+
+class Player(mesa.Agent):  # type: ignore[misc]
+    """Its boldness and vengefulness are in sevenths. Its offspring takes over the same agent."""
+
+    def __init__(self, model: "Metanorms", boldness: int, vengefulness: int) -> None:
+        super().__init__(model)
+        self.boldness, self.vengefulness, self.payoff = boldness, vengefulness, 0.0
+
+
+class Metanorms(Simulation[MetanormsParameters]):
+    """Axelrod's games. A step is a generation.
+
+    Args:
+        norms: What is a violation, and who must punish: a rule set, a library name or a path.
+        seed: The same seed gives the same run. Mesa's `rng` may be given instead.
+        **parameters: See `docs/models.md`.
+    """
+
+    name = "metanorms"
+    measures = ("boldness", "vengefulness", "compliance", "established", "collapsed")
+    parameter_class = MetanormsParameters
+
+    def __init__(
+        self,
+        *,
+        norms: Norms | str | os.PathLike[str] = "metanorms",
+        seed: int = 0,
+        rng: Any = None,
+        **parameters: Any,
+    ) -> None:
+        super().__init__(seed, rng, parameters)
+        self.verdicts = self._verdicts(norms)
+        count = self.parameters.agents
+        genes = self.rng.integers(_TOP + 1, size=(count, 2))
+        self.players = [Player(self, *map(int, own)) for own in genes]
+        self._actors = np.repeat(np.arange(count), self.parameters.rounds)
+        self._others = self._actors[:, None] != np.arange(count)
+        self.generation, self.compliance = 0, float("nan")
+        self._measure(genes)
+
+    def _verdicts(self, norms: Norms | str | os.PathLike[str]) -> Verdicts:
+        self.norms = as_norms(norms)
+        return Verdicts.of(self.norms)
+
+    def step(self) -> None:
+        """Play, select and mutate."""
+        genes = np.array([(player.boldness, player.vengefulness) for player in self.players])
+        payoffs = self._play(*(genes.T / _TOP))
+        genes = genes[self._parents(payoffs)]
+        flips = self.rng.random((*genes.shape, _BITS)) < self.parameters.mutation
+        genes ^= flips @ (1 << np.arange(_BITS))
+        for player, own, payoff in zip(self.players, genes.tolist(), payoffs.tolist(), strict=True):
+            (player.boldness, player.vengefulness), player.payoff = own, payoff
+        self.generation += 1
+        self._measure(genes)
+        reached = self.parameters.until != "end" and getattr(self, self.parameters.until)
+        self.running = not reached and self.generation < self.parameters.generations
+
+    def _play(self, boldness: np.ndarray, vengefulness: np.ndarray) -> np.ndarray:
+        """All of a generation's chances at once: a row for each chance, a column for each agent."""
+        game, actors, count = self.parameters, self._actors, self.parameters.agents
+        exposure = self.rng.random(len(actors))
+        defected = exposure < boldness[actors]
+        defections = np.bincount(actors, defected, count)
+        payoffs = game.temptation * defections - game.hurt * (defections.sum() - defections)
+        self.compliance = float((self.verdicts.actor[defected.astype(int)] == 0).mean())
+
+        saw = (self.rng.random(self._others.shape) < exposure[:, None]) & self._others
+        belief = self._beliefs(defected)
+        if game.alarms == "always":
+            saw |= (belief > defected[:, None]) & self._others
+        due = self.verdicts.actor[belief] * saw
+        punished = (self.rng.random(saw.shape) < vengefulness) & (due > 0)
+        payoffs -= game.sanction_scale * np.bincount(actors, (due * punished).sum(1), count)
+        payoffs -= game.enforcement_cost * punished.sum(0)
+        if game.metanorms:
+            held = belief & defected[:, None] if game.blame == "truth" else belief
+            payoffs -= game.meta_scale * self._meta(exposure, saw, held, punished, vengefulness)
+        return np.asarray(payoffs)
+
+    def _beliefs(self, defected: np.ndarray) -> np.ndarray:
+        """For each chance and agent, 1 if it would take what it saw for a defection."""
+        game, shape = self.parameters, self._others.shape
+        belief = defected[:, None]
+        if game.miss or game.false_alarm:
+            draws = self.rng.random((shape[0], 1) if game.errors == "shared" else shape)
+            belief = belief ^ (draws < np.where(belief, game.miss, game.false_alarm))
+        return np.broadcast_to(belief.astype(int), shape)
+
+    def _meta(
+        self,
+        exposure: np.ndarray,
+        saw: np.ndarray,
+        belief: np.ndarray,
+        punished: np.ndarray,
+        vengefulness: np.ndarray,
+    ) -> np.ndarray:
+        """What each agent loses by the sanctions on witnesses, as their target or their source."""
+        game, count, did = self.parameters, self.parameters.agents, punished.astype(int)
+        if game.blame != "third_party":
+            chance, witness = np.nonzero(self.verdicts.witness[belief, did] * saw)
+            held = belief[chance, witness][:, None]
+        else:  # each third party judges the witness by its own reading of the act
+            chance, witness = np.nonzero(self.verdicts.witness.max(0)[did] * saw)
+            held = belief[chance]
+        due = self.verdicts.witness[held, did[chance, witness][:, None]]
+        hits = self.rng.random((len(chance), count)) < exposure[chance, None] * vengefulness
+        hits &= self._others[chance] & (due > 0)
+        hits[np.arange(len(chance)), witness] = False
+        suffered = np.bincount(witness, (due * hits).sum(1), count)
+        return np.asarray(game.sanction_scale * suffered + game.enforcement_cost * hits.sum(0))
+
+    def _parents(self, payoffs: np.ndarray) -> np.ndarray:
+        game, count = self.parameters, len(payoffs)
+        excess = payoffs - payoffs.mean()
+        deviation = np.sqrt(excess @ excess / (count - (game.deviation == "sample")))
+        if deviation < _TOLERANCE:
+            offspring = np.full(count, 2 if game.ties == "twice" else 1)
+        else:
+            edge = deviation - _TOLERANCE
+            offspring = 1 + (excess >= edge) - (excess <= -edge)
+        parents = np.repeat(np.arange(count), offspring)
+        if len(parents) < count:
+            extra = parents[self.rng.integers(len(parents), size=count - len(parents))]
+            return np.append(parents, extra)
+        return np.asarray(self.rng.permutation(parents)[:count])
+
+    def _measure(self, genes: np.ndarray) -> None:
+        bold, vengeful = genes.sum(0).tolist()
+        count = len(genes)
+        self.boldness, self.vengefulness = bold / count / _TOP, vengeful / count / _TOP
+        self.established = bold <= 2 * count and vengeful >= 5 * count
+        self.collapsed = bold >= 6 * count and vengeful <= count
+        self.datacollector.collect(self)
+
+    def summary(self) -> dict[str, Any]:
+        """The last generation's measures and, with `until`, when that state was first reached."""
+        figures, until = super().summary(), self.parameters.until
+        if until == "end":
+            return figures
+        reached = self.generation if getattr(self, until) else None
+        return figures | convergence(reached, self.generation)

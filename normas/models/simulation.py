@@ -1,0 +1,55 @@
+"""What the ready models share: checked parameters, a seed, a series and a summary."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+import mesa
+import numpy as np
+import pandas as pd
+
+from normas.errors import NormasError
+from normas.models.parameters import Parameters
+from normas.norms.rule_set import Norms
+
+P = TypeVar("P", bound=Parameters)
+
+
+class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
+    """A Mesa model that stops by itself. Its `measures` are attributes, collected at each step."""
+
+    name: ClassVar[str]
+    measures: ClassVar[tuple[str, ...]]
+    parameter_class: type[P]
+    norms: Norms | None = None
+
+    def __init__(self, seed: int, rng: Any, parameters: Mapping[str, Any]) -> None:
+        self.parameters = self.parameter_class.checked(parameters)
+        if isinstance(rng, np.random.Generator | np.random.BitGenerator | np.random.SeedSequence):
+            rng = np.random.default_rng(rng).integers(2**32)
+        seed = seed if rng is None else rng
+        if not isinstance(seed, int | np.integer) or seed < 0:
+            raise NormasError(f"a seed is a whole number from 0, not {seed!r}")
+        self.run_seed = int(seed)
+        super().__init__(rng=self.run_seed)
+        self.random.seed(self.run_seed)  # Mesa's releases derive it from rng in different ways
+        self.datacollector = mesa.DataCollector({name: name for name in self.measures})
+
+    def run(self) -> Self:
+        """Run the remaining steps, and return the model."""
+        while self.running:
+            self.step()
+        return self
+
+    def series(self) -> pd.DataFrame:
+        """The measures, with a row for the start and one for each step."""
+        table: pd.DataFrame = self.datacollector.get_model_vars_dataframe()
+        return table.rename_axis("step").reset_index()
+
+    def summary(self) -> dict[str, Any]:
+        """The run's figures."""
+        return {name: getattr(self, name) for name in self.measures}
+
+
+def convergence(time: float | None, elapsed: float) -> dict[str, Any]:
+    """The figures by which a sweep knows a censored run: its `time` is only a lower bound."""
+    return {"converged": time is not None, "time": elapsed if time is None else time}

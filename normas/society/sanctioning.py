@@ -1,0 +1,79 @@
+"""How accusations become sanctions. Any function with the same arguments will do as well."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from normas.errors import NormasError
+from normas.norms.outcome import Outcome
+from normas.prolog.terms import Term
+from normas.society.witnesses import Agent
+
+Violations: TypeAlias = tuple[Outcome, ...]
+Believe: TypeAlias = Callable[[Agent], Violations]
+
+
+class Sanction(NamedTuple):
+    """Those who impose a sanction together, and the violations that they hold against the actor."""
+
+    by: tuple[Agent, ...]
+    violations: Violations
+
+
+Sanctioning: TypeAlias = Callable[[Mapping[Agent, Violations], Believe], Iterable[Sanction]]
+
+
+def severity(violations: Iterable[Outcome]) -> float:
+    """Add up the sanctions: the first number in each, or 1 if there is none."""
+    sizes = []
+    for violation in violations:
+        for sanction in violation.sanctions or [None]:
+            parts = sanction.args if isinstance(sanction, Term) else [sanction]
+            sizes.append(next((part for part in parts if isinstance(part, int | float)), 1))
+    return float(sum(sizes))
+
+
+@dataclass(frozen=True)
+class Peers:
+    """Each witness who accuses imposes the sanction, so penalties add up."""
+
+    def __call__(self, accusers: Mapping[Agent, Violations], believe: Believe) -> list[Sanction]:
+        return [Sanction((accuser,), violations) for accuser, violations in accusers.items()]
+
+
+@dataclass(frozen=True)
+class Quorum:
+    """One sanction, for each norm that at least `size` witnesses accuse the actor under."""
+
+    size: int = 2
+
+    def __post_init__(self) -> None:
+        if self.size < 1:
+            raise NormasError(f"a quorum is at least 1, not {self.size}")
+
+    def __call__(self, accusers: Mapping[Agent, Violations], believe: Believe) -> list[Sanction]:
+        votes = Counter(norm for own in accusers.values() for norm in {v.norm for v in own})
+        upheld: dict[str, Violations] = {}
+        by = []
+        for accuser, own in accusers.items():
+            if norms := [v.norm for v in own if votes[v.norm] >= self.size]:
+                by.append(accuser)
+                for norm in norms:
+                    upheld.setdefault(norm, tuple(v for v in own if v.norm == norm))
+        return [Sanction(tuple(by), sum(upheld.values(), ()))] if by else []
+
+
+@dataclass(frozen=True)
+class Authority:
+    """On `reports` accusations, the authority looks for itself and sanctions what it finds, once.
+
+    `agent` may have a perceiver and norms of its own. Without one, the truth is found.
+    """
+
+    agent: Agent = None
+    reports: int = 1
+
+    def __call__(self, accusers: Mapping[Agent, Violations], believe: Believe) -> list[Sanction]:
+        found = believe(self.agent) if len(accusers) >= self.reports else ()
+        return [Sanction((self.agent,), found)] if found else []

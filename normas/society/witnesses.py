@@ -1,0 +1,103 @@
+"""Who sees an act. Any function from the actor to a list of agents will do as well as these."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from normas.errors import NormasError
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+Agent: TypeAlias = Any
+Witnesses: TypeAlias = Callable[[Agent], Iterable[Agent]]
+
+
+class _Some:
+    def __init__(self, chance: float, most: int | None) -> None:
+        if not 0 <= chance <= 1 or (most is not None and most < 0):
+            raise NormasError(
+                f"witnesses need a chance from 0 to 1 and a most from 0, not {chance} and {most}"
+            )
+        self._chance, self._most = chance, most
+
+    def _of(self, actor: Agent, near: list[Any]) -> list[Any]:
+        if self._chance < 1:
+            near = [each for each in near if actor.random.random() < self._chance]
+        if self._most is None:
+            return near
+        return list(actor.random.sample(near, min(self._most, len(near))))
+
+
+class ByNetwork(_Some):
+    """The actor's neighbours in a networkx graph, which may change as the model runs.
+
+    Args:
+        graph: Its nodes are the agents themselves, unless `agents` is given.
+        agents: The agent at each node: a mapping, or a list or AgentSet in the order of the nodes.
+        chance: That each neighbour is looking.
+        most: Take at most this many, at random.
+    """
+
+    def __init__(
+        self,
+        graph: "nx.Graph[Any]",
+        agents: Mapping[Hashable, Agent] | Iterable[Agent] | None = None,
+        *,
+        chance: float = 1.0,
+        most: int | None = None,
+    ) -> None:
+        super().__init__(chance, most)
+        self._graph = graph
+        if agents is not None and not isinstance(agents, Mapping):
+            if len(listed := list(agents)) != len(graph):
+                raise NormasError(f"there are {len(listed)} agents for {len(graph)} nodes")
+            agents = dict(zip(graph, listed, strict=True))
+        self._agent_at = dict(agents or {})
+        self._node_of = {agent: node for node, agent in self._agent_at.items()}
+
+    def __call__(self, actor: Agent) -> list[Agent]:
+        node = self._node_of.get(actor, actor)
+        if node not in self._graph:
+            raise NormasError(
+                f"agent {actor.unique_id} is at no node; give ByNetwork the agents after the graph"
+            )
+        near = [other for other in self._graph.neighbors(node) if other != node]
+        return [self._agent_at.get(other, other) for other in self._of(actor, near)]
+
+
+class ByGrid(_Some):
+    """Those within `radius` of the actor's cell, in any space of `mesa.discrete_space`."""
+
+    def __init__(self, radius: int = 1, *, chance: float = 1.0, most: int | None = None) -> None:
+        super().__init__(chance, most)
+        self._radius = radius
+
+    def __call__(self, actor: Agent) -> list[Agent]:
+        cell = getattr(actor, "cell", None)
+        if cell is None:
+            raise NormasError(f"agent {actor.unique_id} is in no cell, so ByGrid has no place")
+        near = cell.get_neighborhood(self._radius, include_center=True) if self._radius else cell
+        return self._of(actor, [other for other in near.agents if other is not actor])
+
+
+class ByChance(_Some):
+    """Anyone in the model, or in the AgentSet `among`, each with this chance."""
+
+    def __init__(
+        self, chance: float = 1.0, *, most: int | None = None, among: Sequence[Agent] | None = None
+    ) -> None:
+        super().__init__(chance, most)
+        self._among = among
+        self._listed: list[Agent] = []
+        self._listed_at: object = None
+
+    def __call__(self, actor: Agent) -> list[Agent]:
+        model = actor.model
+        among = model.agents if self._among is None else self._among
+        # Listed once a step, so that an act costs as much as its witnesses and not as the crowd.
+        if (now := (id(model), model.steps, len(among))) != self._listed_at:
+            self._listed, self._listed_at = list(among), now
+        count = int(model.rng.binomial(len(among) - (actor in among), self._chance))
+        count = count if self._most is None else min(count, self._most)
+        drawn = model.random.sample(self._listed, min(count + 1, len(among)))
+        return [other for other in drawn if other is not actor][:count]

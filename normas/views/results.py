@@ -1,0 +1,213 @@
+"""Run a sweep, and look at its results."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+import pyarrow
+
+from normas.errors import NormasError, suggestion
+from normas.experiments import measures
+from normas.experiments.sweeps.plan import make_plan
+from normas.experiments.sweeps.runner import BOOKKEEPING, FORMAT, VERSION, run_plan
+from normas.experiments.sweeps.worker import FAILED
+from normas.files import staged
+from normas.journal import read_manifest
+from normas.views.spreadsheets import write_csv
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def sweep(
+    model: type | str,
+    vary: Mapping[str, Iterable[Any]] | None = None,
+    *,
+    fixed: Mapping[str, Any] | None = None,
+    runs: int = 10,
+    seed: int = 0,
+    workers: int = 1,
+    scheduler: str | None = None,
+    out: str | os.PathLike[str] | None = None,
+    max_steps: int | None = None,
+    every: int = 1,
+    say: Callable[[str], None] = lambda _: None,
+) -> "Results":
+    """Run a model many times at each combination of values. The same call resumes a sweep.
+
+    Args:
+        model: A Mesa model's class, or the name of a ready one.
+        vary: The values to try for each of some parameters.
+        fixed: The values of others.
+        runs: How many for each combination. Every combination gets the same seeds.
+        seed: The same seed gives the same results, on any number of workers.
+        workers: How many processes to use on this machine.
+        scheduler: The address of a Dask scheduler, to use its workers instead.
+        out: The folder. By default, one under `runs`.
+        max_steps: Cut a run off, as censored, after this many. For a model of your own, 1,000.
+        every: Keep only every so many rows of each time series, and the last.
+        say: Called with each line of progress.
+    """
+    counts = {
+        "runs": runs,
+        "workers": workers,
+        "every": every,
+        "seed": seed,
+        "max_steps": max_steps,
+    }
+    for name, value in counts.items():
+        if value is not None and not (isinstance(value, int) and value >= (name != "seed")):
+            raise NormasError(
+                f"{name} must be a whole number from {int(name != 'seed')}, not {value!r}"
+            )
+    remote = workers > 1 or scheduler is not None
+    plan = make_plan(model, vary or {}, fixed or {}, runs, seed, max_steps, every, remote)
+    return Results(run_plan(plan, None if out is None else Path(out), workers, scheduler, say))
+
+
+class Results:
+    """A finished sweep, opened from its folder.
+
+    Attributes:
+        runs: A row for each run, with its parameters, its status and its final results.
+        varied: The names of the parameters that were varied.
+        manifest: The settings, the rules' text and the versions.
+    """
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self.folder = Path(folder)
+        self.manifest = read_manifest(self.folder, FORMAT, VERSION).model_dump()
+        self.varied: list[str] = list(self.manifest["settings"]["vary"])
+        self.runs = self._table("runs")
+
+    def _table(self, name: str) -> pd.DataFrame:
+        path = self.folder / f"{name}.parquet"
+        if not path.exists():
+            raise NormasError(f"{self.folder}: the sweep is not finished; run it again to go on")
+        try:
+            return pd.read_parquet(path)
+        except (pyarrow.ArrowException, OSError):
+            raise NormasError(f"{path}: it is damaged; the same sweep writes it again") from None
+
+    @cached_property
+    def series(self) -> pd.DataFrame:
+        """A row for each step of each run, with the varied parameters."""
+        series = self._table("series")
+        return self.runs[["run", *self.varied]].merge(series, on="run", suffixes=(None, "_now"))
+
+    @property
+    def measures(self) -> list[str]:
+        """The final results that are numbers or truth values."""
+        others = {*BOOKKEEPING, *self.manifest["about"]["parameters"]}
+        numeric = self.runs.select_dtypes(["number", "bool", "boolean"])
+        return [str(name) for name in numeric if name not in others]
+
+    def _settings(self, *apart_from: str) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
+        keys = [name for name in self.varied if name not in apart_from]
+        if not keys:
+            yield {}, self.runs
+        for values, rows in self.runs.groupby(keys, sort=False, dropna=False) if keys else ():
+            yield dict(zip(keys, values, strict=True)), rows
+
+    def summary(self, *names: str) -> pd.DataFrame:
+        """For each setting and measure, the mean and its interval. Censored runs are counted in."""
+        wanted = [_known(name, self.measures, "result") for name in names] or self.measures
+        return pd.DataFrame(
+            setting
+            | {"measure": name}
+            | dict(zip(("mean", "low", "high"), measures.mean_interval(rows[name]), strict=True))
+            | {"n": int(rows[name].count())}
+            | _counts(rows)
+            for setting, rows in self._settings()
+            for name in wanted
+        )
+
+    def time_to_convergence(self) -> pd.DataFrame:
+        """For each setting, the Kaplan-Meier median of `time`, or of the steps that were run."""
+        column = "time" if "time" in self.measures else "steps_run"
+        found = []
+        for setting, rows in self._settings():
+            ran = rows[rows.status != FAILED]
+            median = measures.median_time(ran[column], ran.censored) if len(ran) else (None,) * 3
+            figures = dict(zip(("median", "low", "high"), median, strict=True))
+            found.append(setting | figures | {"n": len(ran)} | _counts(rows))
+        return pd.DataFrame(found)
+
+    def survival(
+        self, measure: str = "compliance", at_least: float = 0.5, start: int = 0
+    ) -> pd.DataFrame:
+        """For each setting and time, the share of runs whose measure has held up since `start`."""
+        series = self.series[self.series.step >= start]
+        values = series[_known(measure, self._series_measures(), "time series")].astype(float)
+        fell = series.step[values < at_least].groupby(series.run).min()
+        last = series.step.groupby(series.run).max()
+        curves = []
+        for setting, rows in self._settings():
+            if len(runs := last.index.intersection(pd.Index(rows.run))):
+                ends = fell.reindex(runs)
+                curve = measures.survival_curve(ends.fillna(last[runs]), ends.isna())
+                curves.append(curve.assign(**setting)[[*setting, *curve]])
+        if not curves:
+            raise NormasError(f"no run lasted until step {start}")
+        return pd.concat(curves, ignore_index=True)
+
+    def critical_mass(self, parameter: str = "committed", outcome: str = "tipped") -> pd.DataFrame:
+        """For each setting of the others, the `parameter` at which half of the runs tip."""
+        _known(parameter, self.varied, "varied parameter")
+        _known(outcome, self.measures, "result")
+        found = []
+        for setting, rows in self._settings(parameter):
+            ran = rows.dropna(subset=outcome)
+            mass = measures.critical_mass(ran[parameter], ran[outcome]) if len(ran) else (None,) * 3
+            figures = dict(zip(("critical_mass", "low", "high"), mass, strict=True))
+            found.append(setting | figures | {"n": len(ran)})
+        return pd.DataFrame(found)
+
+    def _series_measures(self) -> list[str]:
+        numeric = self.series.select_dtypes(["number", "bool", "boolean"])
+        return [str(name) for name in numeric if name not in ("run", "step", *self.varied)]
+
+    def plot(self, measure: str, over: str | None = None) -> "Figure":
+        """A measure with its 95% intervals: over time, or at the end `over` a varied parameter."""
+        from normas.views.sweep_plots import final_figure, time_figure
+
+        if over is None and measure in self._series_measures():
+            groups = [(setting, rows.run) for setting, rows in self._settings()]
+            return time_figure(self.series, measure, groups)
+        _known(measure, [*self.measures, *([] if over else self._series_measures())], "result")
+        over = (
+            _known(over, self.varied, "varied parameter") if over else next(iter(self.varied), None)
+        )
+        return final_figure(self.summary(measure), measure, over, self.varied)
+
+    def to_csv(self, folder: str | os.PathLike[str]) -> None:
+        """Write runs.csv, series.csv and summary.csv into a new folder."""
+        with staged(Path(folder)) as draft:
+            draft.mkdir()
+            for name, table in (
+                ("runs", self.runs),
+                ("series", self.series),
+                ("summary", self.summary()),
+            ):
+                write_csv(table, draft / f"{name}.csv")
+
+    def __repr__(self) -> str:
+        counts = _counts(self.runs)
+        return (
+            f"<Results of {self.manifest['settings']['model']} in {self.folder}: "
+            f"{len(self.runs):,} runs, {counts['censored']} censored, {counts['failed']} failed>"
+        )
+
+
+def _counts(rows: pd.DataFrame) -> dict[str, Any]:
+    return {"censored": int(rows.censored.sum()), "failed": int((rows.status == FAILED).sum())}
+
+
+def _known(name: str, known: list[str], kind: str) -> str:
+    if name not in known:
+        listed = f"; there are {', '.join(known)}" if known else ""
+        raise NormasError(f"the sweep has no {kind} {name}{suggestion(name, known) or listed}")
+    return name

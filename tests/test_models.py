@@ -1,0 +1,180 @@
+"""The classic models: what their rules and options change, and their replication."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pytest
+
+import normas
+from normas import Commons, IndirectReciprocity, Metanorms, NamingGame, NormasError
+from normas.experiments import references
+from normas.experiments import replicate as replication
+from normas.models.assessment import action_of, assessment_norms, assessment_of
+from normas.models.catalogue import MODELS, ready_model
+from normas.norms.sources import LIBRARY
+
+SMALL = {
+    "town": {"residents": 10, "steps": 3},
+    "metanorms": {"generations": 10},
+    "naming_game": {"agents": 20},
+    "social_learning": {"agents": 20, "iterations": 20},
+    "reputation": {"agents": 10, "steps": 10, "execution_error": 0.2},
+    "commons": {"fishers": 5, "steps": 5},
+}
+
+
+def edited(name, old, new):
+    text = (LIBRARY / f"{name}.pl").read_text()
+    assert old in text
+    return normas.Norms.from_text(text.replace(old, new))
+
+
+def mean(model, result, runs=8, **parameters):
+    return np.mean([model(seed=s, **parameters).run().summary()[result] for s in range(runs)])
+
+
+@pytest.mark.parametrize("name", [name for name in MODELS if name != "town"])
+def test_each_model_runs_from_the_command_line_and_repeats(cli, name):
+    settings = [f"--set={key}={value}" for key, value in SMALL[name].items()]
+    ran = cli("run", name, *settings, "--seed", 3, "--json", "--out", "out")
+    model = ready_model(name)(rng=3, **SMALL[name]).run()
+    assert ran.rows == [{k: v if v == v else None for k, v in model.summary().items()}]
+    assert json.loads(Path("out/manifest.json").read_text())["simulation"] == name
+    assert len(Path("out/series.csv").read_text().splitlines()) == model.steps + 2
+    assert not model.series().equals(ready_model(name)(seed=4, **SMALL[name]).run().series())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["metanorm"], "did you mean metanorms?"),
+        (["metanorms", "--set", "generation=5"], "did you mean generations?"),
+        (["metanorms", "--set", "miss=2"], "less than or equal to 1"),
+        (["metanorms", "--norms", "traffic"], "traffic.pl: the game cannot be judged"),
+        (["metanorms", "--model", "oracle"], "--model does not apply"),
+        (["naming_game", "--norms", "everyday"], "--norms does not apply"),
+        (["naming_game", "--set", "committed=0.1"], "needs variant=xie"),
+        (["naming_game", "--set", "network=latice"], "did you mean lattice?"),
+        (["social_learning", "--set", "agents=5"], "multiple of 2"),
+        (["reputation", "--set", "action=CDX"], "action=CDX"),
+    ],
+)
+def test_bad_input(cli, arguments, cause):
+    ran = cli("run", *arguments)
+    assert (ran.status, cause in ran.err) == (2, True), ran.err
+
+
+def test_the_rule_file_says_what_is_a_violation_and_who_must_punish():
+    def ends(**options):
+        return [Metanorms(seed=seed, **options).run().summary() for seed in range(3)]
+
+    no_duty = edited(
+        "metanorms", "[on(violated(cooperate, A)),", "[dormant, on(violated(cooperate, A)),"
+    )
+    assert (
+        mean(Metanorms, "vengefulness") > 0.7 > 0.5 > mean(Metanorms, "vengefulness", norms=no_duty)
+    )
+    assert ends(norms=no_duty) == ends(metanorms=False)
+    allowed = edited("metanorms", 'text("Do not defect.")', "dormant")
+    assert all(end["boldness"] > 0.8 and end["compliance"] == 1 for end in ends(norms=allowed))
+
+
+def test_a_state_that_is_never_reached_is_not_converged():
+    summary = Metanorms(until="collapsed", generations=5).run().summary()
+    assert (summary["converged"], summary["time"]) == (False, 5)
+
+
+def test_selection_keeps_the_population_and_follows_the_tie_rule():
+    payoffs = np.array([10.0] * 10 + [-10.0] * 10)  # exactly one deviation from the mean
+    assert sorted(Metanorms()._parents(payoffs)) == sorted([*range(10)] * 2)
+    assert sorted(Metanorms(deviation="sample")._parents(payoffs)) == [*range(20)]
+    assert len(set(Metanorms()._parents(np.zeros(20)))) < 20
+    assert len(set(Metanorms(ties="once")._parents(np.zeros(20)))) == 20
+
+
+def test_the_naming_game_on_any_graph(write):
+    for pairing in ("speaker_first", "hearer_first", "edge"):
+        game = NamingGame(graph=nx.florentine_families_graph(), pairing=pairing, steps=5000).run()
+        assert len({speaker.word for speaker in game.speakers}) == game.words == 1
+    apart = nx.disjoint_union(nx.complete_graph(6), nx.complete_graph(4))
+    summary = NamingGame(graph=apart, steps=200).run().summary()
+    assert (summary["converged"], summary["consensus"], summary["words"]) == (False, 0.6, 2)
+    edges = write("edges.csv", "Source;Target\na;b\n\nb;c\n")
+    assert NamingGame(network=str(edges)).run().parameters.agents == 3
+    for network in ("ring", "lattice", "small_world", "scale_free", "random"):
+        assert NamingGame(network=network, agents=16).run().summary()["converged"]
+    with pytest.raises(NormasError, match="no edge"):
+        NamingGame(graph=nx.empty_graph(3))
+
+
+@pytest.mark.parametrize(("name", "codes"), references.LEADING_EIGHT.items())
+def test_the_rule_files_are_the_leading_eight(name, codes):
+    assessment = assessment_of(normas.load(f"assessment/{name}"))
+    assert assessment == assessment_of(assessment_norms(codes[0]))
+    assert "".join("G" if good else "B" for good in assessment.values()) == codes[0]
+    assert action_of(None, assessment) == action_of(codes[1], assessment)
+
+
+def test_private_noisy_views_undo_stern_judging_but_not_simple_standing():
+    def cooperation(rule, views):
+        noisy = {"views": views, "perception_error": 0.05, "agents": 40, "steps": 60}
+        return mean(IndirectReciprocity, "cooperation", 1, norms=f"assessment/{rule}", **noisy)
+
+    assert cooperation("stern_judging", "public") > 0.9
+    assert 0.4 < cooperation("stern_judging", "private") < 0.6
+    assert cooperation("simple_standing", "private") > 0.8
+
+
+def test_defectors_are_imitated_only_where_nobody_minds_them():
+    mixed = {"initial_defectors": 0.2, "imitation": 0.1, "agents": 50, "steps": 150}
+    assert (
+        mean(IndirectReciprocity, "defectors", 2, norms="assessment/stern_judging", **mixed) < 0.05
+    )
+    assert mean(IndirectReciprocity, "defectors", 2, norms="GGGGGGGG", action="CCCC", **mixed) > 0.9
+
+
+def test_the_fishery_needs_monitoring_graduated_sanctions_and_a_sound_quota():
+    def collapses(**options):
+        return Commons(fishers=10, steps=45, **{"monitoring": 0.1, **options}).run().collapsed
+
+    assert not collapses()
+    assert collapses(monitoring=0)
+    assert collapses(graduated=False)
+    assert collapses(quota=8)
+    assert collapses(norms=edited("commons", "Tons = 4", "Tons = 8"))
+
+
+def test_a_town_may_sanction_by_quorum_or_by_authority():
+    def town(**options):
+        noisy = "noisy:false_alarm=0.1"
+        return normas.Town(perceiver=noisy, residents=30, steps=20, **options).run()
+
+    events = town(quorum=2).tables()["events"]
+    assert set(events.sanctioners) == {0, 2, 3}
+    assert (events.result == "wrongful").any()
+    assert town(authority=True).summary()["wrongful_sanctions"] == 0
+
+
+def test_a_small_replication(cli):
+    ran = cli("replicate", "--quick", "--json", "--workers", 2, "--out", "out")
+    assert ran.status == 0, [row for row in ran.rows if not row["ok"]]
+    models = {row["model"] for row in ran.rows}
+    assert models == {path.stem for path in Path("out").glob("*.png")}
+    assert len(models) == 4
+
+
+def test_a_figure_outside_its_interval_fails_the_replication(cli, monkeypatch):
+    study = next(each for each in references.STUDIES if each.name == "100 agents")
+    ring = replace(study, parameters={"network": "ring"}, runs=5)
+    (sample,) = replication._samples([ring], 0, 1, print)
+    check = replication._check("", "", study.references[0], sample.results.interactions)
+    assert check.high == pytest.approx(2491 + 4 * 569 * (1 / 5 + 1 / 4000) ** 0.5)
+    monkeypatch.setattr(
+        replication, "replicate", lambda *_: replication.Replication([check], {}, [])
+    )
+    monkeypatch.setattr("normas.views.classic_figures.classic_figures", lambda _: {})
+    ran = cli("replicate")
+    assert (ran.status, "OUTSIDE" in ran.out) == (1, True)
