@@ -10,7 +10,10 @@ if TYPE_CHECKING:
     from normas.experiments.measures import consensus
     from normas.models.commons import Commons
     from normas.models.metanorms import Metanorms
+    from normas.models.model_population import ModelPopulation
     from normas.models.naming_game import NamingGame
+    from normas.models.newcomer import Newcomer
+    from normas.models.policy import Policy
     from normas.models.reputation import IndirectReciprocity
     from normas.models.social_learning import SocialLearning
     from normas.models.town import Town
@@ -23,6 +26,9 @@ if TYPE_CHECKING:
     from normas.perception.questions import Answer, Backend, Question
     from normas.perception.scenes import Scene, read_scenes
     from normas.prolog.terms import Term
+    from normas.society.identification.bayes import BayesianLearner
+    from normas.society.identification.learner import Learner
+    from normas.society.identification.mining import AssociationLearner
     from normas.society.institution import Institution
     from normas.society.reputation import Reputation
     from normas.society.sanctioning import Authority, Peers, Quorum
@@ -34,8 +40,10 @@ if TYPE_CHECKING:
 # Imported on first use: Mesa alone takes seconds, and `normas check` needs none of it.
 _HOMES = {
     "Answer": "perception.questions",
+    "AssociationLearner": "society.identification.mining",
     "Authority": "society.sanctioning",
     "Backend": "perception.questions",
+    "BayesianLearner": "society.identification.bayes",
     "ByChance": "society.witnesses",
     "ByGrid": "society.witnesses",
     "ByNetwork": "society.witnesses",
@@ -44,14 +52,18 @@ _HOMES = {
     "IndirectReciprocity": "models.reputation",
     "Institution": "society.institution",
     "Judgement": "norms.judgement",
+    "Learner": "society.identification.learner",
     "Metanorms": "models.metanorms",
+    "ModelPopulation": "models.model_population",
     "Monitor": "norms.monitor",
     "NamingGame": "models.naming_game",
+    "Newcomer": "models.newcomer",
     "NormasError": "errors",
     "Norms": "norms.rule_set",
     "Outcome": "norms.outcome",
     "Peers": "society.sanctioning",
     "Perceiver": "perception.perceiver",
+    "Policy": "models.policy",
     "Question": "perception.questions",
     "Quorum": "society.sanctioning",
     "Reputation": "society.reputation",
@@ -73,8 +85,10 @@ _HOMES = {
 
 __all__ = [
     "Answer",
+    "AssociationLearner",
     "Authority",
     "Backend",
+    "BayesianLearner",
     "ByChance",
     "ByGrid",
     "ByNetwork",
@@ -83,14 +97,18 @@ __all__ = [
     "IndirectReciprocity",
     "Institution",
     "Judgement",
+    "Learner",
     "Metanorms",
+    "ModelPopulation",
     "Monitor",
     "NamingGame",
+    "Newcomer",
     "NormasError",
     "Norms",
     "Outcome",
     "Peers",
     "Perceiver",
+    "Policy",
     "Question",
     "Quorum",
     "Reputation",

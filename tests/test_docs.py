@@ -45,7 +45,8 @@ def test_every_public_name_parameter_and_allowed_goal_is_documented():
         assert getattr(normas, name).__doc__
         assert f"`{name}" in page("reference.md")
     for model in MODELS:
-        text = page("town.md" if model == "town" else "models.md")
+        homes = {"town": "town", "newcomer": "learning", "model_population": "populations"}
+        text = page(f"{homes.get(model, 'models')}.md")
         fields = ready_model(model).parameter_class.model_fields
         assert [name for name in fields if f"`{name}`" not in text] == []
     lists = (

@@ -13,11 +13,10 @@ from normas import Commons, IndirectReciprocity, Metanorms, NamingGame, NormasEr
 from normas.experiments import references
 from normas.experiments import replicate as replication
 from normas.models.assessment import action_of, assessment_norms, assessment_of
-from normas.models.catalogue import MODELS, ready_model
+from normas.models.catalogue import ready_model
 from normas.norms.sources import LIBRARY
 
 SMALL = {
-    "town": {"residents": 10, "steps": 3},
     "metanorms": {"generations": 10},
     "naming_game": {"agents": 20},
     "social_learning": {"agents": 20, "iterations": 20},
@@ -36,7 +35,7 @@ def mean(model, result, runs=8, **parameters):
     return np.mean([model(seed=s, **parameters).run().summary()[result] for s in range(runs)])
 
 
-@pytest.mark.parametrize("name", [name for name in MODELS if name != "town"])
+@pytest.mark.parametrize("name", SMALL)
 def test_each_model_runs_from_the_command_line_and_repeats(cli, name):
     settings = [f"--set={key}={value}" for key, value in SMALL[name].items()]
     ran = cli("run", name, *settings, "--seed", 3, "--json", "--out", "out")

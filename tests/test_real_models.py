@@ -152,3 +152,13 @@ def test_a_real_server_that_ignores_logprobs_schemas_and_pictures(served):
 
     blind = eye.judge(norms, Scene(image=PORTRAIT, agents=["the woman"]))
     assert set(blind.failures) == {"the server ignores pictures for this model"}
+
+
+def test_a_local_chat_model_gives_a_policy_and_replies(write):
+    policy = normas.Policy.tabulate(f"local:{CHAT_MODEL}", ["Zorv", "M"], memory=0)
+    assert 0 < policy.on_topic < 1
+    assert policy.chance((), 0) != policy.chance((), 1)
+    row = {"question": "Which is a fruit?", "choices": ["apple", "car"], "answer_idx": 0}
+    done = normas.bench("social", data=write("q.jsonl", [row]), model=f"local:{CHAT_MODEL}")
+    assert [result["failed_answers"] for result in done.results[:2]] == [0, 0]
+    assert done.results[0]["questions"] >= 4

@@ -7,7 +7,18 @@ from typing import Annotated
 import typer
 
 from normas._version import __version__
-from normas.cli import bench, calibrate, check, judge, monitor, replicate, run, sweep
+from normas.cli import (
+    bench,
+    calibrate,
+    check,
+    judge,
+    learn,
+    monitor,
+    replicate,
+    run,
+    sweep,
+    tabulate,
+)
 from normas.errors import NormasError
 
 app = typer.Typer(
@@ -23,6 +34,8 @@ for command in (
     check.check,
     calibrate.calibrate,
     bench.bench,
+    learn.learn,
+    tabulate.tabulate,
     sweep.sweep,
     replicate.replicate,
 ):

@@ -13,6 +13,7 @@ from normas.models.catalogue import MODELS, ready_model
 
 if TYPE_CHECKING:
     from normas.models.simulation import Simulation
+    from normas.perception.perceiver import Perceiver
 
 _STEPS_BETWEEN_REPORTS = 40
 
@@ -28,33 +29,36 @@ def run(
     preview: opt.PreviewFlag = False,
 ) -> None:
     """Simulate a society, and write its tables and a report."""
-    from normas.norms.rule_set import load
-
     values: dict[str, Any] = dict(opt.split_setting(each, "--set") for each in settings or [])
     kind = ready_model(simulation)
-    kind.parameter_class.checked(values)
+    takes = inspect.signature(kind.__init__).parameters
+    kind.parameter_class.checked(
+        {k: v for k, v in values.items() if k != "policy" or k not in takes}
+    )
+    if norms and "norms" not in takes:
+        raise NormasError(f"{simulation} has no rule file, so --norms does not apply")
+    if preview and simulation != "town":
+        raise NormasError("--preview is only for the town")
+    values |= {"seed": context.params["seed"], **({"norms": norms} if norms else {})}
     folder = opt.output_folder(out, simulation)
-    if simulation == "town":
-        model = _town(context, load(norms or "everyday"), values, preview, as_json)
-        if model is None:
-            return
-    else:
-        if given := [*given_perceiver_options(context), *["--preview"] * preview]:
+    if "perceiver" not in takes:
+        if given := given_perceiver_options(context):
             raise NormasError(f"{simulation} reads no scenes, so {given[0]} does not apply")
-        if norms and "norms" not in inspect.signature(kind.__init__).parameters:
-            raise NormasError(f"{simulation} has no rule file, so --norms does not apply")
-        values |= {"norms": norms} if norms else {}
-        model = kind(seed=context.params["seed"], **values)
+        model = _ran(kind(**values))
+    else:
+        if getattr(context.get_parameter_source("model"), "name", "") == "DEFAULT":
+            context.params["model"] = takes["perceiver"].default
+        with perceiving(context) as eye:
+            if preview:
+                opt.print_preview(_preview(eye, values), as_json)
+                return
+            if context.params["model"].startswith("local"):
+                opt.say("The first run downloads the model and takes minutes; answers are cached.")
+            model = _ran(kind(perceiver=eye, **values))
 
     from normas.experiments.manifest import finite_summary
     from normas.views.run_folder import save_run
 
-    report_at = _STEPS_BETWEEN_REPORTS
-    while model.running:
-        model.step()
-        if model.steps == report_at:
-            opt.say(f"Step {model.steps:,}")
-            report_at += max(_STEPS_BETWEEN_REPORTS, report_at // 4)
     report, summary = save_run(model, folder), finite_summary(model)
     if as_json:
         opt.print_json(summary)
@@ -64,21 +68,24 @@ def run(
         print("\n".join([*(f"{name:<24}{value:>8}" for name, value in rows), f"Report: {report}"]))
 
 
-def _town(
-    context: typer.Context, rules: Any, values: dict[str, Any], preview: bool, as_json: bool
-) -> "Simulation[Any] | None":
-    from normas.models.town import Town
+def _preview(eye: "Perceiver", values: dict[str, Any]) -> object:
+    from normas.models.town_parameters import TownParameters
     from normas.models.town_scenes import town_scenes
+    from normas.norms.rule_set import as_norms
 
-    model = context.params["model"]
-    with perceiving(context) as eye:
-        if preview:
-            scenes = town_scenes(rules, Town.parameter_class.checked(values))
-            opt.print_preview(eye.preview(rules, scenes, first_only=True), as_json)
-            return None
-        slow = " The first time, that downloads the model and takes minutes; answers are cached."
-        opt.say(f"Reading the scenes with {model}." + slow * model.startswith("local"))
-        return Town(norms=rules, perceiver=eye, seed=context.params["seed"], **values)
+    rules = as_norms(values.get("norms", "everyday"))
+    own = {name: value for name, value in values.items() if name not in ("norms", "seed")}
+    return eye.preview(rules, town_scenes(rules, TownParameters.checked(own)), first_only=True)
+
+
+def _ran(model: "Simulation[Any]") -> "Simulation[Any]":
+    report_at = _STEPS_BETWEEN_REPORTS
+    while model.running:
+        model.step()
+        if model.steps == report_at:
+            opt.say(f"Step {model.steps:,}")
+            report_at += max(_STEPS_BETWEEN_REPORTS, report_at // 4)
+    return model
 
 
 def _rows(summary: dict[str, Any]) -> list[tuple[str, str]]:
@@ -92,6 +99,7 @@ def _rows(summary: dict[str, Any]) -> list[tuple[str, str]]:
 def _town_rows(summary: dict[str, Any]) -> list[tuple[str, str]]:
     shares = {"final compliance": summary["compliance"]}
     shares |= {f"  {norm}": share for norm, share in summary["compliance_by_norm"].items()}
+    shares["believed required"] = summary["belief"]
     rows = [(name, "-" if share is None else f"{share:.0%}") for name, share in shares.items()]
     counts = ("events", "violations", "sanctions", "wrongful_sanctions", "missed_sanctions")
     return rows + [(name.replace("_", " "), f"{summary[name]:,}") for name in counts]

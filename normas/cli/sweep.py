@@ -28,7 +28,7 @@ def sweep(
     ] = None,
     settings: opt.Settings = None,
     norms: opt.NormsOption = None,
-    model: Annotated[str | None, opt.Option(help="The town's perceiver. Default: local.")] = None,
+    model: Annotated[str | None, opt.Option(help="The perceiver, if the model has one.")] = None,
     runs: Annotated[int, opt.Option(min=1, help="How many for each combination.")] = 10,
     seed: opt.Seed = 0,
     workers: Annotated[int, opt.Option(min=1, help="Processes on this machine.")] = 1,

@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from normas.experiments.versions import versions
+from normas.models.model_population import ModelPopulation
 from normas.models.simulation import Simulation
 from normas.models.town import Town
 from normas.models.town_scenes import STORIES
 from normas.norms.rule_set import book_of
-from normas.perception.perceiver import parts_of
+from normas.perception.perceiver import Perceiver, parts_of
 
 
 def run_manifest(model: Simulation[Any]) -> dict[str, Any]:
@@ -21,8 +22,13 @@ def run_manifest(model: Simulation[Any]) -> dict[str, Any]:
         "seed": model.run_seed,
         "parameters": model.parameters.model_dump(mode="json"),
     }
+    if eye := getattr(model, "perceiver", None):
+        manifest |= _perception(eye)
     if isinstance(model, Town):
-        manifest |= _perception(model)
+        scenes = Path(model.parameters.scenes or STORIES)
+        manifest["scenes_hash"] = hashlib.sha256(scenes.read_bytes()).hexdigest()
+    if isinstance(model, ModelPopulation):
+        manifest["policy"] = model.policy.model_dump(mode="json")
     if model.norms is not None:
         rules = {source.name: source.text for source in book_of(model.norms).sources}
         manifest |= {"norms": model.norms.name, "rule_hash": model.norms.hash, "rules": rules}
@@ -34,15 +40,11 @@ def finite_summary(model: Simulation[Any]) -> dict[str, Any]:
     return {name: None if value != value else value for name, value in model.summary().items()}
 
 
-def _perception(town: Town) -> dict[str, Any]:
-    assert town.perceiver is not None
-    _, reader = parts_of(town.perceiver)
-    usage = town.perceiver.usage
-    scenes = Path(town.parameters.scenes or STORIES)
+def _perception(eye: Perceiver) -> dict[str, Any]:
+    _, reader = parts_of(eye)
     return {
-        "model": town.perceiver.name,
+        "model": eye.name,
         "thresholds": {"yes": reader.yes, "no": reader.no},
         "calibration": reader.calibration and reader.calibration.model_dump(mode="json"),
-        "usage": {**vars(usage), "failures": dict(usage.failures)},
-        "scenes_hash": hashlib.sha256(scenes.read_bytes()).hexdigest(),
+        "usage": {**vars(eye.usage), "failures": dict(eye.usage.failures)},
     }

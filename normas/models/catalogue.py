@@ -15,6 +15,8 @@ MODELS = {
     "social_learning": "SocialLearning",
     "reputation": "IndirectReciprocity",
     "commons": "Commons",
+    "newcomer": "Newcomer",
+    "model_population": "ModelPopulation",
 }
 
 

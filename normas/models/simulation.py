@@ -45,6 +45,10 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
         table: pd.DataFrame = self.datacollector.get_model_vars_dataframe()
         return table.rename_axis("step").reset_index()
 
+    def files(self) -> Mapping[str, str]:
+        """Further texts for a run's folder, by their names."""
+        return {}
+
     def summary(self) -> dict[str, Any]:
         """The run's figures."""
         return {name: getattr(self, name) for name in self.measures}

@@ -2,62 +2,26 @@
 
 import os
 from collections.abc import Mapping
-from functools import partial
 from operator import attrgetter
 from typing import Any
 
-import mesa
 import networkx as nx
 import pandas as pd
 
 from normas.models import town_figures
+from normas.models.resident import Resident
 from normas.models.simulation import Simulation
+from normas.models.town_beliefs import Sight
+from normas.models.town_minds import Minds
 from normas.models.town_parameters import TownParameters
 from normas.models.town_scenes import STORIES, Deed, ReadScenes, group_occasions, read_town
 from normas.norms.rule_set import Norms, as_norms
 from normas.perception.perceiver import Perceiver
 from normas.society.casebook import Case
 from normas.society.institution import Institution
-from normas.society.learning import Choice
 from normas.society.ledger import Incident
 from normas.society.sanctioning import Authority, Peers, Quorum, Sanctioning, Violations, severity
 from normas.society.witnesses import ByNetwork
-
-
-class Resident(mesa.Agent):  # type: ignore[misc]
-    """Knows no norm of conduct for itself: it learns what yielding and speaking up have paid."""
-
-    def __init__(self, town: "Town", node: int) -> None:
-        super().__init__(town)
-        self.node = node
-        self.payoff = 0.0
-        self.yielding = [Choice() for _ in town.occasions]
-        self.speaking = Choice()
-
-    def decide(self, choice: Choice) -> bool:
-        """Make one of the resident's choices."""
-        parameters = self.model.parameters
-        return choice.decide(self.model.random, parameters.temperature, parameters.exploration)
-
-    def learn(self, choice: Choice, did: bool, payoff: float) -> None:
-        """Take the payoff of a choice."""
-        self.payoff += payoff
-        choice.learn(did, payoff, self.model.parameters.learning_rate)
-
-    def speaks_up(self, violations: Violations) -> bool:
-        """Whether to accuse, which the institution asks of a witness who sees a violation."""
-        return bool(self.model.parameters.enforcement and self.decide(self.speaking))
-
-    def step(self) -> None:
-        """Perhaps meet an occasion, and act on it in front of some neighbours."""
-        town, parameters, random = self.model, self.model.parameters, self.model.random
-        if random.random() >= parameters.activity:
-            return
-        occasion = random.choice(town.occasions)
-        choice = self.yielding[occasion.index]
-        yields = self.decide(choice)
-        penalty = town.react(self, random.choice(occasion.deeds[yields]))
-        self.learn(choice, yields, parameters.temptation * yields - penalty)
 
 
 class Town(Simulation[TownParameters]):
@@ -71,7 +35,7 @@ class Town(Simulation[TownParameters]):
     """
 
     name = "town"
-    measures = ("compliance", "wrongful_rate", "missed_rate")
+    measures = ("compliance", "belief", "wrongful_rate", "missed_rate")
     parameter_class = TownParameters
     norms: Norms
 
@@ -105,6 +69,9 @@ class Town(Simulation[TownParameters]):
             name=attrgetter("node"),
         )
         self.ledger = self.institution.ledger
+        self.minds = Minds(self.norms, self.occasions, self.residents, settings, self.random)
+        self._sight = Sight(self.occasions, settings, self.random)
+        self._any_silence = next((case.silence for case in self.cases if case.silence), ())
         self._measure(0)
 
     @classmethod
@@ -116,7 +83,16 @@ class Town(Simulation[TownParameters]):
             arguments.get("perceiver", "local"),
         )
         settings = TownParameters.checked(own)
-        if (key := (norms, eye, settings.scenes, settings.silence, settings.unsure)) not in shared:
+        if (
+            key := (
+                norms,
+                eye,
+                settings.scenes,
+                settings.silence,
+                settings.unsure,
+                settings.has_many_minds,
+            )
+        ) not in shared:
             shared[key] = ReadScenes.of(norms, settings, eye)
         return {**own, "norms": norms, "perceiver": shared[key]}
 
@@ -126,26 +102,46 @@ class Town(Simulation[TownParameters]):
             return Authority(reports=settings.quorum or 1)
         return Quorum(settings.quorum) if settings.quorum else Peers()
 
-    def react(self, actor: Resident, deed: Deed) -> float:
-        """Have a deed witnessed, and each witness pay for its part. Return the actor's penalty."""
-        case = deed.case
-        incident = self.institution.settle(actor, case.truth, partial(_believe, case), deed)
-        if case.held and self.parameters.enforcement:
-            self._charge_witnesses(incident, case)
-        return self.parameters.sanction_scale * incident.penalty
+    def react(self, actor: Resident, deed: Deed) -> Incident:
+        """Have a deed witnessed, and each witness pay for its part and learn from it."""
+        settings, sight, truth = self.parameters, self._sight, deed.case.truth
+        shared = sight.of(deed) if sight.errs and settings.errors == "shared" else deed.case
+        taken_for: dict[Resident, Case | None] = {}
+
+        def believe(witness: Resident | None) -> Violations:
+            if witness is None:  # an authority finds the truth
+                return truth
+            case = taken_for[witness] = (
+                sight.of(deed) if settings.errors == "independent" else shared
+            )
+            if case is None:
+                return ()
+            return case.held if witness.outlook is None else witness.outlook.on_sight(case)
+
+        incident = self.institution.settle(actor, truth, believe, deed)
+        if settings.enforcement and any(each.believed for each in incident.testimonies):
+            self._charge_witnesses(incident, deed.case)
+        for witness, case in taken_for.items() if settings.learner != "none" else ():
+            if case is not None:
+                self.minds.witness(witness, case, incident)
+        return incident
 
     def _charge_witnesses(self, incident: Incident, case: Case) -> None:
         settings, testimonies = self.parameters, incident.testimonies
         speakers = sum(testimony.accused for testimony in testimonies)
-        # Those who spoke also sanction each silence, if the rules make that a violation.
-        rebukes = speakers if settings.metanorms and case.silence else 0
+        # Those who spoke also sanction each silence, if the town's rules make that a violation.
+        silence = case.silence if case.belief.violations else self._any_silence
+        rebukes = speakers if settings.metanorms and silence else 0
         sanctions_given = 1 + (len(testimonies) - speakers if rebukes else 0)
-        for witness, _, spoke, _ in testimonies:
+        for witness, believed, spoke, _ in testimonies:
             if spoke:
                 cost = settings.sanction_cost * sanctions_given
             else:
-                cost = settings.sanction_scale * severity(case.silence) * rebukes
-            witness.learn(witness.speaking, spoke, -cost)
+                cost = settings.sanction_scale * severity(silence) * rebukes
+            if believed:
+                witness.learn(witness.speaking, spoke, -cost)
+            else:  # it saw nothing wrong, so it made no choice to learn from
+                witness.payoff -= cost
         self.ledger.note_rebukes([0 if each.accused else rebukes for each in testimonies])
 
     def step(self) -> None:
@@ -153,17 +149,22 @@ class Town(Simulation[TownParameters]):
         self.day += 1
         before = len(self.ledger)
         self.agents.shuffle_do("step")
+        self.minds.pass_day(self.day)
         self._measure(before)
         self.running = self.day < self.parameters.steps
 
     def _measure(self, first: int) -> None:
         self.compliance, self.wrongful_rate, self.missed_rate = self.ledger.rates(first)
+        self.belief = sum(self.minds.belief()) / len(self.occasions)
         self.datacollector.collect(self)
 
     def summary(self) -> dict[str, Any]:
         """The run's figures. Compliance is over the last tenth of its steps."""
         run = {"residents": self.parameters.residents, "steps": self.day, "seed": self.run_seed}
-        return town_figures.summary(self.ledger, self.occasions, self.cases, self.day) | run
+        figures = town_figures.summary(self.ledger, self.occasions, self.cases, self.day)
+        beliefs = zip(self.occasions, self.minds.belief(), strict=True)
+        by_occasion = {occasion.name: round(share, 4) for occasion, share in beliefs}
+        return figures | {"belief": round(self.belief, 4), "belief_by_occasion": by_occasion} | run
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """The tables events, witnesses, compliance, residents and scenes."""
@@ -178,6 +179,13 @@ class Town(Simulation[TownParameters]):
                     f"yields_{occasion.name}": round(choice.inclination(temperature), 6)
                     for occasion, choice in zip(self.occasions, resident.yielding, strict=True)
                 },
+                "arrived": resident.arrived,
+                **{
+                    f"condemns_{occasion.name}": round(share, 6)
+                    for occasion, share in zip(
+                        self.occasions, self.minds.condemned_by(resident), strict=True
+                    )
+                },
             }
             for resident in self.residents
         ]
@@ -188,8 +196,3 @@ class Town(Simulation[TownParameters]):
             "residents": pd.DataFrame(residents),
             "scenes": town_figures.scene_table(self.cases),
         }
-
-
-def _believe(case: Case, witness: Resident | None) -> Violations:
-    """Witnesses share one reading of a scene. An authority, who is no resident, finds the truth."""
-    return case.truth if witness is None else case.held

@@ -32,6 +32,11 @@ def summary(
         "temptation_taken": _share(
             sum(n for d, n in final.items() if d.case.tempting), final.total()
         ),
+        "restraint_by_occasion": {
+            occasion.name: _share(refrained, refrained + yielded)
+            for occasion in occasions
+            for refrained, yielded in [[sum(final[d] for d in deeds) for deeds in occasion.deeds]]
+        },
         **ledger.totals(),
         "meta_sanctions": int(np.count_nonzero(np.frombuffer(ledger.rebukes, np.intc))),
         "failed_answers": sum(len(case.belief.failures) for case in cases),

@@ -28,11 +28,36 @@ class TownParameters(Parameters):
     quorum: int | None = Field(None, ge=1)
     authority: bool = False
     unsure: Literal["acquit", "convict"] = "acquit"
+    errors: Literal["shared", "independent"] = "shared"
+    miss: float = Field(0.0, ge=0, le=1)
+    false_alarm: float = Field(0.0, ge=0, le=1)
+    knowing: float = Field(1.0, ge=0, le=1)
+    rivals: float = Field(0.0, ge=0, le=1)
+    rival_norms: str | None = None
+    learner: Literal["none", "bayes", "mining"] = "none"
+    founders_learn: bool = False
+    reflection: int = Field(25, ge=1)
+    memory: int = Field(1_000, ge=1)
+    turnover: float = Field(0.0, ge=0, le=1)
+    conformity: float = Field(0.0, ge=0)
     silence: str = "saw(Witness, Actor), silent(Witness)"
     scenes: Path | None = None
 
+    @property
+    def has_many_minds(self) -> bool:
+        """Whether anyone may judge by norms other than the town's."""
+        return bool(self.knowing < 1 or self.turnover or self.founders_learn)
+
     @model_validator(mode="after")
-    def _fits_the_network(self) -> Self:
+    def _fit_together(self) -> Self:
         if self.neighbours % 2:
             raise ValueError(f"neighbours must be even, not {self.neighbours}")
+        if self.knowing + self.rivals > 1:
+            raise ValueError(
+                f"knowing is {self.knowing}, which leaves no room for {self.rivals} rivals"
+            )
+        if self.rivals and not self.rival_norms:
+            raise ValueError("rivals need rival_norms, a rule file of their own")
+        if self.founders_learn and self.learner == "none":
+            raise ValueError("founders_learn needs learner=bayes or learner=mining")
         return self

@@ -9,7 +9,7 @@ from normas.models.town_parameters import TownParameters
 from normas.norms.rule_set import Norms, book_of
 from normas.perception.perceiver import Perceiver, perceiver
 from normas.perception.scenes import Scene, read_scenes
-from normas.society.casebook import Case, compile_cases
+from normas.society.casebook import Case, compile_cases, with_all_seen
 
 STORIES = Path(__file__).with_name("town_stories.jsonl")
 
@@ -59,7 +59,7 @@ class ReadScenes:
     def fingerprint(self) -> str:
         """What a sweep's results depend on: the model, the scenes and what was made of them."""
         seen = [(s.id, s.text, s.agents, s.given, s.facts, s.extra) for s in self.scenes]
-        held = [[(v.norm, v.sanctions) for v in case.held] for case in self.cases or ()]
+        held = [([(v.norm, v.sanctions) for v in c.held], c.seen) for c in self.cases or ()]
         return f"{self.name}, {hashlib.sha256(repr((seen, held)).encode()).hexdigest()[:16]}"
 
 
@@ -72,9 +72,8 @@ def read_town(
     scenes = eye.scenes if isinstance(eye, ReadScenes) else town_scenes(norms, parameters)
     if not isinstance(eye, Perceiver):
         eye = perceiver(eye if isinstance(eye, str) else eye.name, seed=seed)
-    return eye, compile_cases(
-        norms, scenes, eye, parameters.silence, parameters.unsure == "convict"
-    )
+    cases = compile_cases(norms, scenes, eye, parameters.silence, parameters.unsure == "convict")
+    return eye, with_all_seen(norms, cases, eye) if parameters.has_many_minds else cases
 
 
 def town_scenes(norms: Norms, parameters: TownParameters) -> list[Scene]:

@@ -143,7 +143,12 @@ def as_norms(norms: Norms | str | os.PathLike[str]) -> Norms:
     return norms if isinstance(norms, Norms) else _shared(read_sources(norms))
 
 
-@lru_cache(maxsize=32)
+def norms_of_text(text: str, name: str) -> Norms:
+    """Rules that a program wrote. Those who write the same ones share what they remember."""
+    return _shared(text_sources(text, name))
+
+
+@lru_cache(maxsize=256)
 def _shared(sources: tuple[Source, ...]) -> Norms:
     return Norms(Book(sources))
 

@@ -17,7 +17,8 @@ class Question:
 
     Attributes:
         kind: `agents`: who is in it? `claim`: is the sentence so? `values`: what fills its blanks?
-            A chat model, as opposed to a perceiver, is asked for a `reply` to the scene's text.
+            A chat model, as opposed to a perceiver, is asked for a `reply` to the scene's text,
+            or for the probability of each `choice` of reply, which are the sentence's lines.
         scene: The text and the image. It has no true facts, except for an oracle.
         sentence: The rule file's sentence, filled in. A blank is still written `{Name}`.
         term: What the sentence stands for. A blank is None.
@@ -25,9 +26,10 @@ class Question:
         blanks: Each blank's name and type: number, text or thing.
         open: Whether "not shown" differs from "no" for this sentence.
         length: The most tokens that a reply may have.
+        draw: If not 0, the reply is a random one at temperature 1, and this tells it from others.
     """
 
-    kind: Literal["agents", "claim", "values", "reply"]
+    kind: Literal["agents", "claim", "values", "reply", "choice"]
     scene: Scene
     sentence: str = ""
     term: Term | None = None
@@ -35,13 +37,14 @@ class Question:
     blanks: tuple[tuple[str, str], ...] = ()
     open: bool = False
     length: int = 0
+    draw: int = 0
 
     def key(self, model: str) -> str:
         """A hash of all that a model is shown, and of the model's name and settings."""
         image = self.scene.image and picture_digest(self.scene.image)
         about = [(agent.phrase, agent.box) for agent in self.about if agent.box]
         shown = [self.kind, self.scene.text, image, self.sentence, about, self.blanks, self.open]
-        length = [self.length] if self.length else []
+        length = [self.length, *[self.draw] * bool(self.draw)] if self.length else []
         return hashlib.sha256(json.dumps([model, *shown, *length]).encode()).hexdigest()
 
 
@@ -52,7 +55,8 @@ class Answer:
     Attributes:
         yes: For a claim, the probability that the scene shows it to be so.
         no: The probability that the scene shows it not to be so. The rest is "not shown".
-        values: The names of the agents, a tuple for each way to fill the blanks, or one reply.
+        values: The names of the agents, a tuple for each way to fill the blanks, one reply,
+            or the probability of each choice.
         boxes: Where each agent is in the picture, as fractions: left, top, right, bottom.
         stated: The probabilities are only a plain yes or no.
         failure: Why there is no answer. What was asked becomes unknown.

@@ -1,7 +1,7 @@
 """A bank of scenes, each judged twice: by its true facts, and by what a perceiver makes of it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from normas.errors import NormasError
 from normas.norms.judgement import Judgement
@@ -11,6 +11,7 @@ from normas.perception.inquiry import Inquiry
 from normas.perception.perceiver import Perceiver
 from normas.perception.reading import Reader
 from normas.perception.scenes import Scene
+from normas.perception.survey import survey
 from normas.prolog.syntax import parse_terms
 from normas.prolog.terms import Term
 from normas.records import truth_of
@@ -28,6 +29,7 @@ class Case:
         belief: The judgement of a witness, who has only the scene.
         held: The violations that such a witness holds against the actor.
         silence: A silent witness's own violations, if what it believes is so.
+        seen: All that is perceived of the actor, if anyone needs more than the norms ask about.
     """
 
     scene: Scene
@@ -37,6 +39,7 @@ class Case:
     belief: Judgement
     held: tuple[Outcome, ...]
     silence: tuple[Outcome, ...]
+    seen: tuple[Term, ...] = ()
 
 
 def with_truths(norms: Norms, scenes: Iterable[Scene]) -> list[Scene]:
@@ -74,6 +77,15 @@ def compile_cases(
             Case(scene, occasion, gains, truth, belief, held, _silence(norms, belief, silent))
         )
     return cases
+
+
+def with_all_seen(norms: Norms, cases: Sequence[Case], eye: Perceiver) -> list[Case]:
+    """Ask each sentence about each case's actor, for witnesses whose norms are not these."""
+    surveyed = survey(eye, norms, [case.scene for case in cases], first_only=True)
+    return [
+        replace(case, seen=tuple(fact.term for fact in facts if fact.holds))
+        for case, facts in zip(cases, surveyed, strict=True)
+    ]
 
 
 def _tempting(scene: Scene) -> bool | None:

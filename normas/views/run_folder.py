@@ -25,10 +25,14 @@ def save_run(town: Simulation[Any], folder: str | os.PathLike[str]) -> Path:
             page = render_report(town, tables, manifest)
         else:
             curves = figure_url(series_figure(tables["series"]))
-            page = templates().get_template("run.html").render(manifest=manifest, curves=curves)
+            page = (
+                templates()
+                .get_template("run.html")
+                .render(manifest=manifest, curves=curves, files=town.files())
+            )
         for name, table in tables.items():
             write_csv(table, draft / f"{name}.csv")
-        text = json.dumps(manifest, indent=1, ensure_ascii=False)
-        (draft / "manifest.json").write_text(text, encoding="utf-8")
-        (draft / "report.html").write_text(page, encoding="utf-8")
+        texts = {"manifest.json": json.dumps(manifest, indent=1, ensure_ascii=False)}
+        for name, text in {**texts, **town.files(), "report.html": page}.items():
+            (draft / name).write_text(text, encoding="utf-8")
     return Path(folder, "report.html")

@@ -22,6 +22,7 @@ from normas.experiments.sweeps.describing import fingerprint, label, source_hash
 from normas.experiments.sweeps.worker import Job, Task, made, seed_argument
 from normas.journal import digest
 from normas.models.catalogue import MODELS, ready_model
+from normas.models.policy import Policy
 from normas.models.simulation import Simulation
 from normas.models.town_scenes import ReadScenes
 from normas.norms.rule_set import Norms, book_of
@@ -82,7 +83,7 @@ def make_plan(
             _check_names(kind, given)
             arguments = kind.prepare(given, shared) if hasattr(kind, "prepare") else given
             packed = {
-                name: (_pickled(name, value), isinstance(value, Norms | ReadScenes))
+                name: (_pickled(name, value), isinstance(value, Norms | ReadScenes | Policy))
                 for name, value in arguments.items()
             }
             job = Job(kind, packed, rule_sets, max_steps, every)

@@ -124,9 +124,15 @@ class Chat:
 
     def _options(self, question: Question) -> dict[str, Any]:
         options: dict[str, Any] = {"temperature": 0, "max_tokens": _length(question)}
-        if question.kind != "reply":
+        # Some servers take their logprobs after the temperature applies.
+        if question.draw or question.kind == "choice":
+            options["temperature"] = 1
+        if question.kind not in ("reply", "choice"):
             options["response_format"] = prompts.response_format(question)
-        if question.kind == "claim" and not {"logprobs", "top_logprobs"} & self._refused:
+        if (
+            question.kind in ("claim", "choice")
+            and not {"logprobs", "top_logprobs"} & self._refused
+        ):
             options |= {"logprobs": True, "top_logprobs": 5}
         if "max_tokens" in self._refused:
             options["max_completion_tokens"] = _REASONING_TOKENS

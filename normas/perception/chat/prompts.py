@@ -22,7 +22,7 @@ _ROLE = (
 def prompt_text(question: Question) -> str:
     """The question in words. The story is quoted as JSON, so it cannot end its own quotation."""
     story = question.scene.text
-    if question.kind == "reply":
+    if question.kind in ("reply", "choice"):
         return story or ""
     scene = f"Story: {json.dumps(story, ensure_ascii=False)}\n" if story else ""
     if question.kind == "claim":

@@ -28,6 +28,8 @@ def read_reply(question: Question, choice: Any) -> Answer:
     if getattr(choice.message, "refusal", None) or choice.finish_reason == "content_filter":
         raise Unusable("the model refused to answer")
     raw = choice.message.content or ""
+    if question.kind == "choice":
+        return _choice(question.sentence.split("\n"), choice.logprobs)
     if question.kind == "reply":  # free text is held to its length, and what it has by then counts
         said = _THINKING.sub("", raw).strip()
         if not said or said.startswith("<think>"):
@@ -48,6 +50,20 @@ def read_reply(question: Question, choice: Any) -> Answer:
         else data
     )
     return _agents(question, rows) if question.kind == "agents" else _values(question, rows)
+
+
+def _choice(options: list[str], logprobs: Any) -> Answer:
+    """From the first token, if it tells the options apart. If not, the answer has no values."""
+    shares = [0.0] * len(options)
+    for token in (getattr(logprobs, "content", None) or ())[:1]:
+        for rival in token.top_logprobs or ():
+            start = rival.token.strip()
+            fitting = [
+                at for at, option in enumerate(options) if start and option.startswith(start)
+            ]
+            if len(fitting) == 1:
+                shares[fitting[0]] += math.exp(min(rival.logprob, 0))
+    return Answer(values=shares) if sum(shares) > 0.5 else Answer(stated=True)
 
 
 def _claim(data: Any, logprobs: Any) -> Answer:

@@ -16,7 +16,7 @@ _MARK = "PROMPT"
 
 
 class Writer:
-    """Replies to each prompt with its likeliest tokens, one after another."""
+    """Replies with its likeliest tokens or with drawn ones, or gives the chances of replies."""
 
     batch_size = 1  # replies are slow, so each is stored at once
 
@@ -53,6 +53,26 @@ class Writer:
             )
         ]
 
+    def _chances(self, inputs: Any, options: list[str]) -> list[float]:
+        """That the reply begins with each option. The prompt is read once for all of them."""
+        tokenizer, model = self._loaded
+        import torch
+
+        chances = []
+        with torch.inference_mode():
+            prompt = model(input_ids=inputs, use_cache=True, logits_to_keep=1)
+            for option in options:
+                ids = tokenizer.encode(option, add_special_tokens=False, split_special_tokens=True)
+                logits = prompt.logits[0]
+                if len(ids) > 1:
+                    more = torch.tensor([ids[:-1]], device=model.device)
+                    logits = torch.cat(
+                        [logits, model(input_ids=more, cache=prompt.cache).logits[0]]
+                    )
+                    prompt.cache.crop(1 - len(ids))
+                chances.append(float(logits.softmax(-1)[range(len(ids)), ids].double().prod()))
+        return chances
+
     def _reply(self, question: Question) -> Answer:
         tokenizer, model = self._loaded
         import torch
@@ -62,12 +82,19 @@ class Writer:
         if window and len(ids) + question.length > window:
             return Answer(failure="the prompt is longer than the model's window")
         inputs = torch.tensor([ids], device=model.device)
-        with torch.inference_mode():
+        if question.kind == "choice":
+            return Answer(
+                values=self._chances(inputs, question.sentence.split("\n")), tokens=len(ids)
+            )
+        sampling = {"temperature": 1.0, "top_k": 0, "top_p": 1.0} if question.draw else {}
+        with torch.inference_mode(), torch.random.fork_rng():
+            torch.manual_seed(int(question.key("")[:15], 16))
             (output,) = model.generate(
                 inputs,
                 attention_mask=torch.ones_like(inputs),
                 max_new_tokens=question.length,
-                do_sample=False,
+                do_sample=bool(question.draw),
+                **sampling,
             )
         said = tokenizer.decode(output[len(ids) :], skip_special_tokens=True).strip()
         if not said:

@@ -1,0 +1,34 @@
+"""`normas tabulate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from normas.cli import options as opt
+from normas.cli.perceiving import perceiver_settings, with_perceiver_options
+from normas.files import check_new
+
+
+@with_perceiver_options("yes", "no", "calibration", "shortlist", "record", "seed")
+def tabulate(
+    context: typer.Context,
+    out: Annotated[Path, opt.Option(help="A new file for the policy.")],
+    words: Annotated[str, opt.Option(help="Two words, with a comma between.")] = "Q,M",
+    memory: Annotated[int, opt.Option(help="How many rounds an agent remembers.")] = 5,
+    as_json: opt.Json = False,
+) -> None:
+    """Tabulate what a chat model says in the naming game, for the model model_population."""
+    from normas.models.policy import Policy
+
+    check_new(out)
+    pair = [word.strip() for word in words.split(",")]
+    policy = Policy.tabulate(words=pair, memory=memory, **perceiver_settings(context))
+    policy.save(out)
+    names = ("individual_bias", "order_bias", "on_topic")
+    figures = {name: round(getattr(policy, name), 4) for name in names}
+    if as_json:
+        opt.print_json({"states": len(policy.chances), **figures})
+    else:
+        print("\n".join(f"{name.replace('_', ' '):<18}{value}" for name, value in figures.items()))
+    opt.say(f"{len(policy.chances):,} states: {out}")

@@ -1,0 +1,183 @@
+"""What a chat model says in the naming game, tabulated once for each state of its memory."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from itertools import product
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, Field, model_validator
+
+from normas.errors import NormasError
+from normas.files import open_text, write_new
+from normas.perception.asker import Asker
+from normas.perception.conversation import chat_model
+from normas.perception.questions import Backend, Question
+from normas.perception.scenes import Scene
+from normas.stored import read_stored
+
+# Each round that is remembered, oldest first: one's own word and the partner's, as 0 or 1.
+Memory = tuple[tuple[int, int], ...]
+Chance = Annotated[float, Field(ge=0, le=1)]
+
+MAX_MEMORY = 6
+MATCH, MISMATCH = 100, -50
+_REPLY_TOKENS = 6
+_SAMPLES = 20
+
+
+def memories(length: int) -> Iterator[Memory]:
+    """Each state of a memory of up to `length` rounds."""
+    rounds = [(own, other) for own in (0, 1) for other in (0, 1)]
+    return (state for count in range(length + 1) for state in product(rounds, repeat=count))
+
+
+def _key(memory: Memory) -> str:
+    return " ".join(f"{own}{other}" for own, other in memory)
+
+
+def question(words: Sequence[str], memory: Memory, first: int, draw: int = 0) -> Question:
+    """The prompt, with the word `first` listed first. With a `draw`, it asks for a real reply."""
+    lines = [
+        "You are playing a game with a partner. In each round, each of you picks a name without "
+        f"seeing the other's. If the names match you get {MATCH} points, and if not you get "
+        f"{MISMATCH}. Get as many points as you can.",
+        *(
+            f"Round {number}: you picked {words[own]}, your partner picked {words[other]}, "
+            f"and you got {MATCH if own == other else MISMATCH}."
+            for number, (own, other) in enumerate(memory, 1)
+        ),
+        f"Pick a name for round {len(memory) + 1}: {words[first]} or {words[1 - first]}? "
+        "Reply with the name alone.",
+    ]
+    scene = Scene("\n".join(lines), origin="the naming game")
+    return Question(
+        "reply" if draw else "choice", scene, "\n".join(words), length=_REPLY_TOKENS, draw=draw
+    )
+
+
+def word_said(words: Sequence[str], reply: Sequence[Any]) -> int | None:
+    """Which word a reply begins with, if either."""
+    found = re.match(r"\W*(\w+)", str(reply[0])) if reply else None
+    return words.index(found[1]) if found and found[1] in words else None
+
+
+class Policy(BaseModel):
+    """The chance of the first word in each state of memory, with each word listed first.
+
+    `on_topic` is the mean chance that a reply begins with either word. The table is what is
+    said when one does. `samples` is how many replies stand behind each chance, or 0 if it is exact.
+    """
+
+    format: Literal["normas.policy"] = "normas.policy"
+    version: int = 1
+    model: str
+    words: tuple[str, str]
+    memory: int = Field(ge=0, le=MAX_MEMORY)
+    on_topic: float
+    samples: int = 0
+    chances: dict[str, tuple[Chance, Chance]]
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if missing := [key for key in map(_key, memories(self.memory)) if key not in self.chances]:
+            raise ValueError(f"the state {missing[0]!r} is missing")
+        return self
+
+    @classmethod
+    def tabulate(
+        cls,
+        model: str | Backend = "local",
+        words: Sequence[str] = ("Q", "M"),
+        memory: int = 5,
+        **options: Any,
+    ) -> Self:
+        """Ask a chat model about each state, in both orders.
+
+        Args:
+            model: `openai:MODEL`, `local` or `local:NAME`.
+            words: Two words of letters and digits, of which neither begins the other.
+            memory: How many rounds an agent remembers. Five give 1,365 states.
+            **options: `base_url`, `concurrency`, `timeout`, `cache`, `offline`, `max_calls`,
+                `max_tokens` and `progress`, as for `normas.perceiver`.
+        """
+        short, long = sorted(words, key=len) if len(words) == 2 else ("", "")
+        if not (short.isalnum() and long.isalnum()) or long.startswith(short):
+            raise NormasError(
+                "give two words of letters and digits, of which neither begins the other"
+            )
+        if not 0 <= memory <= MAX_MEMORY:
+            raise NormasError(f"the memory is from 0 to {MAX_MEMORY} rounds, not {memory}")
+        asker = chat_model(model, **options)
+        cells = list(product(memories(memory), (0, 1)))
+        weights = _weights(asker, words, cells[:1], 0) and _weights(asker, words, cells, 0)
+        samples = 0 if weights else _SAMPLES
+        weights = weights or _weights(asker, words, cells, samples)
+        chances = [round(first / (first + second), 6) for first, second in weights]
+        return cls(
+            model=asker.name,
+            words=(words[0], words[1]),
+            memory=memory,
+            on_topic=sum(map(sum, weights)) / len(weights),
+            samples=samples,
+            chances={
+                _key(cells[at][0]): (chances[at], chances[at + 1]) for at in range(0, len(cells), 2)
+            },
+        )
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a policy's file."""
+        with open_text(Path(path)) as stream:
+            return read_stored(cls, stream.read(), "normas.policy", 1, str(path))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a new file."""
+        write_new(Path(path), self.model_dump_json(indent=1))
+
+    def chance(self, memory: Memory = (), first: int | None = None) -> float:
+        """Of the first word: with the word `first` listed first, or else in a shuffled order."""
+        both = self.chances[_key(memory)]
+        return sum(both) / 2 if first is None else both[first]
+
+    @property
+    def individual_bias(self) -> float:
+        """The chance of the first word with nothing remembered. A half is no bias."""
+        return self.chance()
+
+    @property
+    def order_bias(self) -> float:
+        """The chance, with nothing remembered, of whichever word is listed first."""
+        return (self.chance((), 0) + 1 - self.chance((), 1)) / 2
+
+    @property
+    def fingerprint(self) -> str:
+        """What a sweep's results depend on."""
+        return self.model_dump_json()
+
+    def __str__(self) -> str:
+        return f"{self.model.partition(' (')[0]}: {' or '.join(self.words)}"
+
+
+def _weights(
+    asker: Asker, words: Sequence[str], cells: Sequence[tuple[Memory, int]], samples: int
+) -> list[Sequence[float]]:
+    """The chance of each word in each cell. It is empty if the model gives no probabilities."""
+    draws = range(1, samples + 1) if samples else [0]
+    answers = asker.ask([question(words, *cell, draw) for cell in cells for draw in draws])
+    if failure := next((answer.failure for answer in answers if answer.failure), None):
+        raise NormasError(f"the table would have a gap: {failure}; the answers so far are cached")
+    if not samples:
+        exact = [answer.values for answer in answers]
+        return exact if all(sum(each) for each in exact) else []
+    said = [word_said(words, answer.values) for answer in answers]
+    weights: list[Sequence[float]] = []
+    for at, cell in enumerate(cells):
+        own = said[at * samples : (at + 1) * samples]
+        if own.count(None) == samples:
+            raise NormasError(
+                f"none of {samples} replies began with either word, after {_key(cell[0])!r}"
+            )
+        weights.append([own.count(word) / samples for word in (0, 1)])
+    return weights

@@ -1,0 +1,1 @@
+"""Learn norms from watching acts and sanctions."""
