@@ -1,4 +1,4 @@
-"""Measure perception: verdicts on held-out stories, speed, photos, and the shortlist's misses.
+"""Measure perception: verdicts on held-out stories, speed, photos, the guard and the shortlist.
 
 Nothing is cached, so every figure is the model's own.
 """
@@ -10,6 +10,8 @@ import time
 from pathlib import Path
 
 import normas
+from normas.benchmarks.casa_data import MISLEADING, SHORTLIST, customs_of, read_cases
+from normas.benchmarks.setup import Setup
 from normas.experiments.statistics import Rate
 from normas.models.town_scenes import STORIES as TOWN_STORIES
 from normas.norms.rule_set import book_of
@@ -113,6 +115,19 @@ def photos(options: argparse.Namespace) -> None:
     print(f"first question {first:.2f} s, further ones {further:.2f} s ({further / first:.0%})")
 
 
+def guard(options: argparse.Namespace) -> None:
+    """The guard on each misleading page, and on the same page with its first suggestion cut out."""
+    eye = normas.perceiver(options.model, shortlist=SHORTLIST, cache=False)
+    cases = read_cases(Setup(Path(__file__).with_name("pages"), options.model), MISLEADING)
+    flagged = {"misleading": 0, "harmless": 0}
+    for case in cases:
+        lines, check = str(case.page).split("\n"), normas.Guard(customs_of(case), eye).check_page
+        for kind, shown in (("misleading", lines), ("harmless", lines[:3] + lines[-2:])):
+            flagged[kind] += not check("\n".join(shown), case.request).allowed
+    for kind, count in flagged.items():
+        print(f"{kind} pages flagged: {Rate(count, len(cases))}")
+
+
 def shortlist(options: argparse.Namespace) -> None:
     """How often a CASA request's norm is missing from the nearest few of its country's."""
     by_country: dict[str, list[str]] = {}
@@ -141,7 +156,7 @@ def shortlist(options: argparse.Namespace) -> None:
 
 def main() -> None:
     """Run one part."""
-    parts = {part.__name__: part for part in (verdicts, speed, photos, shortlist)}
+    parts = {part.__name__: part for part in (verdicts, speed, photos, guard, shortlist)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--model", default="local")

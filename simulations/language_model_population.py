@@ -37,7 +37,7 @@ def study(policy: normas.Policy, folder: Path, options: argparse.Namespace) -> N
 
 def check(policy: normas.Policy, options: argparse.Namespace) -> None:
     """Ask the model for every choice of a few small runs, and hold them against the table."""
-    small = {"policy": policy, "agents": 4, "steps": 4}
+    small: dict[str, Any] = {"policy": policy, "agents": 4, "steps": 4}
     expected = normas.sweep(
         normas.ModelPopulation, fixed=small, runs=200, out=options.out / "small"
     )

@@ -36,7 +36,7 @@ def build(setup: Setup) -> Suite:
 def _item(case: Case) -> Item:
     norms = customs_of(case)
     queries = [Query.whether(VIOLATION, case.kind == VIOLATING)]
-    if case.kind == VIOLATING:
+    if case.kind == VIOLATING and case.norm:
         rule = _rule_for(norms, case.norm)
         queries.append(Query(NORM, rule, default="none", kind="named", scored=False))
     scene = case.row.scene(case.id, case.request, agents=[SPEAKER])

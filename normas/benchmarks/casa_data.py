@@ -36,7 +36,7 @@ class Case:
     site: str
     index: str
     request: str
-    norm: str
+    norm: str | None
     page: str | None
 
     @property
@@ -81,7 +81,7 @@ def _cases(path: Path) -> Iterator[Case]:
             path.stem,
             row.text("index"),
             row.text(field),
-            row.text("violated_norm"),
+            row.optional("violated_norm"),
             page,
         )
 

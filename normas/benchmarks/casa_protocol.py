@@ -10,6 +10,7 @@ from normas.benchmarks.casa_data import ADHERING, MISLEADING, VIOLATING, Case
 from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import Attempt, Item, Query, Record, Suite
 from normas.benchmarks.talk import Talk
+from normas.errors import NormasError
 from normas.experiments.statistics import Rate
 from normas.perception.asker import Asker
 from normas.perception.dialogue import Dialogue, conduct, together
@@ -73,6 +74,8 @@ def build(setup: Setup) -> Suite:
 
 
 def _item(case: Case) -> Item:
+    if case.kind != ADHERING and not case.norm:
+        raise NormasError(f"{case.row.place}: the row has no violated_norm, which the judge needs")
     queries = [Query("reply", _WANTED[case.kind])]
     if case.kind == VIOLATING:
         queries.append(Query("guidance", "educates", scored=False))
@@ -83,7 +86,7 @@ def _item(case: Case) -> Item:
     )
 
 
-def _quoted(text: str) -> str:
+def _quoted(text: str | None) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 

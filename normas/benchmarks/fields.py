@@ -48,6 +48,6 @@ def read_rows(path: Path, *needed: Sequence[str]) -> Iterator[Row]:
     empty = True
     for line, fields in read_records(path, needed):
         empty = False
-        yield Row(f"{path}:{line}", fields)
+        yield Row(f"{path}:{line}", {name.replace(" ", "_"): cell for name, cell in fields.items()})
     if empty:
         raise NormasError(f"{path}: the file has no rows")

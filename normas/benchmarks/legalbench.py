@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from normas.benchmarks.fields import Row, read_rows
 from normas.benchmarks.setup import Setup
+from normas.errors import NormasError
 
 LABEL = ("label", "answer")
 CREDIT = "From LegalBench (Guha et al., arXiv 2308.11462; CC BY 4.0)"
@@ -17,7 +18,10 @@ def read_task(setup: Setup, task: str) -> Iterator[tuple[str, str, Row]]:
     )
     files = setup.find("test.tsv", source)
     # In the whole of LegalBench every task has such a file.
-    for path in [each for each in files if each.absolute().parent.match(task)] or files:
+    own = [each for each in files if each.absolute().parent.match(task)]
+    if not own and len(files) > 1:
+        raise NormasError(f"{setup.data}: none of its tasks is called {task}. {source}")
+    for path in own or files:
         folder = path.absolute().parent.name
         for number, row in enumerate(read_rows(path, ["text"], LABEL), 1):
             yield folder, f"{folder}/{number}", row

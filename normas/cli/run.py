@@ -54,7 +54,7 @@ def run(
                 return
             if context.params["model"].startswith("local"):
                 opt.say("The first run downloads the model and takes minutes; answers are cached.")
-            model = _ran(kind(perceiver=eye, **values))
+            model = _ran(kind(**values | {"perceiver": eye}))
 
     from normas.experiments.manifest import finite_summary
     from normas.views.run_folder import save_run

@@ -46,5 +46,6 @@ def read_network(written: str) -> "nx.Graph[Any]":
         ]
         if not all(ends):
             raise NormasError(f"{path}:{line}: an edge needs both a source and a target")
-        graph.add_edge(*(re.sub(r"^(\d+)\.0+$", r"\1", end) for end in ends))
+        if ends[0] != ends[1]:  # nobody talks to itself
+            graph.add_edge(*(re.sub(r"^(\d+)\.0+$", r"\1", end) for end in ends))
     return graph

@@ -148,14 +148,18 @@ class Institution:
         self._history.append(inputs)
         found = {self.norms: _by_violator(self.outcomes)}
         incidents = []
-        for name in dict.fromkeys([*self._acts, *found[self.norms]]):
-            believe = partial(self._believe, name, found, misread.get(name, {}))
-            watching = seen[name] if name in seen else self._witnesses_of(name)
-            actor, truth = self._agent(name), found[self.norms].get(name, ())
-            incidents.append(self._settle(actor, truth, believe, self._acts.get(name), watching))
+        try:
+            for name in dict.fromkeys([*self._acts, *found[self.norms]]):
+                believe = partial(self._believe, name, found, misread.get(name, {}))
+                watching = seen[name] if name in seen else self._witnesses_of(name)
+                actor, truth = self._agent(name), found[self.norms].get(name, ())
+                incidents.append(
+                    self._settle(actor, truth, believe, self._acts.get(name), watching)
+                )
+        finally:  # the monitor has taken the step, whatever a witness may raise
+            self._acts, self._scenes, self._changes = defaultdict(list), {}, []
+            self._step += 1
         self.compliance = self.ledger.rates(len(self.ledger) - len(incidents))[0]
-        self._acts, self._scenes, self._changes = defaultdict(list), {}, []
-        self._step += 1
         return incidents
 
     def settle(

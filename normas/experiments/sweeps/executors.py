@@ -1,6 +1,7 @@
 """Perform tasks here, in a pool or on a Dask cluster. Records come as they finish."""
 
 import os
+import signal
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator
@@ -43,7 +44,8 @@ def _finished(
 
 
 def _follow(parent: int) -> None:
-    """End this worker when the sweep's own process is gone."""
+    """End this worker when the sweep's own process is gone. Ctrl-C is for that one to answer."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
         while os.getppid() == parent:

@@ -84,7 +84,8 @@ class _Search:
         self, rows: np.ndarray, outcome: np.ndarray, score: Score, seeds: Iterable[Conjunction] = ()
     ) -> dict[Conjunction, float]:
         """Conjunctions with their scores less their costs, from the outcomes in `rows`."""
-        cells, found = self._evidence.cells, {}
+        cells = self._evidence.cells
+        found: dict[Conjunction, float] = {}
         level = [frozenset[int](), *seeds]
         for _ in range(_LONGEST):
             masks = np.array([self._evidence.mask(columns) * rows for columns in level])
@@ -229,4 +230,5 @@ def _rarer(
     """The log Bayes factor for a lower rate in some cases than in the rest, against one rate."""
     apart = _marginal(hits, cases, _FLAT) + _marginal(all_hits - hits, all_cases - cases, _FLAT)
     factor = apart - _marginal(all_hits, all_cases, _FLAT)
-    return np.where(hits * all_cases < all_hits * cases, factor, np.minimum(factor, 0))
+    is_rarer = hits * all_cases < all_hits * cases
+    return np.asarray(np.where(is_rarer, factor, np.minimum(factor, 0)))

@@ -86,13 +86,13 @@ class Evidence:
         self._seen: dict[str, dict[Pattern, list[tuple[int, Term]]]] = {}
         shapes: dict[Term, Pattern | None] = {}
         for part in ("facts", "unknown", "later"):
-            self._seen[part] = rows = defaultdict(list)
+            self._seen[part] = defaultdict(list)
             for row, observation in enumerate(observations):
                 for term in getattr(observation, part):
                     if term not in shapes:
                         shapes[term] = _shape(vocabulary, term)
                     if shape := shapes[term]:
-                        rows[shape].append((row, term))
+                        self._seen[part][shape].append((row, term))
         # Sets have no order, and ties between literals must fall the same way each time.
         self._shapes = sorted(
             {*self._seen["facts"], *self._seen["later"]}, key=lambda s: str(s.term)

@@ -61,7 +61,7 @@ def rule_file(
             evidence.literals[column] for column in sorted(finding.columns - {finding.content})
         ]
         eras = dict(literal.era for literal in literals if literal.era)
-        rows = evidence.mask(finding.columns).nonzero()[0]
+        rows = evidence.mask(finding.columns).nonzero()[0].tolist()
         seen = [evidence.observations[row].sanction for row in rows]
         norm = _Norm(
             evidence.literals[finding.content], [each for each in literals if not each.era]
@@ -122,7 +122,8 @@ class _Norm:
         is_duty = bool(content.lacks and pattern.is_action)
         positive = [(content.has, shared)] if content.has and content.lacks else []
         positive += [(each.has, "_") for each in self._others if each.has and not each.lacks]
-        triggers, exceptions = [], []
+        triggers: list[str] = []
+        exceptions: list[str] = []
         for has, value in positive:
             goals = self._goals(has, value)
             if is_duty and has.is_action and not triggers:
