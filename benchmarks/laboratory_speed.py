@@ -93,7 +93,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help="rules, town or workers")
     parser.add_argument("--steps", type=int, default=20, help="of each town")
-    parser.add_argument("--runs", type=int, default=100, help="for each of the sweep's settings")
+    parser.add_argument("--runs", type=int, default=50, help="for each of the sweep's settings")
     parser.add_argument("--residents", type=int, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):

@@ -1,4 +1,5 @@
 import json
+import os
 import sys
 import threading
 from dataclasses import dataclass
@@ -9,6 +10,9 @@ from hypothesis import settings
 
 from normas.cli import main
 from tests.helpers import KEY
+
+# Two test processes share the cores, so torch's idle threads must not spin.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=150, database=None

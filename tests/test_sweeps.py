@@ -22,15 +22,16 @@ from tests.helpers import ROOT, Scripted
 
 OWN = '''
 import os, random, time
+from pathlib import Path
 import mesa, normas
 from walking import stride
 
 class Walk(mesa.Model):
     """Walks until it is past the goal, unless the rules forbid walking."""
 
-    def __init__(self, goal=3, fate="walk", pause=0.0, wobble=0.1, rng=None):
+    def __init__(self, goal=3, fate="walk", wobble=0.1, rng=None):
         super().__init__(rng=rng)
-        self.goal, self.fate, self.pause, self.place = goal, fate, pause, 0.0
+        self.goal, self.fate, self.place = goal, fate, 0.0
         self.wobble = wobble
         self.banned = bool(normas.load("walk.pl").judge(["walk(me)"]).violations)
         measures = {"place": "place", "left": lambda m: m.goal - m.place}
@@ -38,7 +39,9 @@ class Walk(mesa.Model):
 
     def step(self):
         print("a model may print")
-        time.sleep(self.pause)
+        gate = Path(os.environ["WALK_GATE"])
+        while gate.exists() and gate.with_name("cut").joinpath("records.jsonl").exists():
+            time.sleep(0.02)
         if self.fate == "=raise":
             raise ValueError("tripped")
         if self.fate == "die":
@@ -51,7 +54,9 @@ RULES = 'action(walk(W), "{W} walked.").\n'
 
 
 @pytest.fixture
-def own(write, monkeypatch):
+def own(write, monkeypatch, tmp_path):
+    """While the file `gate` exists, a sweep into `cut` stalls once its first runs are in."""
+    monkeypatch.setenv("WALK_GATE", str(tmp_path / "gate"))
     monkeypatch.setattr(sys, "path", [*sys.path])
     monkeypatch.delitem(sys.modules, "walking", raising=False)
     write("walking.py", "def stride(random):\n    return random.random()\n")
@@ -139,15 +144,17 @@ def started(*command, **options):
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT], ids=lambda how: how.name)
 def test_a_killed_sweep_resumes_with_nothing_lost_or_doubled(cli, own, how):
-    command = f"sweep {own} --set pause=0.01 --runs 30".split()
+    command = f"sweep {own} --runs 30".split()
+    Path("gate").touch()
     with started("normas", *command, "--workers", 2, "--out", "cut") as process:
-        wait_for(lambda: finished("cut") >= 4)
+        wait_for(lambda: finished("cut"))
         assert "another run is writing" in cli(*command, "--out", "cut").err
         children = psutil.Process(process.pid).children()
         process.send_signal(how)
         process.wait()
     assert len(children) >= 2
     wait_for(lambda: all(map(gone, children)))
+    Path("gate").unlink()
     kept = Path("cut/records.jsonl").read_text().rpartition("\n")[0]
     assert finished("cut") < 30
     with pytest.raises(NormasError, match="not finished"):
@@ -224,14 +231,16 @@ def test_a_dask_cluster_needs_no_files_or_model_and_outlives_a_worker(cli, own, 
 
         with Client(address, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
-        command = f"sweep {own} --set pause=0.01 --set wobble=0 --runs 40".split()
-        with started("normas", *command, "--scheduler", address, "--out", "cluster") as sweeping:
-            wait_for(lambda: finished("cluster") >= 5)
+        command = f"sweep {own} --set wobble=0 --runs 400".split()
+        Path("gate").touch()
+        with started("normas", *command, "--scheduler", address, "--out", "cut") as sweeping:
+            wait_for(lambda: finished("cut"))
             workers[0].kill()
-            assert finished("cluster") < 40
+            assert finished("cut") < 400
+            Path("gate").unlink()
             assert sweeping.wait(120) == 0
         cli(*command, "--out", "here")
-        assert tables("cluster") == tables("here")
+        assert tables("cut") == tables("here")
 
         class OnlyHere(Scripted):
             def __reduce__(self):

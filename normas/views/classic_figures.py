@@ -80,7 +80,7 @@ def _metanorms(done: Replication) -> Figure:
         title="Observers' errors",
         xlabel="generation",
         ylabel="runs with the norm established",
-        ylim=(0, 1.45),
+        ylim=(0, 1.6),
     )
     errors.set_yticks(np.linspace(0, 1, 6))
     return figure
@@ -175,7 +175,9 @@ def _reputation(done: Replication) -> Figure:
         values = done.samples[name].results.cooperation
         simulated.plot(values, [place] * len(values), "o", color="C1", alpha=0.6)
     simulated.axvline(0.997, color="grey", linestyle=":")
-    simulated.set_yticks(range(len(LEADING_EIGHT)), list(map(plain, LEADING_EIGHT)))
+    simulated.set_yticks(
+        range(len(LEADING_EIGHT)), [plain(name).capitalize() for name in LEADING_EIGHT]
+    )
     simulated.locator_params(axis="x", nbins=5)
     simulated.set(title="Each run of the rule files", xlabel="cooperation")
     return figure

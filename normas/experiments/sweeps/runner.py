@@ -96,6 +96,7 @@ def _write_tables(folder: Path, plan: Plan, journal: Journal) -> None:
     # The table of runs comes last, since it is what shows that a sweep is finished.
     for name, table in (("series", joined), ("runs", runs)):
         typed = pd.DataFrame({column: _of_one_type(table[column]) for column in table})
+        typed = typed.astype({"error": "string"} if name == "runs" else {})
         typed.to_parquet(data := io.BytesIO(), index=False)
         write_over(folder / f"{name}.parquet", data.getvalue())
 
@@ -107,6 +108,6 @@ def _of_one_type(column: "pd.Series[Any]") -> "pd.Series[Any]":
     kind = pd.api.types.infer_dtype(column, skipna=True)
     if kind == "boolean":
         return column.astype("boolean")
-    if kind in ("integer", "floating", "mixed-integer-float"):
+    if kind in ("integer", "floating", "mixed-integer-float", "empty"):
         return column.astype(float)
     return column.astype("string")
