@@ -133,6 +133,8 @@ def wait_for(condition):
 @contextmanager
 def started(*command, **options):
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    # A shell's background job ignores Ctrl-C, and its children would too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen(
         [sys.executable, "-m", *map(str, command)], **quiet, **options
     ) as process:
@@ -151,7 +153,7 @@ def test_a_killed_sweep_resumes_with_nothing_lost_or_doubled(cli, own, how):
         assert "another run is writing" in cli(*command, "--out", "cut").err
         children = psutil.Process(process.pid).children()
         process.send_signal(how)
-        process.wait()
+        process.wait(60)
     assert len(children) >= 2
     wait_for(lambda: all(map(gone, children)))
     Path("gate").unlink()

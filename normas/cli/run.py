@@ -13,7 +13,7 @@ from normas.models.catalogue import MODELS, ready_model
 
 if TYPE_CHECKING:
     from normas.models.simulation import Simulation
-    from normas.perception.perceiver import Perceiver
+    from normas.perception.perceiver import Perceiver, Preview
 
 _STEPS_BETWEEN_REPORTS = 40
 
@@ -52,7 +52,11 @@ def run(
             if preview:
                 opt.print_preview(_preview(eye, values), as_json)
                 return
-            if context.params["model"].startswith("local"):
+            local = context.params["model"].startswith("local") and not context.params["offline"]
+            if local and (simulation != "town" or _preview(eye, values, 1).new_if_all_no):
+                from normas.perception.local.loading import require_local_extra
+
+                require_local_extra()
                 opt.say("The first run downloads the model and takes minutes; answers are cached.")
             model = _ran(kind(**values | {"perceiver": eye}))
 
@@ -68,14 +72,16 @@ def run(
         print("\n".join([*(f"{name:<24}{value:>8}" for name, value in rows), f"Report: {report}"]))
 
 
-def _preview(eye: "Perceiver", values: dict[str, Any]) -> object:
+def _preview(eye: "Perceiver", values: dict[str, Any], most: int | None = None) -> "Preview":
     from normas.models.town_parameters import TownParameters
     from normas.models.town_scenes import town_scenes
     from normas.norms.rule_set import as_norms
 
     rules = as_norms(values.get("norms", "everyday"))
     own = {name: value for name, value in values.items() if name not in ("norms", "seed")}
-    return eye.preview(rules, town_scenes(rules, TownParameters.checked(own)), first_only=True)
+    return eye.preview(
+        rules, town_scenes(rules, TownParameters.checked(own))[:most], first_only=True
+    )
 
 
 def _ran(model: "Simulation[Any]") -> "Simulation[Any]":
