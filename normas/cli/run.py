@@ -58,7 +58,8 @@ def run(
 
                 require_local_extra()
                 opt.say("The first run downloads the model and takes minutes; answers are cached.")
-            model = _ran(kind(**values | {"perceiver": eye}))
+            values["perceiver"] = eye
+            model = _ran(kind(**values))
 
     from normas.experiments.manifest import finite_summary
     from normas.views.run_folder import save_run
