@@ -1,18 +1,16 @@
 """Methods whose every item is a dialogue with a chat model."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from normas.benchmarks.suite import Attempt, Item
 from normas.errors import NormasError
 from normas.perception.asker import Asker
+from normas.perception.chat.replies import verdict_word
 from normas.perception.dialogue import Dialogue, conduct, together
 from normas.perception.questions import Question
 from normas.perception.scenes import Scene
 
-# The word must stand alone: "No idea" is not a no.
-_YES_OR_NO = re.compile(r"\W*(?:answer\W+)?(yes|no)[ *\"']*(?:\Z|[.,!;:\n\u2013\u2014-])", re.I)
 _VERDICT_TOKENS = 8
 
 
@@ -46,8 +44,7 @@ class Talk:
         said = yield from self.say(
             label, f"{prompt} Answer with one word, Yes or No.", _VERDICT_TOKENS
         )
-        found = _YES_OR_NO.match(said or "")
-        return found[1].lower() == "yes" if found else None
+        return {"yes": True, "no": False}.get(verdict_word(said or "") or "")
 
     def attempt(self, **answers: str | None) -> Attempt:
         """Close the talk with its answers."""

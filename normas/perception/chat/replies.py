@@ -66,12 +66,18 @@ def _choice(options: list[str], logprobs: Any) -> Answer:
     return Answer(values=shares) if sum(shares) > 0.5 else Answer(stated=True)
 
 
+def verdict_word(text: str) -> str | None:
+    """The yes, no or unclear that a reply begins with, if it begins with one."""
+    if not (found := _VERDICT.match(text)):
+        return None
+    return found[1].lower() if found[1].lower() in ("yes", "no") else "unclear"
+
+
 def _claim(data: Any, logprobs: Any) -> Answer:
     written = data.get("answer") if isinstance(data, dict) else data
-    found = _VERDICT.match(written) if isinstance(written, str) else None
-    if not found:
+    word = verdict_word(written) if isinstance(written, str) else None
+    if word is None:
         raise Unusable("the reply was not yes, no or unclear")
-    word = found[1].lower() if found[1].lower() in ("yes", "no") else "unclear"
     for token in getattr(logprobs, "content", None) or ():
         if _meaning(token.token) == word:
             shares: dict[str | None, float] = defaultdict(float)
