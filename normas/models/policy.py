@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
+from normas.display import html
 from normas.errors import NormasError
 from normas.files import open_text, write_new
 from normas.perception.asker import Asker
@@ -158,6 +159,10 @@ class Policy(BaseModel):
 
     def __str__(self) -> str:
         return f"{self.model.partition(' (')[0]}: {' or '.join(self.words)}"
+
+    def _repr_html_(self) -> str:
+        names = ("memory", "individual_bias", "order_bias", "on_topic")
+        return html("table", str(self), (), [(name, getattr(self, name)) for name in names])
 
 
 def _weights(

@@ -7,6 +7,7 @@ import mesa
 import numpy as np
 import pandas as pd
 
+from normas.display import html
 from normas.errors import NormasError
 from normas.models.parameters import Parameters
 from normas.norms.rule_set import Norms
@@ -52,6 +53,13 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
     def summary(self) -> dict[str, Any]:
         """The run's figures."""
         return {name: getattr(self, name) for name in self.measures}
+
+    def _repr_html_(self) -> str:
+        rows: list[tuple[str, Any]] = []
+        for name, value in self.summary().items() if self.steps else ():
+            parts = value if isinstance(value, dict) else {"": value}
+            rows += [(f"{name}: {key}" if key else name, part) for key, part in parts.items()]
+        return html("table", f"{self.name}, seed {self.run_seed}, step {self.steps}", (), rows)
 
 
 def convergence(time: float | None, elapsed: float) -> dict[str, Any]:

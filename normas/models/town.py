@@ -61,17 +61,11 @@ class Town(Simulation[TownParameters]):
         # In order, so that who is drawn as a witness does not depend on networkx's bookkeeping.
         self.graph.add_edges_from(sorted(map(sorted, drawn.edges)))
         self.residents = [Resident(self, node) for node in range(count)]
-        self.institution = Institution(
-            self,
-            self.norms,
-            witnesses=ByNetwork(self.graph, self.residents, most=settings.witnesses),
-            sanctioning=self._sanctioning(),
-            name=attrgetter("node"),
-        )
+        self.institution = Institution(self, self.norms, name=attrgetter("node"))
         self.ledger = self.institution.ledger
         self.minds = Minds(self.norms, self.occasions, self.residents, settings, self.random)
-        self._sight = Sight(self.occasions, settings, self.random)
-        self._any_silence = next((case.silence for case in self.cases if case.silence), ())
+        self._set_watch()
+        self.any_silence = next((case.silence for case in self.cases if case.silence), ())
         self._measure(0)
 
     @classmethod
@@ -95,6 +89,13 @@ class Town(Simulation[TownParameters]):
         ) not in shared:
             shared[key] = ReadScenes.of(norms, settings, eye)
         return {**own, "norms": norms, "perceiver": shared[key]}
+
+    def _set_watch(self) -> None:
+        """Who witnesses, how they err and how they sanction, by the parameters as they are now."""
+        most = self.parameters.witnesses
+        self.institution.witnesses = ByNetwork(self.graph, self.residents, most=most)
+        self.institution.sanctioning = self._sanctioning()
+        self._sight = Sight(self.occasions, self.parameters, self.random)
 
     def _sanctioning(self) -> Sanctioning:
         settings = self.parameters
@@ -130,7 +131,7 @@ class Town(Simulation[TownParameters]):
         settings, testimonies = self.parameters, incident.testimonies
         speakers = sum(testimony.accused for testimony in testimonies)
         # Those who spoke also sanction each silence, if the town's rules make that a violation.
-        silence = case.silence if case.belief.violations else self._any_silence
+        silence = case.silence if case.belief.violations else self.any_silence
         rebukes = speakers if settings.metanorms and silence else 0
         sanctions_given = 1 + (len(testimonies) - speakers if rebukes else 0)
         for witness, believed, spoke, _ in testimonies:
@@ -168,6 +169,15 @@ class Town(Simulation[TownParameters]):
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """The tables events, witnesses, compliance, residents and scenes."""
+        return {
+            "events": town_figures.event_table(self.ledger, self.parameters.sanction_scale),
+            "witnesses": self.ledger.witnesses(),
+            "compliance": town_figures.compliance_table(self.ledger, self.occasions),
+            "residents": self._resident_table(),
+            "scenes": town_figures.scene_table(self.cases),
+        }
+
+    def _resident_table(self) -> pd.DataFrame:
         temperature = self.parameters.temperature
         residents = [
             {
@@ -189,10 +199,4 @@ class Town(Simulation[TownParameters]):
             }
             for resident in self.residents
         ]
-        return {
-            "events": town_figures.event_table(self.ledger, self.parameters.sanction_scale),
-            "witnesses": self.ledger.witnesses(),
-            "compliance": town_figures.compliance_table(self.ledger, self.occasions),
-            "residents": pd.DataFrame(residents),
-            "scenes": town_figures.scene_table(self.cases),
-        }
+        return pd.DataFrame(residents)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from normas.display import html
 from normas.norms.outcome import Batch, Explanation, Outcome
 from normas.norms.reasons import Narrator
 from normas.norms.situation import Situation
@@ -97,11 +98,19 @@ class Judgement:
             lines = ["Facts: none that the rules speak of."]
         lines += [f"Shown: {each.goal}: {_WORDS[each.holds]}" for each in self.shown]
         lines += [verdict.explain(full=full) for verdict in self.verdicts]
+        return "\n".join([*lines, *self._remarks()])
+
+    def _remarks(self) -> list[str]:
+        lines = []
         if self.failures:
             lines.append(f"{len(self.failures)} answer(s) failed, such as: {self.failures[0]}")
         if not any(verdict.kind in ("violated", "undetermined") for verdict in self.verdicts):
             lines.append("No norm was violated." if self.agents or self.facts else _NOBODY)
-        return "\n".join(lines)
+        return lines
+
+    def _repr_html_(self) -> str:
+        verdicts = [(verdict.kind, verdict.explain()) for verdict in self.verdicts]
+        return html("judgement", self, verdicts, self._remarks())
 
     def to_dict(self) -> dict[str, Any]:
         """The judgement as the command line writes it in JSON."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from normas.display import html
 from normas.norms.reasons import Narrator, Reason, bullets, opening
 from normas.prolog.terms import Term, term_text
 
@@ -150,6 +151,9 @@ class Outcome:
         when = "" if self.step is None else f"step {self.step}: "
         return f"<{when}{self.kind} {self.norm} {self.content}>"
 
+    def _repr_html_(self) -> str:
+        return html("card", self.kind, self.explain())
+
 
 def batches_of(outcomes: Sequence[Outcome]) -> Iterator[tuple[Outcome, Batch]]:
     """The batches of a step's outcomes, each with its first outcome."""
@@ -205,3 +209,7 @@ class Explanation:
 
     def __str__(self) -> str:
         return self.explain()
+
+    def _repr_html_(self) -> str:
+        own = "".join(outcome._repr_html_() for outcome in self.outcomes)
+        return own or html("card", None, self.explain())

@@ -112,11 +112,14 @@ class Narrator:
         compound = isinstance(goal, tuple) and goal[0] in (",", ";")
         return f"({self._clause(goal)})" if compound else self._clause(goal)
 
+    def wording(self, norm: str) -> str:
+        """A norm's own text, or else its content."""
+        info = self.book.norms[norm]
+        return info.text or f"{info.modality.capitalize()}: {self.sentence(info.content)}"
+
     def reasons(self, norm: str, found: Iterable[Any]) -> tuple[Reason, ...]:
         """The norm itself, and then what the engine found."""
-        info = self.book.norms[norm]
-        words = info.text or f"{info.modality.capitalize()}: {self.sentence(info.content)}"
-        return (self._about("norm", norm, words), *map(self._reason, found))
+        return (self._about("norm", norm, self.wording(norm)), *map(self._reason, found))
 
     def _about(self, kind: str, norm: str, sentence: str) -> Reason:
         info = self.book.norms[norm]

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, Self
 
+from normas.display import html
 from normas.errors import NormasError, Problem
 from normas.norms.book import Book, goal_texts
 from normas.norms.checking import ExampleResult, find_warnings, run_examples
@@ -131,6 +132,15 @@ class Norms:
 
     def __repr__(self) -> str:
         return f"<Norms {self.name}: {len(self.ids)} norms, {self.hash[:12]}>"
+
+    def _repr_html_(self) -> str:
+        narrator = Narrator(self._book)
+        rows = [
+            (norm.id, norm.modality, narrator.wording(norm.id), f"{norm.file}:{norm.line}")
+            for norm in self._book.norms.values()
+        ]
+        title = f"{self.name}: {len(rows)} norms"
+        return html("table", title, ("norm", "kind", "in words", "where"), rows)
 
 
 def load(name_or_path: str | os.PathLike[str]) -> Norms:

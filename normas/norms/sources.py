@@ -61,26 +61,34 @@ def read_sources(name_or_path: str | os.PathLike[str]) -> tuple[Source, ...]:
     return carried[name]
 
 
-def _read(name: str) -> tuple[Source, ...]:
+def find_rule_file(name: str) -> Path:
+    """The file that a library name or a path stands for."""
     if not os.path.isfile(name) and name in library_names():
-        path = LIBRARY / f"{name}.pl"
-    elif os.path.exists(name):
-        path = Path(name)
-    elif os.path.isfile(f"{name}.pl"):
-        path = Path(f"{name}.pl")
-    else:
-        raise NormasError(_not_found(name, Path()))
+        return LIBRARY / f"{name}.pl"
+    if os.path.exists(name):
+        return Path(name)
+    if os.path.isfile(f"{name}.pl"):
+        return Path(f"{name}.pl")
+    raise NormasError(_not_found(name, Path()))
+
+
+def _read(name: str) -> tuple[Source, ...]:
     reader = _Reader(())
-    reader.add_file(path, 0)
+    reader.add_file(find_rule_file(name), 0)
     return reader.sources()
 
 
-def text_sources(text: str, name: str, base: Sequence[Source] = ()) -> tuple[Source, ...]:
-    """Make a rule set of `base` and then `text`, whose includes start at the working folder."""
+def text_sources(
+    text: str, name: str, base: Sequence[Source] = (), path: Path | None = None
+) -> tuple[Source, ...]:
+    """Make a rule set of `base` and then `text`.
+
+    Its includes start at the working folder, or beside the `path` that it is an edit of.
+    """
     if len(text) > MAX_BYTES:
         raise NormasError(f"{name}: the text is larger than the limit of {MAX_BYTES >> 20} MB")
     reader = _Reader(base)
-    reader.add_text(name, text, None, 0, [len(base) - 1] if base else [])
+    reader.add_text(name, text, path, 0, [len(base) - 1] if base else [])
     return reader.sources()
 
 
@@ -170,4 +178,7 @@ def _included(name: str, includer: Path | None) -> Path:
         found.append(LIBRARY / f"{name}.pl")
     if not found:
         raise NormasError(_not_found(name, folder))
-    return next((path for path in found if not (includer and path.samefile(includer))), found[0])
+    return next(
+        (path for path in found if not (includer and path.resolve() == includer.resolve())),
+        found[0],
+    )

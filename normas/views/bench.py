@@ -13,6 +13,7 @@ from normas.benchmarks.catalogue import build_suite
 from normas.benchmarks.runner import FORMAT, VERSION, Run, run_suite
 from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import Item, Record
+from normas.display import html
 from normas.errors import NormasError
 from normas.files import write_over
 from normas.norms.rule_set import Norms
@@ -43,7 +44,7 @@ class Benchmark:
         ]
         return pd.DataFrame(rows).set_index("method")
 
-    def __str__(self) -> str:
+    def _rows(self) -> list[list[str]]:
         shown = [name for name in _metrics(self.results) if name != "accuracy"]
         rows = [["method", "n", "accuracy", *shown, "questions", "seconds"]]
         for result in self.results:
@@ -51,9 +52,18 @@ class Benchmark:
             counts = f"{result['questions']:,}", f"{result['seconds']:,.0f}"
             rows.append([result["method"], f"{result['n']:,}", *figures, *counts])
         rows[0] = [name.replace("_", " ") for name in rows[0]]
-        return "\n".join(
-            [aligned(rows), "", *_comparisons(self.results), "Brackets hold 95% intervals."]
-        )
+        return rows
+
+    def _remarks(self) -> list[str]:
+        return [*_comparisons(self.results), "Brackets hold 95% intervals."]
+
+    def __str__(self) -> str:
+        return "\n".join([aligned(self._rows()), "", *self._remarks()])
+
+    def _repr_html_(self) -> str:
+        header, *rows = self._rows()
+        notes = [*self._remarks(), *self.notes, f"Report: {self.report}"]
+        return html("table", self.results[0]["suite"], header, rows, notes)
 
 
 def bench(

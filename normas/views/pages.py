@@ -9,17 +9,18 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from normas.errors import NormasError
 from normas.perception.pictures import load_picture
 from normas.perception.scenes import Scene
+from normas.society.ledger import norm_names
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
 def templates() -> Environment:
-    """The templates, with the filter `picture`."""
+    """The templates, with the filters `picture` and `norm_names`."""
     pages = Environment(
         loader=PackageLoader("normas.views"), autoescape=True, undefined=StrictUndefined
     )
-    pages.filters["picture"] = _picture_url
+    pages.filters |= {"picture": _picture_url, "norm_names": norm_names}
     return pages
 
 

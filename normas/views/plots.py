@@ -1,5 +1,10 @@
 """Figures, drawn without pyplot so that a notebook's own state is left alone."""
 
+import io
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -15,11 +20,26 @@ _RESULTS = {
     "missed: misread": ("missed: witnesses saw no violation", "#8e6bbf"),
     "missed: unseen": ("missed: no witness", "#999999"),
 }
+_RATES = {
+    "compliance": ("compliance", "#4c78a8"),
+    "belief": ("believed required", "#2e9e5b"),
+    "wrongful_rate": ("innocent acts sanctioned", "#d62728"),
+    "missed_rate": ("violations let off", "#f2a541"),
+}
+_SMOOTHED_STEPS = 5
+
+
+class _Figure(Figure):
+    """A notebook shows a plain figure only once pyplot has drawn one."""
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(data := io.BytesIO(), format="png")
+        return data.getvalue()
 
 
 def new_figure(height: float = 3.6, width: float = 7.5) -> Figure:
     """An empty figure, of a size in inches."""
-    return Figure(figsize=(width, height), layout="constrained")
+    return _Figure(figsize=(width, height), layout="constrained")
 
 
 def _periods(steps: "pd.Series[int]") -> "tuple[pd.Series[int], int]":
@@ -77,10 +97,17 @@ def sanctions_figure(events: pd.DataFrame) -> Figure:
     return figure
 
 
-def network_figure(graph: "nx.Graph[int]", residents: pd.DataFrame) -> Figure:
-    """Residents by their inclinations to resist temptation and to speak up."""
+@lru_cache(maxsize=4)
+def _laid_out(graph: "nx.Graph[int]") -> "tuple[nx.Graph[int], dict[int, Any]]":
     drawn = graph.subgraph(range(_DRAWN_RESIDENTS))
-    places = nx.spring_layout(drawn, seed=0, iterations=100)
+    return drawn, nx.spring_layout(drawn, seed=0, iterations=100)
+
+
+def network_figure(
+    graph: "nx.Graph[int]", residents: pd.DataFrame, marked: Iterable[int] = ()
+) -> Figure:
+    """Residents by their inclinations to resist temptation and to speak up. Some get a ring."""
+    drawn, places = _laid_out(graph)
     rows = residents.set_index("resident").loc[list(drawn)]
     figure = new_figure(3.8)
     panels = figure.subplots(1, 2)
@@ -91,9 +118,31 @@ def network_figure(graph: "nx.Graph[int]", residents: pd.DataFrame) -> Figure:
         nx.draw_networkx_edges(drawn, places, ax=axes, edge_color="#cccccc", width=0.5)
         x, y = np.array([places[node] for node in drawn]).T
         dots = axes.scatter(x, y, c=values, s=18, cmap="viridis_r", vmin=0, vmax=1, zorder=2)
+        if ringed := [places[node] for node in marked if node in places]:
+            axes.scatter(*np.array(ringed).T, s=90, facecolors="none", edgecolors="#d62728")
         axes.set_title(title)
         axes.set_axis_off()
-    figure.colorbar(dots, ax=panels, shrink=0.7, label="probability, at the end")
+    figure.colorbar(dots, ax=panels, shrink=0.7, label="probability")
+    return figure
+
+
+def live_figure(series: pd.DataFrame, changes: Iterable[int]) -> Figure:
+    """A town's rates so far, with a line at each step after which a parameter changed."""
+    figure = new_figure(3.8, 6)
+    axes = figure.add_subplot()
+    rates = series[list(_RATES)].astype(float).rolling(_SMOOTHED_STEPS, min_periods=1).mean()
+    for name, (label, colour) in _RATES.items():
+        axes.plot(series.step, rates[name], label=label, color=colour)
+    for step in changes:
+        axes.axvline(step, color="#999999", linestyle=":", linewidth=1)
+    axes.set(
+        xlabel=f"step (means of the last {_SMOOTHED_STEPS})",
+        xlim=(0, max(50, len(series))),
+        ylim=(-0.02, 1.02),
+    )
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.legend(loc="outside upper center", ncols=2, frameon=False)
     return figure
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from normas.models.town import Town
-from normas.society.ledger import Incident, norm_names
+from normas.society.ledger import Incident
 from normas.views.pages import figure_url, templates
 from normas.views.plots import compliance_figure, network_figure, sanctions_figure
 
@@ -20,17 +20,20 @@ _TRACED = {
 
 def render_report(town: Town, tables: dict[str, pd.DataFrame], manifest: dict[str, Any]) -> str:
     """The report's HTML."""
-    pages = templates()
-    pages.filters["norm_names"] = norm_names
-    return pages.get_template("town.html").render(
-        manifest=manifest,
-        summary=manifest["summary"],
-        compliance=figure_url(compliance_figure(tables["compliance"])),
-        sanctions=figure_url(sanctions_figure(tables["events"])),
-        network=figure_url(network_figure(town.graph, tables["residents"])),
-        traces=_traces(town),
+    return (
+        templates()
+        .get_template("town.html")
+        .render(
+            manifest=manifest,
+            summary=manifest["summary"],
+            compliance=figure_url(compliance_figure(tables["compliance"])),
+            sanctions=figure_url(sanctions_figure(tables["events"])),
+            network=figure_url(network_figure(town.graph, tables["residents"])),
+            traces=_traces(town),
+            silence=town.any_silence,
         scenes=len(town.cases),
-        misread=int((tables["scenes"].violated != tables["scenes"].believed_violated).sum()),
+            misread=int((tables["scenes"].violated != tables["scenes"].believed_violated).sum()),
+        )
     )
 
 

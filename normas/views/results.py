@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import pyarrow
 
+from normas.display import html
 from normas.errors import NormasError, suggestion
 from normas.experiments import measures
 from normas.experiments.sweeps.plan import make_plan
@@ -20,6 +21,8 @@ from normas.views.spreadsheets import write_csv
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+_MEASURES_SHOWN = 4
 
 
 def sweep(
@@ -200,6 +203,24 @@ class Results:
             f"<Results of {self.manifest['settings']['model']} in {self.folder}: "
             f"{len(self.runs):,} runs, {counts['censored']} censored, {counts['failed']} failed>"
         )
+
+    def _repr_html_(self) -> str:
+        names = self.measures[:_MEASURES_SHOWN]
+        rows = [
+            [*map(str, setting.values()), len(runs), *(_interval(runs[name]) for name in names)]
+            for setting, runs in self._settings()
+        ]
+        notes = ["Means, with 95% intervals."]
+        if others := self.measures[_MEASURES_SHOWN:]:
+            notes.append(f"summary() also has {', '.join(others)}.")
+        return html("table", repr(self)[1:-1], [*self.varied, "runs", *names], rows, notes)
+
+
+def _interval(values: "pd.Series[Any]") -> str | None:
+    mean, low, high = measures.mean_interval(values)
+    form = ",.0f" if abs(mean) >= 100 else ".3g"
+    bounds = "" if pd.isna(low) else f" ({low:{form}} to {high:{form}})"
+    return None if pd.isna(mean) else f"{mean:{form}}{bounds}"
 
 
 def _counts(rows: pd.DataFrame) -> dict[str, Any]:

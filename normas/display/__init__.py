@@ -1,0 +1,20 @@
+"""How objects look in a notebook and in the app. All text is escaped."""
+
+from functools import cache
+from typing import Any
+
+
+@cache
+def _macros() -> Any:
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    pages = Environment(
+        loader=PackageLoader("normas.display"), autoescape=True, undefined=StrictUndefined
+    )
+    return pages.get_template("displays.html").module
+
+
+def html(macro: str, *arguments: Any) -> str:
+    """Call a macro of `displays.html`."""
+    macros = _macros()
+    return str(macros.frame(getattr(macros, macro)(*arguments)))
