@@ -12,11 +12,9 @@ from normas.errors import NormasError
 
 
 @contextmanager
-def open_text(path: Path, max_bytes: int | None = None) -> Iterator[TextIO]:
+def open_text(path: Path) -> Iterator[TextIO]:
     """Open a UTF-8 file. Errors while it is read become `NormasError`."""
     try:
-        if max_bytes is not None and path.stat().st_size > max_bytes:
-            raise NormasError(f"{path}: the file is larger than the limit of {max_bytes >> 20} MB")
         stream = path.open(encoding="utf-8-sig")
     except OSError as cause:
         raise NormasError(f"{path}: cannot be read: {cause.strerror}") from None
@@ -27,6 +25,15 @@ def open_text(path: Path, max_bytes: int | None = None) -> Iterator[TextIO]:
             raise NormasError(
                 f"{path}:{_first_undecodable_line(path)}: the file is not UTF-8; save it as UTF-8"
             ) from None
+
+
+def read_text(path: Path, most: int) -> str:
+    """A UTF-8 file of at most so many characters. No more than that is read, even of a pipe."""
+    with open_text(path) as stream:
+        text = stream.read(most + 1)
+    if len(text) > most:
+        raise NormasError(f"{path}: the file is larger than the limit of {most >> 20} MB")
+    return text
 
 
 def _first_undecodable_line(path: Path) -> int:

@@ -3,15 +3,17 @@
 import csv
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from normas.errors import NormasError
 from normas.files import open_text
 
 Record = tuple[int, dict[str, Any]]
 
+MAX_LINE = 256 << 20
 _HEADER_WITHIN = 50
 _CHUNK_LINES = 2_000
 _SEPARATORS = ",;\t|"
@@ -27,8 +29,9 @@ def read_records(path: Path, needed: Sequence[Sequence[str]]) -> Iterator[Record
         needed: For each column that a CSV header must have, the names that it may go by.
     """
     with open_text(path) as stream:
-        top = list(islice(stream, _HEADER_WITHIN))
-        lines = chain(top, stream)
+        rest = _lines(path, stream)
+        top = list(islice(rest, _HEADER_WITHIN))
+        lines = chain(top, rest)
         first = next((line.lstrip() for line in top if not _is_filler(line)), None)
         if first is None and len(top) < _HEADER_WITHIN:
             return
@@ -43,6 +46,16 @@ def read_records(path: Path, needed: Sequence[Sequence[str]]) -> Iterator[Record
 def truth_of(cell: object) -> bool | None:
     """A yes or a no as people write it, or None if it is neither."""
     return _TRUTHS.get(str(cell).strip().lower())
+
+
+def _lines(path: Path, stream: TextIO) -> Iterator[str]:
+    for number, line in enumerate(iter(partial(stream.readline, MAX_LINE + 1), ""), 1):
+        if len(line) > MAX_LINE:
+            raise NormasError(
+                f"{path}:{number}: the line is longer than the limit of {MAX_LINE >> 20} MB; "
+                "write one row on each line"
+            )
+        yield line
 
 
 def _is_filler(line: str) -> bool:
@@ -143,10 +156,12 @@ def _csv_rows(
 
 def _rejoined(cells: list[str], separator: str) -> list[str]:
     """Mend a term such as pay(ann, tea) that was typed without quotes around it."""
-    mended: list[str] = []
+    groups: list[list[str]] = []
+    depth = 0
     for cell in cells:
-        if mended and mended[-1].count("(") > mended[-1].count(")"):
-            mended[-1] += separator + cell
-        else:
-            mended.append(cell)
-    return mended
+        if depth <= 0:
+            groups.append([])
+            depth = 0
+        groups[-1].append(cell)
+        depth += cell.count("(") - cell.count(")")
+    return list(map(separator.join, groups))

@@ -9,7 +9,7 @@ from normas.benchmarks.methods import VIOLATION, breach, norm_text, usual_method
 from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import Item, Query, Suite, suite_rules
 from normas.errors import NormasError
-from normas.files import open_text
+from normas.files import open_text, read_text
 from normas.perception.scenes import Scene
 
 _SOURCE = (
@@ -75,8 +75,7 @@ def _classes(labels: Path) -> tuple[int, int]:
     if path is None:
         return _HAT, _BARE_HEAD
     try:
-        with open_text(path, 1 << 20) as stream:
-            names = yaml.safe_load(stream)["names"]
+        names = yaml.safe_load(read_text(path, 1 << 20))["names"]
         numbered = names.items() if isinstance(names, dict) else enumerate(names)
         numbers = {name.casefold(): int(number) for number, name in numbered}
         return numbers["hardhat"], numbers["no-hardhat"]

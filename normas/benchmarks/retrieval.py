@@ -13,7 +13,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 
 from normas._version import __version__
 from normas.errors import NormasError
-from normas.files import open_text
+from normas.files import read_text
 
 WIKIPEDIA = "https://en.wikipedia.org/w/api.php"
 _PASSAGE = 700
@@ -29,9 +29,8 @@ class Folder:
         files = [p for p in sorted(folder.rglob("*")) if p.suffix.lower() in (".txt", ".md")]
         self._passages: list[str] = []
         for file in files:
-            with open_text(file, _LARGEST_FILE) as stream:
-                for paragraph in re.split(r"\n\s*\n", stream.read()):
-                    self._passages += wrap(paragraph, _PASSAGE)
+            for paragraph in re.split(r"\n\s*\n", read_text(file, _LARGEST_FILE)):
+                self._passages += wrap(paragraph, _PASSAGE)
         self._words = TfidfVectorizer(stop_words="english", sublinear_tf=True)
         try:
             self._index = self._words.fit_transform(self._passages)

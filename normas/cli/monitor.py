@@ -38,15 +38,17 @@ def monitor(
     # A step makes thousands of short-lived tuples and no cycles, so collecting often is wasted.
     gc.set_threshold(100_000)
     norms = load(rule_set)
+    vocabulary = book_of(norms).vocabulary
     questions = list(map(opt.split_why, why or []))
     for norm, agent, _ in questions:
-        book_of(norms).vocabulary.check_norm(norm)
+        vocabulary.check_norm(norm)
         if agent is None:
             raise NormasError(f"--why {norm}: name an agent too, as in --why {norm}:ann")
     counts: Counter[str] = Counter()
     with norms.monitor(show=show or (), explain=explain or full) as timeline:
-        for rows in _with_stops(read_trace(trace), {at for *_, at in questions if at is not None}):
-            outcomes = _run(timeline, book_of(norms).vocabulary, rows, trace)
+        steps = read_trace(trace, vocabulary)
+        for rows in _with_stops(steps, {at for *_, at in questions if at is not None}):
+            outcomes = _run(timeline, vocabulary, rows, trace)
             if not as_json:
                 counts.update(outcome.kind for outcome in outcomes)
             _print_step(timeline, outcomes, as_json, explain or full, full)

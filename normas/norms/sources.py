@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from normas.errors import NormasError, Problem, RuleFileError, suggestion
-from normas.files import open_text
+from normas.files import read_text
 from normas.prolog.bridge import LOGIC, call
 
 LIBRARY = LOGIC / "norms"
@@ -140,8 +140,7 @@ class _Reader:
     def add_file(self, path: Path, depth: int) -> Path:
         key = path.resolve()
         if key not in self._positions:
-            with open_text(path, MAX_BYTES) as stream:
-                text = stream.read()
+            text = read_text(path, MAX_BYTES)
             texts = [source.text for source in self._base]
             if text in texts:
                 self._positions[key] = texts.index(text)

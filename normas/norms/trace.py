@@ -14,7 +14,9 @@ from pathlib import Path
 from typing import Any
 
 from normas.errors import NormasError
+from normas.norms.event_columns import NAME_COLUMNS, event_of
 from normas.norms.monitor import STEP_LIMIT
+from normas.norms.vocabulary import Vocabulary
 from normas.records import read_records
 
 _SCIENTIFIC = re.compile(r"(\d)(?:\.(\d+))?[eE]\+?(\d\d?)", re.ASCII)
@@ -30,12 +32,12 @@ class TraceStep:
     lines: list[int]
 
 
-def read_trace(path: Path) -> Iterator[TraceStep]:
-    """Yield the steps that have rows, in order."""
+def read_trace(path: Path, vocabulary: Vocabulary | None = None) -> Iterator[TraceStep]:
+    """Yield the steps that have rows, in order. A vocabulary matches columns to arguments."""
     # SQLite's unnamed database spills to disk, and sorts there.
     with closing(sqlite3.connect("")) as spool:
         spool.execute("CREATE TABLE runs (step INTEGER, events TEXT, lines BLOB)")
-        spool.executemany("INSERT INTO runs VALUES (?, ?, ?)", _runs(path))
+        spool.executemany("INSERT INTO runs VALUES (?, ?, ?)", _runs(path, vocabulary))
         runs = spool.execute("SELECT step, events, lines FROM runs ORDER BY step, rowid")
         for step, parts in groupby(runs, key=itemgetter(0)):
             merged = TraceStep(step, [], [])
@@ -45,18 +47,21 @@ def read_trace(path: Path) -> Iterator[TraceStep]:
             yield merged
 
 
-def _runs(path: Path) -> Iterator[tuple[int, str, bytes]]:
+def _runs(path: Path, vocabulary: Vocabulary | None) -> Iterator[tuple[int, str, bytes]]:
     """Neighbouring rows of one step, together."""
     written: Any = object()
     step, events, lines = 0, list[Any](), list[int]()
-    for line, row in read_records(path, [["t"], ["event"]]):
+    for line, row in read_records(path, [["t"], NAME_COLUMNS]):
         when, event = row.get("t"), row.get("event")
         if when != written or when is True or when is False:
             if events:
                 yield step, json.dumps(events), array("q", lines).tobytes()
             written, step, events, lines = when, _step(path, line, when), [], []
-        if not event:
-            raise NormasError(f"{path}:{line}: the row has no event; write tick for an empty step")
+        if len(row) > 2 or not event:
+            try:
+                event = event_of(row, vocabulary)
+            except NormasError as cause:
+                raise NormasError(f"{path}:{line}: {cause}") from None
         events.append(event)
         lines.append(line)
     if events:

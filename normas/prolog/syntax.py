@@ -112,14 +112,17 @@ def _unescaped(escape: re.Match[str]) -> str:
     return _CONTROLS[escape[4]]
 
 
-def _bare(word: str) -> str | int | float | None:
+def parse_value(word: str) -> str | int | float:
+    """The number that a word spells, or else the word."""
     if _INTEGER.fullmatch(word):
         return int(word)
-    if _FLOAT.fullmatch(word):
-        return float(word)
+    return float(word) if _FLOAT.fullmatch(word) else word
+
+
+def _bare(word: str) -> str | int | float | None:
     if word[0] in "[{":
         raise ValueError("arguments are names or numbers")
-    return None if word == "_" else word
+    return None if word == "_" else parse_value(word)
 
 
 def _value(tokens: list[_Token], depth: int) -> Any:

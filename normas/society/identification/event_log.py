@@ -28,9 +28,11 @@ class Episode:
     sanction: Term | None = None
 
 
-def _events(path: Path) -> Iterator[tuple[int, list[tuple[int, str, Term]]]]:
+def _events(
+    path: Path, vocabulary: Vocabulary | None = None
+) -> Iterator[tuple[int, list[tuple[int, str, Term]]]]:
     """Each step's lines, each with `act`, `start` or `stop`, and its term."""
-    for step in read_trace(path):
+    for step in read_trace(path, vocabulary):
         events = []
         for line, written in zip(step.lines, step.events, strict=True):
             try:
@@ -116,7 +118,7 @@ def episodes(
             yield own[waiting.popleft().actor].popleft()
 
     step = 0
-    for step, events in _events(path):
+    for step, events in _events(path, vocabulary):
         yield from closed(step)
         acts: dict[Any, list[Term]] = defaultdict(list)
         sanctions = []

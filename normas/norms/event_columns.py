@@ -1,0 +1,123 @@
+"""Put an event together from a trace's row that has its name and its arguments in columns."""
+
+import json
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from normas.errors import NormasError
+from normas.norms.vocabulary import BUILT_IN_EVENTS, Vocabulary, as_term
+from normas.prolog.syntax import parse_term, parse_value
+
+NAME_COLUMNS = ("event", "action", "name")
+_ACTORS = ("agent", "actor", "who", "subject")
+_LISTS = ("args", "arguments")
+_NO_ARGUMENTS = {"t", "fact", "id", "", "note", "notes", "comment", "comments", "description"}
+_NUMBERED = re.compile(r"arg(?:ument)?[ _]?(\d{1,3})")
+_CHANGE = re.compile(r"(start|stop)(?:[ (]\s*(\w+)\s*\)?)?", re.IGNORECASE)
+_COMMA_NUMBER = re.compile(r"[-+]?\d[\d.]*,[\d.,]*\d")
+_DECIMAL_COMMA = re.compile(r"[-+]?\d+,(?!\d{3}$)\d+")
+
+Cells = dict[str, Any]
+
+
+def event_of(row: Mapping[str, Any], vocabulary: Vocabulary | None) -> Any:
+    """The row's event, as text or as a list. Other columns count only if it lacks arguments."""
+    column = next((name for name in NAME_COLUMNS if name in row), "event")
+    written = row.get(column)
+    if not written or (isinstance(written, str) and not written.strip()):
+        raise NormasError("the row has no event; write tick for an empty step")
+    if not isinstance(written, str):
+        return written
+    name = written.strip()
+    change = _CHANGE.fullmatch(name)
+    if not change and ("(" in name or name.lower() == "tick"):
+        return written
+    cells = {
+        key: cell.strip() if isinstance(cell, str) else cell
+        for key, cell in row.items()
+        if key != column and key not in _NO_ARGUMENTS and cell is not None and str(cell).strip()
+    }
+    if change:
+        fact: Any = change[2] or str(row.get("fact") or "").strip()
+        if not fact and (listed := _listed(cells)):
+            fact, cells = listed[0], {"args": listed[1:]} | _only(cells, _ACTORS)
+        if not fact:
+            raise NormasError(f"{name} needs a fact, in a column called fact")
+        whole = not isinstance(fact, str) or "(" in fact
+        return [change[1], as_term(fact) if whole else _term(fact, cells, vocabulary)]
+    return _term(name, cells, vocabulary) if cells else written
+
+
+def _only(cells: Cells, names: tuple[str, ...]) -> Cells:
+    return {name: cells[name] for name in names if name in cells}
+
+
+def _listed(cells: Cells) -> list[Any]:
+    """The arguments in a column of lists, or else in numbered columns."""
+    for cell in _only(cells, _LISTS).values():
+        if isinstance(cell, str) and cell.startswith("["):
+            with suppress(ValueError, RecursionError):
+                cell = json.loads(cell)
+        if isinstance(cell, str):
+            inner = cell[1:-1] if cell.startswith(("[", "(")) else cell
+            return list(parse_term(f"args({inner.replace(';', ',')})").args)
+        return cell if isinstance(cell, list) else [cell]
+    numbered = {int(n[1]): cell for key, cell in cells.items() if (n := _NUMBERED.fullmatch(key))}
+    if numbered and max(numbered) - min(numbered) >= len(numbered):
+        raise NormasError(f"an argument before arg{max(numbered)} is empty")
+    return [numbered[place] for place in sorted(numbered)]
+
+
+def _term(name: str, cells: Cells, vocabulary: Vocabulary | None) -> list[Any]:
+    shapes = _shapes(name, vocabulary)
+    if [] in shapes or not cells:
+        return [name]
+    actor, listed = [*_only(cells, _ACTORS).values()][:1], _listed(cells)
+    if listed:
+        # The agent's column may repeat the first argument.
+        repeated = len(listed) in map(len, shapes) and len(listed) + 1 not in map(len, shapes)
+        values = listed if repeated or name.lower() in ("enact", "repeal") else actor + listed
+    elif shapes:
+        values = _by_declaration(name, shapes, cells)
+    else:
+        values = actor and actor + [cell for key, cell in cells.items() if key not in _ACTORS]
+    return [name, *map(_argument, values)]
+
+
+def _shapes(name: str, vocabulary: Vocabulary | None) -> list[list[str]]:
+    """The names of the arguments, for each declaration of a name."""
+    if name.lower() in BUILT_IN_EVENTS:
+        return [["norm", "agent"][: BUILT_IN_EVENTS[name.lower()][0]]]
+    return [
+        [parameter.lower() for parameter in declared.parameters]
+        for declared in (vocabulary.declarations.values() if vocabulary else ())
+        if declared.name.casefold() == name.casefold()
+    ]
+
+
+def _by_declaration(name: str, shapes: list[list[str]], cells: Cells) -> list[Any]:
+    """A column goes to the argument of its name. The others fill the gaps, if they fit exactly."""
+    for shape in sorted(shapes, key=len, reverse=True):
+        spare = dict(cells)
+        values = [spare.pop(parameter, None) for parameter in shape]
+        if values[0] is None and shape[0] != "norm":
+            values[0] = next((spare.pop(key) for key in _ACTORS if key in spare), None)
+        if values.count(None) in (0, len(spare)):
+            others = iter(spare.values())
+            return [next(others) if value is None else value for value in values]
+    raise NormasError(
+        f"{name} takes {len(shape)} argument(s), and the row fills the columns {', '.join(cells)}; "
+        f"call the arguments' columns {', '.join(shape)}, or arg1, arg2 and so on"
+    )
+
+
+def _argument(cell: Any) -> Any:
+    """A cell is a number or a name, never a term. Tables write 2 as 2.0, so those are the same."""
+    if isinstance(cell, str) and _COMMA_NUMBER.fullmatch(cell):
+        if not _DECIMAL_COMMA.fullmatch(cell):
+            raise NormasError(f"the number {cell:.40} is ambiguous; write no thousands separators")
+        cell = cell.replace(",", ".")
+    value = parse_value(cell) if isinstance(cell, str) else cell
+    return int(value) if isinstance(value, float) and value.is_integer() else value
