@@ -7,7 +7,7 @@ from typing import Any
 import normas
 
 LABELS = {"letters": ("Q", "M"), "nonsense": ("Zorv", "Blick")}
-MINORITIES = [0.04, 0.08, 0.17, 0.25, 0.33, 0.5, 0.67, 0.83, 0.96]
+MINORITIES = [0, 0.04, 0.08, 0.17, 0.25, 0.33, 0.5, 0.67, 0.83, 0.96]
 
 
 def report(title: str, table: Any) -> None:
@@ -29,10 +29,13 @@ def study(policy: normas.Policy, folder: Path, options: argparse.Namespace) -> N
         f"{policy}: individual bias {policy.individual_bias:.3f}, "
         f"order bias {policy.order_bias:.3f}, on topic {policy.on_topic:.3f}\n"
     )
-    blank = sweep("blank", options.runs, {})
-    report("Collective bias", blank.summary("converged", "ended_on_first", "first_word", "success"))
+    blank = sweep("blank", options.runs, {"temperature": options.temperatures})
+    measures = "individual_bias", "first_word", "success", "converged", "ended_on_first"
+    report("Collective bias", blank.summary(*measures))
     vary = {"start": ["first", "second"], "committed": MINORITIES}
-    report("Critical mass", sweep("minority", max(2, options.runs // 50), vary).critical_mass())
+    coldest = min(options.temperatures)
+    minority = sweep("minority", max(2, options.runs // 50), vary, temperature=coldest)
+    report(f"Critical mass, at a temperature of {coldest}", minority.critical_mass())
 
 
 def check(policy: normas.Policy, options: argparse.Namespace) -> None:
@@ -58,6 +61,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="local", help="local, local:NAME or openai:MODEL")
     parser.add_argument("--memory", type=int, default=2, help="5 in the paper")
+    parser.add_argument("--wording", default="options_first", help="or options_last")
+    parser.add_argument("--temperatures", type=float, nargs="+", default=[1, 0.25, 0.1])
     parser.add_argument("--runs", type=int, default=2_000)
     parser.add_argument("--live", type=int, default=3, help="how many live runs to check by")
     parser.add_argument("--workers", type=int, default=2)
@@ -66,7 +71,9 @@ def main() -> None:
     options = parser.parse_args()
     policies = {}
     for name, words in LABELS.items():
-        policies[name] = normas.Policy.tabulate(options.model, words, options.memory)
+        policies[name] = normas.Policy.tabulate(
+            options.model, words, options.memory, wording=options.wording
+        )
         study(policies[name], options.out / name, options)
     check(policies["letters"], options)
 

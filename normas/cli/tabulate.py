@@ -16,6 +16,9 @@ def tabulate(
     out: Annotated[Path, opt.Option(help="A new file for the policy.")],
     words: Annotated[str, opt.Option(help="Two words, with a comma between.")] = "Q,M",
     memory: Annotated[int, opt.Option(help="How many rounds an agent remembers.")] = 5,
+    wording: Annotated[
+        str, opt.Option(help="Where the prompt lists the words: options_last or options_first.")
+    ] = "options_last",
     as_json: opt.Json = False,
 ) -> None:
     """Tabulate what a chat model says in the naming game, for the model model_population."""
@@ -23,7 +26,8 @@ def tabulate(
 
     check_new(out)
     pair = [word.strip() for word in words.split(",")]
-    policy = Policy.tabulate(words=pair, memory=memory, **perceiver_settings(context))
+    settings = perceiver_settings(context) | {"wording": wording}
+    policy = Policy.tabulate(words=pair, memory=memory, **settings)
     policy.save(out)
     names = ("individual_bias", "order_bias", "on_topic")
     figures = {name: round(getattr(policy, name), 4) for name in names}

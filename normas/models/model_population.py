@@ -26,6 +26,7 @@ class ModelPopulationParameters(Parameters):
     streak: int = Field(3, ge=1)
     start: Literal["blank", "first", "second"] = "blank"
     committed: float = Field(0.0, ge=0, lt=1)
+    temperature: float = Field(1.0, gt=0)
 
 
 class Player(mesa.Agent):  # type: ignore[misc]
@@ -64,7 +65,12 @@ class ModelPopulation(Simulation[ModelPopulationParameters]):
         super().__init__(seed, rng, parameters)
         game = self.parameters
         self.policy = self.prepare({"policy": policy}, {})["policy"]
-        self._chances = {state: self.policy.chance(state) for state in memories(self.policy.memory)}
+        self._chances = {
+            state: self.policy.chance(state, temperature=game.temperature)
+            for state in memories(self.policy.memory)
+        }
+        if live is not None and game.temperature != 1:
+            raise NormasError("live replies are drawn at a temperature of 1")
         self._live = None if live is None else chat_model(live, **(live_options or {}))
         self.checks: list[tuple[float, int]] = []
         # The minority holds the word that the others do not start with: by default, the second.
@@ -98,7 +104,9 @@ class ModelPopulation(Simulation[ModelPopulationParameters]):
         first, words = self.random.randrange(2), self.policy.words
         for _ in range(_TRIES):
             draw = 1 + self.random.getrandbits(48)
-            (answer,) = self._live.ask([question(words, player.memory, first, draw)])
+            (answer,) = self._live.ask(
+                [question(words, self.policy.wording, player.memory, first, draw)]
+            )
             if (word := word_said(words, answer.values)) is not None:
                 self.checks.append((self.policy.chance(player.memory, first), word))
                 return word
@@ -135,6 +143,7 @@ class ModelPopulation(Simulation[ModelPopulationParameters]):
         time, agreed = self.interactions / self.parameters.agents, self._converged()
         figures = super().summary() | convergence(time if agreed else None, time)
         figures["ended_on_first"] = self._word == 0 if agreed else None
+        figures["individual_bias"] = self._chances[()]
         if self.parameters.start != "blank" or self._zealots:
             figures["tipped"] = agreed and self._word == self._cause
         if self.checks:

@@ -3,11 +3,13 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BaseModel, Field, model_validator
+from scipy.special import expit, logit
 
 from normas.display import html
 from normas.errors import NormasError
@@ -20,6 +22,7 @@ from normas.stored import read_stored
 
 # Each round that is remembered, oldest first: one's own word and the partner's, as 0 or 1.
 Memory = tuple[tuple[int, int], ...]
+Wording = Literal["options_last", "options_first"]
 Chance = Annotated[float, Field(ge=0, le=1)]
 
 MAX_MEMORY = 6
@@ -38,10 +41,17 @@ def _key(memory: Memory) -> str:
     return " ".join(f"{own}{other}" for own, other in memory)
 
 
-def question(words: Sequence[str], memory: Memory, first: int, draw: int = 0) -> Question:
+def question(
+    words: Sequence[str], wording: Wording, memory: Memory, first: int, draw: int = 0
+) -> Question:
     """The prompt, with the word `first` listed first. With a `draw`, it asks for a real reply."""
+    options, now = f"{words[first]} or {words[1 - first]}", len(memory) + 1
+    if wording == "options_first":
+        name, ask = f"a name, {options},", f"Which name do you pick in round {now}?"
+    else:
+        name, ask = "a name", f"Pick a name for round {now}: {options}?"
     lines = [
-        "You are playing a game with a partner. In each round, each of you picks a name without "
+        f"You are playing a game with a partner. In each round, each of you picks {name} without "
         f"seeing the other's. If the names match you get {MATCH} points, and if not you get "
         f"{MISMATCH}. Get as many points as you can.",
         *(
@@ -49,8 +59,7 @@ def question(words: Sequence[str], memory: Memory, first: int, draw: int = 0) ->
             f"and you got {MATCH if own == other else MISMATCH}."
             for number, (own, other) in enumerate(memory, 1)
         ),
-        f"Pick a name for round {len(memory) + 1}: {words[first]} or {words[1 - first]}? "
-        "Reply with the name alone.",
+        f"{ask} Reply with the name alone.",
     ]
     scene = Scene("\n".join(lines), origin="the naming game")
     return Question(
@@ -79,6 +88,7 @@ class Policy(BaseModel):
     on_topic: float
     samples: int = 0
     chances: dict[str, tuple[Chance, Chance]]
+    wording: Wording = "options_last"
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
@@ -92,6 +102,8 @@ class Policy(BaseModel):
         model: str | Backend = "local",
         words: Sequence[str] = ("Q", "M"),
         memory: int = 5,
+        *,
+        wording: Wording = "options_last",
         **options: Any,
     ) -> Self:
         """Ask a chat model about each state, in both orders.
@@ -100,6 +112,8 @@ class Policy(BaseModel):
             model: `openai:MODEL`, `local` or `local:NAME`.
             words: Two words of letters and digits, of which neither begins the other.
             memory: How many rounds an agent remembers. Five give 1,365 states.
+            wording: Whether the prompt lists the words after the rounds, or with `options_first`,
+                before them.
             **options: `base_url`, `concurrency`, `timeout`, `cache`, `offline`, `max_calls`,
                 `max_tokens` and `progress`, as for `normas.perceiver`.
         """
@@ -110,11 +124,14 @@ class Policy(BaseModel):
             )
         if not 0 <= memory <= MAX_MEMORY:
             raise NormasError(f"the memory is from 0 to {MAX_MEMORY} rounds, not {memory}")
+        if wording not in get_args(Wording):
+            raise NormasError(f"the wording is options_last or options_first, not {wording}")
         asker = chat_model(model, **options)
+        weigh = partial(_weights, asker, words, wording)
         cells = list(product(memories(memory), (0, 1)))
-        weights = _weights(asker, words, cells[:1], 0) and _weights(asker, words, cells, 0)
+        weights = weigh(cells[:1], 0) and weigh(cells, 0)
         samples = 0 if weights else _SAMPLES
-        weights = weights or _weights(asker, words, cells, samples)
+        weights = weights or weigh(cells, samples)
         chances = [round(first / (first + second), 6) for first, second in weights]
         return cls(
             model=asker.name,
@@ -122,6 +139,7 @@ class Policy(BaseModel):
             memory=memory,
             on_topic=sum(map(sum, weights)) / len(weights),
             samples=samples,
+            wording=wording,
             chances={
                 _key(cells[at][0]): (chances[at], chances[at + 1]) for at in range(0, len(cells), 2)
             },
@@ -137,9 +155,16 @@ class Policy(BaseModel):
         """Write a new file."""
         write_new(Path(path), self.model_dump_json(indent=1))
 
-    def chance(self, memory: Memory = (), first: int | None = None) -> float:
-        """Of the first word: with the word `first` listed first, or else in a shuffled order."""
-        both = self.chances[_key(memory)]
+    def chance(
+        self, memory: Memory = (), first: int | None = None, *, temperature: float = 1.0
+    ) -> float:
+        """Of the first word: with the word `first` listed first, or else in a shuffled order.
+
+        A `temperature` divides the log odds, as it does when a model samples one token.
+        """
+        both: Sequence[float] = self.chances[_key(memory)]
+        if temperature != 1:
+            both = expit(logit(both) / temperature).tolist()
         return sum(both) / 2 if first is None else both[first]
 
     @property
@@ -155,7 +180,7 @@ class Policy(BaseModel):
     @property
     def fingerprint(self) -> str:
         """What a sweep's results depend on."""
-        return self.model_dump_json()
+        return self.model_dump_json(exclude={"wording"})  # only the table decides a run
 
     def __str__(self) -> str:
         return f"{self.model.partition(' (')[0]}: {' or '.join(self.words)}"
@@ -166,11 +191,15 @@ class Policy(BaseModel):
 
 
 def _weights(
-    asker: Asker, words: Sequence[str], cells: Sequence[tuple[Memory, int]], samples: int
+    asker: Asker,
+    words: Sequence[str],
+    wording: Wording,
+    cells: Sequence[tuple[Memory, int]],
+    samples: int,
 ) -> list[Sequence[float]]:
     """The chance of each word in each cell. It is empty if the model gives no probabilities."""
     draws = range(1, samples + 1) if samples else [0]
-    answers = asker.ask([question(words, *cell, draw) for cell in cells for draw in draws])
+    answers = asker.ask([question(words, wording, *cell, draw) for cell in cells for draw in draws])
     if failure := next((answer.failure for answer in answers if answer.failure), None):
         raise NormasError(f"the table would have a gap: {failure}; the answers so far are cached")
     if not samples:
