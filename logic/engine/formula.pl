@@ -1,6 +1,7 @@
 :- module(normas_formula,
           [ reset_formulas/0, variable/4, opaque/3, both/3, either/3, negation/2, any_of/2,
-            merged/2, doubts/2, is_opaque/1, probability/2, necessary/2, within_nodes/2, crowded/1 ]).
+            merged/2, doubts/2, is_opaque/1, probability/2, necessary/2, within_nodes/2, crowded/1,
+            max_unknowns/1 ]).
 
 /** <module> In which completions does something hold?
 
@@ -22,6 +23,13 @@ variable stands for what could not be worked out, and belongs to the doubts behi
 
 % No formula over 16 variables needs this many nodes.
 max_growth(20_000).
+
+% Past this many nodes in all, a formula over more unknowns than those may grow only a little.
+crowd(150_000, 50).
+
+%!  max_unknowns(-Count) is det.
+%   The most unknowns over which a formula is always exact, and whose combinations are listed.
+max_unknowns(16).
 
 %!  reset_formulas is det.
 %   Forget every formula but 0 and 1.
@@ -83,21 +91,33 @@ shortcut(and, A, B, R) :- ( A == 1 -> R = B ; B == 1 -> R = A ; ( A == 0 ; B == 
 shortcut(or, A, B, R) :- ( A == 0 -> R = B ; B == 0 -> R = A ; ( A == 1 ; B == 1 ) -> R = 1 ).
 
 bounded(Operation, A, B, Formula) :-
+    nb_getval(normas_nodes, Count),
+    max_growth(Most),
+    crowd(Crowd, Little),
+    (   Count > Crowd -> Growth = Little ; Growth = Most ),
+    (   grown(Growth, Operation, A, B, Result)
+    ->  true
+    ;   doubts([A, B], Doubts),
+        (   Growth < Most, length(Doubts, Few), max_unknowns(Exact), Few =< Exact,
+            grown(Most, Operation, A, B, Result)
+        ->  true
+        ;   opaque(large(Operation, A, B), Doubts, Result),
+            nb_getval(normas_memo, Memo),
+            memo_key(Operation, A, B, Key),
+            trie_insert(Memo, Key, Result)
+        )
+    ),
+    Formula = Result.
+
+% Fails if the result takes more than Growth new nodes.
+grown(Growth, Operation, A, B, Result) :-
     nb_getval(normas_memo, Memo),
     nb_getval(normas_nodes, Count),
-    max_growth(Growth),
     Ceiling is Count + Growth,
     nb_setval(normas_ceiling, Ceiling),
     catch(combine(Memo, Operation, A, B, Result), formula_too_large, true),
     nb_setval(normas_ceiling, inf),
-    (   nonvar(Result)
-    ->  true
-    ;   doubts([A, B], Doubts),
-        opaque(large(Operation, A, B), Doubts, Result),
-        memo_key(Operation, A, B, Key),
-        trie_insert(Memo, Key, Result)
-    ),
-    Formula = Result.
+    nonvar(Result).
 
 memo_key(Operation, A, B, Key) :-
     (   A < B -> Key = op(Operation, A, B) ; Key = op(Operation, B, A) ).

@@ -1,4 +1,4 @@
-:- module(normas_solver, [ solve/4, satisfied/3, max_unknowns/1 ]).
+:- module(normas_solver, [ solve/4, satisfied/3 ]).
 
 /** <module> Solve a goal in every completion at once, and keep the grounds
 
@@ -18,10 +18,6 @@ Grounds are holds(Term), absent(Goal) and test(Goal), for what is certain.
 :- use_module(goals).
 :- use_module(native).
 :- use_module(world).
-
-%!  max_unknowns(-Count) is det.
-%   The most unknowns whose combinations are ever listed one by one.
-max_unknowns(16).
 
 %!  solve(+World, +Goal, -Formula, -Grounds) is nondet.
 %   Goal has this solution where Formula holds, which is somewhere.
@@ -180,13 +176,20 @@ selections(Operation, Items, F0, States) :-
     ->  Count =< Most,
         reverse(Items, Backwards),
         foldl(branch(list), Backwards, [[]-F0], States)
-    ;   foldl(merging_branch(Operation, Count > Most), Items, [[]-F0], States)
+    ;   (   Count > Most -> length(Items, Length), Room is min(1_000, 12_000 // Length) ; Room = inf ),
+        % A formula grows cheaply at its top, and the order is nothing to whole numbers.
+        (   forall(member(Template-_, Items), integer(Template))
+        ->  reverse(Items, Ordered)
+        ;   Ordered = Items
+        ),
+        foldl(merging_branch(Operation, Room), Ordered, [[]-F0], States)
     ).
 
-merging_branch(Operation, Many, Item, States0, States) :-
+merging_branch(Operation, Room, Item, States0, States) :-
     branch(Operation, Item, States0, Branched),
     merged(Branched, States),
-    \+ ( Many, length(States, Count), Count > 1_000 ).
+    length(States, Count),
+    Count =< Room.
 
 branch(Operation, Template-Where, States0, States) :-
     negation(Where, Elsewhere),

@@ -3,6 +3,7 @@
 import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from normas.errors import NormasError, Problem, RuleError, RuleFileError, suggestion
@@ -53,6 +54,11 @@ class Book:
             self.norms[norm] = NormInfo(norm, modality, content, *self.place(place), text, source)
         self.vocabulary = Vocabulary((_declaration(*row[1:]) for row in declared), self.norms)
         self.files_with_examples: list[int] = sorted(set(with_examples))
+
+    @cached_property
+    def breachable(self) -> list[str]:
+        """The ids of the prohibitions and obligations."""
+        return [n.id for n in self.norms.values() if n.modality in ("forbidden", "obliged")]
 
     def __reduce__(self) -> tuple[type["Book"], tuple[tuple[Source, ...]]]:
         return Book, (self.sources,)

@@ -22,6 +22,7 @@ from normas.norms.sources import Source, read_sources, text_sources
 from normas.norms.vocabulary import TermLike, as_term, checked_argument
 from normas.prolog.terms import Term, term_text
 
+MAX_UNKNOWNS = 50_000
 _REMEMBERED_JUDGEMENTS = 10_000
 
 
@@ -80,6 +81,10 @@ class Norms:
         """
         known, cast = _listed(facts), _listed(agents)
         doubts = [*unknown.items()] if isinstance(unknown, Mapping) else _unweighed(unknown)
+        if len(doubts) > MAX_UNKNOWNS:
+            raise NormasError(
+                f"the situation has {len(doubts):,} unknowns, and the limit is {MAX_UNKNOWNS:,}"
+            )
         # repr tells 1 from 1.0, as Prolog does.
         key = frozenset(map(repr, known)), repr((doubts, cast, show))
         with self._lock:

@@ -15,10 +15,21 @@ from normas.prolog.bridge import LOGIC, call
 LIBRARY = LOGIC / "norms"
 MAX_BYTES = 8 << 20
 _MAX_BRACKETS = 1_000
+_MAX_DIGITS = 10_000
 _MAX_INCLUDE_DEPTH = 100
 
-_BRACKETS = re.compile(
-    r"""%[^\n]*|/\*.*?(?:\*/|\Z)|0'.|"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|([(\[{])|([)\]}])""",
+_ESCAPE = r"\\(?:x[0-9a-fA-F]++\\|[0-7]++\\|.)"
+# Comments and quoted text are passed over. The groups are left and right brackets, and numbers.
+_TOKENS = re.compile(
+    "|".join(
+        [
+            r"%[^\n]*|\|\|.*?(?:\|\}|\Z)",
+            r"""(?<![^\w\s!"'(),;\[\]`{|}])(?:/\*.*?(?:\*/|\Z))++""",  # not after a symbol
+            rf"\b0'(?:{_ESCAPE}|''|.)",
+            *(rf"{quote}(?:[^{quote}\\]|{_ESCAPE})*+{quote}?" for quote in "'\"`"),
+            r"([(\[{])|([)\]}])|(\b\d(?:_\s++|\w| (?=\d)|'(?=\w))*+)",
+        ]
+    ),
     re.DOTALL,
 )
 
@@ -107,13 +118,17 @@ def closure(sources: Sequence[Source], root: int) -> tuple[Source, ...]:
 
 
 def check_nesting(text: str, name: str) -> None:
-    """Refuse brackets so deep that Prolog's reader would overflow its stack."""
+    """Refuse brackets so deep, or a number so long, that Prolog's reader would choke."""
     depth = 0
-    for token in _BRACKETS.finditer(text):
+    for token in _TOKENS.finditer(text):
         depth = max(0, depth + bool(token[1]) - bool(token[2]))
         if depth > _MAX_BRACKETS:
-            line = text.count("\n", 0, token.start()) + 1
-            raise RuleFileError([Problem(name, line, "a term is nested more than 200 deep")])
+            cause = "a term is nested more than 200 deep"
+        elif len(token[3] or "") > _MAX_DIGITS:
+            cause = f"a number is longer than the limit of {_MAX_DIGITS:,} digits"
+        else:
+            continue
+        raise RuleFileError([Problem(name, text.count("\n", 0, token.start()) + 1, cause)])
 
 
 def _not_found(name: str, folder: Path) -> str:

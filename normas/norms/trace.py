@@ -37,8 +37,13 @@ def read_trace(path: Path, vocabulary: Vocabulary | None = None) -> Iterator[Tra
     # SQLite's unnamed database spills to disk, and sorts there.
     with closing(sqlite3.connect("")) as spool:
         spool.execute("CREATE TABLE runs (step INTEGER, events TEXT, lines BLOB)")
-        spool.executemany("INSERT INTO runs VALUES (?, ?, ?)", _runs(path, vocabulary))
-        runs = spool.execute("SELECT step, events, lines FROM runs ORDER BY step, rowid")
+        try:
+            spool.executemany("INSERT INTO runs VALUES (?, ?, ?)", _runs(path, vocabulary))
+            runs = spool.execute("SELECT step, events, lines FROM runs ORDER BY step, rowid")
+        except sqlite3.OperationalError as cause:
+            raise NormasError(
+                f"{path}: its rows cannot be sorted: {cause}; set TMPDIR to a folder with room"
+            ) from None
         for step, parts in groupby(runs, key=itemgetter(0)):
             merged = TraceStep(step, [], [])
             for _, events, lines in parts:

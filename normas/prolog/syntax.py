@@ -38,7 +38,7 @@ _Token = tuple[str, Any]
 
 def parse_term(text: str) -> Term:
     """Read one term. A bare name becomes a term with no arguments, and `_` becomes None."""
-    if simple := _SIMPLE.fullmatch(text):
+    if len(text) <= MAX_LENGTH and (simple := _SIMPLE.fullmatch(text)):
         name, first, second = simple.groups()
         if second is None:
             return Term((name, first))
@@ -52,7 +52,8 @@ def parse_term(text: str) -> Term:
 def parse_many(texts: list[str]) -> list[Sequence[Any]]:
     """Read one term from each text. Plain ones, as most of a trace is, are split all at once."""
     joined = "\n".join(texts) + "\n"
-    if joined.count("\n") != len(texts) or not _PLAIN_LINES.fullmatch(joined):
+    too_long = max(map(len, texts), default=0) > MAX_LENGTH
+    if too_long or joined.count("\n") != len(texts) or not _PLAIN_LINES.fullmatch(joined):
         return list(map(parse_term, texts))
     bare = joined.replace(" ", "").replace("(", ",").replace(")", "")
     rows = map(str.split, bare.splitlines(), repeat(","))
