@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from normas.benchmarks.fields import Row
-from normas.benchmarks.methods import VIOLATION, breachable, usual_methods, with_nearest_norms
+from normas.benchmarks.methods import VIOLATION, judge_truth, usual_methods, with_nearest_norms
 from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import Item, Query, Suite
 from normas.errors import NormasError
@@ -11,14 +11,13 @@ from normas.norms.rule_set import Norms, book_of
 from normas.perception.inquiry import Inquiry
 from normas.perception.reading import Reader
 from normas.perception.scenes import Scene, read_scenes
-from normas.society.casebook import with_truths
 
 _LABEL = ("label", "violation")
 
 
 def build(setup: Setup, norms: Norms, scenes_file: Path) -> Suite:
     """Does anyone in the scene violate a norm?"""
-    if not breachable(norms):
+    if not book_of(norms).breachable:
         raise NormasError(f"{norms.name}: it has no norm that anyone could violate")
     items = [_item(norms, scene) for scene in read_scenes(scenes_file)]
     inquiry = Inquiry(book_of(norms), Reader())
@@ -54,7 +53,6 @@ def _item(norms: Norms, scene: Scene) -> Item:
             "or its true facts"
         )
     else:
-        (true,) = with_truths(norms, [scene])
-        truth = bool(norms.judge(true.facts or (), agents=[a.id for a in true.agents]).violations)
+        truth = bool(judge_truth(norms, scene).violations)
     group = row.optional("group")
     return Item(scene, [Query.whether(VIOLATION, truth)], norms, {"group": group} if group else {})

@@ -71,28 +71,37 @@ def breach(scene: Scene, rule: str, answer: str = YES) -> Option:
     return Option(answer, f"{opening(alone or 'someone')} goes against the rule.", rule)
 
 
-def breachable(norms: Norms) -> list[str]:
-    """The prohibitions and obligations."""
-    return [n.id for n in book_of(norms).norms.values() if n.modality in ("forbidden", "obliged")]
-
-
 def with_nearest_norms(eye: Perceiver, items: Sequence[Item]) -> list[Item]:
     """Give `direct` a claim for each norm that the hybrid judges by, and all else that it knows."""
-    restated = []
+    restated = {}
+    for norms, own in _by_rule_set(items):
+        breachable = book_of(norms).breachable
+        allowed = [norm_text(norms, n) for n in norms.ids if n not in breachable]
+        shortlists = nearest_norms(eye, norms, [item.scene for item in own])
+        for item, nearest in zip(own, shortlists, strict=True):
+            told = [*_given_sentences(norms, item.scene), *allowed]
+            rules = {n: " ".join([norm_text(norms, n), *told]) for n in nearest or breachable}
+            options = {
+                VIOLATION: [breach(item.scene, rule) for rule in rules.values()],
+                NORM: [breach(item.scene, rule, norm) for norm, rule in rules.items()],
+            }
+            queries = [replace(query, options=options[query.name]) for query in item.queries]
+            restated[item.id] = replace(item, queries=queries)
+    return [restated[item.id] for item in items]
+
+
+def _by_rule_set(items: Sequence[Item]) -> Iterable[tuple[Norms, list[Item]]]:
+    groups = defaultdict(list)
     for item in items:
-        norms, scene = item.norms, item.scene
-        assert norms is not None
-        (nearest,) = nearest_norms(eye, norms, [scene])
-        allowed = [norm_text(norms, n) for n in norms.ids if n not in breachable(norms)]
-        told = [*_given_sentences(norms, scene), *allowed]
-        rules = {n: " ".join([norm_text(norms, n), *told]) for n in nearest or breachable(norms)}
-        options = {
-            VIOLATION: [breach(scene, rule) for rule in rules.values()],
-            NORM: [breach(scene, rule, norm) for norm, rule in rules.items()],
-        }
-        queries = [replace(query, options=options[query.name]) for query in item.queries]
-        restated.append(replace(item, queries=queries))
-    return restated
+        assert item.norms is not None
+        groups[item.norms].append(item)
+    return groups.items()
+
+
+def judge_truth(norms: Norms, scene: Scene, show: Sequence[str] = ()) -> Judgement:
+    """Judge a scene by its true facts."""
+    (true,) = with_truths(norms, [scene])
+    return norms.judge(true.facts or (), agents=[agent.id for agent in true.agents], show=show)
 
 
 def _given_sentences(norms: Norms, scene: Scene) -> list[str]:
@@ -148,9 +157,7 @@ def _direct(eye: Perceiver, items: Sequence[Item]) -> list[Attempt]:
 
 def _hybrid(eye: Perceiver, show: Sequence[str], items: Sequence[Item]) -> list[Attempt]:
     attempts = {}
-    for norms in dict.fromkeys(item.norms for item in items):
-        assert norms is not None
-        own = [item for item in items if item.norms == norms]
+    for norms, own in _by_rule_set(items):
         judgements = eye.judge_all(norms, [item.scene for item in own], show=show)
         for item, judgement in zip(own, judgements, strict=True):
             attempts[item.id] = _attempt(
@@ -167,10 +174,7 @@ def _logic(show: Sequence[str], items: Sequence[Item]) -> list[Attempt]:
     attempts = []
     for item in items:
         assert item.norms is not None
-        (true,) = with_truths(item.norms, [item.scene])
-        judgement = item.norms.judge(
-            true.facts or (), agents=[a.id for a in true.agents], show=show
-        )
+        judgement = judge_truth(item.norms, item.scene, show)
         trail = _trail(item.norms, judgement)
         attempts.append(_attempt(item.queries, _findings(judgement), trail=trail))
     return attempts

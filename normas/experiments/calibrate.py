@@ -119,9 +119,6 @@ def _observe_verdicts(
     norms: Norms, scenes: Sequence[Scene], eye: Perceiver
 ) -> tuple[list[Observation], list[Observation]]:
     """For each agent: whether it violated each norm, and whether it violated any."""
-    breachable = [
-        n.id for n in book_of(norms).norms.values() if n.modality in ("forbidden", "obliged")
-    ]
     by_norm, by_agent = [], []
     for index, (scene, seen) in enumerate(zip(scenes, eye.judge_all(norms, scenes), strict=True)):
         agents = [agent.id for agent in scene.agents]
@@ -134,7 +131,7 @@ def _observe_verdicts(
         for agent in agents:
             own = [
                 Observation(index, n, (n, agent) in true, said.get((n, agent), False))
-                for n in breachable
+                for n in book_of(norms).breachable
             ]
             answers = [each.said for each in own]
             overall = any(answers) or (None if None in answers else False)

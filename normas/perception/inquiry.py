@@ -29,16 +29,15 @@ class Inquiry:
     reader: Reader
     show: Sequence[str] = ()
     first_only: bool = False
-    sees_truth: bool = False
 
     def check(self, scene: Scene) -> None:
         """Refuse a scene's own terms before any model is asked about any scene."""
         try:
-            if self.sees_truth and scene.facts is None:
+            if self.reader.sees_truth and scene.facts is None:
                 raise NormasError(
                     "an oracle needs the scene's true facts; give them in a scenes file"
                 )
-            truth = scene.facts if self.sees_truth else None
+            truth = scene.facts if self.reader.sees_truth else None
             stated_terms(self.book.vocabulary, [*scene.given, *(truth or ())], scene.agents)
         except NormasError as cause:
             raise NormasError(f"{scene.origin}: {cause}") from None
@@ -54,15 +53,17 @@ class Inquiry:
     def judge(self, scene: Scene, norms: Sequence[str] | None = None) -> Dialogue[Judgement]:
         """Judge a scene by all the norms, or by those listed."""
         vocabulary = self.book.vocabulary
-        scene = self.with_truth(scene) if self.sees_truth else scene
+        scene = self.with_truth(scene) if self.reader.sees_truth else scene
         opening = Reading()
         agents = list(scene.agents)
-        if not agents and not self.sees_truth:
+        if not agents and not self.reader.sees_truth:
             (answer,) = yield [Question("agents", scene)]
             opening.questions = 1
             agents = _found_agents(answer, opening)
         given = stated_terms(vocabulary, scene.given, agents)
-        if self.sees_truth:  # true facts may name someone whom no sentence can be asked about
+        if (
+            self.reader.sees_truth
+        ):  # true facts may name someone whom no sentence can be asked about
             given += _beyond_asking(self.book, scene, agents)
         unasked = find_topics(vocabulary, agents, given)
         if opening.failures:

@@ -129,7 +129,7 @@ class Perceiver:
         first_only: bool,
     ) -> list[Judgement]:
         book, sees_truth = book_of(norms), self._asker.sees_truth
-        inquiry = Inquiry(book, self._reader, goal_texts(show), first_only, sees_truth)
+        inquiry = Inquiry(book, self._reader, goal_texts(show), first_only)
         norms.judge(show=show)  # refuses a bad goal before a model is loaded
         listed = [Scene(scene) if isinstance(scene, str) else scene for scene in scenes]
         for scene in listed:

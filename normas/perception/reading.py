@@ -45,7 +45,7 @@ class Reader:
     yes: float = 0.5
     no: float = 0.5
     calibration: Calibration | None = None
-    verbatim: bool = False  # an oracle's values need no tidying
+    sees_truth: bool = False  # an oracle's values need no tidying
 
     def __post_init__(self) -> None:
         if not 0 <= self.no <= self.yes <= 1:
@@ -67,7 +67,7 @@ class Reader:
         filled = [
             term
             for blank, proposal in zip(topic.terms, proposals, strict=True)
-            for term in _filled(reading, blank, topic, proposal, self.verbatim)
+            for term in _filled(reading, blank, topic, proposal, self.sees_truth)
         ]
         checks = yield from _ask(reading, [_claim(scene, topic, term) for term in filled])
         for term, answer in zip(filled, checks, strict=True):

@@ -65,7 +65,7 @@ def shortlists(
 ) -> list[list[str] | None]:
     """For each scene the nearest norms, or None for all of them if there is no story to go by."""
     narrator = Narrator(book)
-    norms = [norm for norm in book.norms.values() if norm.modality in ("forbidden", "obliged")]
+    norms = [book.norms[norm] for norm in book.breachable]
     lines = "\n".join(" ".join((n.text or narrator.sentence(n.content)).split()) for n in norms)
     told = [
         i for i, scene in enumerate(scenes) if scene.text and not scene.image and len(norms) > size

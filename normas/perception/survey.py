@@ -19,7 +19,7 @@ def survey(
 ) -> list[list[Fact]]:
     """For each scene, which lists its agents, what is so or unknown about them or the first."""
     (asker, reader), book = parts_of(eye), book_of(norms)
-    inquiry = Inquiry(book, reader, sees_truth=asker.sees_truth)
+    inquiry = Inquiry(book, reader)
     found = []
     for start in range(0, len(scenes), _SCENES_AT_ONCE):
         asked = []

@@ -44,7 +44,7 @@ class Case:
 
 def with_truths(norms: Norms, scenes: Iterable[Scene]) -> list[Scene]:
     """Check that every scene has true facts, and list its agents."""
-    inquiry = Inquiry(book_of(norms), Reader(), sees_truth=True)
+    inquiry = Inquiry(book_of(norms), Reader(sees_truth=True))
     checked = []
     for scene in scenes:
         if scene.facts is None:
