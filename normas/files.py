@@ -1,7 +1,6 @@
 """Read and write users' files, with errors that name the file and the cause."""
 
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,6 +8,8 @@ from tempfile import TemporaryDirectory
 from typing import TextIO
 
 from normas.errors import NormasError
+
+_SCRATCH = ".normas-"
 
 
 @contextmanager
@@ -41,14 +42,19 @@ def _first_undecodable_line(path: Path) -> int:
         return next((number for number, line in enumerate(stream, 1) if "\ufffd" in line), 1)
 
 
+def _is_scratch(path: Path) -> bool:
+    """A draft that is being written, or that a kill left behind."""
+    return path.name.startswith(_SCRATCH)
+
+
 def check_new(path: Path) -> None:
     """Refuse a path that holds something already. An empty folder holds nothing."""
     try:
-        if path.exists() and not (path.is_dir() and not any(path.iterdir())):
+        if path.exists() and not (path.is_dir() and all(map(_is_scratch, path.iterdir()))):
             raise NormasError(
                 f"{path}: it exists already, and is left as it is; choose another name"
             )
-        parent = next(folder for folder in path.absolute().parents if folder.exists())
+        parent = next(folder for folder in (path, *path.absolute().parents) if folder.exists())
         if not parent.is_dir() or not os.access(parent, os.W_OK):
             raise NormasError(f"{path}: cannot be written, since {parent} is no writable folder")
     except OSError as cause:
@@ -61,13 +67,15 @@ def staged(path: Path) -> Iterator[Path]:
     check_new(path)
     try:
         path.absolute().parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=path.absolute().parent, prefix=".normas-") as scratch:
+        # An empty folder may be a mount, so the draft goes on the same disk, inside it.
+        home = path if path.is_dir() else path.absolute().parent
+        with TemporaryDirectory(dir=home, prefix=_SCRATCH) as scratch:
             draft = Path(scratch, "draft")
             yield draft
             check_new(path)
-            if path.is_dir() and draft.is_dir():  # it may be a mount, or someone's working folder
+            if path.is_dir() and draft.is_dir():
                 for part in draft.iterdir():
-                    shutil.move(part, path)
+                    part.rename(path / part.name)
             else:
                 draft.rename(path)
     except OSError as cause:

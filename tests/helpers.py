@@ -1,4 +1,9 @@
 import math
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
 from normas import Answer, Norms
@@ -68,3 +73,32 @@ def completion(content, finish="stop", rivals=None, read=10, **message):
             "content": [{"token": '{"answer":"', "logprob": 0}, {**top[0], "top_logprobs": top}]
         }
     return 200, {"choices": [choice], "usage": {"prompt_tokens": read, "completion_tokens": 2}}
+
+
+def fields_of(data, path=()):
+    """The path of each field in some JSON."""
+    if isinstance(data, list):
+        return {field for item in data for field in fields_of(item, path)}
+    if isinstance(data, dict):
+        return {field for key, item in data.items() for field in fields_of(item, (*path, key))}
+    return {path}
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@contextmanager
+def started(*command, **options):
+    """Run a Python module in the background, and kill it at the end."""
+    options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL} | options
+    # A shell's background job ignores Ctrl-C, and its children would too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    with subprocess.Popen([sys.executable, "-m", *map(str, command)], **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()

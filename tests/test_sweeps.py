@@ -5,8 +5,7 @@ import os
 import signal
 import subprocess
 import sys
-import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +17,7 @@ import normas
 from normas import NormasError
 from normas.experiments import measures
 from normas.norms.sources import LIBRARY
-from tests.helpers import ROOT, Scripted
+from tests.helpers import ROOT, Scripted, started, wait_for
 
 OWN = '''
 import os, random, time
@@ -121,27 +120,6 @@ def test_a_class_from_a_script_with_no_main_guard(write, own):
 def finished(folder):
     path = Path(folder, "records.jsonl")
     return path.read_text().count("\n") if path.exists() else 0
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
-@contextmanager
-def started(*command, **options):
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    # A shell's background job ignores Ctrl-C, and its children would too.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    with subprocess.Popen(
-        [sys.executable, "-m", *map(str, command)], **quiet, **options
-    ) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT], ids=lambda how: how.name)

@@ -32,9 +32,7 @@ def run(
     values: dict[str, Any] = dict(opt.split_setting(each, "--set") for each in settings or [])
     kind = ready_model(simulation)
     takes = inspect.signature(kind.__init__).parameters
-    kind.parameter_class.checked(
-        {k: v for k, v in values.items() if k != "policy" or k not in takes}
-    )
+    kind.parameter_class.checked({k: v for k, v in values.items() if k not in kind.file_arguments})
     if norms and "norms" not in takes:
         raise NormasError(f"{simulation} has no rule file, so --norms does not apply")
     if preview and simulation != "town":
@@ -64,13 +62,14 @@ def run(
     from normas.experiments.manifest import finite_summary
     from normas.views.run_folder import save_run
 
-    report, summary = save_run(model, folder), finite_summary(model)
+    # The figures come first, so that a full disk does not lose them.
+    summary = finite_summary(model)
     if as_json:
         opt.print_json(summary)
-        opt.say(f"Report: {report}")
     else:
         rows = _town_rows(summary) if simulation == "town" else _rows(summary)
-        print("\n".join([*(f"{name:<24}{value:>8}" for name, value in rows), f"Report: {report}"]))
+        print("\n".join(f"{name:<24}{value:>8}" for name, value in rows))
+    (opt.say if as_json else print)(f"Report: {save_run(model, folder)}")
 
 
 def _preview(eye: "Perceiver", values: dict[str, Any], most: int | None = None) -> "Preview":

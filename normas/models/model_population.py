@@ -50,6 +50,7 @@ class ModelPopulation(Simulation[ModelPopulationParameters]):
 
     name = "model_population"
     measures = ("success", "first_word")
+    file_arguments = ("policy",)
     parameter_class = ModelPopulationParameters
 
     def __init__(

@@ -20,6 +20,7 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
 
     name: ClassVar[str]
     measures: ClassVar[tuple[str, ...]]
+    file_arguments: ClassVar[tuple[str, ...]] = ()  # which --set may give, beside parameters
     parameter_class: type[P]
     norms: Norms | None = None
 
