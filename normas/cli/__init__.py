@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs only when it runs."""
 
+import errno
 import os
 import sys
 from typing import Annotated
@@ -8,6 +9,7 @@ import typer
 
 from normas._version import __version__
 from normas.cli import (
+    app,
     bench,
     calibrate,
     check,
@@ -21,7 +23,9 @@ from normas.cli import (
 )
 from normas.errors import NormasError
 
-app = typer.Typer(
+_OUTPUT_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EPIPE)
+
+commands = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -38,8 +42,9 @@ for command in (
     tabulate.tabulate,
     sweep.sweep,
     replicate.replicate,
+    app.app,
 ):
-    app.command()(command)
+    commands.command()(command)
 
 
 def _print_version(wanted: bool) -> None:
@@ -48,7 +53,7 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
+@commands.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
@@ -64,7 +69,18 @@ def main() -> None:
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     try:
-        app(prog_name="normas")
+        try:
+            commands(prog_name="normas")
+        finally:
+            sys.stdout.flush()
     except NormasError as error:
         print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:
+        if error.errno not in _OUTPUT_FAILURES:
+            raise
+        if error.errno != errno.EPIPE:
+            print(f"error: the output cannot be written: {error.strerror}", file=sys.stderr)
+        # Python flushes once more as it exits, and would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(2)

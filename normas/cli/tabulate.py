@@ -1,7 +1,7 @@
 """`normas tabulate`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -26,7 +26,7 @@ def tabulate(
 
     check_new(out)
     pair = [word.strip() for word in words.split(",")]
-    settings = perceiver_settings(context) | {"wording": wording}
+    settings: dict[str, Any] = perceiver_settings(context) | {"wording": wording}
     policy = Policy.tabulate(words=pair, memory=memory, **settings)
     policy.save(out)
     names = ("individual_bias", "order_bias", "on_topic")

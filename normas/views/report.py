@@ -31,7 +31,7 @@ def render_report(town: Town, tables: dict[str, pd.DataFrame], manifest: dict[st
             network=figure_url(network_figure(town.graph, tables["residents"])),
             traces=_traces(town),
             silence=town.any_silence,
-        scenes=len(town.cases),
+            scenes=len(town.cases),
             misread=int((tables["scenes"].violated != tables["scenes"].believed_violated).sum()),
         )
     )

@@ -205,14 +205,14 @@ class Results:
         )
 
     def _repr_html_(self) -> str:
-        names = self.measures[:_MEASURES_SHOWN]
+        names = [n for n in self.measures if "." not in n and n != "steps_run"][:_MEASURES_SHOWN]
         rows = [
             [*map(str, setting.values()), len(runs), *(_interval(runs[name]) for name in names)]
             for setting, runs in self._settings()
         ]
         notes = ["Means, with 95% intervals."]
-        if others := self.measures[_MEASURES_SHOWN:]:
-            notes.append(f"summary() also has {', '.join(others)}.")
+        if others := len(self.measures) - len(names):
+            notes.append(f"summary() has {others} more measures.")
         return html("table", repr(self)[1:-1], [*self.varied, "runs", *names], rows, notes)
 
 

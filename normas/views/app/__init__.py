@@ -1,0 +1,1 @@
+"""The live app, whose pages need the `app` extra."""

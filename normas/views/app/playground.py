@@ -1,0 +1,162 @@
+"""The page on which a rule file is edited, and tried on a story or a photo."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import solara
+import solara.lab
+
+from normas.errors import NormasError, Problem, RuleFileError
+from normas.norms.judgement import Judgement
+from normas.norms.rule_set import Norms
+from normas.norms.sources import library_names
+from normas.perception.perceiver import parts_of
+from normas.perception.pictures import load_picture
+from normas.perception.scenes import Scene
+from normas.views.app.widgets import Waiting, failure, or_error, rendered
+from normas.views.app.workbench import MAX_PHOTO_BYTES, Draft, Workbench
+
+_STORY = "Ines flicked her empty can into the reeds. Omar shouted that she should be ashamed."
+_LISTED_PROBLEMS = 5
+
+
+@dataclass(frozen=True)
+class Checked:
+    """What `normas check` would say of a draft. Each finding is an error or a warning."""
+
+    norms: Norms | None
+    verdict: str
+    findings: list[tuple[str, Problem]]
+
+    @classmethod
+    def of(cls, draft: Draft) -> "Checked":
+        """Load a draft, lint it and run its examples."""
+        try:
+            norms = draft.load()
+            warnings, examples = norms.warnings(), norms.run_examples()
+        except RuleFileError as refused:
+            return cls(None, "The rules do not load.", [("error", p) for p in refused.problems])
+        except NormasError as error:
+            return cls(None, str(error), [])
+        failed = [
+            Problem(each.file, each.line, f"this example fails: {'; '.join(each.faults)}")
+            for each in examples
+            if not each.passed
+        ]
+        passed = f"{len(examples) - len(failed)} of {len(examples)} examples pass"
+        findings = [("warning", problem) for problem in (*failed, *warnings)]
+        return cls(norms, f"{len(norms.ids)} norms, {passed}.", findings)
+
+
+@solara.component_vue("editor.vue")
+def _Editor(
+    first_text: str, marks: list[dict[str, Any]], event_edit: Callable[[str], None]
+) -> None:
+    """The browser owns the text once it has it, so that a slow reply undoes no typing."""
+
+
+@solara.component
+def Playground(draft: "solara.Reactive[Draft]", run_town: Callable[[], None]) -> None:
+    """The rules on the left, and a scene on the right."""
+    checked = solara.use_memo(lambda: Checked.of(draft.value), [draft.value])
+    with solara.Div(classes=["playground"]):
+        _Rules(draft, checked, run_town)
+        _Scene(checked.norms)
+
+
+@solara.component
+def _Rules(draft: "solara.Reactive[Draft]", checked: Checked, run_town: Callable[[], None]) -> None:
+    now = draft.value
+    first_text = solara.use_memo(lambda: now.text, [now.path])
+    marks = [
+        {"line": problem.line, "kind": kind, "message": problem.message}
+        for kind, problem in checked.findings
+        if problem.file == now.name
+    ]
+    workbench = Workbench.current
+    names = [*dict.fromkeys([workbench.first_draft.name, *(f"{n}.pl" for n in library_names())])]
+
+    def edit(text: str) -> None:
+        draft.value = workbench.keep_draft(solara.get_session_id(), replace(now, text=text))
+
+    def open_other(name: str) -> None:
+        draft.value = workbench.draft(solara.get_session_id(), name)
+
+    with solara.Column(gap="6px"):
+        with solara.Row(style="align-items: center; flex-wrap: wrap"):
+            solara.Select("Rule file", values=names, value=now.name, on_value=open_other)
+            solara.FileDownload(now.text, now.path.name, label="Download", mime_type="text/plain")
+            solara.Button("Run the town", on_click=run_town, disabled=checked.norms is None)
+        _Editor(first_text=first_text, marks=marks, event_edit=edit).key(now.name)
+        lines = [checked.verdict, *(str(p) for _, p in checked.findings[:_LISTED_PROBLEMS])]
+        alert = (
+            solara.Error
+            if checked.norms is None
+            else solara.Warning
+            if lines[1:]
+            else solara.Success
+        )
+        alert(children=[solara.Text("\n".join(lines), style="white-space: pre-wrap")], dense=True)
+
+
+@solara.component
+def _Scene(norms: Norms | None) -> None:
+    workbench = Workbench.current
+    story = solara.use_reactive(_STORY)
+    people, given = solara.use_reactive(""), solara.use_reactive("")
+    photo: solara.Reactive[Path | NormasError | None] = solara.use_reactive(None)
+    image = photo.value if isinstance(photo.value, Path) else None
+    preview = solara.use_memo(lambda: image and load_picture(image), [image])
+    inputs = norms, story.value, people.value, given.value, image
+
+    def judge() -> Judgement:
+        assert norms is not None
+        scene = Scene(story.value, image=image, agents=people.value, given=given.value)
+        if parts_of(workbench.eye)[0].sees_truth:  # all that an oracle can know of a typed story
+            scene = scene.but(facts=scene.given or None)
+        return workbench.eye.judge(norms, scene)
+
+    def take(file: Any) -> None:
+        if file["size"] > MAX_PHOTO_BYTES:
+            limit = f"the limit of {MAX_PHOTO_BYTES >> 20} MB"
+            photo.value = NormasError(f"{file['name']}: the file is larger than {limit}")
+            return
+        photo.value = or_error(lambda: workbench.keep_photo(file["name"], file["file_obj"].read()))
+        if story.value == _STORY and isinstance(photo.value, Path):
+            story.value = ""
+
+    judging = solara.lab.use_task(
+        lambda: (inputs, or_error(judge)), dependencies=None, prefer_threaded=True
+    )
+    with solara.Column(gap="6px"):
+        solara.v.Textarea(
+            label="A story",
+            v_model=story.value,
+            on_v_model=story.set,
+            rows=3,
+            outlined=True,
+            hide_details=True,
+        )
+        with solara.Row():
+            solara.InputText("People, if the model should not find them", people)
+            solara.InputText("Known facts, such as emergency('Ines')", given)
+        if preview:
+            with solara.Row(style="align-items: flex-start"):
+                solara.Image(preview, classes=["photo"])
+                solara.Button("Remove the photo", on_click=lambda: photo.set(None), text=True)
+        else:
+            solara.FileDrop("Or drop a photo here", on_file=take)
+        if isinstance(photo.value, NormasError):
+            failure(photo.value)
+        solara.Button(
+            "Judge", on_click=judging, color="primary", disabled=norms is None or judging.pending
+        )
+        if judging.pending:
+            Waiting("Reading the scene. The first time, the model is loaded.")
+        elif judging.finished:
+            judged, result = judging.value
+            if judged != inputs:
+                solara.Info("The rules or the scene have changed since. Judge again.", dense=True)
+            failure(result) if isinstance(result, NormasError) else rendered(result._repr_html_())

@@ -1,0 +1,209 @@
+"""The app, in headless Chromium, with every request to another host refused."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, Request, build_opener
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from tests.helpers import completion, started
+
+HOSTILE = "<img src=x onerror=document.title='run'> {{ 6 * 7 }} =1+1'). halt. ('"
+RULES = """\
+:- include(words).
+norm(tidy, forbidden(litter(A)), [unless(hurt(A)), sanction(fine(3))]).
+"""
+WORDS = 'action(litter(W), "{W} dropped litter.").\nfact(hurt(W), "{W} is hurt.").\n'
+PATIENCE = 60_000
+expect.set_options(timeout=PATIENCE)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    if not (found := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip("install Chromium, or name one in CHROMIUM")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=found)
+
+
+@contextmanager
+def served(*arguments):
+    command = ["normas", "app", "--no-browser", "--port", 0, "--json", *arguments]
+    with (
+        Path("app.log").open("w") as log,
+        started(*command, stdout=subprocess.PIPE, stderr=log) as process,
+    ):
+        yield json.loads(process.stdout.readline())["url"]
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 0
+    assert not re.search("Traceback|Warning", Path("app.log").read_text())
+
+
+@pytest.fixture
+def visit(browser, write):
+    write("mine/rules.pl", RULES)
+    write("mine/words.pl", WORDS)
+
+    @contextmanager
+    def visit(path, *arguments):
+        faults = []
+        with served("--norms", "mine/rules.pl", *arguments) as url, browser.new_context() as tab:
+            tab.set_default_timeout(PATIENCE)
+            tab.route(
+                re.compile(f"^(?!{re.escape(url)})"),
+                lambda route: (faults.append(route.request.url), route.abort()),
+            )
+            page = tab.new_page()
+            page.on("pageerror", faults.append)
+            page.on("response", lambda reply: reply.status >= 400 and faults.append(reply.url))
+            page.goto(url + path)
+            yield page
+            assert page.title() == "normas"
+        assert faults == []
+
+    return visit
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def figure(page, name):
+    return page.locator(".figures > div", has_text=name).locator("b")
+
+
+def run_to(page, step):
+    press(page, "Step")
+    expect(figure(page, "step")).to_have_text(str(step))
+
+
+def type_rules(page, text):
+    page.locator(".CodeMirror").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(text)
+
+
+def drop(page, path):
+    box = page.locator(".solara-file-drop").bounding_box()
+    place = {"x": box["x"] + 20, "y": box["y"] + 20}
+    data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+    session = page.context.new_cdp_session(page)
+    for kind in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": kind, "data": data, **place})
+
+
+def test_a_town_runs_live_and_explains_its_sanctions(visit, write):
+    rows = [
+        {"id": "a", "text": HOSTILE, "facts": [["litter", HOSTILE]], "tempting": True},
+        {"id": "b", "text": "Bob sat.", "facts": [], "agents": ["Bob"], "tempting": False},
+    ]
+    scenes = f"--set=scenes={write('scenes.jsonl', rows)}"
+    with visit("", "--model=oracle", scenes, "--set=residents=40") as page:
+        press(page, "▶")
+        expect(page.locator(".incident")).to_have_count(8)
+        press(page, "❚❚")
+        expect(page.locator(".plots img")).to_have_count(2)
+
+        press(page, "Reset")
+        expect(figure(page, "acts sanctioned")).to_have_text("0")
+        run_to(page, 1)
+        page.locator(".incident").first.click()
+        expect(page.locator("article")).to_contain_text(
+            f"{HOSTILE} violated tidy (mine/rules.pl:2)"
+        )
+        expect(figure(page, "wrongful")).to_have_text("0")
+
+        page.locator(".v-input", has_text="False alarms").get_by_role("slider").press("End")
+        expect(page.get_by_text("False alarms: 1")).to_be_visible()
+        run_to(page, 2)
+        page.locator(".incident", has_text="wrongful").first.click()
+        expect(page.locator("article")).to_contain_text("Bob sat.")
+        expect(page.locator("article")).to_contain_text("Sanctioned for")
+
+        sanctions = figure(page, "acts sanctioned").inner_text()
+        page.get_by_text("Witnesses may sanction").click()
+        run_to(page, 3)
+        expect(figure(page, "acts sanctioned")).to_have_text(sanctions)
+
+        press(page, "Playground")
+        type_rules(page, ":- include(words).\n% Anything goes.")
+        expect(page.get_by_text("0 norms")).to_be_visible()
+        press(page, "Run the town")
+        expect(figure(page, "step")).to_have_text("0")
+        run_to(page, 1)
+        expect(figure(page, "compliance")).to_have_text("100%")
+
+
+def test_the_playground_checks_rules_and_judges_a_story_and_a_photo(visit, server, write):
+    def respond(request):
+        said = "no" if "is hurt" in str(request) else "yes"
+        return completion(json.dumps({"answer": said}), read=len(str(request)))
+
+    server.respond = respond
+    with visit("playground", "--model=openai:stub") as page:
+        type_rules(page, RULES.replace("hurt(A)", "hrt(A)"))
+        expect(page.locator(".mark.error[data-line='2']")).to_contain_text("did you mean hurt?")
+        expect(page.get_by_role("button", name="Judge")).to_be_disabled()
+        edited = RULES.replace("fine(3)", "fine(9)") + 'example("e", [litter(a)], []).'
+        type_rules(page, edited)
+        expect(page.locator(".mark")).to_have_text(
+            "Line 3: this example fails: extra violated(tidy,a)"
+        )
+
+        page.reload()
+        expect(page.locator(".CodeMirror")).to_contain_text("fine(9)")
+        with page.expect_download() as download:
+            press(page, "Download")
+        assert Path(download.value.path()).read_text() == edited
+        assert Path("mine/rules.pl").read_text() == RULES
+
+        page.get_by_label("A story").fill(HOSTILE)
+        page.get_by_label("People").fill(HOSTILE)
+        press(page, "Judge")
+        verdict = page.locator(".playground .normas")
+        expect(verdict).to_contain_text("onerror=document.title='run'> {{ 6 * 7 }}")
+        expect(verdict).to_contain_text("Sanction: fine(9)")
+        expect(verdict.locator("tr", has_text="is hurt.")).to_contain_text("no")
+
+        drop(page, write("notes.png", "no picture"))
+        expect(page.get_by_text("notes.png: not an image")).to_be_visible()
+        Image.new("RGB", (64, 48), "green").save("photo.jpg")
+        drop(page, Path("photo.jpg").absolute())
+        expect(page.locator(".photo")).to_be_visible()
+        page.get_by_label("A story").fill("")
+        page.get_by_label("People").fill("the walker")
+        press(page, "Judge")
+        expect(verdict).to_contain_text("The walker violated tidy")
+        assert "data:image/" in str(server.requests[-1])
+
+
+def test_other_sites_cannot_use_the_app():
+    with served("--model=oracle") as url:
+        assert url.startswith("http://127.0.0.1:")
+        opener = build_opener(ProxyHandler({}))
+        assert opener.open(url).status == 200
+        with pytest.raises(HTTPError, match="400"):
+            opener.open(Request(url, headers={"Host": "rebound.example"}))
+        channel = url.replace("http", "ws") + "jupyter/api/kernels/a/channels"
+        with pytest.raises(InvalidStatus, match="403"):
+            connect(channel, origin="http://other.example", proxy=None)
+
+
+def test_bad_input(cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "choose another --port" in cli("app", "--port", taken.getsockname()[1]).err
+    assert "did you mean residents" in cli("app", "--set", "residnts=5").err
+    assert "did you mean everyday" in cli("app", "--norms", "evryday").err
