@@ -15,6 +15,7 @@ from normas.experiments import replicate as replication
 from normas.models.assessment import action_of, assessment_norms, assessment_of
 from normas.models.catalogue import ready_model
 from normas.norms.sources import LIBRARY
+from tests.helpers import ROOT, fields_of
 
 SMALL = {
     "metanorms": {"generations": 10},
@@ -163,6 +164,11 @@ def test_a_small_replication(cli):
     models = {row["model"] for row in ran.rows}
     assert models == {path.stem for path in Path("out").glob("*.png")}
     assert len(models) == 4
+    old, new = (
+        json.loads(path.read_text())
+        for path in (ROOT / "tests/fixtures/replication-1.json", Path("out/replication.json"))
+    )
+    assert fields_of({**old, "versions": {}}) <= fields_of(new)
 
 
 def test_a_figure_outside_its_interval_fails_the_replication(cli, monkeypatch):

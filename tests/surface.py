@@ -1,0 +1,110 @@
+"""The public surface, as lines of text. `python -m tests.surface` prints them."""
+
+import inspect
+
+import typer.main
+
+import normas
+from normas.cli import commands
+from normas.errors import Problem
+from normas.models.catalogue import MODELS, ready_model
+from normas.norms.checking import ExampleResult
+from normas.norms.judgement import Fact, Shown
+from normas.norms.monitor import Duty
+from normas.norms.outcome import Explanation
+from normas.norms.reasons import Reason
+from normas.norms.sources import library_names
+from normas.perception.asker import Usage
+from normas.perception.guard import Ruling
+from normas.perception.perceiver import Preview
+from normas.society.ledger import Incident, Ledger, Testimony
+from normas.views.bench import Benchmark
+
+MEMBERS = {
+    normas.Norms: "from_text judge monitor warnings run_examples name ids hash",
+    normas.Judgement: "verdicts violations facts shown agents id questions failures why explain "
+    "to_dict",
+    normas.Outcome: "kind norm agent content sanctions rewards step probability unknowns reasons "
+    "explain to_dict",
+    normas.Monitor: "step what_if duties query changes why add_norms snapshot restore next_step "
+    "close",
+    normas.Term: "of name args",
+    normas.Perceiver: "judge judge_all preview save_table usage name",
+    normas.Scene: "text image id agents given facts but",
+    normas.Backend: "answer",
+    normas.Guard: "check_request check_page",
+    normas.Institution: "act start stop what_if expected_sanction enforcement step monitor "
+    "reporters settle",
+    normas.Reputation: "of",
+    normas.Learner: "observe read_log rule_file norms",
+    normas.Policy: "tabulate save load chance individual_bias order_bias on_topic words memory "
+    "wording",
+    normas.Results: "series measures summary time_to_convergence survival critical_mass plot "
+    "to_csv",
+    normas.Town: "step run summary series tables",
+    # What those return. These are not exported, since nobody needs to make one.
+    Fact: "term holds probability sentence stated",
+    Shown: "goal holds step probability",
+    Reason: "kind sentence term norm file line",
+    Explanation: "norm agent outcomes reasons explain to_dict",
+    Duty: "norm agent content opened deadline",
+    Problem: "file line message",
+    ExampleResult: "name file line faults passed",
+    Usage: "questions cached calls tokens failures failed",
+    Preview: "cached new_if_all_no new_if_all_unsure",
+    Ruling: "allowed violations judgements briefing",
+    Benchmark: "results notes report table",
+    Incident: "step actor about violations testimonies sanctioned sanctioners penalty result",
+    Testimony: "witness believed accused",
+    Ledger: "events witnesses totals rates",
+}
+NEVER_CALLED = [
+    "Norms",
+    "Judgement",
+    "Outcome",
+    "Monitor",
+    "Perceiver",
+    "Term",
+    "Policy",
+    "Backend",
+]
+
+
+def signature(function):
+    def plain(parameter):
+        default = parameter.default
+        default = ... if callable(default) and default is not parameter.empty else default
+        return parameter.replace(annotation=parameter.empty, default=default)
+
+    listed = inspect.signature(function).parameters.values()
+    return str(inspect.Signature([plain(each) for each in listed if each.name != "self"]))
+
+
+def member(owner, name):
+    fields = {*getattr(owner, "model_fields", ()), *getattr(owner, "__dataclass_fields__", ())}
+    found = None if name in fields else getattr(owner, name)
+    return f"{owner.__name__}.{name}{signature(found) if callable(found) else ''}"
+
+
+def lines():
+    for name in normas.__all__:
+        found = getattr(normas, name)
+        made = callable(found) and name not in NEVER_CALLED and not name.endswith("Error")
+        yield f"normas.{name}{signature(found) if made else ''}"
+    for owner, names in MEMBERS.items():
+        yield from (member(owner, name) for name in names.split())
+    for model in MODELS:
+        for name, field in ready_model(model).parameter_class.model_fields.items():
+            yield f"{model} --set {name}={field.default!r}"
+    for name, command in typer.main.get_command(commands).commands.items():
+        for each in command.params:
+            flags = "/".join([*each.opts, *each.secondary_opts])
+            shape = "" if each.required else f"={each.default!r}"
+            yield f"normas {name} {flags}{shape}{' ...' * each.multiple}"
+    for name in library_names():
+        ids = "" if name.startswith("customs/") else " ".join(["", *normas.load(name).ids])
+        yield f"library {name}:{ids}"
+
+
+if __name__ == "__main__":
+    print("\n".join(lines()))

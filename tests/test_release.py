@@ -1,0 +1,98 @@
+"""What users' programs and stored results are held to.
+
+The fixtures were written by the release that introduced each format. Never write them again.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import normas
+from tests import surface
+from tests.helpers import ROOT, fields_of
+
+FIXTURES = ROOT / "tests/fixtures"
+
+
+def test_names_signatures_flags_and_defaults_are_pinned():
+    """A new line is added to the file on purpose. A line may grow, and may never go."""
+    assert list(surface.lines()) == (ROOT / "tests/surface.txt").read_text().splitlines()
+
+
+def test_each_pinned_member_is_in_the_manual():
+    manual = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
+    names = {name for names in surface.MEMBERS.values() for name in names.split()}
+    assert [n for n in sorted(names) if f"`{n}" not in manual and f".{n}" not in manual] == []
+
+
+@pytest.fixture
+def stored(monkeypatch):
+    shutil.copytree(FIXTURES, ".", dirs_exist_ok=True)
+    monkeypatch.setenv("NORMAS_CACHE_DIR", "cache-1")
+
+
+def convicted(**options):
+    judged = normas.perceiver(**options).judge_all(
+        normas.load("park.pl"), normas.read_scenes("park.jsonl")
+    )
+    assert not any(each.failures for each in judged)
+    return {v.agent: round(v.probability, 3) for each in judged for v in each.violations}
+
+
+def read(path):
+    return json.loads(Path(path).read_text())
+
+
+def test_a_cache_and_a_table_of_version_1_still_answer(stored):
+    assert convicted(offline=True) == {"Ann": 0.956, "Di": 0.956}
+    assert convicted(model="table:table-1.json") == {"Ann": 0.956, "Di": 0.956}
+
+
+def test_a_calibration_of_version_1_applies_and_its_assessment_keeps_its_fields(stored, cli):
+    fitted = convicted(offline=True, calibration="calibration-1/calibration.json")
+    assert fitted == {"Ann": pytest.approx(1, abs=0.01), "Di": pytest.approx(1, abs=0.01)}
+    assert (
+        cli(*["calibrate", "park.pl", "--scenes", "park.jsonl", "--offline", "--out", "new"]).status
+        == 0
+    )
+    old, new = (read(f"{folder}/assessment.json") for folder in ("calibration-1", "new"))
+    assert fields_of(old) <= fields_of(new)
+
+
+def test_a_run_of_version_1_can_be_repeated_from_its_manifest(stored):
+    old = read("run-1/manifest.json")
+    ((name, text),) = old["rules"].items()
+    norms, eye = normas.Norms.from_text(text, name), normas.perceiver(offline=True)
+    town = normas.Town(norms=norms, perceiver=eye, seed=old["seed"], **old["parameters"])
+    normas.save_run(town.run(), "new")
+    new = read("new/manifest.json")
+    assert old["summary"].items() <= new["summary"].items()
+    assert fields_of({**old, "versions": {}}) <= fields_of(new)
+    tables = list(Path("run-1").glob("*.csv"))
+    assert len(tables) == 6
+    for path in tables:
+        table = pd.read_csv(path)
+        pd.testing.assert_frame_equal(table, pd.read_csv(Path("new", path.name))[table.columns])
+
+
+@pytest.mark.parametrize(
+    ("path", "opener"),
+    [
+        ("table-1.json", lambda path: normas.perceiver(f"table:{path}")),
+        ("calibration-1/calibration.json", lambda path: normas.perceiver(calibration=path)),
+        ("policy-1.json", normas.Policy.load),
+        ("monitor-1.json", lambda path: normas.Monitor.restore(Path(path).read_text())),
+        ("sweep-1/manifest.json", lambda path: normas.Results(Path(path).parent)),
+    ],
+)
+def test_a_newer_or_a_damaged_file_is_refused(stored, path, opener):
+    text = Path(path).read_text()
+    Path(path).write_text(json.dumps(json.loads(text) | {"version": 2}))
+    with pytest.raises(normas.NormasError, match=r"format version 2.*upgrade normas"):
+        opener(path)
+    Path(path).write_text(text[: len(text) // 2])
+    with pytest.raises(normas.NormasError, match="not in the format"):
+        opener(path)
