@@ -9,8 +9,8 @@ TOWNS: dict[str, dict[str, Any]] = {
     "nobody knows a norm, and all like to fit in": {"knowing": 0, "conformity": 2, "temptation": 0},
     "most know the norms, and nobody learns": {"knowing": 0.75},
     "most know the norms, and the rest learn": {"knowing": 0.75, "learner": "bayes"},
-    "newcomers replace everyone, and do not learn": {"turnover": 0.01},
-    "newcomers replace everyone, and learn": {"turnover": 0.01, "learner": "bayes"},
+    "newcomers replace nearly everyone, and do not learn": {"turnover": 0.002},
+    "newcomers replace nearly everyone, and learn": {"turnover": 0.002, "learner": "bayes"},
 }
 
 
@@ -19,7 +19,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="oracle", help="oracle, local, openai:MODEL, ...")
     parser.add_argument("--residents", type=int, default=40)
-    parser.add_argument("--steps", type=int, default=300)
+    parser.add_argument("--steps", type=int, default=1_000)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     shared = {"residents": options.residents, "steps": options.steps, "seed": options.seed}

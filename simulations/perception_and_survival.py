@@ -99,7 +99,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="local", help="local, openai:MODEL, ...")
     parser.add_argument("--runs", type=int, default=100, help="for each condition")
-    parser.add_argument("--rates", type=float, nargs="+", default=[0.1, 0.2, 0.3, 0.35, 0.4, 0.5])
+    parser.add_argument("--rates", type=float, nargs="+", default=[0.1, 0.15, 0.2, 0.25, 0.3])
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=Path("runs/perception-and-survival"))

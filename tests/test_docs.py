@@ -33,8 +33,22 @@ def test_code_runs(page):
 
 def test_links_lead_somewhere():
     for page in PAGES:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
-            assert (page.parent / target).exists(), (page.name, target)
+        links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+        for name, anchor in links:
+            target = page.parent / (name or page.name)
+            assert target.exists(), (page.name, name)
+            if anchor:
+                heading = rf"(?im)^#+ {anchor.replace('-', '[ -]')}$"
+                assert re.search(heading, target.read_text(encoding="utf-8")), (page.name, anchor)
+
+
+def test_the_traces_in_the_manual_run(cli, write):
+    terms, columns = (
+        cli("monitor", "contract", write("events.csv", f"{block}9,tick"), "--json").rows
+        for block in blocks(ROOT / "docs/monitor.md", "csv")
+    )
+    assert terms == columns
+    assert [row["outcome"] for row in terms] == ["excused"]
 
 
 def test_every_public_name_parameter_and_allowed_goal_is_documented():
@@ -43,7 +57,7 @@ def test_every_public_name_parameter_and_allowed_goal_is_documented():
 
     for name in set(normas.__all__) - {"__version__"}:
         assert getattr(normas, name).__doc__
-        assert f"`{name}" in page("reference.md")
+        assert f"`{name}" in page("api.md")
     for model in MODELS:
         homes = {"town": "town", "newcomer": "learning", "model_population": "populations"}
         text = page(f"{homes.get(model, 'models')}.md")

@@ -32,3 +32,5 @@ def test_script(script, server):
     )
     assert ran.returncode == 0, ran.stderr
     assert ran.stdout.count(words) == count, ran.stdout + ran.stderr
+    usage = subprocess.run([sys.executable, script, "--help"], capture_output=True, text=True)
+    assert arguments.split()[0] in usage.stdout
