@@ -16,6 +16,7 @@ def monitor(cli, write):
     "text",
     [
         "t,event,arg1,arg2\n9,tick,,\n1,order,ann,tea\n1,start,outside,Zoë\n2,litter,Zoë,",
+        "t,event,arg1,arg2\n1,order,ann,tea\n1,start,outside,Zoë\n2,litter,Zoë,NA\n9,tick,NA,NA",
         "T;Name;Arg 2;Arg 1\n1;Order;tea;ann\n1;start outside;;Zoë\n2;LITTER;;Zoë\n9;tick",
         "t,action,agent,object\n1,order,ann,tea\n1,start(outside),Zoë,\n2,litter,Zoë,\n9,tick,,",
         "item,note,who,fact,event,t\ntea,hm,ann,,order,1\n,,Zoë,outside,start,1\n"

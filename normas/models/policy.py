@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field, FiniteFloat, model_validator
 from scipy.special import expit, logit
 
 from normas.display import html
@@ -85,7 +85,7 @@ class Policy(BaseModel):
     model: str
     words: tuple[str, str]
     memory: int = Field(ge=0, le=MAX_MEMORY)
-    on_topic: float
+    on_topic: FiniteFloat
     samples: int = 0
     chances: dict[str, tuple[Chance, Chance]]
     wording: Wording = "options_last"

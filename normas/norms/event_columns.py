@@ -37,10 +37,10 @@ def event_of(row: Mapping[str, Any], vocabulary: Vocabulary | None) -> Any:
     cells = {
         key: cell.strip() if isinstance(cell, str) else cell
         for key, cell in row.items()
-        if key != column and key not in _NO_ARGUMENTS and cell is not None and str(cell).strip()
+        if key != column and key not in _NO_ARGUMENTS and not _is_blank(cell)
     }
     if change:
-        fact: Any = change[2] or str(row.get("fact") or "").strip()
+        fact: Any = change[2] or ("" if _is_blank(row.get("fact")) else str(row["fact"]).strip())
         if not fact and (listed := _listed(cells)):
             fact, cells = listed[0], {"args": listed[1:]} | _only(cells, _ACTORS)
         if not fact:
@@ -48,6 +48,11 @@ def event_of(row: Mapping[str, Any], vocabulary: Vocabulary | None) -> Any:
         whole = not isinstance(fact, str) or "(" in fact
         return [change[1], as_term(fact) if whole else _term(fact, cells, vocabulary)]
     return _term(name, cells, vocabulary) if cells else written
+
+
+def _is_blank(cell: Any) -> bool:
+    """R writes an empty cell as NA, and pandas as NaN."""
+    return cell is None or str(cell).strip() in ("", "NA", "NaN", "nan")
 
 
 def _only(cells: Cells, names: tuple[str, ...]) -> Cells:
