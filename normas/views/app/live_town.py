@@ -33,6 +33,7 @@ class LiveTown(Town):
     """Keeps an index of its incidents, by kind and by resident."""
 
     def __init__(self, **arguments: Any) -> None:
+        arguments.pop("scenario", None)  # Mesa 3.5's Reset adds an empty one
         super().__init__(**arguments)
         self._lock = threading.Lock()
         self._index: dict[tuple[str, int | None], list[int]] = defaultdict(list)
