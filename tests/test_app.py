@@ -7,6 +7,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import threading
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.error import HTTPError
@@ -18,7 +19,7 @@ from playwright.sync_api import expect, sync_playwright
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from tests.helpers import completion, started
+from tests.helpers import completion, started, wait_for
 
 HOSTILE = "<img src=x onerror=document.title='run'> {{ 6 * 7 }} =1+1'). halt. ('"
 RULES = """\
@@ -145,6 +146,27 @@ def test_a_town_runs_live_and_explains_its_sanctions(visit, write):
         expect(figure(page, "step")).to_have_text("0")
         run_to(page, 1)
         expect(figure(page, "compliance")).to_have_text("100%")
+
+
+def test_a_playing_town_takes_changes_and_ctrl_c(visit):
+    with visit("", "--model=oracle", "--set=residents=10", "--set=steps=100000") as page:
+        press(page, "▶")
+        slider = page.locator(".v-input", has_text="Temptation").get_by_role("slider")
+        for _ in range(8):
+            before = figure(page, "step").inner_text()
+            slider.press("ArrowRight")
+            expect(figure(page, "step")).not_to_have_text(before)
+
+
+def test_ctrl_c_does_not_wait_for_a_model(visit, server):
+    released = threading.Event()
+    server.respond = lambda _: (released.wait(), completion("{}"))[1]
+    try:
+        with visit("", "--model=openai:stub") as page:
+            expect(page.get_by_text("Reading the scenes")).to_be_visible()
+            wait_for(lambda: server.requests)
+    finally:
+        released.set()
 
 
 def test_the_playground_checks_rules_and_judges_a_story_and_a_photo(visit, server, write):

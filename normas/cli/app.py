@@ -1,6 +1,7 @@
 """`normas app`."""
 
 import json
+import os
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -45,3 +46,5 @@ def app(
         suppress(KeyboardInterrupt),
     ):
         serve(Workbench(draft, eye, values, context.params["seed"], Path(photos)), port, announce)
+    # A model may be minutes from the end of its reading, and its answers so far are cached.
+    os._exit(0)

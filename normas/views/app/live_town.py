@@ -33,7 +33,6 @@ class LiveTown(Town):
     """Keeps an index of its incidents, by kind and by resident."""
 
     def __init__(self, **arguments: Any) -> None:
-        arguments.pop("scenario", None)  # Mesa 3.5's Reset adds an empty one
         super().__init__(**arguments)
         self._lock = threading.Lock()
         self._index: dict[tuple[str, int | None], list[int]] = defaultdict(list)
@@ -64,10 +63,6 @@ class LiveTown(Town):
             self._set_watch()
             if self.day:
                 self._changes.add(self.day)
-
-    def end(self) -> None:
-        """Stop at the next step."""
-        self.retune("steps", self.day + 1)
 
     def frame(self) -> Frame:
         """What there is to draw."""

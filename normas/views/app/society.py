@@ -6,11 +6,12 @@ from typing import Any
 import solara
 import solara.lab
 from mesa.visualization import Slider
-from mesa.visualization.solara_viz import ModelController, UserInputs
+from mesa.visualization.solara_viz import UserInputs
 from mesa.visualization.utils import update_counter
 
 from normas.errors import NormasError
 from normas.models.town_parameters import TownParameters
+from normas.views.app.controls import Controls
 from normas.views.app.incidents import Incidents
 from normas.views.app.live_town import LiveTown
 from normas.views.app.widgets import Waiting, failure, or_error
@@ -71,13 +72,9 @@ def _Running(
     first: LiveTown, scenes: dict[str, Any], settings: "solara.Reactive[dict[str, Any]]"
 ) -> None:
     town, stride = solara.use_reactive(first), solara.use_reactive(1)
-    pace = {
-        "render_interval": stride,
-        "play_interval": solara.use_reactive(50),
-        "use_threads": solara.use_reactive(False),
-    }
-    # Mesa's loop would go on playing a town that is no longer shown.
-    solara.use_effect(lambda: town.value.end, [town.value])
+
+    def reset() -> None:
+        town.value = LiveTown(**settings.value, **scenes)
 
     def change(name: str, value: Any) -> None:
         settings.value = {**settings.value, name: value}
@@ -86,7 +83,7 @@ def _Running(
 
     with solara.Div(classes=["society"]):
         with solara.Card(margin=0, elevation=1), solara.Column(gap="0"):
-            ModelController(town, model_parameters={**settings.value, **scenes}, **pace)
+            Controls(town.value, stride.value, reset).key(str(id(town.value)))
             solara.SliderInt(f"Steps a frame: {stride.value}", stride, min=1, max=20)
             solara.Text("At once", classes=["heading"])
             UserInputs(_inputs(_AT_ONCE, settings.value), on_change=change)

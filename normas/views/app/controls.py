@@ -1,0 +1,49 @@
+"""Reset, play and step a town.
+
+Mesa's own controller steps on while a frame is being drawn, and Solara starts a frame again at
+each step. Once a frame takes longer than a step, the page freezes.
+"""
+
+import threading
+from collections.abc import Callable
+
+import solara
+from mesa.visualization.utils import force_update, update_counter
+
+from normas.views.app.live_town import LiveTown
+from normas.views.app.widgets import failure
+
+_SECONDS_BETWEEN_FRAMES = 0.05
+
+
+@solara.component
+def Controls(town: LiveTown, stride: int, on_reset: Callable[[], None]) -> None:
+    """Each frame is `stride` steps on, and waits until the one before it is shown."""
+    playing, set_playing = solara.use_state(False)
+    shown, steps = solara.use_memo(threading.Event, []), solara.use_ref(stride)
+    steps.current = stride
+    solara.use_effect(shown.set, [update_counter.value])
+
+    def advance() -> None:
+        for _ in range(min(steps.current, town.parameters.steps - town.day)):
+            town.step()
+        shown.clear()
+        force_update()
+
+    def play(cancel: threading.Event) -> None:
+        while playing and town.running and not cancel.wait(_SECONDS_BETWEEN_FRAMES):
+            if shown.is_set():
+                advance()
+
+    played = solara.use_thread(play, [playing], intrusive_cancel=False)
+    with solara.Row(justify="space-between"):
+        solara.Button("Reset", on_reset, color="primary")
+        solara.Button(
+            "❚❚" if playing and town.running else "▶",
+            lambda: set_playing(not playing),
+            color="primary",
+            disabled=not town.running,
+        )
+        solara.Button("Step", advance, color="primary", disabled=playing or not town.running)
+    if played.error:
+        failure(played.error)
