@@ -1,5 +1,6 @@
 """The errors that normas raises for something that its user can put right."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -7,6 +8,10 @@ from difflib import get_close_matches
 
 class NormasError(Exception):
     """Bad input, or something missing from the machine. The message says what to do."""
+
+
+class NormasWarning(UserWarning):
+    """Input that is allowed, and is probably not what its author meant."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,11 @@ class RuleFileError(NormasError):
 
 class RuleError(NormasError):
     """A rule raised an error or ran away while it was evaluated. Nothing has changed."""
+
+
+def warn(message: str) -> None:
+    """Python shows each message once."""
+    warnings.warn(message, NormasWarning, stacklevel=2)
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

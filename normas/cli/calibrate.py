@@ -14,6 +14,8 @@ from normas.tables import aligned
 if TYPE_CHECKING:
     from normas.experiments.calibrate import Assessment
 
+_MISTAKES_SHOWN = 10
+
 
 @with_perceiver_options("shortlist", "record")
 def calibrate(
@@ -61,6 +63,8 @@ def calibrate(
     else:
         print(_described(result))
     opt.say(f"Written to {folder}: {', '.join(sorted(path.name for path in folder.iterdir()))}")
+    if result.calibrated and len(result.calibrated.mistakes) > len(result.verdicts.mistakes):
+        opt.say("The calibration makes more wrong verdicts than it mends. Do without it.")
     if not result.calibration:
         opt.say(
             "No calibration was fitted: that needs probabilities for both true and false claims."
@@ -71,16 +75,28 @@ def _described(result: "Assessment") -> str:
     lines = []
     for header, table in (
         (("Sentence", "misses", "false alarms", "abstentions"), result.sentences),
-        (("Norm", "misses", "false accusations", "undetermined"), result.norms),
+        (("Norm", "misses", "false accusations", "undetermined"), result.verdicts.norms),
     ):
         rows = [
             header,
             *((name, *map(str, vars(errors).values())) for name, errors in table.items()),
         ]
         lines += [aligned(rows), ""]
-    lines.append(f"Agents judged rightly: {result.accuracy}")
-    lines.append(f"Innocent agents falsely accused: {result.false_accusations}")
-    if result.held_out:
+    verdicts, calibrated = result.verdicts, result.calibrated
+    for mistake in verdicts.mistakes[:_MISTAKES_SHOWN]:
+        kinds = [kind for kind in ("missed", "accused", "undetermined") if mistake[kind]]
+        faults = "; ".join(f"{kind}: {', '.join(mistake[kind])}" for kind in kinds)
+        lines.append(f"Scene {mistake['scene']}, {mistake['agent']}: {faults}")
+    if (others := len(verdicts.mistakes) - _MISTAKES_SHOWN) > 0:
+        lines.append(f"{others:,} more mistakes are in assessment.json.")
+    lines += [""] * bool(verdicts.mistakes)
+    lines.append(f"Agents judged rightly: {verdicts.accuracy}")
+    lines.append(f"Innocent agents falsely accused: {verdicts.false_accusations}")
+    if calibrated:
+        lines.append(
+            f"Calibrated on other scenes: {calibrated.accuracy} judged rightly, "
+            f"{calibrated.false_accusations} falsely accused"
+        )
         before, after = result.brier(result.raw), result.brier(result.held_out)
         lines.append(
             f"Brier score: {before:.4f} as given, {after:.4f} calibrated (cross-validated by scene)"

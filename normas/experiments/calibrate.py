@@ -1,40 +1,27 @@
-"""Measure a perceiver on scenes with true facts, and fit a correction of its probabilities."""
+"""Measure a perceiver on scenes with true facts, with and without a correction."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GroupKFold
 
-from normas.errors import NormasError
+from normas.errors import NormasError, warn
+from normas.experiments.fitting import Observation, fit, fit_without_each
 from normas.experiments.statistics import Rate
-from normas.norms.judgement import Fact
+from normas.norms.judgement import Fact, Judgement
 from normas.norms.rule_set import Norms, book_of
-from normas.perception.calibration import Calibration, logit
+from normas.perception.calibration import Calibration
 from normas.perception.dialogue import conduct, together
+from normas.perception.inquiry import Inquiry, with_found_agents
 from normas.perception.perceiver import Perceiver, parts_of
-from normas.perception.reading import Reading
+from normas.perception.questions import Answer, Question
+from normas.perception.reading import Reader, Reading
 from normas.perception.scenes import Scene
 from normas.perception.topics import Topic, find_topics, stated_terms
 from normas.society.casebook import with_truths
 
-FOLDS = 5
-# A sentence's own slope and intercept are penalised more than the pooled ones, so one with
-# few examples stays close to the rest.
-_POOLED_SCALE, _OWN_SLOPE_SCALE = 10.0, 0.2
-
-
-@dataclass(frozen=True)
-class Observation:
-    """What a perceiver said about something in a scene, and whether it is so."""
-
-    scene: int
-    subject: str
-    true: bool
-    said: bool | None
-    probability: float | None = None
+Ask = Callable[[Sequence[Question]], list[Answer]]
 
 
 @dataclass(frozen=True)
@@ -62,13 +49,37 @@ class Errors:
 
 
 @dataclass(frozen=True)
-class Assessment:
-    """`raw` and `held_out` are the probabilities of `truths`, as given and cross-validated."""
+class Verdicts:
+    """An agent is judged rightly if it is convicted, under any norm, just when it violated one.
 
-    sentences: dict[str, Errors]
+    `mistakes` has each agent for whom some norm's verdict is wrong, or undetermined.
+    """
+
     norms: dict[str, Errors]
     accuracy: Rate
     false_accusations: Rate
+    mistakes: list[dict[str, Any]]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The figures for JSON."""
+        return {
+            "accuracy": self.accuracy.to_dict(),
+            "false_accusations": self.false_accusations.to_dict(),
+            "norms": {name: errors.to_dict() for name, errors in self.norms.items()},
+            "mistakes": self.mistakes,
+        }
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """`raw` and `held_out` are the probabilities of `truths`, as given and cross-validated.
+
+    `calibrated` are the verdicts that the cross-validated ones lead to.
+    """
+
+    sentences: dict[str, Errors]
+    verdicts: Verdicts
+    calibrated: Verdicts | None
     calibration: Calibration | None
     truths: list[bool]
     raw: list[float]
@@ -82,30 +93,67 @@ class Assessment:
     def to_dict(self) -> dict[str, Any]:
         """The figures for JSON."""
         return {
-            "accuracy": self.accuracy.to_dict(),
-            "false_accusations": self.false_accusations.to_dict(),
+            **self.verdicts.to_dict(),
+            "calibrated": self.calibrated and self.calibrated.to_dict(),
             "brier": {"raw": self.brier(self.raw), "cross_validated": self.brier(self.held_out)},
             "sentences": {name: errors.to_dict() for name, errors in self.sentences.items()},
-            "norms": {name: errors.to_dict() for name, errors in self.norms.items()},
         }
 
 
 def assess(norms: Norms, scenes: Sequence[Scene], eye: Perceiver) -> Assessment:
     """Ask every sentence about every scene's agents, and compare with the true facts."""
-    scenes = with_truths(norms, scenes)
-    verdicts, people = _observe_verdicts(norms, scenes, eye)
-    facts = _observe_facts(norms, scenes, eye)
+    scenes = _with_people(norms, scenes, eye)
+    verdicts = _observe_verdicts(norms, scenes, eye.judge_all(norms, scenes))
+    asker, reader = parts_of(eye)
+    ask = _asking_once(asker.ask)
+    facts = _observe_facts(norms, scenes, reader, ask)
     weighed = [each for each in facts if each.probability is not None]
+    fits, calibrated = fit_without_each(weighed), None
+    if fits:
+        readers = (replace(reader, calibration=fits.get(index)) for index in range(len(scenes)))
+        inquiries = (Inquiry(book_of(norms), each) for each in readers)
+        judged = conduct(together(map(Inquiry.judge, inquiries, scenes)), ask)
+        calibrated = _observe_verdicts(norms, scenes, judged)
     return Assessment(
         _by_subject(facts),
-        _by_subject(verdicts),
-        Rate(sum(each.said == each.true for each in people), len(people)),
-        Errors.of(people).false_alarms,
+        verdicts,
+        calibrated,
         fit(weighed, eye.name.removeprefix("table of ")),
         [each.true for each in weighed],
         [each.probability or 0.0 for each in weighed],
-        cross_validate(weighed),
+        [fits[each.scene].apply(each.subject, each.probability or 0.0) for each in weighed if fits],
     )
+
+
+def _with_people(norms: Norms, scenes: Sequence[Scene], eye: Perceiver) -> list[Scene]:
+    """An innocent scene may have no facts to name anyone, and is where false accusations show."""
+    asker, _ = parts_of(eye)
+    cast = with_truths(norms, scenes)
+    unnamed = [index for index, scene in enumerate(cast) if not (scene.agents or asker.sees_truth)]
+    found = conduct(together(with_found_agents(scenes[index]) for index in unnamed), asker.ask)
+    for index, scene in zip(unnamed, with_truths(norms, found), strict=True):
+        cast[index] = scene
+    empty = [scene for scene in cast if not scene.agents]
+    if len(empty) == len(cast):
+        raise NormasError("no scene has any agent: list them in agents, or name them in facts")
+    if empty:
+        warn(
+            f"{empty[0].origin}: nobody is listed or found in the scene, so nobody is judged; "
+            f"list its agents ({len(empty):,} scene(s) are like this)"
+        )
+    return cast
+
+
+def _asking_once(ask: Ask) -> Ask:
+    """Scenes are read under several corrections, and not every model has a cache."""
+    known: dict[Question, Answer] = {}
+
+    def ask_once(questions: Sequence[Question]) -> list[Answer]:
+        new = [question for question in dict.fromkeys(questions) if question not in known]
+        known.update(zip(new, ask(new), strict=True))
+        return [known[question] for question in questions]
+
+    return ask_once
 
 
 def _by_subject(seen: list[Observation]) -> dict[str, Errors]:
@@ -116,11 +164,10 @@ def _by_subject(seen: list[Observation]) -> dict[str, Errors]:
 
 
 def _observe_verdicts(
-    norms: Norms, scenes: Sequence[Scene], eye: Perceiver
-) -> tuple[list[Observation], list[Observation]]:
-    """For each agent: whether it violated each norm, and whether it violated any."""
-    by_norm, by_agent = [], []
-    for index, (scene, seen) in enumerate(zip(scenes, eye.judge_all(norms, scenes), strict=True)):
+    norms: Norms, scenes: Sequence[Scene], judgements: Sequence[Judgement]
+) -> Verdicts:
+    by_norm, by_agent, mistakes = [], [], []
+    for index, (scene, seen) in enumerate(zip(scenes, judgements, strict=True)):
         agents = [agent.id for agent in scene.agents]
         true = {(v.norm, v.agent) for v in norms.judge(scene.facts or (), agents=agents).violations}
         said: dict[tuple[str, Any], bool | None] = {
@@ -137,14 +184,21 @@ def _observe_verdicts(
             overall = any(answers) or (None if None in answers else False)
             by_agent.append(Observation(index, "", any(each.true for each in own), overall))
             by_norm += own
-    if not by_agent:
-        raise NormasError("no scene has any agent: list them in agents, or name them in facts")
-    return by_norm, by_agent
+            if any(each.said != each.true for each in own):
+                kinds = {
+                    "missed": [each.subject for each in own if each.true and each.said is False],
+                    "accused": [each.subject for each in own if each.said and not each.true],
+                    "undetermined": [each.subject for each in own if each.said is None],
+                }
+                mistakes.append({"scene": scene.id, "agent": agent, **kinds})
+    right = Rate(sum(each.said == each.true for each in by_agent), len(by_agent))
+    return Verdicts(_by_subject(by_norm), right, Errors.of(by_agent).false_alarms, mistakes)
 
 
-def _observe_facts(norms: Norms, scenes: Sequence[Scene], eye: Perceiver) -> list[Observation]:
+def _observe_facts(
+    norms: Norms, scenes: Sequence[Scene], reader: Reader, ask: Ask
+) -> list[Observation]:
     vocabulary = book_of(norms).vocabulary
-    asker, reader = parts_of(eye)
     asked = [
         (index, topic)
         for index, scene in enumerate(scenes)
@@ -155,8 +209,7 @@ def _observe_facts(norms: Norms, scenes: Sequence[Scene], eye: Perceiver) -> lis
     # Errors are counted as the perceiver is set up, but the fit is to uncorrected probabilities.
     readers = [reader, replace(reader, calibration=None)] if reader.calibration else [reader]
     readings = [
-        conduct(together(r.read(scenes[i], topic) for i, topic in asked), asker.ask)
-        for r in readers
+        conduct(together(r.read(scenes[i], topic) for i, topic in asked), ask) for r in readers
     ]
     return [
         seen
@@ -189,36 +242,3 @@ def _compare(
         *map(observed, used.facts),
         *(Observation(index, template, True, False) for _ in overlooked),
     ]
-
-
-def fit(seen: Sequence[Observation], model: str) -> Calibration | None:
-    """Logistic regression on the log odds. None unless some are true and some false."""
-    if len({each.true for each in seen}) < 2:
-        return None
-    subjects = sorted({each.subject for each in seen})
-    odds = np.array([[logit(each.probability or 0.0)] for each in seen])
-    own = np.array([each.subject for each in seen])[:, None] == np.array(subjects)
-    features = np.hstack([odds * _POOLED_SCALE, own * odds * _OWN_SLOPE_SCALE, own])
-    regression = LogisticRegression(max_iter=10_000).fit(features, [each.true for each in seen])
-    pooled, slopes, intercepts = np.split(regression.coef_[0], [1, 1 + len(subjects)])
-    slope, intercept = float(pooled[0]) * _POOLED_SCALE, float(regression.intercept_[0])
-    lines = zip(subjects, slope + slopes * _OWN_SLOPE_SCALE, intercept + intercepts, strict=True)
-    return Calibration(
-        model=model, pooled=(slope, intercept), sentences={s: (a, b) for s, a, b in lines}
-    )
-
-
-def cross_validate(seen: Sequence[Observation]) -> list[float]:
-    """Each probability as corrected by a fit to other scenes. Empty if the scenes are too few."""
-    scenes = [each.scene for each in seen]
-    if len(set(scenes)) < 2:
-        return []
-    folds = GroupKFold(min(FOLDS, len(set(scenes))), shuffle=True, random_state=0)
-    corrected = [0.0] * len(seen)
-    for train, test in folds.split(scenes, groups=scenes):
-        fitted = fit([seen[index] for index in train], "")
-        if fitted is None:
-            return []
-        for index in test:
-            corrected[index] = fitted.apply(seen[index].subject, seen[index].probability or 0.0)
-    return corrected

@@ -123,6 +123,13 @@ class Inquiry:
         )
 
 
+def with_found_agents(scene: Scene) -> Dialogue[Scene]:
+    """The scene with the people whom a model finds in it, or with none if that fails."""
+    (answer,) = yield [Question("agents", scene)]
+    agents = _found_agents(answer, reading := Reading())
+    return scene if reading.failures else scene.but(agents=agents)
+
+
 def _situation(given: list[Term], readings: list[Reading], agents: list[Any]) -> Situation:
     known = [*given, *(term for each in readings for term in each.known)]
     return Situation(known, [doubt for each in readings for doubt in each.doubts], agents)
