@@ -118,16 +118,21 @@ def _clean_chunk(lines: list[str]) -> list[dict[str, Any]]:
 def _find_header(
     path: Path, top: list[str], needed: Sequence[Sequence[str]]
 ) -> tuple[int, str, list[str]]:
+    fewest, place = needed, 1
     for index, line in enumerate(top):
         for separator in _SEPARATORS:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
             header = [_field_name(cell) for cell in cells]
-            if all(any(name in header for name in names) for names in needed):
+            missing = [names for names in needed if set(names).isdisjoint(header)]
+            if len(missing) < len(fewest):
+                fewest, place = missing, index + 1
+            if not missing:
                 if twice := [name for name in header if name and header.count(name) > 1]:
                     raise NormasError(f"{path}:{index + 1}: the column {twice[0]} appears twice")
                 return index, separator, header
-    wanted = " and ".join(" or ".join(names) for names in needed)
-    raise NormasError(f"{path}:1: found no header row with the columns {wanted}")
+    wanted, lacking = (" and ".join(map(" or ".join, some)) for some in (needed, fewest))
+    nearest = f"; this row lacks {lacking}" if lacking != wanted else ""
+    raise NormasError(f"{path}:{place}: found no header row with the columns {wanted}{nearest}")
 
 
 def _csv_rows(

@@ -83,13 +83,15 @@ def with_perceiver_options(*left_out: str) -> Callable[[Command], Command]:
             if name not in left_out
         ]
 
+        own = inspect.signature(command).parameters
+
         @wraps(command)
         def extended(**given: Any) -> None:
-            command(**{name: value for name, value in given.items() if name not in _OPTIONS})
+            command(**{name: value for name, value in given.items() if name in own})
 
-        own = inspect.signature(command).parameters.values()
-        extended.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
-        extended.__annotations__ = {each.name: each.annotation for each in (*own, *added)}
+        every = [*own.values(), *added]
+        extended.__signature__ = inspect.Signature(every)  # type: ignore[attr-defined]
+        extended.__annotations__ = {each.name: each.annotation for each in every}
         return extended
 
     return decorate
@@ -101,7 +103,7 @@ def given_perceiver_options(context: typer.Context) -> list[str]:
         option.opts[0]
         for option in context.command.params
         if option.name in _OPTIONS.keys() - {"seed"}
-        and context.params[option.name] != _OPTIONS[option.name][1]
+        and context.params[option.name] != option.default
     ]
 
 

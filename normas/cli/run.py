@@ -76,12 +76,12 @@ def _preview(eye: "Perceiver", values: dict[str, Any], most: int | None = None) 
     from normas.models.town_parameters import TownParameters
     from normas.models.town_scenes import town_scenes
     from normas.norms.rule_set import as_norms
+    from normas.society.casebook import with_actors
 
     rules = as_norms(values.get("norms", "everyday"))
     own = {name: value for name, value in values.items() if name not in ("norms", "seed")}
-    return eye.preview(
-        rules, town_scenes(rules, TownParameters.checked(own))[:most], first_only=True
-    )
+    scenes = with_actors(rules, town_scenes(rules, TownParameters.checked(own)))
+    return eye.preview(rules, scenes[:most], first_only=True)
 
 
 def _ran(model: "Simulation[Any]") -> "Simulation[Any]":
@@ -108,4 +108,5 @@ def _town_rows(summary: dict[str, Any]) -> list[tuple[str, str]]:
     shares["believed required"] = summary["belief"]
     rows = [(name, "-" if share is None else f"{share:.0%}") for name, share in shares.items()]
     counts = ("events", "violations", "sanctions", "wrongful_sanctions", "missed_sanctions")
-    return rows + [(name.replace("_", " "), f"{summary[name]:,}") for name in counts]
+    rows += [(name.replace("_", " "), f"{summary[name]:,}") for name in counts]
+    return [*rows, ("sanctions for silence", f"{summary['meta_sanctions']:,}")]

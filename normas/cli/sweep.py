@@ -9,9 +9,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from normas.cli import options as opt
+from normas.cli.perceiving import (
+    given_perceiver_options,
+    perceiver_settings,
+    with_perceiver_options,
+)
 from normas.errors import NormasError
 from normas.files import check_new
 from normas.models.catalogue import MODELS
+from normas.tables import setting_text
 
 if TYPE_CHECKING:
     from normas.views.results import Results
@@ -19,7 +25,9 @@ if TYPE_CHECKING:
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
 
 
+@with_perceiver_options("model", "seed", "record")
 def sweep(
+    context: typer.Context,
     simulation: Annotated[
         str, typer.Argument(metavar="MODEL", help=f"{', '.join(MODELS)}, or FILE.py:CLASS.")
     ],
@@ -48,17 +56,25 @@ def sweep(
 
     from normas.views.results import sweep as run
 
-    varied = _by_name(vary or [], "--vary")
+    varied = {name: _values(written) for name, written in _by_name(vary or [], "--vary").items()}
     named = [f"{name}={value}" for name, value in (("norms", norms), ("perceiver", model)) if value]
-    fixed = _by_name([*(settings or []), *named], "--set")
+    written = _by_name([*(settings or []), *named], "--set")
+    fixed = {name: _value(each) for name, each in written.items()}
+    if flags := [flag for flag in given_perceiver_options(context) if flag != "--model"]:
+        if "perceiver" in varied:
+            varied["perceiver"] = [_configured(context, each) for each in varied["perceiver"]]
+        elif "perceiver" in fixed:
+            fixed["perceiver"] = _configured(context, fixed["perceiver"])
+        else:
+            raise NormasError(f"{flags[0]} needs --model, to say which perceiver it is for")
     if csv:
         check_new(csv)
     sys.path.append(str(Path.cwd()))  # for MODULE:CLASS
     with redirect_stdout(sys.stderr):  # a model's own prints are no results
         results = run(
             simulation,
-            {name: _values(written) for name, written in varied.items()},
-            fixed={name: _value(written) for name, written in fixed.items()},
+            varied,
+            fixed=fixed,
             runs=runs,
             seed=seed,
             workers=workers,
@@ -71,6 +87,15 @@ def sweep(
     if csv:
         results.to_csv(csv)
     _print(results, as_json)
+
+
+def _configured(context: typer.Context, model: object) -> object:
+    """An oracle stays a name: the options do not bear on it, and each run seeds its errors."""
+    from normas.perception.perceiver import perceiver
+
+    if str(model).partition(":")[0] in ("oracle", "noisy"):
+        return model
+    return perceiver(**perceiver_settings(context) | {"model": str(model)})
 
 
 def _by_name(written: list[str], option: str) -> dict[str, str]:
@@ -109,7 +134,8 @@ def _print(results: "Results", as_json: bool) -> None:
     if as_json and len(summary):
         print(summary.to_json(orient="records", lines=True), end="")
     elif len(summary):
-        print(summary.to_string(index=False, float_format="{:.4g}".format, na_rep="-"))
+        named = summary.assign(**{name: summary[name].map(setting_text) for name in results.varied})
+        print(named.to_string(index=False, float_format="{:.4g}".format, na_rep="-"))
     for error, count in runs.error.value_counts().head(3).items():
         opt.say(f"{count:,} run(s) failed: {error}")
     if runs.censored.any():

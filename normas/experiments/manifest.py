@@ -23,7 +23,7 @@ def run_manifest(model: Simulation[Any]) -> dict[str, Any]:
         "parameters": model.parameters.model_dump(mode="json"),
     }
     if eye := getattr(model, "perceiver", None):
-        manifest |= _perception(eye)
+        manifest |= perception_of(eye)
     if isinstance(model, Town):
         scenes = Path(model.parameters.scenes or STORIES)
         manifest["scenes_hash"] = hashlib.sha256(scenes.read_bytes()).hexdigest()
@@ -40,7 +40,8 @@ def finite_summary(model: Simulation[Any]) -> dict[str, Any]:
     return {name: None if value != value else value for name, value in model.summary().items()}
 
 
-def _perception(eye: Perceiver) -> dict[str, Any]:
+def perception_of(eye: Perceiver) -> dict[str, Any]:
+    """A perceiver's settings, and what it has used."""
     _, reader = parts_of(eye)
     return {
         "model": eye.name,

@@ -8,10 +8,12 @@ from typing import Any
 import networkx as nx
 import pandas as pd
 
+from normas.errors import warn
 from normas.models import town_figures
 from normas.models.resident import Resident
 from normas.models.simulation import Simulation
 from normas.models.town_beliefs import Sight
+from normas.models.town_doubts import idle_settings
 from normas.models.town_minds import Minds
 from normas.models.town_parameters import TownParameters
 from normas.models.town_scenes import STORIES, Deed, ReadScenes, group_occasions, read_town
@@ -66,6 +68,8 @@ class Town(Simulation[TownParameters]):
         self.minds = Minds(self.norms, self.occasions, self.residents, settings, self.random)
         self._set_watch()
         self.any_silence = next((case.silence for case in self.cases if case.silence), ())
+        for doubt in idle_settings(settings, self.norms, bool(self.any_silence)):
+            warn(doubt)
         self._measure(0)
 
     @classmethod
@@ -160,7 +164,7 @@ class Town(Simulation[TownParameters]):
         self.datacollector.collect(self)
 
     def summary(self) -> dict[str, Any]:
-        """The run's figures. Compliance is over the last tenth of its steps."""
+        """The run's figures. Compliance and the rates are over the last tenth of its steps."""
         run = {"residents": self.parameters.residents, "steps": self.day, "seed": self.run_seed}
         figures = town_figures.summary(self.ledger, self.occasions, self.cases, self.day)
         beliefs = zip(self.occasions, self.minds.belief(), strict=True)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from math import isnan
 from operator import attrgetter
 from typing import Any
 
@@ -24,6 +25,7 @@ def summary(
     final = Counter(ledger.abouts[first:])
     late = compliance_table(ledger, occasions, first)
     by_norm = late.groupby("norm", sort=False)[["kept", "acts"]].sum()
+    _, wrongful, missed = (None if isnan(rate) else round(rate, 4) for rate in ledger.rates(first))
     return {
         "compliance": _share(sum(n for d, n in final.items() if not d.case.truth), final.total()),
         "compliance_by_norm": {
@@ -37,6 +39,8 @@ def summary(
             for occasion in occasions
             for refrained, yielded in [[sum(final[d] for d in deeds) for deeds in occasion.deeds]]
         },
+        "wrongful_rate": wrongful,
+        "missed_rate": missed,
         **ledger.totals(),
         "meta_sanctions": int(np.count_nonzero(np.frombuffer(ledger.rebukes, np.intc))),
         "failed_answers": sum(len(case.belief.failures) for case in cases),

@@ -1,15 +1,16 @@
 """Topics: the things that could be asked about a scene, and what its author already gives."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations, product
 from math import perm, prod
 from typing import Any
 
-from normas.errors import NormasError
+from normas.errors import NormasError, suggestion
 from normas.norms.situation import Doubt
 from normas.norms.vocabulary import Declaration, Vocabulary
-from normas.perception.scenes import Agent
+from normas.perception.scenes import Agent, Scene
 from normas.prolog.terms import Term
 
 MAX_TOPICS = 50_000
@@ -112,6 +113,18 @@ def stated_terms(
                 options.append(ids if everyone else [spelling.get(_folded(value), value)])
         found += [Term((term.name, *args)) for args in product(*options)]
     return list(dict.fromkeys(found))
+
+
+def misspelt_agent(vocabulary: Vocabulary, scene: Scene, facts: Iterable[Term]) -> str | None:
+    """What to say of a name in the facts that is not in the scene, though a like one is."""
+    story = scene.text or ""
+    listed = [str(agent.id) for agent in scene.agents]
+    for name in map(str, named_agents(vocabulary, facts)):
+        if name not in listed and _folded(name) not in _folded(story):
+            capitalised = (word for word in re.findall(r"\w+", story) if word[0].isupper())
+            if hint := suggestion(name, listed or capitalised):
+                return f"the facts name {name}, who is not in the scene{hint}"
+    return None
 
 
 def _folded(name: object) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from normas.errors import NormasError
+from normas.errors import NormasError, warn
 from normas.norms.judgement import Judgement
 from normas.norms.outcome import Outcome
 from normas.norms.rule_set import Norms, book_of
@@ -12,6 +12,7 @@ from normas.perception.perceiver import Perceiver
 from normas.perception.reading import Reader
 from normas.perception.scenes import Scene
 from normas.perception.survey import survey
+from normas.perception.topics import misspelt_agent
 from normas.prolog.syntax import parse_terms
 from normas.prolog.terms import Term
 from normas.records import truth_of
@@ -52,15 +53,30 @@ def with_truths(norms: Norms, scenes: Iterable[Scene]) -> list[Scene]:
                 f"{scene.origin}: the scene needs its true facts, in a field called facts"
             )
         inquiry.check(scene)
-        checked.append(inquiry.with_truth(scene))
+        checked.append(true := inquiry.with_truth(scene))
+        if slip := misspelt_agent(inquiry.book.vocabulary, scene, true.facts or ()):
+            warn(f"{scene.origin}: {slip}")
     return checked
+
+
+def with_actors(norms: Norms, scenes: Sequence[Scene]) -> list[Scene]:
+    """The same, with a first agent in each scene to stand for the resident."""
+    cast = with_truths(norms, scenes)
+    pairs = zip(scenes, cast, strict=True)
+    if unclear := [true for scene, true in pairs if not scene.agents and len(true.agents) > 1]:
+        warn(
+            f"{unclear[0].origin}: {unclear[0].agents[0].phrase} is taken for the actor, being "
+            f"named first in the facts; list the agents, with the actor first "
+            f"({len(unclear):,} scene(s) leave this open)"
+        )
+    return [scene if scene.agents else scene.but(agents=["someone"]) for scene in cast]
 
 
 def compile_cases(
     norms: Norms, scenes: Sequence[Scene], eye: Perceiver, silence: str, convict_if_unsure: bool
 ) -> list[Case]:
     """Judge each scene once: witnesses share a perceiver, so they read a scene alike."""
-    scenes = [s if s.agents else s.but(agents=["someone"]) for s in with_truths(norms, scenes)]
+    scenes = with_actors(norms, scenes)
     tempting = list(map(_tempting, scenes))
     silent = parse_terms(silence)
     beliefs = eye.judge_all(norms, scenes, first_only=True)

@@ -114,7 +114,16 @@ def bench(
     stored = {"format": FORMAT, "version": VERSION, "results": run.results}
     write_over(run.folder / "results.json", json.dumps(stored, indent=1))
     write_over(run.folder / "report.html", _render(run))
-    return Benchmark(run.results, tuple(built.notes), run.folder / "report.html")
+    return Benchmark(run.results, (*built.notes, *_constant(run)), run.folder / "report.html")
+
+
+def _constant(run: Run) -> Iterator[str]:
+    """Such a method scores like a coin, and its interval has no width."""
+    for method in run.suite.methods:
+        records = run.records[method]
+        answers, truths = ({str(getattr(r, f)) for r in records} for f in ("answers", "truths"))
+        if len(answers) == 1 < len(truths):
+            yield f"The method {method} gave every item the same answer."
 
 
 def _metrics(results: list[dict[str, Any]]) -> list[str]:
@@ -158,6 +167,7 @@ def _render(run: Run) -> str:
             results=run.results,
             metrics=_metrics(run.results),
             figure=_figure,
+            constant=list(_constant(run)),
             comparisons=_comparisons(run.results),
             mistakes=mistakes[:_ITEMS_SHOWN],
             left_out=max(0, len(mistakes) - _ITEMS_SHOWN),

@@ -17,6 +17,7 @@ from normas.experiments.sweeps.runner import BOOKKEEPING, FORMAT, VERSION, run_p
 from normas.experiments.sweeps.worker import FAILED
 from normas.files import staged
 from normas.journal import read_manifest
+from normas.tables import setting_text
 from normas.views.spreadsheets import write_csv
 
 if TYPE_CHECKING:
@@ -207,7 +208,11 @@ class Results:
     def _repr_html_(self) -> str:
         names = [n for n in self.measures if "." not in n and n != "steps_run"][:_MEASURES_SHOWN]
         rows = [
-            [*map(str, setting.values()), len(runs), *(_interval(runs[name]) for name in names)]
+            [
+                *map(setting_text, setting.values()),
+                len(runs),
+                *(_interval(runs[name]) for name in names),
+            ]
             for setting, runs in self._settings()
         ]
         notes = ["Means, with 95% intervals."]

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from normas.experiments.measures import mean_interval
+from normas.tables import setting_text
 from normas.views.plots import new_figure, plain
 
 _POINTS = 300
@@ -16,10 +17,11 @@ _LINES = ("-", "--", ":", "-.")
 
 
 def _legend(setting: Mapping[str, Any]) -> str:
-    return plain(", ".join(f"{name} = {value}" for name, value in setting.items()))
+    return plain(", ".join(f"{name} = {setting_text(value)}" for name, value in setting.items()))
 
 
-def _finish(figure: Figure, axes: Axes, labelled: bool) -> Figure:
+def _finish(figure: Figure, axes: Axes, measure: str, labelled: bool) -> Figure:
+    axes.set_ylabel(f"{plain(measure)}\n(mean and 95% interval)")
     axes.spines[["top", "right"]].set_visible(False)
     if labelled:
         figure.legend(loc="outside lower center", ncols=2, frameon=False, fontsize="small")
@@ -46,8 +48,8 @@ def time_figure(
             ).T
             (line,) = axes.plot(own.index, mean, _LINES[index // 10 % 4], label=_legend(setting))
             axes.fill_between(own.index, low, high, color=line.get_color(), alpha=0.2, linewidth=0)
-    axes.set(xlabel="step", ylabel=f"{plain(measure)} (mean and 95% interval)")
-    return _finish(figure, axes, len(groups) > 1)
+    axes.set_xlabel("step")
+    return _finish(figure, axes, measure, len(groups) > 1)
 
 
 def final_figure(
@@ -71,8 +73,11 @@ def final_figure(
         cut, colour = rows.censored.to_numpy() > 0, bars[0].get_color()
         axes.plot(x[cut], rows["mean"][cut], "o", color=colour, markerfacecolor="white", zorder=3)
         if not numeric:
-            axes.set_xticks(range(len(rows)), list(map(plain, rows[over])) if over else [""])
+            ticks = [plain(setting_text(value)) for value in rows[over]] if over else [""]
+            axes.set_xticks(range(len(rows)), ticks)
             axes.set_xlim(-0.5, len(rows) - 0.5)
     hollow = " (hollow: some runs were censored)" if summary.censored.any() else ""
-    axes.set(xlabel=plain(over or "") + hollow, ylabel=f"{plain(measure)} (mean and 95% interval)")
-    return _finish(figure, axes, bool(others))
+    axes.set_xlabel(plain(over or "") + hollow)
+    if numeric and summary[over].dtype.kind in "iu":
+        axes.locator_params("x", integer=True)
+    return _finish(figure, axes, measure, bool(others))

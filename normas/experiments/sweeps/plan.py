@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
-from itertools import product
+from itertools import chain, product
 from math import prod
 from pathlib import Path
 from types import ModuleType
@@ -27,6 +27,7 @@ from normas.models.simulation import Simulation
 from normas.models.town_scenes import ReadScenes
 from normas.norms.rule_set import Norms, book_of
 from normas.norms.sources import Carried
+from normas.perception.perceiver import Perceiver
 
 MAX_RUNS = 1_000_000
 _OWN_MODEL_STEPS = 1_000
@@ -47,6 +48,7 @@ class Plan:
     seeds: list[int]
     settings: dict[str, Any]
     rules: dict[str, str]
+    perceivers: list[Perceiver]
 
     def __len__(self) -> int:
         return len(self.jobs) * len(self.seeds)
@@ -109,9 +111,9 @@ def make_plan(
         "parameter_hash": fingerprint(prints),
     }
     seeds = [(first + replicate) % 2**32 for replicate in range(runs)]
-    return Plan(
-        str(settings["model"]), jobs, columns, seeds, settings, {s.name: s.text for s in texts}
-    )
+    eyes = [v for v in chain(fixed.values(), *levels.values()) if isinstance(v, Perceiver)]
+    rules = {source.name: source.text for source in texts}
+    return Plan(str(settings["model"]), jobs, columns, seeds, settings, rules, eyes)
 
 
 def model_class(written: str) -> type:
@@ -171,9 +173,9 @@ def _check_names(kind: type, given: Mapping[str, Any]) -> None:
         signature.bind(None, **given, **{seed_argument(kind): 0})
     except TypeError as cause:
         unknown = next((name for name in given if name not in signature.parameters), "")
-        raise NormasError(
-            f"{kind.__name__}: {cause}{suggestion(unknown, signature.parameters)}"
-        ) from None
+        takes = [*signature.parameters][1:]
+        hint = suggestion(unknown, takes) or f"; it takes {', '.join(takes)}"
+        raise NormasError(f"{kind.__name__}: {cause}{hint}") from None
 
 
 def _tried(job: Job, ready: bool) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from normas.errors import NormasError
+from normas.experiments.manifest import perception_of
 from normas.experiments.sweeps import executors
 from normas.experiments.sweeps.plan import Plan
 from normas.experiments.sweeps.worker import CENSORED, FAILED, Record
@@ -30,7 +31,8 @@ def run_plan(
     if clash := set(BOOKKEEPING) & set(plan.columns[0]):
         raise NormasError(f"a parameter cannot be called {clash.pop()}: a column has that name")
     folder = out or Path("runs", f"sweep-{plan.name}-{digest(plan.settings)[:8]}")
-    about = {"parameters": list(plan.columns[0]), "rules": plan.rules}
+    about: dict[str, Any] = {"parameters": list(plan.columns[0]), "rules": plan.rules}
+    about |= {"perceivers": list(map(perception_of, plan.perceivers))}
     about |= {"machine": machine(), "versions": versions()}
     manifest = Manifest(format=FORMAT, version=VERSION, settings=plan.settings, about=about)
     with resuming(folder, manifest) as journal:

@@ -3,6 +3,7 @@
 import inspect
 import pickle
 import random
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ import mesa
 import numpy as np
 
 from normas._version import __version__
-from normas.errors import NormasError
+from normas.errors import NormasError, NormasWarning
 from normas.norms.sources import Carried, carrying
 
 DONE, CENSORED, FAILED = "done", "censored", "failed"
@@ -97,7 +98,9 @@ def perform(task: Task) -> Record:
     if job.version != __version__:
         raise NormasError(f"a worker has normas {__version__}, and the sweep {job.version}")
     try:
-        with made(job, task.seed) as model:
+        # Each setting gave its warnings when the sweep was planned.
+        quiet = warnings.catch_warnings(action="ignore", category=NormasWarning)
+        with quiet, made(job, task.seed) as model:
             steps = 0
             while getattr(model, "running", True) and steps != job.max_steps:
                 model.step()
