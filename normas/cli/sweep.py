@@ -95,7 +95,9 @@ def _configured(context: typer.Context, model: object) -> object:
 
     if str(model).partition(":")[0] in ("oracle", "noisy"):
         return model
-    return perceiver(**perceiver_settings(context) | {"model": str(model)})
+    settings = perceiver_settings(context)
+    settings["model"] = str(model)
+    return perceiver(**settings)
 
 
 def _by_name(written: list[str], option: str) -> dict[str, str]:

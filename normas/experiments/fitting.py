@@ -49,7 +49,7 @@ def fit_without_each(seen: Sequence[Observation]) -> dict[int, Calibration]:
     if len(set(scenes)) < 2:
         return {}
     folds = GroupKFold(min(FOLDS, len(set(scenes))), shuffle=True, random_state=0)
-    fits = {}
+    fits: dict[int, Calibration] = {}
     for train, test in folds.split(scenes, groups=scenes):
         fitted = fit([seen[index] for index in train], "")
         if fitted is None:

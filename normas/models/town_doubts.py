@@ -15,7 +15,7 @@ def idle_settings(settings: TownParameters, norms: Norms, condemns_silence: bool
             f"quorum={settings.quorum} is more than witnesses={settings.witnesses}, "
             "so no act is sanctioned"
         )
-    reworded = settings.silence != TownParameters().silence
+    reworded = settings.silence != TownParameters.model_fields["silence"].default
     vocabulary = book_of(norms).vocabulary
     for term in parse_terms(settings.silence) if reworded else ():
         if not vocabulary.find(term):
