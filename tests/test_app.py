@@ -212,6 +212,15 @@ def test_the_playground_checks_rules_and_judges_a_story_and_a_photo(visit, serve
         assert "data:image/" in str(server.requests[-1])
 
 
+def test_a_photo_takes_the_place_of_the_sample_story(visit):
+    Image.new("RGB", (64, 48), "green").save("photo.jpg")
+    with visit("playground", "--model=oracle") as page:
+        expect(page.get_by_label("A story")).not_to_have_value("")
+        drop(page, Path("photo.jpg").absolute())
+        expect(page.locator(".photo")).to_be_visible()
+        expect(page.get_by_label("A story")).to_have_value("")
+
+
 def test_other_sites_cannot_use_the_app():
     with served("--model=oracle") as url:
         assert url.startswith("http://127.0.0.1:")

@@ -123,9 +123,10 @@ def _Scene(norms: Norms | None) -> None:
             limit = f"the limit of {MAX_PHOTO_BYTES >> 20} MB"
             photo.value = NormasError(f"{file['name']}: the file is larger than {limit}")
             return
-        photo.value = or_error(lambda: workbench.keep_photo(file["name"], file["file_obj"].read()))
-        if story.value == _STORY and isinstance(photo.value, Path):
+        kept = or_error(lambda: workbench.keep_photo(file["name"], file["file_obj"].read()))
+        if story.value == _STORY and isinstance(kept, Path):
             story.value = ""
+        photo.value = kept  # last: it removes the drop zone, which cancels this thread
 
     judging = solara.lab.use_task(
         lambda: (inputs, or_error(judge)), dependencies=None, prefer_threaded=True
