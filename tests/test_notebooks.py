@@ -51,7 +51,7 @@ def test_displays_escape_names_sentences_and_settings(write):
     scenes = write("s.jsonl", [{"id": hostile, "text": hostile, "facts": [["a", hostile]]}])
     swept = normas.sweep(
         "town",
-        {"silence": [f"x('{hostile}')"]},
+        {"silence": [f"saw(Witness, Actor), silent(Witness), silent('{hostile}')"]},
         fixed={"perceiver": "oracle", "residents": 4, "steps": 1},
         runs=2,
     )

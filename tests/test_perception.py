@@ -360,6 +360,14 @@ def test_a_large_number_is_put_to_the_local_model_as_the_story_writes_it():
     assert [bool(Local().revision(question)) for question in asked] == [False, True]
 
 
+def test_only_a_downloaded_text_model_leaves_its_earlier_answers_unused(tmp_path):
+    from normas.perception.local.backend import Local
+
+    question = normas.Question("claim", Scene("Ann sat."), "Ann sat.")
+    chosen = [None, str(tmp_path), "some/model"]
+    assert [bool(Local(name).revision(question)) for name in chosen] == [False, False, True]
+
+
 def test_relations_among_many_agents_are_thinned_out_and_not_refused():
     norms = rules("""
         feud :- scold(A, _), scold(_, B), saw(A, B).

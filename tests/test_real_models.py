@@ -13,6 +13,7 @@ from PIL import Image
 
 import normas
 from normas import Norms, Scene
+from normas.perception.local.loading import load_part
 from normas.perception.perceiver import parts_of
 from tests.helpers import brief, rules
 
@@ -62,6 +63,19 @@ def test_a_long_story_is_read_to_its_end(eye):
     )
     judgement = eye.judge(rules("norm(n, forbidden(litter(_)))."), story)
     assert brief(judgement.verdicts) == [("violated", "n", "Ines")]
+
+
+def test_a_tokenizer_is_downloaded_though_its_model_s_config_is_cached(tmp_path):
+    name, hub = "dslim/bert-base-NER", tmp_path / "hub"
+    load_part("AutoConfig", name, cache_dir=hub)
+    assert load_part("AutoTokenizer", name, cache_dir=hub).tokenize("She sat") == ["She", "sat"]
+
+
+@pytest.mark.parametrize("kind", ["bert", "deberta-v2", "roberta"])
+def test_a_folder_without_a_vocabulary_is_refused(write, kind):
+    folder = write("model/config.json", f'{{"model_type": "{kind}"}}').parent
+    with pytest.raises(normas.NormasError, match="its tokenizer's files are missing"):
+        normas.perceiver(f"local:{folder}").judge(rules(), Scene(STORY, agents=["Ines"]))
 
 
 def test_batched_answers_are_those_of_the_plain_model():

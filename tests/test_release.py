@@ -66,7 +66,8 @@ def test_a_run_of_version_1_can_be_repeated_from_its_manifest(stored):
     old = read("run-1/manifest.json")
     ((name, text),) = old["rules"].items()
     norms, eye = normas.Norms.from_text(text, name), normas.perceiver(offline=True)
-    town = normas.Town(norms=norms, perceiver=eye, seed=old["seed"], **old["parameters"])
+    with pytest.warns(UserWarning, match="metanorms has no effect"):
+        town = normas.Town(norms=norms, perceiver=eye, seed=old["seed"], **old["parameters"])
     normas.save_run(town.run(), "new")
     new = read("new/manifest.json")
     assert old["summary"].items() <= new["summary"].items()

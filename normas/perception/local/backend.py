@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from normas.norms.vocabulary import SOME_NUMBER
@@ -71,7 +72,10 @@ class Local:
     def revision(self, question: Question) -> str:
         """Added to the cache key of a question that is not asked as `_METHOD` first asked it."""
         respelled = spelled_as_in(question.scene.text or "", question.sentence) != question.sentence
-        return "; numbers as in the story" if respelled and question.kind == "claim" else ""
+        numbers = "; numbers as in the story" if respelled and question.kind == "claim" else ""
+        # Under the plain key, a cache may hold what a downloaded model said without its vocabulary.
+        downloaded = self._chosen and not Path(self._chosen).is_dir()
+        return numbers + ("; with its vocabulary" if downloaded and question.scene.text else "")
 
     def most_tokens(self, question: Question) -> int:
         """The most that a question can use. The parts of a long story overlap."""

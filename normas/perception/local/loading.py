@@ -39,12 +39,22 @@ def load_part(kind: str, name: str, **options: Any) -> Any:
     loader = getattr(_transformers(), kind)
     try:
         try:
-            return loader.from_pretrained(name, local_files_only=True, **options)
+            return _whole(loader.from_pretrained(name, local_files_only=True, **options))
         except (OSError, ValueError):
-            return loader.from_pretrained(name, **options)
+            return _whole(loader.from_pretrained(name, **options))
     except Exception as cause:  # the hub and each model raise kinds of their own
         reason = str(cause).strip().split("\n")[0]
         raise NormasError(f"the model {name} cannot be loaded: {reason}") from None
+
+
+def _whole(part: Any) -> Any:
+    """From a model's config alone, transformers makes a tokenizer that knows no word."""
+    tokenizer = getattr(part, "tokenizer", part)
+    if isinstance(tokenizer, _transformers().PreTrainedTokenizerBase) and (
+        tokenizer.encode("one") == tokenizer.encode("two")
+    ):
+        raise ValueError("its tokenizer's files are missing")
+    return part
 
 
 def load_tokenizer(name: str) -> Any:
