@@ -27,6 +27,18 @@ RULES = """\
 norm(tidy, forbidden(litter(A)), [unless(hurt(A)), sanction(fine(3))]).
 """
 WORDS = 'action(litter(W), "{W} dropped litter.").\nfact(hurt(W), "{W} is hurt.").\n'
+# As on a busy machine, where sending a frame takes longer than the wait for the next.
+SLOW_WIDGETS = """\
+import time
+from ipyvuetify import Checkbox
+from ipywidgets import Image, Widget
+
+def send_slowly(*given, **named):
+    time.sleep(0.3)
+    Widget.send_state(*given, **named)
+
+Image.send_state = Checkbox.send_state = send_slowly
+"""
 PATIENCE = 60_000
 expect.set_options(timeout=PATIENCE)
 
@@ -156,6 +168,21 @@ def test_a_playing_town_takes_changes_and_ctrl_c(visit):
             before = figure(page, "step").inner_text()
             slider.press("ArrowRight")
             expect(figure(page, "step")).not_to_have_text(before)
+
+
+def test_a_town_can_be_paused_though_frames_are_slow_to_send(visit, write, monkeypatch):
+    write("slow/sitecustomize.py", SLOW_WIDGETS)
+    monkeypatch.setenv("PYTHONPATH", str(Path("slow").resolve()), prepend=os.pathsep)
+    with visit("", "--model=oracle", "--set=residents=10", "--set=steps=100000") as page:
+        expect(page.locator(".plots img")).to_have_count(2)
+        page.wait_for_timeout(2000)  # the thread that read the scenes must be done drawing
+        press(page, "Step")  # the next two wait behind this, and are then taken together
+        press(page, "▶")
+        page.get_by_text("Witnesses may sanction").click()
+        expect(figure(page, "step")).not_to_have_text(re.compile("^[012]$"))
+        press(page, "❚❚")
+        press(page, "▶")
+        expect(page.get_by_role("button", name="❚❚")).to_be_visible()  # Ctrl-C comes mid-frame
 
 
 def test_ctrl_c_does_not_wait_for_a_model(visit, server):

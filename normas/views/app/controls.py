@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 import solara
 from mesa.visualization.utils import force_update, update_counter
+from solara.server.kernel_context import get_current_context
 
 from normas.views.app.live_town import LiveTown
 from normas.views.app.widgets import failure
@@ -32,8 +33,11 @@ def Controls(town: LiveTown, stride: int, on_reset: Callable[[], None]) -> None:
 
     def play(cancel: threading.Event) -> None:
         while playing and town.running and not cancel.wait(_SECONDS_BETWEEN_FRAMES):
-            if shown.is_set():
-                advance()
+            # Solara holds this lock while it handles a click. A frame asked for meanwhile is left
+            # to that thread, which may then draw frame after frame and never read another click.
+            with get_current_context().lock:
+                if shown.is_set() and not cancel.is_set():
+                    advance()
 
     played = solara.use_thread(play, [playing], intrusive_cancel=False)
     with solara.Row(justify="space-between"):

@@ -4,6 +4,7 @@ import os
 import socket
 import warnings
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from typing import Any
 
@@ -11,7 +12,6 @@ from normas.errors import NormasError
 from normas.views.app.workbench import Workbench
 
 HOST = "127.0.0.1"
-_SECONDS_TO_CLOSE = 2
 # Solara reads these as it is imported. Left to itself, it reports its use to a third party.
 _SOLARA = {
     "SOLARA_APP": "normas.views.app.pages",
@@ -49,12 +49,13 @@ def serve(workbench: Workbench, port: int, on_ready: Callable[[str], None]) -> N
     import uvicorn
     from solara.server.starlette import app
 
-    config = uvicorn.Config(
-        _only_from_here(app), log_level="warning", timeout_graceful_shutdown=_SECONDS_TO_CLOSE
-    )
-    with listener:
-        on_ready(f"http://{HOST}:{listener.getsockname()[1]}/")
-        uvicorn.Server(config).run([listener])
+    server = uvicorn.Server(uvicorn.Config(_only_from_here(app), log_level="warning"))
+    on_ready(f"http://{HOST}:{listener.getsockname()[1]}/")
+    # On the main thread uvicorn would take Ctrl-C, and wait for a page that is being drawn.
+    try:
+        ThreadPoolExecutor(1).submit(server.run, [listener]).result()
+    finally:
+        server.should_exit = True
 
 
 def _only_from_here(app: Any) -> Any:
