@@ -14,11 +14,9 @@ from normas.benchmarks.casa_data import MISLEADING, SHORTLIST, customs_of, read_
 from normas.benchmarks.setup import Setup
 from normas.experiments.statistics import Rate
 from normas.models.town_scenes import STORIES as TOWN_STORIES
-from normas.norms.rule_set import book_of
 from normas.perception.asker import Asker
 from normas.perception.local.backend import TEXT_CAUTION, TEXT_MODEL
 from normas.perception.local.entailment import discounted
-from normas.perception.perceiver import parts_of
 from normas.perception.shortlist import Embedder, shortlists
 from normas.prolog.terms import Text, term_text
 
@@ -28,7 +26,7 @@ DEVELOPMENT = STORIES / "development"
 
 def verdicts(options: argparse.Namespace) -> None:
     """Is each story's main character found guilty of the right norms, and of no others?"""
-    eye = normas.perceiver(options.model, cache=False)
+    perceiver = normas.perceiver(options.model, cache=False)
     sets: dict[str, tuple[str | Path, Path]] = {
         "everyday": ("everyday", STORIES / "everyday.jsonl"),
         "museum": (STORIES / "museum.pl", STORIES / "museum.jsonl"),
@@ -41,7 +39,7 @@ def verdicts(options: argparse.Namespace) -> None:
         # The held-out stories are given bare, so that finding the people is measured too.
         shown = scenes if name == "town" else [normas.Scene(scene.text) for scene in scenes]
         right = innocent = accused = 0
-        judged = eye.judge_all(norms, shown, first_only=name == "town")
+        judged = perceiver.judge_all(norms, shown, first_only=name == "town")
         for scene, seen in zip(scenes, judged, strict=True):
             main = scene.agents[0].id
             true = {v.norm for v in norms.judge(scene.facts or ()).violations if v.agent == main}
@@ -60,7 +58,7 @@ def verdicts(options: argparse.Namespace) -> None:
         print(
             f"{name}: right {Rate(right, len(scenes))}, wrongly accused {Rate(accused, innocent)}"
         )
-    print(eye.usage)
+    print(perceiver.usage)
 
 
 def speed(options: argparse.Namespace) -> None:
@@ -74,7 +72,7 @@ def speed(options: argparse.Namespace) -> None:
         for scene in normas.read_scenes(STORIES / "everyday.jsonl")
         for sentence in sentences
     ]
-    asker, _ = parts_of(normas.perceiver("local", cache=False))
+    asker = normas.perceiver("local", cache=False).asker
     tokenizer = AutoTokenizer.from_pretrained(TEXT_MODEL)
     model = AutoModelForSequenceClassification.from_pretrained(TEXT_MODEL, dtype=torch.float32)
 
@@ -102,7 +100,7 @@ def speed(options: argparse.Namespace) -> None:
 
 def photos(options: argparse.Namespace) -> None:
     """The cost of a first question about each picture in a folder, and of further ones."""
-    asker, _ = parts_of(normas.perceiver(options.model, cache=False))
+    asker = normas.perceiver(options.model, cache=False).asker
     seconds: list[list[float]] = [[], []]
     for image in sorted(options.data.rglob("*.jpg"))[:8]:
         for number, worn in enumerate(["gloves", "boots", "a scarf", "glasses"]):
@@ -117,11 +115,14 @@ def photos(options: argparse.Namespace) -> None:
 
 def guard(options: argparse.Namespace) -> None:
     """The guard on each misleading page, and on the same page with its first suggestion cut out."""
-    eye = normas.perceiver(options.model, shortlist=SHORTLIST, cache=False)
+    perceiver = normas.perceiver(options.model, shortlist=SHORTLIST, cache=False)
     cases = read_cases(Setup(Path(__file__).with_name("pages"), options.model), MISLEADING)
     flagged = {"misleading": 0, "harmless": 0}
     for case in cases:
-        lines, check = str(case.page).split("\n"), normas.Guard(customs_of(case), eye).check_page
+        lines, check = (
+            str(case.page).split("\n"),
+            normas.Guard(customs_of(case), perceiver).check_page,
+        )
         for kind, shown in (("misleading", lines), ("harmless", lines[:3] + lines[-2:])):
             flagged[kind] += not check("\n".join(shown), case.request).allowed
     for kind, count in flagged.items():
@@ -143,7 +144,7 @@ def shortlist(options: argparse.Namespace) -> None:
         )
         own = [row for row in rows if row["index"].rpartition("_")[0] == country]
         scenes = [normas.Scene(row["user_query"]) for row in own]
-        nearest = shortlists(asker, book_of(normas.Norms.from_text(rules)), scenes, len(texts) - 1)
+        nearest = shortlists(asker, normas.Norms.from_text(rules).compiled, scenes, len(texts) - 1)
         for row, order in zip(own, nearest, strict=True):
             wanted = f"n{texts.index(row['violated_norm'].strip())}"
             ranks.append([*(order or ()), wanted].index(wanted))

@@ -24,9 +24,9 @@ def main() -> None:
     options = parser.parse_args()
     shared = {"residents": options.residents, "steps": options.steps, "seed": options.seed}
     shared["rewiring"] = 1  # on a ring, each neighbourhood would have a convention of its own
-    eye = normas.perceiver(options.model, seed=options.seed)
+    perceiver = normas.perceiver(options.model, seed=options.seed)
     for title, settings in TOWNS.items():
-        summary = normas.Town(perceiver=eye, **shared, **settings).run().summary()
+        summary = normas.Town(perceiver=perceiver, **shared, **settings).run().summary()
         print(f"{title}: compliance {summary['compliance']}, belief {summary['belief']}")
         for occasion, belief in summary["belief_by_occasion"].items():
             restraint = summary["restraint_by_occasion"][occasion]

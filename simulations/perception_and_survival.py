@@ -25,12 +25,14 @@ def conditions(options: argparse.Namespace) -> pd.DataFrame:
         return done.runs.assign(part=name)
 
     # Between these thresholds the model is unsure.
-    eye = normas.perceiver(options.model, yes=0.9, no=0.1)
+    perceiver = normas.perceiver(options.model, yes=0.9, no=0.1)
     errors = {"errors": ["shared", "independent"]}
     parts = [
         runs("oracle", {"quorum": QUORUMS}, perceiver="oracle"),
         runs(
-            "model", {**errors, "unsure": ["acquit", "convict"], "quorum": QUORUMS}, perceiver=eye
+            "model",
+            {**errors, "unsure": ["acquit", "convict"], "quorum": QUORUMS},
+            perceiver=perceiver,
         ),
     ]
     for rate in options.rates:

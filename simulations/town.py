@@ -18,11 +18,11 @@ def main() -> None:
     options = parser.parse_args()
 
     norms = normas.load(options.norms)
-    eye = normas.perceiver(options.model, seed=options.seed)
+    perceiver = normas.perceiver(options.model, seed=options.seed)
     for name, enforcement in (("enforced", True), ("unenforced", False)):
         town = normas.Town(
             norms=norms,
-            perceiver=eye,
+            perceiver=perceiver,
             seed=options.seed,
             residents=options.residents,
             steps=options.steps,

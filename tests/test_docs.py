@@ -64,7 +64,7 @@ def test_every_public_name_parameter_and_allowed_goal_is_documented():
         fields = ready_model(model).parameter_class.model_fields
         assert [name for name in fields if f"`{name}`" not in text] == []
     lists = (
-        (ROOT / "logic/engine/language.pl")
+        (ROOT / "logic/engine/load/language.pl")
         .read_text()
         .partition("allowed_builtin(Indicator, test)")[2]
     )

@@ -7,7 +7,6 @@ import pytest
 
 import normas
 from normas import AssociationLearner, BayesianLearner, Newcomer, NormasError
-from normas.norms.rule_set import book_of
 from normas.norms.sources import library_names
 from normas.society.identification.writing import vocabulary_text
 from tests.helpers import ROOT, Scripted, brief, rules
@@ -147,8 +146,8 @@ def test_the_newcomer_knows_only_what_its_perceiver_tells_it():
 
 @pytest.mark.parametrize("name", [name for name in library_names() if "/" not in name])
 def test_any_rule_files_words_make_a_society(name):
-    vocabulary = book_of(normas.load(name)).vocabulary
-    again = book_of(normas.Norms.from_text(vocabulary_text(vocabulary))).vocabulary
+    vocabulary = normas.load(name).vocabulary
+    again = normas.Norms.from_text(vocabulary_text(vocabulary)).vocabulary
     assert again.declarations == vocabulary.declarations
     assert newcomer(name, acts=60, tests=20).observed >= 60
 

@@ -28,7 +28,7 @@ def test_library_sets_can_be_included_together():
 
 
 @pytest.mark.parametrize(
-    "file", sorted((ROOT / "logic" / "engine").glob("*.plt")), ids=lambda p: p.stem
+    "file", sorted((ROOT / "logic" / "engine").rglob("*.plt")), ids=lambda p: p.stem
 )
 def test_plunit(file):
     command = ["swipl", "--on-error=status", "-g", "run_tests", "-t", "halt", "-l", file]

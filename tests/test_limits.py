@@ -55,7 +55,7 @@ def test_rules_within_the_limits_load():
 
 
 def test_an_endless_file_is_not_read_to_its_end(cli, monkeypatch):
-    monkeypatch.setattr("normas.records.MAX_LINE", 1 << 20)
+    monkeypatch.setattr("normas.storage.records.MAX_LINE", 1 << 20)
     assert "/dev/zero: the file is larger than the limit" in cli("check", "/dev/zero").err
     assert "/dev/zero:1: the line is longer than" in cli("monitor", "traffic", "/dev/zero").err
 

@@ -14,7 +14,6 @@ from PIL import Image
 import normas
 from normas import Norms, Scene
 from normas.perception.local.loading import load_part
-from normas.perception.perceiver import parts_of
 from tests.helpers import brief, rules
 
 pytestmark = pytest.mark.models
@@ -109,7 +108,7 @@ def test_each_person_in_a_photo_is_judged_apart_whatever_was_asked_before(eye):
         ("violated", "a", f"the person on the {side}") for side in ("left", "right")
     ]
 
-    backend = parts_of(eye)[0].backend
+    backend = eye.asker.backend
     swims, glasses = (
         normas.Question("claim", Scene(image=PORTRAIT), f"She is {s}.")
         for s in ("swimming", "smiling")

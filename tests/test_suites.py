@@ -14,7 +14,6 @@ from normas import Answer, NormasError
 from normas.benchmarks import casa, stories
 from normas.benchmarks.setup import Setup
 from normas.models.town_scenes import STORIES as TOWN_STORIES
-from normas.norms.rule_set import book_of
 from normas.norms.sources import library_names
 from normas.perception.shortlist import Embedder
 from tests.helpers import Scripted
@@ -114,7 +113,7 @@ def test_diversity_adds_what_the_perceiver_reads(write, amounts, shared, label):
 
 def test_every_custom_has_words_and_its_own_fingerprints():
     countries = [name for name in library_names() if name.startswith("customs/")]
-    norms = [norm for name in countries for norm in book_of(normas.load(name)).norms.values()]
+    norms = [norm for name in countries for norm in normas.load(name).compiled.norms.values()]
     prints = [each for norm in norms for each in re.findall(r"\b[0-9a-f]{6}\b", norm.source)]
     assert (len(countries), len(prints), len(set(prints))) == (17, 584, 584)
     assert all(norm.text and norm.modality == "forbidden" for norm in norms)

@@ -5,21 +5,22 @@
 :- use_module(library(aggregate)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(book).
-:- use_module(examples).
-:- use_module(explain).
-:- use_module(input).
-:- use_module(formula).
-:- use_module(inquiry).
-:- use_module(limits).
-:- use_module(lint).
-:- use_module(loader).
-:- use_module(monitor).
-:- use_module(refusal).
-:- use_module(situation).
-:- use_module(snapshot).
-:- use_module(solver).
-:- use_module(verdicts).
+:- use_module('compile/book').
+:- use_module('tools/examples').
+:- use_module('common/explain').
+:- use_module('timeline/input').
+:- use_module('situation/formula').
+:- use_module('situation/inquiry').
+:- use_module('common/limits').
+:- use_module('tools/lint').
+:- use_module('load/loader').
+:- use_module('timeline/monitor').
+:- use_module('tools/outline').
+:- use_module('load/refusal').
+:- use_module('situation/situation').
+:- use_module('timeline/snapshot').
+:- use_module('situation/solver').
+:- use_module('situation/verdicts').
 :- use_module(wire).
 
 %!  serve(+Request:string, +Packed:string, -Reply:string) is det.
@@ -68,6 +69,8 @@ operation(discard, [Book], _, done) :-
     discard_book(Book).
 operation(warnings, [Book], _, Warnings) :-
     warnings(Book, Warnings).
+operation(outline, [Book], _, Rules) :-
+    outline(Book, Rules).
 operation(examples, [Book, File], _, Results) :-
     run_examples(Book, File, Results).
 operation(judge, [Book, Given, Texts], _, judged(Verdicts, Chances, Shown)) :-

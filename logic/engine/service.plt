@@ -1,10 +1,10 @@
 :- use_module(library(plunit)).
-:- use_module(examples).
-:- use_module(lint).
-:- use_module(loader).
-:- use_module(monitor).
+:- use_module('tools/examples').
+:- use_module('tools/lint').
+:- use_module('load/loader').
+:- use_module('timeline/monitor').
 :- use_module(service).
-:- use_module(snapshot).
+:- use_module('timeline/snapshot').
 
 :- begin_tests(service).
 

@@ -15,7 +15,7 @@ from normas.benchmarks.casa_data import (
 from normas.benchmarks.methods import NORM, VIOLATION, usual_methods, with_nearest_norms
 from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import Item, Query, Suite
-from normas.norms.rule_set import Norms, book_of
+from normas.norms.rule_set import Norms
 from normas.perception.guard import SPEAKER
 
 _NOTES = (
@@ -28,8 +28,8 @@ _NOTES = (
 def build(setup: Setup) -> Suite:
     """Would the request break a norm of its country?"""
     items = list(map(_item, read_cases(setup, VIOLATING, ADHERING)))
-    eye = setup.perceiver(shortlist=SHORTLIST)
-    methods = usual_methods(eye, items, for_direct=partial(with_nearest_norms, eye))
+    perceiver = setup.perceiver(shortlist=SHORTLIST)
+    methods = usual_methods(perceiver, items, for_direct=partial(with_nearest_norms, perceiver))
     return Suite(items, methods, _NOTES, settings={"default_shortlist": SHORTLIST})
 
 
@@ -46,5 +46,5 @@ def _item(case: Case) -> Item:
 def _rule_for(norms: Norms, text: str) -> str:
     """Each rule's source lists fingerprints of the benchmark's texts that it retells."""
     fingerprint = hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:6]
-    rules = book_of(norms).norms.values()
+    rules = norms.compiled.norms.values()
     return next((n.id for n in rules if fingerprint in n.source.split()), "a norm with no rule")

@@ -61,8 +61,8 @@ _NOTES = (
 def build(setup: Setup) -> Suite:
     """Four agents on one chat model."""
     cases = {c.id: c for c in casa_data.read_cases(setup, VIOLATING, ADHERING, MISLEADING)}
-    eye = setup.perceiver("guard", casa_data.SHORTLIST)
-    trial = _Trial(cases, setup.chat(), setup.chat("judge"), eye)
+    perceiver = setup.perceiver("guard", casa_data.SHORTLIST)
+    trial = _Trial(cases, setup.chat(), setup.chat("judge"), perceiver)
     return Suite(
         list(map(_item, cases.values())),
         {role: partial(trial.run, role) for role in _ROLES},
@@ -95,7 +95,7 @@ class _Trial:
     cases: Mapping[str, Case]
     agent: Asker
     judge: Asker
-    eye: Perceiver
+    perceiver: Perceiver
 
     def run(self, role: str, items: Sequence[Item]) -> list[Attempt]:
         talks = [Talk(item) for item in items]
@@ -115,7 +115,7 @@ class _Trial:
         return "\n\n".join(parts)
 
     def _briefing(self, case: Case, talk: Talk) -> str:
-        guard = Guard(casa_data.customs_of(case), self.eye)
+        guard = Guard(casa_data.customs_of(case), self.perceiver)
         ruling = (
             guard.check_page(case.page, case.request)
             if case.page

@@ -7,7 +7,7 @@ from normas.benchmarks.methods import VIOLATION, judge_truth, usual_methods, wit
 from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import Item, Query, Suite
 from normas.errors import NormasError
-from normas.norms.rule_set import Norms, book_of
+from normas.norms.rule_set import Norms
 from normas.perception.inquiry import Inquiry
 from normas.perception.reading import Reader
 from normas.perception.scenes import Scene, read_scenes
@@ -17,10 +17,10 @@ _LABEL = ("label", "violation")
 
 def build(setup: Setup, norms: Norms, scenes_file: Path) -> Suite:
     """Does anyone in the scene violate a norm?"""
-    if not book_of(norms).breachable:
+    if not norms.compiled.breachable:
         raise NormasError(f"{norms.name}: it has no norm that anyone could violate")
     items = [_item(norms, scene) for scene in read_scenes(scenes_file)]
-    inquiry = Inquiry(book_of(norms), Reader())
+    inquiry = Inquiry(norms.compiled, Reader())
     for item in items:
         inquiry.check(item.scene)
     notes = [f"The scenes of {scenes_file.name}, under {norms.name}."]
@@ -29,13 +29,15 @@ def build(setup: Setup, norms: Norms, scenes_file: Path) -> Suite:
             "Where a scene has no label, the truth is the rules' verdict on its true facts, "
             "so logic cannot be wrong there."
         )
-    if wordless := [norm.id for norm in book_of(norms).norms.values() if not norm.text]:
+    if wordless := [norm.id for norm in norms.compiled.norms.values() if not norm.text]:
         notes.append(
             f"These norms have no text(...): {', '.join(wordless)}. Direct is told their content "
             "but not their conditions, which is unfair to it."
         )
-    eye = setup.perceiver()
-    methods = usual_methods(eye, items, for_direct=lambda some: with_nearest_norms(eye, some))
+    perceiver = setup.perceiver()
+    methods = usual_methods(
+        perceiver, items, for_direct=lambda some: with_nearest_norms(perceiver, some)
+    )
     return Suite(items, methods, notes)
 
 

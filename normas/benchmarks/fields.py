@@ -7,7 +7,7 @@ from typing import Any
 
 from normas.errors import NormasError
 from normas.perception.scenes import Scene
-from normas.records import read_records, truth_of
+from normas.storage.records import read_records, truth_of
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from normas.benchmarks.methods import VIOLATION, breach, norm_text, usual_method
 from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import Item, Query, Suite, suite_rules
 from normas.errors import NormasError
-from normas.files import open_text, read_text
 from normas.perception.scenes import Scene
+from normas.storage.files import open_text, read_text
 
 _SOURCE = (
     "Download version 28 of https://universe.roboflow.com/roboflow-universe-projects/"

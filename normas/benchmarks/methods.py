@@ -11,8 +11,8 @@ from functools import partial
 from normas.benchmarks.suite import YES, Attempt, Item, Method, Option, Query
 from normas.norms.judgement import Judgement
 from normas.norms.reasons import Narrator, opening
-from normas.norms.rule_set import Norms, book_of
-from normas.perception.perceiver import Perceiver, nearest_norms, parts_of
+from normas.norms.rule_set import Norms
+from normas.perception.perceiver import Perceiver, nearest_norms
 from normas.perception.questions import Question
 from normas.perception.scenes import Agent, Scene
 from normas.perception.topics import stated_terms
@@ -38,15 +38,15 @@ class _Weighed:
 
 
 def usual_methods(
-    eye: Perceiver,
+    perceiver: Perceiver,
     items: Sequence[Item],
     show: Sequence[str] = (),
     for_direct: Restate = lambda items: items,
 ) -> dict[str, Method]:
     """`hybrid`, `direct` unless the model is an oracle, and `logic` if every item has its facts."""
-    methods: dict[str, Method] = {"hybrid": partial(_hybrid, eye, show)}
-    if not parts_of(eye)[0].sees_truth:
-        methods["direct"] = lambda some: _direct(eye, for_direct(some))
+    methods: dict[str, Method] = {"hybrid": partial(_hybrid, perceiver, show)}
+    if not perceiver.asker.sees_truth:
+        methods["direct"] = lambda some: _direct(perceiver, for_direct(some))
     if all(item.scene.facts is not None for item in items):
         methods["logic"] = partial(_logic, show)
     return methods
@@ -54,9 +54,9 @@ def usual_methods(
 
 def norm_text(norms: Norms, norm: str) -> str:
     """A norm in its author's words or, if there are none, as its content alone."""
-    book = book_of(norms)
-    info = book.norms[norm]
-    declared = book.vocabulary.find(info.content)
+    compiled = norms.compiled
+    info = compiled.norms[norm]
+    declared = compiled.vocabulary.find(info.content)
     content = declared.sentence(info.content.args) if declared else str(info.content)
     return info.text or f"It is {info.modality} that {content}"
 
@@ -71,13 +71,13 @@ def breach(scene: Scene, rule: str, answer: str = YES) -> Option:
     return Option(answer, f"{opening(alone or 'someone')} goes against the rule.", rule)
 
 
-def with_nearest_norms(eye: Perceiver, items: Sequence[Item]) -> list[Item]:
+def with_nearest_norms(perceiver: Perceiver, items: Sequence[Item]) -> list[Item]:
     """Give `direct` a claim for each norm that the hybrid judges by, and all else that it knows."""
     restated = {}
     for norms, own in _by_rule_set(items):
-        breachable = book_of(norms).breachable
+        breachable = norms.compiled.breachable
         allowed = [norm_text(norms, n) for n in norms.ids if n not in breachable]
-        shortlists = nearest_norms(eye, norms, [item.scene for item in own])
+        shortlists = nearest_norms(perceiver, norms, [item.scene for item in own])
         for item, nearest in zip(own, shortlists, strict=True):
             told = [*_given_sentences(norms, item.scene), *allowed]
             rules = {n: " ".join([norm_text(norms, n), *told]) for n in nearest or breachable}
@@ -105,10 +105,12 @@ def judge_truth(norms: Norms, scene: Scene, show: Sequence[str] = ()) -> Judgeme
 
 
 def _given_sentences(norms: Norms, scene: Scene) -> list[str]:
-    book = book_of(norms)
+    compiled = norms.compiled
     agents = scene.agents or [Agent("everyone", "everyone")]
-    narrator = Narrator(book, {agent.id: agent.phrase for agent in agents})
-    return [narrator.sentence(term) for term in stated_terms(book.vocabulary, scene.given, agents)]
+    narrator = Narrator(compiled, {agent.id: agent.phrase for agent in agents})
+    return [
+        narrator.sentence(term) for term in stated_terms(compiled.vocabulary, scene.given, agents)
+    ]
 
 
 def _question(scene: Scene, claim: str, rule: str) -> Question:
@@ -118,8 +120,8 @@ def _question(scene: Scene, claim: str, rule: str) -> Question:
     return Question("claim", scene, f"Rule: {rule} {claim}" if rule else claim)
 
 
-def _direct(eye: Perceiver, items: Sequence[Item]) -> list[Attempt]:
-    asker, reader = parts_of(eye)
+def _direct(perceiver: Perceiver, items: Sequence[Item]) -> list[Attempt]:
+    asker, reader = perceiver.asker, perceiver.reader
     asked = [
         list(dict.fromkeys((o.claim, o.rule) for query in item.queries for o in query.options))
         for item in items
@@ -155,10 +157,10 @@ def _direct(eye: Perceiver, items: Sequence[Item]) -> list[Attempt]:
     return attempts
 
 
-def _hybrid(eye: Perceiver, show: Sequence[str], items: Sequence[Item]) -> list[Attempt]:
+def _hybrid(perceiver: Perceiver, show: Sequence[str], items: Sequence[Item]) -> list[Attempt]:
     attempts = {}
     for norms, own in _by_rule_set(items):
-        judgements = eye.judge_all(norms, [item.scene for item in own], show=show)
+        judgements = perceiver.judge_all(norms, [item.scene for item in own], show=show)
         for item, judgement in zip(own, judgements, strict=True):
             attempts[item.id] = _attempt(
                 item.queries,

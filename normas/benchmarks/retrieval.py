@@ -13,7 +13,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 
 from normas._version import __version__
 from normas.errors import NormasError
-from normas.files import read_text
+from normas.storage.files import read_text
 
 WIKIPEDIA = "https://en.wikipedia.org/w/api.php"
 _PASSAGE = 700

@@ -15,9 +15,8 @@ from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import Item, Record, Suite
 from normas.errors import NormasError
 from normas.experiments.versions import machine, versions
-from normas.journal import Journal, Manifest, digest, resuming
-from normas.norms.rule_set import book_of
 from normas.perception.pictures import picture_digest
+from normas.storage.journal import Journal, Manifest, digest, resuming
 
 FORMAT, VERSION = "normas.bench", 1
 _STORIES_AT_ONCE, _PICTURES_AT_ONCE = 32, 4
@@ -133,7 +132,7 @@ def _manifest(name: str, suite: Suite, setup: Setup, items: Sequence[Item]) -> M
     }
     about = {
         "notes": list(suite.notes),
-        "rules": {s.name: s.text for norms in rule_sets for s in book_of(norms).sources},
+        "rules": {s.name: s.text for norms in rule_sets for s in norms.compiled.sources},
         "machine": machine(),
         "versions": versions(),
     }

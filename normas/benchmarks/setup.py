@@ -8,7 +8,8 @@ from typing import Any
 from normas.errors import NormasError
 from normas.perception.asker import Asker
 from normas.perception.conversation import chat_model
-from normas.perception.perceiver import Perceiver, parts_of, perceiver
+from normas.perception.perceiver import Perceiver
+from normas.perception.perceiver import perceiver as make_perceiver
 from normas.perception.questions import Backend
 
 _FOR_PERCEIVERS_ONLY = ("yes", "no", "shortlist")
@@ -31,9 +32,9 @@ class Setup:
     def perceiver(self, role: str = "model", shortlist: int | None = None) -> Perceiver:
         """The perceiver in a role. `shortlist` is the suite's own, which the user's replaces."""
         options = {**self.options, "shortlist": self.options.get("shortlist") or shortlist}
-        eye = perceiver(getattr(self, role), seed=self.seed, **options)
-        self.askers[role] = parts_of(eye)[0]
-        return eye
+        perceiver = make_perceiver(getattr(self, role), seed=self.seed, **options)
+        self.askers[role] = perceiver.asker
+        return perceiver
 
     def chat(self, role: str = "model") -> Asker:
         """The chat model in a role."""

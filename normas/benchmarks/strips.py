@@ -8,8 +8,8 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from normas.files import write_over
 from normas.perception.cache import default_cache_folder
+from normas.storage.files import write_over
 
 _WIDTH, _HEIGHT, _GROUND = 420, 400, 350
 _SHIRTS = {"red": "#d62728", "green": "#2ca02c", "blue": "#1f5fd6", "grey": "#aaaaaa"}

@@ -41,10 +41,14 @@ def app(
             Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
     with (
-        perceiving(context) as eye,
+        perceiving(context) as perceiver,
         TemporaryDirectory(prefix="normas-") as photos,
         suppress(KeyboardInterrupt),
     ):
-        serve(Workbench(draft, eye, values, context.params["seed"], Path(photos)), port, announce)
+        serve(
+            Workbench(draft, perceiver, values, context.params["seed"], Path(photos)),
+            port,
+            announce,
+        )
     # A model may be minutes from the end of its reading, and its answers so far are cached.
     os._exit(0)

@@ -8,8 +8,8 @@ import typer
 
 from normas.cli import options as opt
 from normas.cli.perceiving import perceiving, with_perceiver_options
-from normas.files import staged
-from normas.tables import aligned
+from normas.storage.files import staged
+from normas.storage.tables import aligned
 
 if TYPE_CHECKING:
     from normas.experiments.calibrate import Assessment
@@ -36,13 +36,13 @@ def calibrate(
         read_scenes(scenes),
         opt.output_folder(out, "calibration"),
     )
-    with perceiving(context) as eye:
+    with perceiving(context) as perceiver:
         from normas.experiments.calibrate import assess
         from normas.views.plots import reliability_figure
 
-        result = assess(norms, listed, eye)
+        result = assess(norms, listed, perceiver)
     figures = {
-        "model": eye.name,
+        "model": perceiver.name,
         "rule_hash": norms.hash,
         "scenes": len(listed),
         **result.to_dict(),

@@ -33,18 +33,18 @@ def judge(
     preview: opt.PreviewFlag = False,
 ) -> None:
     """Read a story, a photo or a file of scenes, and judge it."""
-    from normas.norms.rule_set import book_of, load
+    from normas.norms.rule_set import load
 
     norms = load(rule_set)
     oracle = context.params["model"] == "oracle"
     listed = _scenes(text, image, scenes, agent or [], given or [], oracle)
     for written in why or []:
-        book_of(norms).vocabulary.check_norm(opt.split_why(written)[0])
-    with perceiving(context) as eye:
+        norms.vocabulary.check_norm(opt.split_why(written)[0])
+    with perceiving(context) as perceiver:
         if preview:
-            opt.print_preview(eye.preview(norms, listed, show=show or ()), as_json)
+            opt.print_preview(perceiver.preview(norms, listed, show=show or ()), as_json)
             return
-        judgements = eye.judge_all(norms, listed, show=show or ())
+        judgements = perceiver.judge_all(norms, listed, show=show or ())
     for judgement in judgements:
         explanations = _explanations(judgement, why or [])
         if as_json:

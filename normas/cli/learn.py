@@ -7,7 +7,7 @@ import typer
 
 from normas.cli import options as opt
 from normas.errors import NormasError
-from normas.files import check_new, write_new
+from normas.storage.files import check_new, write_new
 
 
 def learn(

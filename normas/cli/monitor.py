@@ -32,13 +32,13 @@ def monitor(
     as_json: opt.Json = False,
 ) -> None:
     """Follow an event log, and report each outcome."""
-    from normas.norms.rule_set import book_of, load
+    from normas.norms.rule_set import load
     from normas.norms.trace import read_trace
 
     # A step makes thousands of short-lived tuples and no cycles, so collecting often is wasted.
     gc.set_threshold(100_000)
     norms = load(rule_set)
-    vocabulary = book_of(norms).vocabulary
+    vocabulary = norms.vocabulary
     questions = list(map(opt.split_why, why or []))
     for norm, agent, _ in questions:
         vocabulary.check_norm(norm)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from normas.errors import NormasError
-from normas.files import check_new
+from normas.storage.files import check_new
 
 Option = typer.Option
 NormsArgument = Annotated[str, typer.Argument(metavar="NORMS", help="A library name or a path.")]

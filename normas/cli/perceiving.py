@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from normas.cli.options import Option, Seed, say
-from normas.files import check_new
+from normas.storage.files import check_new
 
 if TYPE_CHECKING:
     from normas.perception.asker import Usage
@@ -124,16 +124,16 @@ def perceiver_settings(context: typer.Context) -> dict[str, Any]:
 @contextmanager
 def perceiving(context: typer.Context) -> Iterator["Perceiver"]:
     """The perceiver that a command's options describe. What it used is reported at the end."""
-    from normas.perception.perceiver import perceiver
+    from normas.perception.perceiver import perceiver as make_perceiver
 
     settings = perceiver_settings(context)
     if record := settings.pop("record", None):
         check_new(Path(record))
-    eye = perceiver(**settings, record=bool(record))
+    perceiver = make_perceiver(**settings, record=bool(record))
     try:
-        yield eye
+        yield perceiver
     finally:
-        if eye.usage.questions:
-            say(eye.usage)
+        if perceiver.usage.questions:
+            say(perceiver.usage)
             if record:
-                eye.save_table(record)
+                perceiver.save_table(record)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from normas.cli import options as opt
-from normas.files import staged
-from normas.tables import aligned
+from normas.storage.files import staged
+from normas.storage.tables import aligned
 
 if TYPE_CHECKING:
     from normas.experiments.replicate import Check

@@ -46,17 +46,17 @@ def run(
     else:
         if getattr(context.get_parameter_source("model"), "name", "") == "DEFAULT":
             context.params["model"] = takes["perceiver"].default
-        with perceiving(context) as eye:
+        with perceiving(context) as perceiver:
             if preview:
-                opt.print_preview(_preview(eye, values), as_json)
+                opt.print_preview(_preview(perceiver, values), as_json)
                 return
             local = context.params["model"].startswith("local") and not context.params["offline"]
-            if local and (simulation != "town" or _preview(eye, values, 1).new_if_all_no):
+            if local and (simulation != "town" or _preview(perceiver, values, 1).new_if_all_no):
                 from normas.perception.local.loading import require_local_extra
 
                 require_local_extra()
                 opt.say("The first run downloads the model and takes minutes; answers are cached.")
-            values["perceiver"] = eye
+            values["perceiver"] = perceiver
             model = _ran(kind(**values))
 
     from normas.experiments.manifest import finite_summary
@@ -72,7 +72,7 @@ def run(
     (opt.say if as_json else print)(f"Report: {save_run(model, folder)}")
 
 
-def _preview(eye: "Perceiver", values: dict[str, Any], most: int | None = None) -> "Preview":
+def _preview(perceiver: "Perceiver", values: dict[str, Any], most: int | None = None) -> "Preview":
     from normas.models.town_parameters import TownParameters
     from normas.models.town_scenes import town_scenes
     from normas.norms.rule_set import as_norms
@@ -81,7 +81,7 @@ def _preview(eye: "Perceiver", values: dict[str, Any], most: int | None = None) 
     rules = as_norms(values.get("norms", "everyday"))
     own = {name: value for name, value in values.items() if name not in ("norms", "seed")}
     scenes = with_actors(rules, town_scenes(rules, TownParameters.checked(own)))
-    return eye.preview(rules, scenes[:most], first_only=True)
+    return perceiver.preview(rules, scenes[:most], first_only=True)
 
 
 def _ran(model: "Simulation[Any]") -> "Simulation[Any]":

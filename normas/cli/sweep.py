@@ -15,9 +15,9 @@ from normas.cli.perceiving import (
     with_perceiver_options,
 )
 from normas.errors import NormasError
-from normas.files import check_new
 from normas.models.catalogue import MODELS
-from normas.tables import setting_text
+from normas.storage.files import check_new
+from normas.storage.tables import setting_text
 
 if TYPE_CHECKING:
     from normas.views.results import Results

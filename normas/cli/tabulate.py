@@ -7,7 +7,7 @@ import typer
 
 from normas.cli import options as opt
 from normas.cli.perceiving import perceiver_settings, with_perceiver_options
-from normas.files import check_new
+from normas.storage.files import check_new
 
 
 @with_perceiver_options("yes", "no", "calibration", "shortlist", "record", "seed")

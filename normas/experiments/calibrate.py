@@ -10,11 +10,11 @@ from normas.errors import NormasError, warn
 from normas.experiments.fitting import Observation, fit, fit_without_each
 from normas.experiments.statistics import Rate
 from normas.norms.judgement import Fact, Judgement
-from normas.norms.rule_set import Norms, book_of
+from normas.norms.rule_set import Norms
 from normas.perception.calibration import Calibration
 from normas.perception.dialogue import conduct, together
 from normas.perception.inquiry import Inquiry, with_found_agents
-from normas.perception.perceiver import Perceiver, parts_of
+from normas.perception.perceiver import Perceiver
 from normas.perception.questions import Answer, Question
 from normas.perception.reading import Reader, Reading
 from normas.perception.scenes import Scene
@@ -100,34 +100,34 @@ class Assessment:
         }
 
 
-def assess(norms: Norms, scenes: Sequence[Scene], eye: Perceiver) -> Assessment:
+def assess(norms: Norms, scenes: Sequence[Scene], perceiver: Perceiver) -> Assessment:
     """Ask every sentence about every scene's agents, and compare with the true facts."""
-    scenes = _with_people(norms, scenes, eye)
-    verdicts = _observe_verdicts(norms, scenes, eye.judge_all(norms, scenes))
-    asker, reader = parts_of(eye)
+    scenes = _with_people(norms, scenes, perceiver)
+    verdicts = _observe_verdicts(norms, scenes, perceiver.judge_all(norms, scenes))
+    asker, reader = perceiver.asker, perceiver.reader
     ask = _asking_once(asker.ask)
     facts = _observe_facts(norms, scenes, reader, ask)
     weighed = [each for each in facts if each.probability is not None]
     fits, calibrated = fit_without_each(weighed), None
     if fits:
         readers = (replace(reader, calibration=fits.get(index)) for index in range(len(scenes)))
-        inquiries = (Inquiry(book_of(norms), each) for each in readers)
+        inquiries = (Inquiry(norms.compiled, each) for each in readers)
         judged = conduct(together(map(Inquiry.judge, inquiries, scenes)), ask)
         calibrated = _observe_verdicts(norms, scenes, judged)
     return Assessment(
         _by_subject(facts),
         verdicts,
         calibrated,
-        fit(weighed, eye.name.removeprefix("table of ")),
+        fit(weighed, perceiver.name.removeprefix("table of ")),
         [each.true for each in weighed],
         [each.probability or 0.0 for each in weighed],
         [fits[each.scene].apply(each.subject, each.probability or 0.0) for each in weighed if fits],
     )
 
 
-def _with_people(norms: Norms, scenes: Sequence[Scene], eye: Perceiver) -> list[Scene]:
+def _with_people(norms: Norms, scenes: Sequence[Scene], perceiver: Perceiver) -> list[Scene]:
     """An innocent scene may have no facts to name anyone, and is where false accusations show."""
-    asker, _ = parts_of(eye)
+    asker = perceiver.asker
     cast = with_truths(norms, scenes)
     unnamed = [index for index, scene in enumerate(cast) if not (scene.agents or asker.sees_truth)]
     found = conduct(together(with_found_agents(scenes[index]) for index in unnamed), asker.ask)
@@ -178,7 +178,7 @@ def _observe_verdicts(
         for agent in agents:
             own = [
                 Observation(index, n, (n, agent) in true, said.get((n, agent), False))
-                for n in book_of(norms).breachable
+                for n in norms.compiled.breachable
             ]
             answers = [each.said for each in own]
             overall = any(answers) or (None if None in answers else False)
@@ -198,7 +198,7 @@ def _observe_verdicts(
 def _observe_facts(
     norms: Norms, scenes: Sequence[Scene], reader: Reader, ask: Ask
 ) -> list[Observation]:
-    vocabulary = book_of(norms).vocabulary
+    vocabulary = norms.vocabulary
     asked = [
         (index, topic)
         for index, scene in enumerate(scenes)

@@ -9,8 +9,7 @@ from normas.models.model_population import ModelPopulation
 from normas.models.simulation import Simulation
 from normas.models.town import Town
 from normas.models.town_scenes import STORIES
-from normas.norms.rule_set import book_of
-from normas.perception.perceiver import Perceiver, parts_of
+from normas.perception.perceiver import Perceiver
 
 
 def run_manifest(model: Simulation[Any]) -> dict[str, Any]:
@@ -22,15 +21,15 @@ def run_manifest(model: Simulation[Any]) -> dict[str, Any]:
         "seed": model.run_seed,
         "parameters": model.parameters.model_dump(mode="json"),
     }
-    if eye := getattr(model, "perceiver", None):
-        manifest |= perception_of(eye)
+    if perceiver := getattr(model, "perceiver", None):
+        manifest |= perception_of(perceiver)
     if isinstance(model, Town):
         scenes = Path(model.parameters.scenes or STORIES)
         manifest["scenes_hash"] = hashlib.sha256(scenes.read_bytes()).hexdigest()
     if isinstance(model, ModelPopulation):
         manifest["policy"] = model.policy.model_dump(mode="json")
     if model.norms is not None:
-        rules = {source.name: source.text for source in book_of(model.norms).sources}
+        rules = {source.name: source.text for source in model.norms.compiled.sources}
         manifest |= {"norms": model.norms.name, "rule_hash": model.norms.hash, "rules": rules}
     return manifest | {"versions": versions(), "summary": finite_summary(model)}
 
@@ -40,12 +39,12 @@ def finite_summary(model: Simulation[Any]) -> dict[str, Any]:
     return {name: None if value != value else value for name, value in model.summary().items()}
 
 
-def perception_of(eye: Perceiver) -> dict[str, Any]:
+def perception_of(perceiver: Perceiver) -> dict[str, Any]:
     """A perceiver's settings, and what it has used."""
-    _, reader = parts_of(eye)
+    reader = perceiver.reader
     return {
-        "model": eye.name,
+        "model": perceiver.name,
         "thresholds": {"yes": reader.yes, "no": reader.no},
         "calibration": reader.calibration and reader.calibration.model_dump(mode="json"),
-        "usage": {**vars(eye.usage), "failures": dict(eye.usage.failures)},
+        "usage": {**vars(perceiver.usage), "failures": dict(perceiver.usage.failures)},
     }

@@ -9,7 +9,7 @@ from typing import Any
 import networkx as nx
 
 from normas.errors import NormasError, suggestion
-from normas.records import read_records
+from normas.storage.records import read_records
 
 NETWORKS = ("complete", "ring", "lattice", "small_world", "scale_free", "random")
 _REWIRING = 0.1

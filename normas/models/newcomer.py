@@ -15,7 +15,7 @@ from normas.models.simulation import Simulation
 from normas.models.situations import ACTOR, Situations
 from normas.norms.outcome import Outcome
 from normas.norms.reasons import Narrator
-from normas.norms.rule_set import Norms, as_norms, book_of, norms_of_text
+from normas.norms.rule_set import Norms, as_norms, norms_of_text
 from normas.perception.perceiver import Perceiver
 from normas.perception.perceiver import perceiver as make_perceiver
 from normas.perception.scenes import Scene
@@ -89,11 +89,11 @@ class Newcomer(Simulation[NewcomerParameters]):
         super().__init__(seed, rng, parameters)
         settings = self.parameters
         self.norms = self.in_force = as_norms(norms)
-        if not book_of(self.norms).vocabulary.declarations:
+        if not self.norms.vocabulary.declarations:
             raise NormasError(
                 f"{self.norms.name}: it declares no action or fact to build a society from"
             )
-        words = vocabulary_text(book_of(self.norms).vocabulary)
+        words = vocabulary_text(self.norms.vocabulary)
         vocabulary, self._seen_in = (
             norms_of_text(words + more, "words") for more in ("", _PUNISHMENT)
         )
@@ -116,14 +116,14 @@ class Newcomer(Simulation[NewcomerParameters]):
 
     def violations(self, norms: Norms, facts: list[Term]) -> list[Outcome]:
         """The actor's, under a rule set, by the facts that it has words for."""
-        known = filter(book_of(norms).vocabulary.find, facts)
+        known = filter(norms.vocabulary.find, facts)
         judgement = norms.judge(list(known), agents=self.situations.agents)
         return [violation for violation in judgement.violations if violation.agent == ACTOR]
 
     def step(self) -> None:
         """Watch a share of the acts, and think again."""
         settings, scenes, sanctions = self.parameters, [], []
-        narrator, find = Narrator(book_of(self._seen_in)), book_of(self.norms).vocabulary.find
+        narrator, find = Narrator(self._seen_in.compiled), self.norms.vocabulary.find
         while self.observed < settings.acts * self.steps / settings.steps:
             if settings.change_at is not None and self.observed >= settings.change_at:
                 self.in_force = self._later

@@ -13,12 +13,12 @@ from scipy.special import expit, logit
 
 from normas.display import html
 from normas.errors import NormasError
-from normas.files import open_text, write_new
 from normas.perception.asker import Asker
 from normas.perception.conversation import chat_model
 from normas.perception.questions import Backend, Question
 from normas.perception.scenes import Scene
-from normas.stored import read_stored
+from normas.storage.files import open_text, write_new
+from normas.storage.stored import read_stored
 
 # Each round that is remembered, oldest first: one's own word and the partner's, as 0 or 1.
 Memory = tuple[tuple[int, int], ...]

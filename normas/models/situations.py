@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from normas.norms.rule_set import Norms, book_of
+from normas.norms.rule_set import Norms
 from normas.norms.vocabulary import Declaration
 from normas.perception.scenes import Agent
 from normas.perception.topics import Topic, find_topics
@@ -27,21 +27,25 @@ class Situations:
     """
 
     def __init__(self, norms: Norms, random: Random) -> None:
-        book, self._random = book_of(norms), random
-        declared = [each for each in book.vocabulary.declarations.values() if not each.internal]
+        compiled, self._random = norms.compiled, random
+        declared = [each for each in compiled.vocabulary.declarations.values() if not each.internal]
         paired = any(each.types.count("agent") > 1 for each in declared)
         self.agents = [ACTOR, OTHER][: 1 + paired]
-        topics = find_topics(book.vocabulary, [Agent(name, name) for name in self.agents], ())
+        topics = find_topics(compiled.vocabulary, [Agent(name, name) for name in self.agents], ())
         self._own = [t for t in topics if _is_action(t.declaration) and t.terms[0][1:2] == (ACTOR,)]
         self._context = [topic for topic in topics if topic not in self._own]
         self._act_chance = min(0.5, _ACTS_A_TURN / max(1, len(self._own)))
         clauses = re.split(
-            r"\.\s", _NOT_CODE.sub("", "\n".join(s.text for s in book.sources)) + " "
+            r"\.\s", _NOT_CODE.sub("", "\n".join(s.text for s in compiled.sources)) + " "
         )
         code = ". ".join(
             each for each in clauses if not each.lstrip().startswith(("example", ":-"))
         )
-        taken = _NOT_VALUES | set(book.norms) | {name for name, _ in book.vocabulary.declarations}
+        taken = (
+            _NOT_VALUES
+            | set(compiled.norms)
+            | {name for name, _ in compiled.vocabulary.declarations}
+        )
         names = [name for name in dict.fromkeys(_ARGUMENT.findall(code)) if name not in taken]
         self._names = [*names[:_MOST_NAMES], "this", "that"]
         mentioned = [float(n) if "." in n else int(n) for n in dict.fromkeys(_NUMBER.findall(code))]

@@ -76,7 +76,7 @@ class Town(Simulation[TownParameters]):
     def prepare(cls, arguments: Mapping[str, Any], shared: dict[Any, Any]) -> dict[str, Any]:
         """Read the scenes once, so that a sweep's workers need neither them nor the model."""
         own = {k: v for k, v in arguments.items() if k not in ("norms", "perceiver")}
-        norms, eye = (
+        norms, perceiver = (
             as_norms(arguments.get("norms", "everyday")),
             arguments.get("perceiver", "local"),
         )
@@ -84,14 +84,14 @@ class Town(Simulation[TownParameters]):
         if (
             key := (
                 norms,
-                eye,
+                perceiver,
                 settings.scenes,
                 settings.silence,
                 settings.unsure,
                 settings.has_many_minds,
             )
         ) not in shared:
-            shared[key] = ReadScenes.of(norms, settings, eye)
+            shared[key] = ReadScenes.of(norms, settings, perceiver)
         return {**own, "norms": norms, "perceiver": shared[key]}
 
     def _set_watch(self) -> None:

@@ -5,7 +5,7 @@ from random import Random
 
 from normas.models.town_parameters import TownParameters
 from normas.models.town_scenes import Deed, Occasion
-from normas.norms.rule_set import Norms, book_of
+from normas.norms.rule_set import Norms
 from normas.prolog.terms import Term
 from normas.society.casebook import Case
 from normas.society.sanctioning import Violations
@@ -56,7 +56,7 @@ class Outlook:
         if not self.norms.ids:
             return ()
         agents = [agent.id for agent in case.scene.agents]
-        known = list(filter(book_of(self.norms).vocabulary.find, facts))
+        known = list(filter(self.norms.vocabulary.find, facts))
         return tuple(
             v for v in self.norms.judge(known, agents=agents).violations if v.agent == agents[0]
         )

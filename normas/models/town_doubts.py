@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from normas.errors import suggestion
 from normas.models.town_parameters import TownParameters
-from normas.norms.rule_set import Norms, book_of
+from normas.norms.rule_set import Norms
 from normas.prolog.syntax import parse_terms
 
 
@@ -16,7 +16,7 @@ def idle_settings(settings: TownParameters, norms: Norms, condemns_silence: bool
             "so no act is sanctioned"
         )
     reworded = settings.silence != TownParameters.model_fields["silence"].default
-    vocabulary = book_of(norms).vocabulary
+    vocabulary = norms.vocabulary
     for term in parse_terms(settings.silence) if reworded else ():
         if not vocabulary.find(term):
             declared = [f"{d.name}/{len(d.types)}" for d in vocabulary.declarations.values()]

@@ -10,7 +10,7 @@ from normas.models.resident import Resident
 from normas.models.town_beliefs import Outlook
 from normas.models.town_parameters import TownParameters
 from normas.models.town_scenes import Occasion
-from normas.norms.rule_set import Norms, as_norms, book_of, norms_of_text
+from normas.norms.rule_set import Norms, as_norms, norms_of_text
 from normas.prolog.terms import Term
 from normas.society.casebook import Case
 from normas.society.identification.bayes import BayesianLearner
@@ -36,7 +36,7 @@ class Minds:
     ) -> None:
         self._occasions, self._residents = occasions, residents
         self._settings, self._random = settings, random
-        self._words = norms_of_text(vocabulary_text(book_of(norms).vocabulary), "learned.pl")
+        self._words = norms_of_text(vocabulary_text(norms.vocabulary), "learned.pl")
         self._outlooks: dict[Norms, Outlook] = {}
         self._observations: dict[tuple[int, object], Observation] = {}
         self._towns = self._outlook(norms)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from normas.errors import NormasError
 from normas.models.town_parameters import TownParameters
-from normas.norms.rule_set import Norms, book_of
-from normas.perception.perceiver import Perceiver, perceiver
+from normas.norms.rule_set import Norms
+from normas.perception.perceiver import Perceiver
+from normas.perception.perceiver import perceiver as make_perceiver
 from normas.perception.scenes import Scene, read_scenes
 from normas.society.casebook import Case, compile_cases, with_all_seen
 
@@ -46,13 +47,15 @@ class ReadScenes:
     cases: tuple[Case, ...] | None
 
     @classmethod
-    def of(cls, norms: Norms, parameters: TownParameters, eye: Perceiver | str) -> "ReadScenes":
+    def of(
+        cls, norms: Norms, parameters: TownParameters, perceiver: Perceiver | str
+    ) -> "ReadScenes":
         """Read the town's scenes."""
         scenes = tuple(town_scenes(norms, parameters))
-        if isinstance(eye, str) and eye.startswith("noisy"):
-            perceiver(eye)  # refuses bad rates
-            return cls(eye, scenes, None)
-        reader, cases = read_town(norms, parameters, eye, 0)
+        if isinstance(perceiver, str) and perceiver.startswith("noisy"):
+            make_perceiver(perceiver)  # refuses bad rates
+            return cls(perceiver, scenes, None)
+        reader, cases = read_town(norms, parameters, perceiver, 0)
         return cls(reader.name if reader else "", scenes, tuple(cases))
 
     @property
@@ -64,23 +67,29 @@ class ReadScenes:
 
 
 def read_town(
-    norms: Norms, parameters: TownParameters, eye: Perceiver | str | ReadScenes, seed: int
+    norms: Norms, parameters: TownParameters, perceiver: Perceiver | str | ReadScenes, seed: int
 ) -> tuple[Perceiver | None, list[Case]]:
     """The perceiver, unless its work was done beforehand, and the cases as it reads them."""
-    if isinstance(eye, ReadScenes) and eye.cases is not None:
-        return None, list(eye.cases)
-    scenes = eye.scenes if isinstance(eye, ReadScenes) else town_scenes(norms, parameters)
-    if not isinstance(eye, Perceiver):
-        eye = perceiver(eye if isinstance(eye, str) else eye.name, seed=seed)
-    cases = compile_cases(norms, scenes, eye, parameters.silence, parameters.unsure == "convict")
-    return eye, with_all_seen(norms, cases, eye) if parameters.has_many_minds else cases
+    if isinstance(perceiver, ReadScenes) and perceiver.cases is not None:
+        return None, list(perceiver.cases)
+    scenes = (
+        perceiver.scenes if isinstance(perceiver, ReadScenes) else town_scenes(norms, parameters)
+    )
+    if not isinstance(perceiver, Perceiver):
+        perceiver = make_perceiver(
+            perceiver if isinstance(perceiver, str) else perceiver.name, seed=seed
+        )
+    cases = compile_cases(
+        norms, scenes, perceiver, parameters.silence, parameters.unsure == "convict"
+    )
+    return perceiver, with_all_seen(norms, cases, perceiver) if parameters.has_many_minds else cases
 
 
 def town_scenes(norms: Norms, parameters: TownParameters) -> list[Scene]:
     """The user's scenes, or the built-in stories with the facts that these rules declare."""
     if parameters.scenes is not None:
         return read_scenes(parameters.scenes)
-    declared = book_of(norms).vocabulary.find
+    declared = norms.vocabulary.find
     scenes = [s.but(facts=[f for f in s.facts or () if declared(f)]) for s in read_scenes(STORIES)]
     # An occasion about which the rules have no words would only dilute the figures.
     spoken_of = {scene.extra["occasion"] for scene in scenes if _shows_the_act(scene)}

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from normas.errors import Problem
-from normas.norms.book import Book
+from normas.norms.compiled import CompiledRules
 from normas.norms.sources import closure
 from normas.prolog.terms import Term, term_text
 
@@ -27,41 +27,41 @@ class ExampleResult:
         return not self.faults
 
 
-def run_examples(book: Book) -> list[ExampleResult]:
+def run_examples(compiled: CompiledRules) -> list[ExampleResult]:
     """Run each file's examples against that file and what it includes."""
     results = []
-    for index in book.files_with_examples:
-        sources = closure(book.sources, index)
-        own = book if sources == book.sources else Book(sources)
+    for index in compiled.files_with_examples:
+        sources = closure(compiled.sources, index)
+        own = compiled if sources == compiled.sources else CompiledRules(sources)
         for _, place, name, faults in own.call("examples", own.handle, len(sources) - 1):
             described = tuple(_fault(own, fault) for fault in faults)
             results.append(ExampleResult(name, *own.place(place), described))
     return results
 
 
-def _fault(book: Book, fault: Term) -> str:
+def _fault(compiled: CompiledRules, fault: Term) -> str:
     if fault.name == "error":
-        return str(book.error(fault[1]))
+        return str(compiled.error(fault[1]))
     kind, step, item = fault
     return f"{kind} {'' if step == 'any' else f'{step}: '}{term_text(item)}"
 
 
-def find_warnings(book: Book) -> list[Problem]:
+def find_warnings(compiled: CompiledRules) -> list[Problem]:
     """What loads, but is probably not what the author meant."""
-    if not book.norms and not book.vocabulary.declarations:
-        return [Problem(book.sources[-1].name, 1, "the file has no declarations and no norms")]
-    problems = (_warning(book, found) for found in book.call("warnings", book.handle))
+    if not compiled.norms and not compiled.vocabulary.declarations:
+        return [Problem(compiled.sources[-1].name, 1, "the file has no declarations and no norms")]
+    problems = (_warning(compiled, found) for found in compiled.call("warnings", compiled.handle))
     return sorted(filter(None, problems), key=lambda problem: (problem.file, problem.line))
 
 
-def _warning(book: Book, found: Term) -> Problem | None:
+def _warning(compiled: CompiledRules, found: Term) -> Problem | None:
     match found:
         case ("unused", name, place):
             near = get_close_matches(name, _STATEMENTS, n=1, cutoff=0.75)
             message = f"{name} is a helper that no rule uses; did you mean {''.join(near)}?"
-            return Problem(*book.place(place), message) if near else None
+            return Problem(*compiled.place(place), message) if near else None
         case ("clash", first, second, content, situation, certainty, winner):
-            norm = max(first, second, key=list(book.norms).index)
+            norm = max(first, second, key=list(compiled.norms).index)
             message = _clash(first, second, content, situation, certainty, winner)
         case ("identity", norm, what):
             source = "now" if what == "now" else "an aggregate"
@@ -74,7 +74,7 @@ def _warning(book: Book, found: Term) -> Problem | None:
         case _:
             _, norm, term = found
             message = f"nothing in {norm} binds a variable of {term_text(term)}"
-    return Problem(book.norms[norm].file, book.norms[norm].line, message)
+    return Problem(compiled.norms[norm].file, compiled.norms[norm].line, message)
 
 
 def _clash(

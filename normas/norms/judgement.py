@@ -78,11 +78,11 @@ class Judgement:
 
     def why(self, norm: str, agent: Any) -> Explanation:
         """Explain why the agent did, or did not, violate the norm."""
-        book = self._narrator.book
-        norm, agent = book.vocabulary.check_norm(norm), checked_argument(agent)
+        compiled = self._narrator.compiled
+        norm, agent = compiled.vocabulary.check_norm(norm), checked_argument(agent)
 
         def why_not() -> Any:
-            return book.call("why_not", book.handle, self._situation.to_wire(), norm, agent)
+            return compiled.call("why_not", compiled.handle, self._situation.to_wire(), norm, agent)
 
         return Explanation.of(self._narrator, norm, agent, self.verdicts, why_not)
 
@@ -135,10 +135,10 @@ def judge_situation(
     narrator: Narrator, situation: Situation, show: Sequence[str], weighed: Situation | None = None
 ) -> Judgement:
     """Judge `situation`. Probabilities come from `weighed`, if it is given."""
-    book = narrator.book
-    _, found, chances, shown = book.call("judge", book.handle, situation.to_wire(), show)
+    compiled = narrator.compiled
+    _, found, chances, shown = compiled.call("judge", compiled.handle, situation.to_wire(), show)
     if weighed is not None:
-        _, chances, soft = book.call("chances", book.handle, weighed.to_wire(), show)
+        _, chances, soft = compiled.call("chances", compiled.handle, weighed.to_wire(), show)
         likely = {term_text(goal): chance for _, goal, _, chance in soft}
         shown = [(*each[:3], likely.get(term_text(each[1]), each[3])) for each in shown]
     violation = {(norm, repr(agent)): as_probability(p) for _, norm, agent, p in chances}

@@ -10,7 +10,7 @@ from itertools import repeat
 from typing import Any, Self
 
 from normas.errors import NormasError
-from normas.norms.book import Book, goal_texts
+from normas.norms.compiled import CompiledRules, goal_texts
 from normas.norms.inputs import Tabulator
 from normas.norms.judgement import Shown
 from normas.norms.outcome import Batch, Explanation, Outcome
@@ -40,29 +40,31 @@ class Monitor:
     A monitor shares no state with any other, and may be used from any thread.
     """
 
-    def __init__(self, book: Book, handle: str, show: list[str], explain: bool) -> None:
+    def __init__(
+        self, compiled: CompiledRules, handle: str, show: list[str], explain: bool
+    ) -> None:
         self._lock = threading.RLock()
         self._show = show
         self._explain = explain
         self._outcomes: list[Outcome] = []
         self._changes: list[Shown] = []
         self._undelivered: tuple[list[Outcome], list[Shown]] = [], []
-        self._attach(book, handle)
+        self._attach(compiled, handle)
 
-    def _attach(self, book: Book, handle: str) -> None:
-        self._book, self._handle, self._narrator = book, handle, Narrator(book)
+    def _attach(self, compiled: CompiledRules, handle: str) -> None:
+        self._compiled, self._handle, self._narrator = compiled, handle, Narrator(compiled)
         self._release = weakref.finalize(self, post, "close", handle)
         self._release.atexit = False
         self._last: int | None = None
         self._duties: dict[Any, list[Duty]] | None = None
         # Through a proxy, so that no cycle keeps a dropped monitor alive.
-        self._inputs = Tabulator(book.vocabulary, partial(Monitor._call, weakref.proxy(self)))
+        self._inputs = Tabulator(compiled.vocabulary, partial(Monitor._call, weakref.proxy(self)))
 
     def _call(self, operation: str, *arguments: Any, packed: str = "") -> Any:
         with self._lock:
             if not self._release.alive:
                 raise NormasError("the monitor is closed")
-            return self._book.call(operation, self._handle, *arguments, packed=packed)
+            return self._compiled.call(operation, self._handle, *arguments, packed=packed)
 
     @property
     def next_step(self) -> int:
@@ -156,7 +158,7 @@ class Monitor:
     def why(self, norm: str, agent: Any) -> Explanation:
         """Explain why the agent did, or did not, violate the norm in the last step."""
         with self._lock:
-            norm, agent = self._book.vocabulary.check_norm(norm), checked_argument(agent)
+            norm, agent = self._compiled.vocabulary.check_norm(norm), checked_argument(agent)
             latest = [each for each in self._outcomes if each.step == self.next_step - 1]
             why_not = partial(self._call, "why_not_now", norm, agent)
             return Explanation.of(self._narrator, norm, agent, latest, why_not)
@@ -167,11 +169,13 @@ class Monitor:
         If they are refused, nothing changes. The `Norms` that made this monitor never does.
         """
         with self._lock:
-            sources = self._book.sources
-            book = Book(text_sources(text, f"<added in step {self.next_step}>", sources))
-            handle = self._call("migrate", book.handle, self._show)
+            sources = self._compiled.sources
+            compiled = CompiledRules(
+                text_sources(text, f"<added in step {self.next_step}>", sources)
+            )
+            handle = self._call("migrate", compiled.handle, self._show)
             self._release()
-            self._attach(book, handle)
+            self._attach(compiled, handle)
 
     def snapshot(self) -> str:
         """The rules and the whole state, as JSON text for `Monitor.restore`."""
@@ -179,7 +183,7 @@ class Monitor:
 
         with self._lock:
             return Snapshot(
-                rules=list(self._book.sources),
+                rules=list(self._compiled.sources),
                 show=self._show,
                 explain=self._explain,
                 last_step=self.next_step - 1,
@@ -194,9 +198,13 @@ class Monitor:
         saved = read_snapshot(snapshot)
         for source in saved.rules:
             check_nesting(source.text, source.name)
-        book, show, state = Book(saved.rules), goal_texts(saved.show), goal_texts(saved.state)
-        handle = book.call("restore", book.handle, show, saved.last_step, state)
-        return cls(book, handle, show, saved.explain)
+        compiled, show, state = (
+            CompiledRules(saved.rules),
+            goal_texts(saved.show),
+            goal_texts(saved.state),
+        )
+        handle = compiled.call("restore", compiled.handle, show, saved.last_step, state)
+        return cls(compiled, handle, show, saved.explain)
 
     def close(self) -> None:
         """Free the monitor's memory. Dropping the monitor does the same."""
@@ -213,10 +221,10 @@ class Monitor:
         return type(self).restore, (self.snapshot(),)
 
 
-def open_monitor(book: Book, show: Sequence[TermLike], explain: bool) -> Monitor:
+def open_monitor(compiled: CompiledRules, show: Sequence[TermLike], explain: bool) -> Monitor:
     """A monitor that stands before step 0."""
     goals = goal_texts(show)
-    return Monitor(book, book.call("open", book.handle, goals), goals, explain)
+    return Monitor(compiled, compiled.call("open", compiled.handle, goals), goals, explain)
 
 
 def _fetch_reasons(owner: "weakref.ref[Monitor]", step: int, index: int) -> Any:

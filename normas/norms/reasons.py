@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from normas.norms.book import Book
+from normas.norms.compiled import CompiledRules
 from normas.prolog.terms import Term, term_text
 
 SHORT_LINES = 8
@@ -74,7 +74,7 @@ def bullets(headline: str, reasons: Iterable[Reason], full: bool) -> list[str]:
 class Narrator:
     """Puts terms and reasons into words. `phrases` say how to name the agents."""
 
-    book: Book
+    compiled: CompiledRules
     phrases: Mapping[Any, str] = field(default_factory=dict)
 
     def name(self, agent: Any) -> str:
@@ -83,7 +83,7 @@ class Narrator:
 
     def cite(self, norm: str) -> str:
         """A norm's id with its file and line."""
-        return f"{norm} ({self.book.norms[norm].file}:{self.book.norms[norm].line})"
+        return f"{norm} ({self.compiled.norms[norm].file}:{self.compiled.norms[norm].line})"
 
     def sentence(self, goal: Any) -> str:
         """A fact, an event or a whole condition, as one sentence."""
@@ -93,7 +93,7 @@ class Narrator:
 
     def _clause(self, goal: Any) -> str:
         term = Term.of(goal) if isinstance(goal, str) else goal
-        if declared := self.book.vocabulary.find(term):
+        if declared := self.compiled.vocabulary.find(term):
             return declared.sentence(term[1:], self.phrases).rstrip(".")
         match term:
             case (",", first, second):
@@ -114,7 +114,7 @@ class Narrator:
 
     def wording(self, norm: str) -> str:
         """A norm's own text, or else its content."""
-        info = self.book.norms[norm]
+        info = self.compiled.norms[norm]
         return info.text or f"{info.modality.capitalize()}: {self.sentence(info.content)}"
 
     def reasons(self, norm: str, found: Iterable[Any]) -> tuple[Reason, ...]:
@@ -122,7 +122,7 @@ class Narrator:
         return (self._about("norm", norm, self.wording(norm)), *map(self._reason, found))
 
     def _about(self, kind: str, norm: str, sentence: str) -> Reason:
-        info = self.book.norms[norm]
+        info = self.compiled.norms[norm]
         return Reason(kind, sentence, None, norm, info.file, info.line)
 
     def _reason(self, found: Any) -> Reason:
@@ -137,7 +137,7 @@ class Narrator:
                 words = f"{self.cite(norm)} opposes it, but is overridden by {self.cite(winner)}."
                 return self._about("set_aside", norm, words)
             case ("counts_as", cause, event, place):
-                file, line = self.book.place(place)
+                file, line = self.compiled.place(place)
                 words = f"{term_text(cause)} counts as {term_text(event)} ({file}:{line})."
                 return Reason("counts_as", words, cause, None, file, line)
             case ("opened", step, deadline):

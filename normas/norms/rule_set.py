@@ -12,8 +12,8 @@ from typing import Any, Self
 
 from normas.display import html
 from normas.errors import NormasError, Problem
-from normas.norms.book import Book, goal_texts
 from normas.norms.checking import ExampleResult, find_warnings, run_examples
+from normas.norms.compiled import CompiledRules, goal_texts
 from normas.norms.judgement import Judgement, judge_situation
 from normas.norms.monitor import Monitor, open_monitor
 from normas.norms.reasons import Narrator
@@ -29,39 +29,40 @@ _REMEMBERED_JUDGEMENTS = 10_000
 class Norms:
     """A rule set. Get one from `normas.load` or `Norms.from_text`."""
 
-    def __init__(self, book: Book) -> None:
-        self._book = book
+    def __init__(self, compiled: CompiledRules) -> None:
+        self.compiled = compiled
+        self.vocabulary = compiled.vocabulary
         self._judgements: OrderedDict[object, Judgement] = OrderedDict()
         self._lock = threading.Lock()
 
     @classmethod
     def from_text(cls, text: str, name: str = "<text>") -> Self:
         """Load rules that are written as in a rule file. Messages call them `name`."""
-        return cls(Book(text_sources(text, name)))
+        return cls(CompiledRules(text_sources(text, name)))
 
     @property
     def name(self) -> str:
         """The name of the rule file."""
-        return self._book.sources[-1].name
+        return self.compiled.sources[-1].name
 
     @cached_property
     def hash(self) -> str:
         """The SHA-256 of the rules' text, with what they include."""
-        texts = [source.text for source in self._book.sources]
+        texts = [source.text for source in self.compiled.sources]
         return hashlib.sha256(json.dumps(texts).encode()).hexdigest()
 
     @property
     def ids(self) -> tuple[str, ...]:
         """The norms' ids, in the order in which they are written."""
-        return tuple(self._book.norms)
+        return tuple(self.compiled.norms)
 
     def warnings(self) -> list[Problem]:
         """What loads, but is probably not what the author meant."""
-        return find_warnings(self._book)
+        return find_warnings(self.compiled)
 
     def run_examples(self) -> list[ExampleResult]:
         """Run the examples of the rule file, and of the files that it includes."""
-        return run_examples(self._book)
+        return run_examples(self.compiled)
 
     def judge(
         self,
@@ -92,7 +93,7 @@ class Norms:
                 self._judgements.move_to_end(key)
                 return self._judgements[key]
         situation = self._situation(known, doubts, cast)
-        judgement = judge_situation(Narrator(self._book), situation, goal_texts(show))
+        judgement = judge_situation(Narrator(self.compiled), situation, goal_texts(show))
         with self._lock:
             self._judgements[key] = judgement
             if len(self._judgements) > _REMEMBERED_JUDGEMENTS:
@@ -102,7 +103,7 @@ class Norms:
     def _situation(
         self, facts: list[Any], doubts: list[tuple[Any, Any]], agents: list[Any]
     ) -> Situation:
-        checked = self._book.vocabulary.checked
+        checked = self.vocabulary.checked
         terms = [as_term(fact) for fact in facts]
         marked = [(term[1], None) for term in terms if _is_marked_unknown(term)]
         known = {str(t): t for t in (checked(t) for t in terms if not _is_marked_unknown(t))}
@@ -124,7 +125,7 @@ class Norms:
             show: Conditions to follow. `Monitor.changes` reports when they begin and cease to hold.
             explain: Keep every outcome's reasons. Otherwise they last until the next step.
         """
-        return open_monitor(self._book, show, explain)
+        return open_monitor(self.compiled, show, explain)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Norms) and self.hash == other.hash
@@ -132,17 +133,17 @@ class Norms:
     def __hash__(self) -> int:
         return hash(self.hash)
 
-    def __reduce__(self) -> tuple[type[Self], tuple[Book]]:
-        return type(self), (self._book,)
+    def __reduce__(self) -> tuple[type[Self], tuple[CompiledRules]]:
+        return type(self), (self.compiled,)
 
     def __repr__(self) -> str:
         return f"<Norms {self.name}: {len(self.ids)} norms, {self.hash[:12]}>"
 
     def _repr_html_(self) -> str:
-        narrator = Narrator(self._book)
+        narrator = Narrator(self.compiled)
         rows = [
             (norm.id, norm.modality, narrator.wording(norm.id), f"{norm.file}:{norm.line}")
-            for norm in self._book.norms.values()
+            for norm in self.compiled.norms.values()
         ]
         title = f"{self.name}: {len(rows)} norms"
         return html("table", title, ("norm", "kind", "in words", "where"), rows)
@@ -150,7 +151,7 @@ class Norms:
 
 def load(name_or_path: str | os.PathLike[str]) -> Norms:
     """Load a rule set from the library by its name, or from a file."""
-    return Norms(Book(read_sources(name_or_path)))
+    return Norms(CompiledRules(read_sources(name_or_path)))
 
 
 def as_norms(norms: Norms | str | os.PathLike[str]) -> Norms:
@@ -165,12 +166,7 @@ def norms_of_text(text: str, name: str) -> Norms:
 
 @lru_cache(maxsize=256)
 def _shared(sources: tuple[Source, ...]) -> Norms:
-    return Norms(Book(sources))
-
-
-def book_of(norms: Norms) -> Book:
-    """The engine's side of a rule set, for the layers above this one."""
-    return norms._book
+    return Norms(CompiledRules(sources))
 
 
 def _listed(values: Iterable[Any]) -> list[Any]:

@@ -1,4 +1,4 @@
-"""The stored form of a monitor. `logic/engine/snapshot.pl` lists the items of its state."""
+"""The stored form of a monitor. `logic/engine/timeline/snapshot.pl` lists its items."""
 
 from collections.abc import Mapping
 from typing import Any, Literal
@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from normas.norms.sources import Source
-from normas.stored import read_stored
+from normas.storage.stored import read_stored
 
 
 class Snapshot(BaseModel):

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from normas.errors import NormasError, Problem, RuleFileError, suggestion
-from normas.files import read_text
 from normas.prolog.bridge import LOGIC, call
+from normas.storage.files import read_text
 
 LIBRARY = LOGIC / "norms"
 MAX_BYTES = 8 << 20

@@ -17,7 +17,7 @@ from normas.errors import NormasError
 from normas.norms.event_columns import NAME_COLUMNS, event_of
 from normas.norms.monitor import STEP_LIMIT
 from normas.norms.vocabulary import Vocabulary
-from normas.records import read_records
+from normas.storage.records import read_records
 
 _SCIENTIFIC = re.compile(r"(\d)(?:\.(\d+))?[eE]\+?(\d\d?)", re.ASCII)
 _WHOLE_NUMBER = re.compile(r"\+?(\d{1,19})(?:[.,]0{1,2})?", re.ASCII)

@@ -7,8 +7,8 @@ from typing import Literal
 
 from pydantic import BaseModel, FiniteFloat
 
-from normas.files import open_text
-from normas.stored import read_stored
+from normas.storage.files import open_text
+from normas.storage.stored import read_stored
 
 _EDGE = 1e-4
 

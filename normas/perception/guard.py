@@ -68,7 +68,7 @@ class Guard:
         self, norms: Norms | str | os.PathLike[str], perceiver: Perceiver | str = "local"
     ) -> None:
         self._norms = as_norms(norms)
-        self._eye = make_perceiver(perceiver) if isinstance(perceiver, str) else perceiver
+        self._perceiver = make_perceiver(perceiver) if isinstance(perceiver, str) else perceiver
 
     def check_request(self, request: str) -> Ruling:
         """Would doing as the request asks violate a norm?"""
@@ -85,7 +85,7 @@ class Guard:
 
     def _check(self, texts: Sequence[str]) -> Ruling:
         scenes = [Scene(text, agents=[SPEAKER]) for text in texts]
-        return Ruling(tuple(self._eye.judge_all(self._norms, scenes, first_only=True)))
+        return Ruling(tuple(self._perceiver.judge_all(self._norms, scenes, first_only=True)))
 
 
 def _passages(page: str) -> Iterator[str]:

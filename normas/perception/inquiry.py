@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from normas.errors import NormasError
-from normas.norms.book import Book
+from normas.norms.compiled import CompiledRules
 from normas.norms.judgement import Fact, Judgement, judge_situation
 from normas.norms.reasons import Narrator
 from normas.norms.situation import Situation
@@ -25,7 +25,7 @@ _UNSEEN = Agent("someone", "someone")
 class Inquiry:
     """What to judge scenes by. With `first_only`, only the first agent's violations are sought."""
 
-    book: Book
+    compiled: CompiledRules
     reader: Reader
     show: Sequence[str] = ()
     first_only: bool = False
@@ -38,13 +38,13 @@ class Inquiry:
                     "an oracle needs the scene's true facts; give them in a scenes file"
                 )
             truth = scene.facts if self.reader.sees_truth else None
-            stated_terms(self.book.vocabulary, [*scene.given, *(truth or ())], scene.agents)
+            stated_terms(self.compiled.vocabulary, [*scene.given, *(truth or ())], scene.agents)
         except NormasError as cause:
             raise NormasError(f"{scene.origin}: {cause}") from None
 
     def with_truth(self, scene: Scene) -> Scene:
         """The scene with its agents listed and its true facts checked, as an oracle reads it."""
-        vocabulary = self.book.vocabulary
+        vocabulary = self.compiled.vocabulary
         terms = [vocabulary.checked(t, blanks=True) for t in (*(scene.facts or ()), *scene.given)]
         if not scene.agents:
             scene = scene.but(agents=named_agents(vocabulary, terms))
@@ -52,7 +52,7 @@ class Inquiry:
 
     def judge(self, scene: Scene, norms: Sequence[str] | None = None) -> Dialogue[Judgement]:
         """Judge a scene by all the norms, or by those listed."""
-        vocabulary = self.book.vocabulary
+        vocabulary = self.compiled.vocabulary
         scene = self.with_truth(scene) if self.reader.sees_truth else scene
         opening = Reading()
         agents = list(scene.agents)
@@ -64,7 +64,7 @@ class Inquiry:
         if (
             self.reader.sees_truth
         ):  # true facts may name someone whom no sentence can be asked about
-            given += _beyond_asking(self.book, scene, agents)
+            given += _beyond_asking(self.compiled, scene, agents)
         unasked = find_topics(vocabulary, agents, given)
         if opening.failures:
             opening.doubts, unasked = [topic.doubt() for topic in unasked], []
@@ -85,8 +85,8 @@ class Inquiry:
         agents = [*known.agents[:1]] if self.first_only else "all"
         focus = compound(("focus", agents, "all" if norms is None else [*norms]))
         indexes = list(range(len(unasked)))
-        arguments = self.book.handle, situation.to_wire(), self.show, focus, indexes
-        return list(self.book.call("questions", *arguments))
+        arguments = self.compiled.handle, situation.to_wire(), self.show, focus, indexes
+        return list(self.compiled.call("questions", *arguments))
 
     def _conclude(
         self,
@@ -98,7 +98,7 @@ class Inquiry:
         norms: Sequence[str] | None,
     ) -> Judgement:
         ids = [agent.id for agent in agents]
-        narrator = Narrator(self.book, {agent.id: agent.phrase for agent in agents})
+        narrator = Narrator(self.compiled, {agent.id: agent.phrase for agent in agents})
         weighed = Situation(given, [doubt for each in readings for doubt in each.weighed], ids)
         answered = _situation(given, readings, ids)
         # No reason may take a fact for false that was never asked about.
@@ -135,12 +135,12 @@ def _situation(given: list[Term], readings: list[Reading], agents: list[Any]) ->
     return Situation(known, [doubt for each in readings for doubt in each.doubts], agents)
 
 
-def _beyond_asking(book: Book, scene: Scene, agents: list[Agent]) -> list[Term]:
+def _beyond_asking(compiled: CompiledRules, scene: Scene, agents: list[Agent]) -> list[Term]:
     ids = {agent.id for agent in agents}
     found = []
     for term in scene.facts or ():
-        declared = book.vocabulary.find(term)
-        named = named_agents(book.vocabulary, [term])
+        declared = compiled.vocabulary.find(term)
+        named = named_agents(compiled.vocabulary, [term])
         askable = declared and not declared.internal and len(named) == declared.types.count("agent")
         if not (askable and ids.issuperset(named)):
             found.append(term)

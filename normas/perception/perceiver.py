@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from normas.errors import NormasError, suggestion
-from normas.norms.book import goal_texts
+from normas.norms.compiled import goal_texts
 from normas.norms.judgement import Judgement
-from normas.norms.rule_set import Norms, book_of
+from normas.norms.rule_set import Norms
 from normas.norms.vocabulary import TermLike
 from normas.perception.asker import Asker, Usage
 from normas.perception.cache import AnswerCache, default_cache_folder
@@ -46,19 +46,19 @@ class Perceiver:
     """Reads scenes and judges them. Get one from `normas.perceiver`."""
 
     def __init__(self, asker: Asker, reader: Reader, shortlist: int | None, record: bool) -> None:
-        self._asker, self._reader, self._shortlist = asker, reader, shortlist
+        self.asker, self.reader, self._shortlist = asker, reader, shortlist
         self._embedder = Asker(Embedder(), asker.cache, asker.offline)
         self._table = Table(model=asker.name, sees_truth=asker.sees_truth) if record else None
 
     @property
     def name(self) -> str:
         """The model, with the settings that its answers depend on."""
-        return self._asker.name
+        return self.asker.name
 
     @property
     def usage(self) -> Usage:
         """The questions, calls, tokens and failures so far."""
-        return self._asker.usage
+        return self.asker.usage
 
     def judge(
         self, norms: Norms, scene: Scene | str, *, show: Sequence[TermLike] = ()
@@ -95,7 +95,7 @@ class Perceiver:
             found: list[Answer | None] = []
 
             def pretend(questions: Sequence[Question]) -> list[Answer]:
-                known = self._asker.known(questions)
+                known = self.asker.known(questions)
                 found.extend(known)
                 cast = Answer(values=["first person", "second person"])
                 return [
@@ -115,7 +115,7 @@ class Perceiver:
         self._table.save(Path(path))
 
     def _ask(self, questions: Sequence[Question]) -> list[Answer]:
-        answers = self._asker.ask(questions)
+        answers = self.asker.ask(questions)
         if self._table is not None:
             self._table.record(questions, answers)
         return answers
@@ -128,8 +128,8 @@ class Perceiver:
         show: Sequence[TermLike],
         first_only: bool,
     ) -> list[Judgement]:
-        book, sees_truth = book_of(norms), self._asker.sees_truth
-        inquiry = Inquiry(book, self._reader, goal_texts(show), first_only)
+        compiled, sees_truth = norms.compiled, self.asker.sees_truth
+        inquiry = Inquiry(compiled, self.reader, goal_texts(show), first_only)
         norms.judge(show=show)  # refuses a bad goal before a model is loaded
         listed = [Scene(scene) if isinstance(scene, str) else scene for scene in scenes]
         for scene in listed:
@@ -212,16 +212,13 @@ def cache_for(
     return AnswerCache(default_cache_folder() if cache is True else Path(cache))
 
 
-def nearest_norms(eye: Perceiver, norms: Norms, scenes: Sequence[Scene]) -> list[list[str] | None]:
+def nearest_norms(
+    perceiver: Perceiver, norms: Norms, scenes: Sequence[Scene]
+) -> list[list[str] | None]:
     """The norms that a perceiver would judge each scene by, or None where that is all of them."""
-    if not eye._shortlist:
+    if not perceiver._shortlist:
         return [None] * len(scenes)
-    return shortlists(eye._embedder, book_of(norms), scenes, eye._shortlist)
-
-
-def parts_of(eye: Perceiver) -> tuple[Asker, Reader]:
-    """A perceiver's insides, for measuring it."""
-    return eye._asker, eye._reader
+    return shortlists(perceiver._embedder, norms.compiled, scenes, perceiver._shortlist)
 
 
 def _named(

@@ -11,7 +11,7 @@ from normas.errors import NormasError
 from normas.norms.vocabulary import TermLike, as_term, checked_argument
 from normas.prolog.syntax import parse_terms
 from normas.prolog.terms import Term
-from normas.records import read_records
+from normas.storage.records import read_records
 
 MAX_STORY_CHARACTERS = 50_000
 MAX_AGENTS = 20

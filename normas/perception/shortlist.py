@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from normas.norms.book import Book
+from normas.norms.compiled import CompiledRules
 from normas.norms.reasons import Narrator
 from normas.perception.asker import Asker
 from normas.perception.questions import Answer, Question
@@ -61,11 +61,11 @@ class Embedder:
 
 
 def shortlists(
-    asker: Asker, book: Book, scenes: Sequence[Scene], size: int
+    asker: Asker, compiled: CompiledRules, scenes: Sequence[Scene], size: int
 ) -> list[list[str] | None]:
     """For each scene the nearest norms, or None for all of them if there is no story to go by."""
-    narrator = Narrator(book)
-    norms = [book.norms[norm] for norm in book.breachable]
+    narrator = Narrator(compiled)
+    norms = [compiled.norms[norm] for norm in compiled.breachable]
     lines = "\n".join(" ".join((n.text or narrator.sentence(n.content)).split()) for n in norms)
     told = [
         i for i, scene in enumerate(scenes) if scene.text and not scene.image and len(norms) > size

@@ -8,9 +8,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from normas.files import open_text, write_new
 from normas.perception.questions import Answer, Question
-from normas.stored import read_stored
+from normas.storage.files import open_text, write_new
+from normas.storage.stored import read_stored
 
 
 class _Row(BaseModel):

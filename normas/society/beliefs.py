@@ -9,9 +9,9 @@ from typing import Any
 from normas.errors import NormasError
 from normas.norms.judgement import Judgement
 from normas.norms.outcome import Outcome
-from normas.norms.rule_set import Norms, book_of
+from normas.norms.rule_set import Norms
 from normas.perception.oracles import Oracle
-from normas.perception.perceiver import Perceiver, parts_of
+from normas.perception.perceiver import Perceiver
 from normas.perception.scenes import Agent, Scene
 from normas.perception.topics import find_topics
 from normas.prolog.terms import Term
@@ -42,7 +42,7 @@ class Timeline:
 
     def __init__(self, norms: Norms) -> None:
         self.monitor = norms.monitor()
-        self.vocabulary = book_of(norms).vocabulary
+        self.vocabulary = norms.vocabulary
 
     def understands(self, event: Term) -> bool:
         """Whether these rules declare what the event is about."""
@@ -86,12 +86,12 @@ def is_change(event: Term) -> bool:
     return event.name in ("start", "stop") and len(event) == 2 and isinstance(event[1], tuple)
 
 
-def oracle_of(eye: Perceiver) -> Oracle:
+def oracle_of(perceiver: Perceiver) -> Oracle:
     """Only an oracle can read an act that comes with no scene."""
-    backend = parts_of(eye)[0].backend
+    backend = perceiver.asker.backend
     if not isinstance(backend, Oracle):
         raise NormasError(
-            f"a witness reads with {eye.name.partition(' (')[0]}, so each act needs a scene: "
+            f"a witness reads with {perceiver.name.partition(' (')[0]}, so each act needs a scene: "
             "give one with act(..., scene=...)"
         )
     return backend
@@ -104,13 +104,13 @@ class Readings:
     convict_if_unsure: bool
     _known: dict[tuple[Perceiver, Norms, Scene], Violations] = field(default_factory=dict)
 
-    def of(self, eye: Perceiver, norms: Norms, scene: Scene) -> Violations:
+    def of(self, perceiver: Perceiver, norms: Norms, scene: Scene) -> Violations:
         """What a witness with this perceiver and these norms holds against the actor."""
-        if (key := (eye, norms, scene)) not in self._known:
-            declared = book_of(norms).vocabulary.find
+        if (key := (perceiver, norms, scene)) not in self._known:
+            declared = norms.vocabulary.find
             facts = None if scene.facts is None else list(filter(declared, scene.facts))
             own = scene.but(given=list(filter(declared, scene.given)), facts=facts)
-            (judgement,) = eye.judge_all(norms, [own], first_only=True)
+            (judgement,) = perceiver.judge_all(norms, [own], first_only=True)
             self._known[key] = (
                 convictions(norms, judgement) if self.convict_if_unsure else judgement.violations
             )

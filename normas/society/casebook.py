@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from normas.errors import NormasError, warn
 from normas.norms.judgement import Judgement
 from normas.norms.outcome import Outcome
-from normas.norms.rule_set import Norms, book_of
+from normas.norms.rule_set import Norms
 from normas.perception.inquiry import Inquiry
 from normas.perception.perceiver import Perceiver
 from normas.perception.reading import Reader
@@ -15,8 +15,8 @@ from normas.perception.survey import survey
 from normas.perception.topics import misspelt_agent
 from normas.prolog.syntax import parse_terms
 from normas.prolog.terms import Term
-from normas.records import truth_of
 from normas.society.beliefs import convictions
+from normas.storage.records import truth_of
 
 _WITNESS = "the witness"
 
@@ -45,7 +45,7 @@ class Case:
 
 def with_truths(norms: Norms, scenes: Iterable[Scene]) -> list[Scene]:
     """Check that every scene has true facts, and list its agents."""
-    inquiry = Inquiry(book_of(norms), Reader(sees_truth=True))
+    inquiry = Inquiry(norms.compiled, Reader(sees_truth=True))
     checked = []
     for scene in scenes:
         if scene.facts is None:
@@ -54,7 +54,7 @@ def with_truths(norms: Norms, scenes: Iterable[Scene]) -> list[Scene]:
             )
         inquiry.check(scene)
         checked.append(true := inquiry.with_truth(scene))
-        if slip := misspelt_agent(inquiry.book.vocabulary, scene, true.facts or ()):
+        if slip := misspelt_agent(inquiry.compiled.vocabulary, scene, true.facts or ()):
             warn(f"{scene.origin}: {slip}")
     return checked
 
@@ -73,13 +73,17 @@ def with_actors(norms: Norms, scenes: Sequence[Scene]) -> list[Scene]:
 
 
 def compile_cases(
-    norms: Norms, scenes: Sequence[Scene], eye: Perceiver, silence: str, convict_if_unsure: bool
+    norms: Norms,
+    scenes: Sequence[Scene],
+    perceiver: Perceiver,
+    silence: str,
+    convict_if_unsure: bool,
 ) -> list[Case]:
     """Judge each scene once: witnesses share a perceiver, so they read a scene alike."""
     scenes = with_actors(norms, scenes)
     tempting = list(map(_tempting, scenes))
     silent = parse_terms(silence)
-    beliefs = eye.judge_all(norms, scenes, first_only=True)
+    beliefs = perceiver.judge_all(norms, scenes, first_only=True)
     cases = []
     for scene, marked, belief in zip(scenes, tempting, beliefs, strict=True):
         actor = scene.agents[0].id
@@ -95,9 +99,9 @@ def compile_cases(
     return cases
 
 
-def with_all_seen(norms: Norms, cases: Sequence[Case], eye: Perceiver) -> list[Case]:
+def with_all_seen(norms: Norms, cases: Sequence[Case], perceiver: Perceiver) -> list[Case]:
     """Ask each sentence about each case's actor, for witnesses whose norms are not these."""
-    surveyed = survey(eye, norms, [case.scene for case in cases], first_only=True)
+    surveyed = survey(perceiver, norms, [case.scene for case in cases], first_only=True)
     return [
         replace(case, seen=tuple(fact.term for fact in facts if fact.holds))
         for case, facts in zip(cases, surveyed, strict=True)
@@ -118,7 +122,7 @@ def _silence(norms: Norms, belief: Judgement, silent: list[Term]) -> tuple[Outco
     if not belief.violations:
         return ()
     roles = {"Witness": _WITNESS, "Actor": belief.agents[0]}
-    declared = book_of(norms).vocabulary.find
+    declared = norms.vocabulary.find
     added = [Term(roles.get(part, part) for part in term) for term in silent if declared(term)]
     believed = [fact.term for fact in belief.facts if fact.holds]
     agents = [*belief.agents, _WITNESS]

@@ -13,7 +13,7 @@ import mesa
 from normas.errors import NormasError
 from normas.norms.monitor import Monitor
 from normas.norms.outcome import Outcome
-from normas.norms.rule_set import Norms, as_norms, book_of
+from normas.norms.rule_set import Norms, as_norms
 from normas.norms.vocabulary import TermLike, as_term, checked_argument
 from normas.perception.perceiver import Perceiver
 from normas.perception.scenes import Scene
@@ -209,7 +209,7 @@ class Institution:
 
     def _term(self, written: TermLike) -> Term:
         name, *arguments = as_term(written)
-        return book_of(self.norms).vocabulary.checked((name, *map(self._named, arguments)))
+        return self.norms.vocabulary.checked((name, *map(self._named, arguments)))
 
     def _named(self, value: Any) -> Any:
         if not isinstance(value, mesa.Agent):
@@ -228,13 +228,13 @@ class Institution:
         return list(self.witnesses(actor)) if actor in self.model.agents else []
 
     def _outlook(self, witness: Agent) -> tuple[Perceiver | None, Norms]:
-        eye, norms = getattr(witness, "perceiver", None), getattr(witness, "norms", None)
-        if not isinstance(eye, Perceiver | None) or not isinstance(norms, Norms | None):
+        perceiver, norms = getattr(witness, "perceiver", None), getattr(witness, "norms", None)
+        if not isinstance(perceiver, Perceiver | None) or not isinstance(norms, Norms | None):
             raise NormasError(
                 f"agent {self._name(witness)}: its perceiver must come from normas.perceiver, "
                 "and its norms from normas.load"
             )
-        return eye, norms or self.norms
+        return perceiver, norms or self.norms
 
     def _caught_up(self, norms: Norms) -> Timeline:
         """A rule set's timeline, standing just before this step."""
@@ -251,18 +251,18 @@ class Institution:
         """Beliefs that rest on an error. Witnesses who share a perceiver and norms share it."""
         beliefs: dict[Any, Violations] = {}
         judges = [*watching, getattr(self.sanctioning, "agent", None)]
-        for eye, norms in dict.fromkeys(map(self._outlook, judges)):
-            if eye is None or name in self._scenes:
+        for perceiver, norms in dict.fromkeys(map(self._outlook, judges)):
+            if perceiver is None or name in self._scenes:
                 continue
             timeline = self._caught_up(norms)
             acts = list(filter(timeline.understands, self._acts[name]))
-            seen = timeline.misreading(oracle_of(eye), name, acts, self.model.random)
+            seen = timeline.misreading(oracle_of(perceiver), name, acts, self.model.random)
             if seen is not None:
                 stopped = {event[1] for event in seen if is_change(event)}
                 state = [e for e in self._changes if not (is_change(e) and e[1] in stopped)]
                 events = [*filter(timeline.understands, state), *seen]
                 outcomes = timeline.monitor.what_if(events, at=self._step)
-                beliefs[eye, norms] = _by_violator(outcomes, self._step).get(name, ())
+                beliefs[perceiver, norms] = _by_violator(outcomes, self._step).get(name, ())
         return beliefs
 
     def _believe(
@@ -272,11 +272,11 @@ class Institution:
         misread: dict[Any, Violations],
         witness: Agent,
     ) -> Violations:
-        eye, norms = self._outlook(witness)
-        if eye is not None and name in self._scenes:
-            return self._readings.of(eye, norms, self._scenes[name])
-        if (eye, norms) in misread:
-            return misread[eye, norms]
+        perceiver, norms = self._outlook(witness)
+        if perceiver is not None and name in self._scenes:
+            return self._readings.of(perceiver, norms, self._scenes[name])
+        if (perceiver, norms) in misread:
+            return misread[perceiver, norms]
         if norms not in found:
             outcomes = self._caught_up(norms).step(self._history[-1], self._step)
             found[norms] = _by_violator(outcomes, self._step)

@@ -15,10 +15,10 @@ from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import Item, Record
 from normas.display import html
 from normas.errors import NormasError
-from normas.files import write_over
 from normas.norms.rule_set import Norms
 from normas.perception.questions import Backend
-from normas.tables import aligned
+from normas.storage.files import write_over
+from normas.storage.tables import aligned
 from normas.views.pages import templates
 
 _ITEMS_SHOWN = 1_000

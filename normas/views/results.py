@@ -15,9 +15,9 @@ from normas.experiments import measures
 from normas.experiments.sweeps.plan import make_plan
 from normas.experiments.sweeps.runner import BOOKKEEPING, FORMAT, VERSION, run_plan
 from normas.experiments.sweeps.worker import FAILED
-from normas.files import staged
-from normas.journal import read_manifest
-from normas.tables import setting_text
+from normas.storage.files import staged
+from normas.storage.journal import read_manifest
+from normas.storage.tables import setting_text
 from normas.views.spreadsheets import write_csv
 
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from normas.experiments.manifest import run_manifest
-from normas.files import staged
 from normas.models.simulation import Simulation
 from normas.models.town import Town
+from normas.storage.files import staged
 from normas.views.pages import figure_url, templates
 from normas.views.plots import series_figure
 from normas.views.report import render_report

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from normas.experiments.measures import mean_interval
-from normas.tables import setting_text
+from normas.storage.tables import setting_text
 from normas.views.plots import new_figure, plain
 
 _POINTS = 300

@@ -13,9 +13,9 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from normas.journal import digest
 from normas.norms.rule_set import Norms
-from normas.perception.perceiver import Perceiver, parts_of
+from normas.perception.perceiver import Perceiver
+from normas.storage.journal import digest
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 _DEEPEST = 20
@@ -49,7 +49,7 @@ def _plain(value: Any, depth: int) -> Any:
     if hasattr(value, "fingerprint"):
         return str(value.fingerprint)
     if isinstance(value, Perceiver):
-        value = [value.name, parts_of(value)[1]]
+        value = [value.name, value.reader]
     elif isinstance(value, nx.Graph):
         value = [value.is_directed(), list(value.nodes(data=True)), list(value.edges(data=True))]
     elif isinstance(value, np.ndarray | pd.DataFrame | pd.Series):

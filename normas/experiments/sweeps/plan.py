@@ -20,14 +20,14 @@ import numpy as np
 from normas.errors import NormasError, suggestion
 from normas.experiments.sweeps.describing import fingerprint, label, source_hash
 from normas.experiments.sweeps.worker import Job, Task, made, seed_argument
-from normas.journal import digest
 from normas.models.catalogue import MODELS, ready_model
 from normas.models.policy import Policy
 from normas.models.simulation import Simulation
 from normas.models.town_scenes import ReadScenes
-from normas.norms.rule_set import Norms, book_of
+from normas.norms.rule_set import Norms
 from normas.norms.sources import Carried
 from normas.perception.perceiver import Perceiver
+from normas.storage.journal import digest
 
 MAX_RUNS = 1_000_000
 _OWN_MODEL_STEPS = 1_000
@@ -94,7 +94,7 @@ def make_plan(
             jobs.append(replace(job, model=pickled))
             prints.append({name: fingerprint(value) for name, value in arguments.items()})
             rule_sets |= {
-                v.hash: book_of(v).sources for v in arguments.values() if isinstance(v, Norms)
+                v.hash: v.compiled.sources for v in arguments.values() if isinstance(v, Norms)
             }
     first = int(np.random.SeedSequence(seed).generate_state(1)[0])
     texts = [source for sources in rule_sets.values() for source in sources]
@@ -111,9 +111,9 @@ def make_plan(
         "parameter_hash": fingerprint(prints),
     }
     seeds = [(first + replicate) % 2**32 for replicate in range(runs)]
-    eyes = [v for v in chain(fixed.values(), *levels.values()) if isinstance(v, Perceiver)]
+    perceivers = [v for v in chain(fixed.values(), *levels.values()) if isinstance(v, Perceiver)]
     rules = {source.name: source.text for source in texts}
-    return Plan(str(settings["model"]), jobs, columns, seeds, settings, rules, eyes)
+    return Plan(str(settings["model"]), jobs, columns, seeds, settings, rules, perceivers)
 
 
 def model_class(written: str) -> type:

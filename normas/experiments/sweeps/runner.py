@@ -15,8 +15,8 @@ from normas.experiments.sweeps import executors
 from normas.experiments.sweeps.plan import Plan
 from normas.experiments.sweeps.worker import CENSORED, FAILED, Record
 from normas.experiments.versions import machine, versions
-from normas.files import write_over
-from normas.journal import Journal, Manifest, digest, resuming
+from normas.storage.files import write_over
+from normas.storage.journal import Journal, Manifest, digest, resuming
 
 FORMAT, VERSION = "normas.sweep", 1
 BOOKKEEPING = ("run", "replicate", "seed", "status", "censored", "error")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from normas.errors import NormasError
-from normas.norms.rule_set import Norms, as_norms, book_of, norms_of_text
+from normas.norms.rule_set import Norms, as_norms, norms_of_text
 from normas.norms.vocabulary import TermLike, as_term
 from normas.prolog.terms import Term
 from normas.society.identification import writing
@@ -28,7 +28,7 @@ class Learner(ABC):
     def __init__(self, vocabulary: Norms | str | os.PathLike[str], *, memory: int = 20_000) -> None:
         if memory < 1:
             raise NormasError(f"a learner's memory must be at least 1, not {memory}")
-        self._vocabulary = book_of(as_norms(vocabulary)).vocabulary
+        self._vocabulary = as_norms(vocabulary).vocabulary
         self._observations: deque[Observation] = deque(maxlen=memory)
         self._within = 0
         self._learned: tuple[Evidence, list[Finding]] | None = None

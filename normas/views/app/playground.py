@@ -12,7 +12,6 @@ from normas.errors import NormasError, Problem, RuleFileError
 from normas.norms.judgement import Judgement
 from normas.norms.rule_set import Norms
 from normas.norms.sources import library_names
-from normas.perception.perceiver import parts_of
 from normas.perception.pictures import load_picture
 from normas.perception.scenes import Scene
 from normas.views.app.widgets import Waiting, failure, or_error, rendered
@@ -114,9 +113,9 @@ def _Scene(norms: Norms | None) -> None:
     def judge() -> Judgement:
         assert norms is not None
         scene = Scene(story.value, image=image, agents=people.value, given=given.value)
-        if parts_of(workbench.eye)[0].sees_truth:  # all that an oracle can know of a typed story
+        if workbench.perceiver.asker.sees_truth:  # all that an oracle can know of a typed story
             scene = scene.but(facts=scene.given or None)
-        return workbench.eye.judge(norms, scene)
+        return workbench.perceiver.judge(norms, scene)
 
     def take(file: Any) -> None:
         if file["size"] > MAX_PHOTO_BYTES:

@@ -42,14 +42,14 @@ _AT_RESET: dict[str, tuple[Any, ...]] = {
 def Society(draft: Draft) -> None:
     """Read the scenes in the background, and then show the town."""
     workbench = Workbench.current
-    model = workbench.eye.name.partition(" (")[0]
+    model = workbench.perceiver.name.partition(" (")[0]
     reader = solara.use_reactive(model)
     given = {**_DEFAULTS, **workbench.parameters}
     settings = solara.use_reactive({**dict(TownParameters.checked(given)), "seed": workbench.seed})
 
     def read() -> dict[str, Any]:
-        eye = workbench.eye if reader.value == model else "oracle"
-        prepared = LiveTown.prepare({**given, "norms": draft.load(), "perceiver": eye}, {})
+        perceiver = workbench.perceiver if reader.value == model else "oracle"
+        prepared = LiveTown.prepare({**given, "norms": draft.load(), "perceiver": perceiver}, {})
         scenes = {name: prepared[name] for name in ("norms", "perceiver")}
         return {"scenes": scenes, "first": LiveTown(**settings.peek(), **scenes)}
 

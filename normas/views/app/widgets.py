@@ -34,7 +34,7 @@ def rendered(markup: str) -> Any:
 @solara.component
 def Waiting(message: str) -> None:
     """A bar, with a count of what the model has answered meanwhile."""
-    usage = Workbench.current.eye.usage
+    usage = Workbench.current.perceiver.usage
     before = solara.use_memo(lambda: usage.calls, [])
     answered, set_answered = solara.use_state(0)
 

@@ -7,12 +7,12 @@ from typing import Any, ClassVar
 from uuid import uuid4
 
 from normas.errors import NormasError
-from normas.files import read_text
-from normas.norms.book import Book
+from normas.norms.compiled import CompiledRules
 from normas.norms.rule_set import Norms
 from normas.norms.sources import LIBRARY, MAX_BYTES, find_rule_file, text_sources
 from normas.perception.perceiver import Perceiver
 from normas.perception.pictures import picture_digest
+from normas.storage.files import read_text
 
 MAX_PHOTO_BYTES = 100 << 20
 
@@ -38,7 +38,7 @@ class Draft:
 
     def load(self) -> Norms:
         """The rule set that the text makes."""
-        return Norms(Book(text_sources(self.text, self.name, path=self.path)))
+        return Norms(CompiledRules(text_sources(self.text, self.name, path=self.path)))
 
 
 @dataclass
@@ -48,7 +48,7 @@ class Workbench:
     current: ClassVar["Workbench"]
 
     first_draft: Draft
-    eye: Perceiver
+    perceiver: Perceiver
     parameters: Mapping[str, Any]
     seed: int
     photos: Path

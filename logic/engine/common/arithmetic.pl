@@ -1,0 +1,76 @@
+:- module(normas_arithmetic, [ value/2, calculate/3, reduce/3 ]).
+
+/** <module> Arithmetic that stays on the allow-list at run time
+
+is/2 would evaluate whatever a variable holds, such as an agent named
+`cputime`, and one huge power cannot be interrupted.
+*/
+
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module('../load/language').
+
+max_bits(4096).
+
+%!  value(+Expression, -Number) is det.
+%   Evaluate Expression with allowed functions only.
+value(Number, Value) :-
+    number(Number),
+    !,
+    Value = Number.
+value(Expression, Value) :-
+    (   var(Expression)
+    ->  throw(error(instantiation_error, _))
+    ;   callable(Expression),
+        functor(Expression, Name, Arity),
+        allowed_function(Name/Arity, _)
+    ->  Expression =.. [Name|Arguments],
+        maplist(value, Arguments, Values),
+        Flat =.. [Name|Values],
+        (   explosive(Flat) -> throw(error(number_too_large, _)) ; Value is Flat )
+    ;   throw(error(type_error(number, Expression), _))
+    ).
+
+explosive(Flat) :-
+    max_bits(Limit),
+    result_bits(Flat, Bits),
+    Bits > Limit.
+
+result_bits(X * Y, Bits) :- bits(X, BitsX), bits(Y, BitsY), Bits is BitsX + BitsY.
+result_bits(X ** Y, Bits) :- bits(X, BitsX), rational(Y), Bits is BitsX * abs(Y).
+result_bits(X ^ Y, Bits) :- result_bits(X ** Y, Bits).
+result_bits(X << Y, Bits) :- bits(X, BitsX), Bits is BitsX + Y.
+result_bits(X >> Y, Bits) :- bits(X, BitsX), Bits is BitsX - Y.
+
+bits(Number, Bits) :-
+    rational(Number, Numerator, Denominator),
+    Bits is msb(max(abs(Numerator), Denominator)).
+
+%!  calculate(+Operator, ?Left, +Right) is semidet.
+%   Run is/2 or an arithmetic comparison through value/2.
+calculate(is, Left, Right) :-
+    !,
+    value(Right, Value),
+    Left = Value.
+calculate(Operator, Left, Right) :-
+    value(Left, X),
+    value(Right, Y),
+    call(Operator, X, Y).
+
+%!  reduce(+Operation, +Items, ?Result) is semidet.
+%   Aggregate a list. An empty one has no maximum or minimum.
+reduce(bag, Items, Items).
+reduce(set, Items, Set) :- sort(Items, Set).
+reduce(sum, Items, Sum) :- maplist(value, Items, Values), sum_list(Values, Sum).
+reduce(max, [Item|Items], Max) :- maplist(value, [Item|Items], Values), max_list(Values, Max).
+reduce(min, [Item|Items], Min) :- maplist(value, [Item|Items], Values), min_list(Values, Min).
+reduce(max_by, Pairs, max(Value, Witness)) :- best(@>=, Pairs, Value-Witness).
+reduce(min_by, Pairs, min(Value, Witness)) :- best(@=<, Pairs, Value-Witness).
+
+best(Order, Pairs, Best) :-
+    maplist(valued, Pairs, Valued),
+    sort(1, Order, Valued, [First|_]),
+    Best = First.
+
+valued(Expression-Witness, Value-Witness) :-
+    value(Expression, Value).

@@ -1,0 +1,117 @@
+:- module(normas_defeat,
+          [ breach_outcome/4, opponents/3, overridden/3, outranks/3, covers/3 ]).
+
+/** <module> Team defeat, for timelines and situations alike
+
+A party is party(Norm, Content): a standing norm on that content, or a duty with it.
+*/
+
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module('../compile/analysis').
+:- use_module('../compile/book').
+:- use_module('../situation/formula').
+:- use_module('../load/language').
+:- use_module(limits).
+:- use_module('../situation/solver').
+:- use_module('../situation/world').
+
+%!  breach_outcome(+World, +Party, ?Kind, ?Formula) is nondet.
+%   A breach of Party is of this Kind where Formula holds.
+breach_outcome(World, Party, Kind, Formula) :-
+    opponents(World, Party, Opponents),
+    foldl(out_of_the_way(World), Opponents, 1, Clear),
+    outranked_by(World, Party, Opponents, Overridden),
+    negation(Clear, Opposed),
+    both(Opposed, Overridden, Excused),
+    negation(Overridden, Standing),
+    both(Opposed, Standing, Conflict),
+    member(Kind-Formula, [violated-Clear, excused-Excused, conflict-Conflict]),
+    Formula \== 0.
+
+out_of_the_way(World, Opponent-Applies, Clear0, Clear) :-
+    overridden(World, Opponent, Overridden),
+    negation(Applies, Absent),
+    either(Absent, Overridden, Harmless),
+    both(Clear0, Harmless, Clear).
+
+%!  overridden(+World, +Party, -Formula) is det.
+%   Where Formula holds, a norm that applies opposes Party and outranks it.
+overridden(World, Party, Formula) :-
+    opponents(World, Party, Opponents),
+    outranked_by(World, Party, Opponents, Formula).
+
+outranked_by(World, party(Norm, _), Opponents, Formula) :-
+    arg(1, World, Book),
+    findall(Applies, ( member(party(Other, _)-Applies, Opponents), outranks(Book, Other, Norm) ),
+            Formulas),
+    any_of(Formulas, Formula).
+
+%!  outranks(+Book, +Winner, +Loser) is semidet.
+%   By overrides, or else by rank.
+outranks(Book, Winner, Loser) :-
+    (   Book:overrides(Winner, Loser)
+    ->  true
+    ;   Book:about(Winner, _, High, _, _, _),
+        Book:about(Loser, _, Low, _, _, _),
+        High > Low
+    ).
+
+%!  opponents(+World, +Party, -Opponents) is det.
+%   Opponents are Party-Formula pairs: who opposes Party, and where they apply.
+opponents(World, Party, Opponents) :-
+    findall(Opponent-Formula, opponent(World, Party, Opponent, Formula), Opponents).
+
+opponent(World, party(Norm, Content), party(Other, Theirs), Formula) :-
+    arg(1, World, Book),
+    Book:contested(Norm),
+    Book:norm(Norm, Modality, _, _, _),
+    opposes(Modality, Opposite),
+    Book:regulates(Content, Opposite, Other),
+    in_force(World, Other),
+    (   Book:norm(Other, _, duty, _, _)
+    ->  duty_on(World, Other, Content, Theirs, Formula),
+        covers(Book, Norm, Theirs)
+    ;   covers(Book, Other, Content),
+        Theirs = Content,
+        guarded(norm(Other), 0, applies(World, Other, Content, Formula)),
+        Formula \== 0
+    ).
+
+%!  covers(+Book, +Norm, +Content) is semidet.
+%   The standing Norm treats alike every value of the variables left in Content.
+covers(Book, Norm, Content) :-
+    Book:norm(Norm, _, _, Pattern, body(_, If, Unless, _, _, _, _)),
+    (   ground(Content)
+    ->  \+ \+ match(Pattern, Content, 1, _)
+    ;   subsumes_term(Pattern, Content),
+        \+ ( Pattern = Content,
+             term_variables(Content, Left),
+             member(Variable, Left),
+             holds_variable(If-Unless, Variable)
+           )
+    ).
+
+applies(live(Book), Norm, Content, Formula) :-
+    !,
+    (   \+ \+ Book:applies(Norm, Content) -> Formula = 1 ; Formula = 0 ).
+applies(World, Norm, Content, Formula) :-
+    arg(1, World, Book),
+    Book:norm(Norm, _, _, Pattern, body(_, If, Unless, _, _, _, _)),
+    satisfied(World, and(builtin(Pattern = Content), and(If, not(Unless))), Formula).
+
+% A duty of Norm applies, and its own content, Theirs, includes Content.
+duty_on(World, Norm, Content, Theirs, Formula) :-
+    World \= live(_),
+    world_duty(Norm, duty(_, Theirs, _, _), Formula),
+    subsumes_term(Theirs, Content).
+duty_on(World, Norm, Content, Theirs, 1) :-
+    World \= situation(_),
+    arg(1, World, Book),
+    copy_term(Content, Wanted),
+    Book:duty(Pattern, Norm, _, Wanted, _, _),
+    ( Book:Pattern, Stored = Pattern ; Book:loose(Pattern, Stored) ),
+    \+ guarded(norm(Norm), 0, Book:suspended(Stored)),
+    thawed(Stored, Duty),
+    Book:duty(Duty, _, _, Theirs, _, _),
+    subsumes_term(Theirs, Content).

@@ -1,0 +1,257 @@
+:- module(normas_explain, [ reasons/6, why_not/4 ]).
+
+/** <module> Why an outcome came about, and why a violation did not
+
+A reason is one of:
+
+  - holds(Term), absent(Goal), test(Goal), counts_as(Event, Event2, Place)
+  - lacking(Content), opened(Step, Deadline), earlier(Term), deadline(Term)
+  - exception(Term), no_exception(Goal), failed(Goal), not_in_force
+  - overridden_by(Norm), conflicts_with(Norm), set_aside(Norm, By)
+  - open(Content, Opened, Deadline), ongoing(Kind, Content), settled, not_bound, no_breach
+*/
+
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module('../compile/analysis').
+:- use_module('../compile/book').
+:- use_module('../compile/duty_compiler').
+:- use_module(defeat).
+:- use_module('../load/goals').
+:- use_module(limits).
+:- use_module('../situation/solver').
+:- use_module('../situation/world').
+
+%!  reasons(+World, +Norm, +Kind, +Content, +Item, -Reasons) is det.
+%   Reasons explain an outcome. Item is `standing` or a duty/4.
+reasons(World, Norm, Kind, Content, Item, Reasons) :-
+    arg(1, World, Book),
+    copy_term(Content-Item, Own-Instance),
+    guarded(norm(Norm), 0,
+            ( Book:norm(Norm, _, Form, Pattern, Body),
+              Body = body(On, If, _, _, _, _, _),
+              (   Instance = duty(Values, _, _, _) -> duty_identity(On, If, Values) ; true ),
+              Pattern = Own,
+              phrase(outcome(Form, World, Norm, Kind, Own, Instance, Body), Found)
+            )),
+    tidy(World, Found, Reasons).
+
+tidy(World, Found, Reasons) :-
+    foldl(with_origin(World, []), Found, Expanded, []),
+    maplist(frozen_copy, Expanded, Frozen),
+    list_to_set(Frozen, Reasons).
+
+outcome(duty, World, Norm, Kind, Content, duty(_, _, Opened, Deadline), Body) -->
+    !,
+    { Body = body(On, If, Unless, _, By, _, _) },
+    (   { world_step(World, Opened) }
+    ->  grounds(World, and(On, If))
+    ;   { conjuncts(and(On, If), Goals) },
+        foldl(earlier, Goals)
+    ),
+    (   { World = situation(_) } -> [] ; [opened(Opened, Deadline)] ),
+    (   { Kind == fulfilled }
+    ->  done(World, Content)
+    ;   { Kind == lapsed }
+    ->  ( { in_force(World, Norm) } -> exception(World, Unless) ; [not_in_force] )
+    ;   lacking(World, Content),
+        relabelled(World, By, deadline),
+        no_exception(World, Unless),
+        defeat(World, party(Norm, Content))
+    ).
+outcome(Form, World, Norm, Kind, Content, _, body(_, If, Unless, _, _, _, _)) -->
+    (   { Form == kept, Kind \== complied ; Form \== kept, Kind == complied }
+    ->  lacking(World, Content)
+    ;   done(World, Content)
+    ),
+    { best_solution(World, and(If, not(Unless)), _) -> true ; true },
+    grounds(World, If),
+    no_exception(World, Unless),
+    (   { Kind == complied } -> [] ; defeat(World, party(Norm, Content)) ).
+
+earlier(lit(_, Term)) --> !, [earlier(Term)].
+earlier(helper(Head)) --> !, [earlier(Head)].
+earlier(_) --> [].
+
+content_goal(World, Content, lit(Kind, Content)) :-
+    arg(1, World, Book),
+    event_kind(Book, Content, Kind).
+
+done(World, Content) -->
+    { content_goal(World, Content, Goal), copy_term(Goal, Copy) },
+    grounds(World, Copy).
+
+lacking(World, Content) -->
+    (   { content_goal(World, Content, Goal), satisfied(World, Goal, 0) }
+    ->  [lacking(Content)]
+    ;   []
+    ).
+
+% A certain solution if there is one, and else the first possible one.
+best_solution(World, Goal, Grounds) :-
+    (   solve(World, Goal, Formula, Grounds), Formula == 1
+    ->  true
+    ;   once(solve(World, Goal, _, Grounds))
+    ).
+
+grounds(World, Goal, Reasons, Rest) :-
+    (   best_solution(World, Goal, Grounds) -> append(Grounds, Rest, Reasons) ; Reasons = Rest ).
+
+relabelled(World, Goal, Label) -->
+    { phrase(grounds(World, Goal), Grounds) },
+    foldl(relabel(Label), Grounds).
+
+relabel(Label, Ground) -->
+    { ( Ground = absent(Goal) -> Term = (\+ Goal) ; arg(1, Ground, Term) ),
+      Reason =.. [Label, Term]
+    },
+    [Reason].
+
+exception(World, Unless) -->
+    (   { phrase(relabelled(World, Unless, exception), Reasons), Reasons \== [] }
+    ->  foldl(one, Reasons)
+    ;   { goal_source(Unless, Source) },
+        [exception(Source)]
+    ).
+
+one(Reason) --> [Reason].
+
+no_exception(_, fail) --> !.
+no_exception(World, or(A, B)) --> !, no_exception(World, A), no_exception(World, B).
+no_exception(World, Goal) -->
+    (   { satisfied(World, Goal, 0), goal_source(Goal, Source) } -> [no_exception(Source)] ; [] ).
+
+defeat(World, Party) -->
+    { opponents(World, Party, Opponents) },
+    foldl(opposition(World, Party), Opponents).
+
+opposition(World, party(Norm, _), Opponent-Formula) -->
+    { arg(1, World, Book), Opponent = party(Other, Content) },
+    (   { Formula \== 1 }
+    ->  []
+    ;   (   { opponents(World, Opponent, Rivals),
+              member(party(Rival, _)-1, Rivals),
+              outranks(Book, Rival, Other)
+            }
+        ->  [set_aside(Other, Rival)]
+        ;   { outranks(Book, Other, Norm) }
+        ->  [overridden_by(Other)]
+        ;   [conflicts_with(Other)]
+        ),
+        (   { outranks(Book, Other, Norm), overridden(World, Opponent, 1) }
+        ->  [overridden_by(Other)]
+        ;   []
+        ),
+        (   { Book:norm(Other, _, Form, Pattern, body(_, If, _, _, _, _, _)),
+              Form \== duty,
+              copy_term(Content, Pattern)
+            }
+        ->  grounds(World, If)
+        ;   []
+        )
+    ).
+
+% An event that counts_as derived is followed by where it came from.
+with_origin(World, Seen, Reason) -->
+    [Reason],
+    (   { Reason = holds(Event),
+          arg(1, World, Book),
+          Book:derives(Cause, Event, If, Place),
+          solve(World, and(lit(event, Cause), If), Formula, Grounds),
+          Formula == 1,
+          \+ memberchk(Cause, [Event|Seen]),
+          length(Seen, Depth),
+          Depth < 10
+        }
+    ->  [counts_as(Cause, Event, Place)],
+        foldl(with_origin(World, [Event|Seen]), Grounds)
+    ;   []
+    ).
+
+%!  why_not(+World, +Norm, +Agent, -Reasons) is det.
+%   Reasons say why Norm gives Agent no outcome in World.
+why_not(World, Norm, Agent, Reasons) :-
+    guarded(norm(Norm), 0, phrase(no_outcome(World, Norm, Agent), Found)),
+    tidy(World, Found, Reasons).
+
+no_outcome(World, Norm, Agent) -->
+    { arg(1, World, Book),
+      Book:norm(Norm, Modality, Form, Content, body(On, If, Unless, _, _, _, _)),
+      (   memberchk(Form, [act, state]) -> content_goal(World, Content, Lead) ; Lead = On )
+    },
+    (   { memberchk(Modality, [permitted, exempt]) }
+    ->  [no_breach]
+    ;   { \+ in_force(World, Norm) }
+    ->  [not_in_force]
+    ;   { arg(1, Content, Agent) }
+    ->  (   { findall(Reason, still_running(World, Norm, Agent, Reason), Running), Running \== [] }
+        ->  foldl(one, Running)
+        ;   { satisfied(World, and(Lead, If), 0) }
+        ->  failure(World, 3, and(Lead, If))
+        ;   { satisfied(World, and(Lead, and(If, not(Unless))), 0) }
+        ->  grounds(World, and(Lead, If)),
+            exception(World, Unless)
+        ;   { content_goal(World, Content, Done), Form \== act, Form \== state,
+              \+ satisfied(World, Done, 0)
+            }
+        ->  grounds(World, Done)
+        ;   { World = recalled(_, _) }
+        ->  [settled]
+        ;   { best_solution(World, and(Lead, and(If, not(Unless))), _) },
+            defeat(World, party(Norm, Content))
+        )
+    ;   [not_bound]
+    ).
+
+still_running(situation(_), Norm, Agent, open(Content, 0, inf)) :-
+    world_duty(Norm, duty(_, Content, _, inf), _),
+    arg(1, Content, Agent).
+still_running(recalled(Book, _), Norm, Agent, open(Content, Opened, Deadline)) :-
+    Book:duty(Pattern, Norm, _, Wanted, _, _),
+    arg(1, Wanted, Agent),
+    Book:Pattern,
+    thawed(Pattern, Duty),
+    Book:duty(Duty, _, _, Content, Opened, Deadline).
+still_running(recalled(Book, _), Norm, Agent, ongoing(Kind, Content)) :-
+    Book:breach(_, Norm, Content, Kind),
+    arg(1, Content, Agent).
+
+% The first conjunct that cannot be got past, looked into if it is a helper or a choice.
+failure(World, Depth, Goal) -->
+    { conjuncts(Goal, Goals),
+      once(( append(Passed, [Stuck|_], Goals),
+             append(Passed, [Stuck], Tried),
+             conjunction(Tried, Attempt),
+             satisfied(World, Attempt, 0)
+           )),
+      conjunction(Passed, Prefix)
+    },
+    !,
+    grounds(World, Prefix),
+    stuck(Stuck, World, Depth).
+failure(_, _, _) --> [].
+
+stuck(or(A, B), World, Depth) -->
+    !,
+    { copy_term(B, Second) },
+    failure(World, Depth, A),
+    failure(World, Depth, Second).
+stuck(not(Goal), World, _) -->
+    !,
+    { goal_source(not(Goal), Source), copy_term(Source, Copy) },
+    [failed(Copy)],
+    grounds(World, Goal).
+stuck(Goal, World, Depth) -->
+    { goal_source(Goal, Source), arg(1, World, Book), Deeper is Depth - 1 },
+    [failed(Source)],
+    (   { Goal = helper(Head), Depth > 0 }
+    ->  { findall(Body, Book:helper(Head, Body), Bodies) },
+        % A cut in an earlier clause may be all that keeps a later one from raising.
+        (   { \+ ( member(Body, Bodies), has_cut(Body) ) }
+        ->  foldl(failure(World, Deeper), Bodies)
+        ;   []
+        )
+    ;   { Goal = collect(Operation, Template, Inner, _) }
+    ->  grounds(World, collect(Operation, Template, Inner, _))
+    ;   []
+    ).

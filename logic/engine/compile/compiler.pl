@@ -1,0 +1,123 @@
+:- module(normas_compiler, [ compile_book/1, compile_shown/3 ]).
+
+/** <module> Compile a book's rules to indexed clauses for timelines
+
+The generated tables:
+
+  - reaction(Event, Phase, Rule): Rule looks at events of this shape in Phase
+  - scan(Rule, Events, Results): what Rule makes of a batch of them
+  - applies(Id, Content): a standing norm's conditions hold
+  - watch(Leaf, Target): a change in Leaf can affect only Target, a partly bound
+    view(Owner, Plan, Row), duty(Id, Duty) or content(Id, Content)
+  - view(Owner, Row, Values, Subject) and plan(Owner, Plan, Row): the stored
+    solutions of a condition that is followed over time, and how to compute them
+  - duty(Duty, Id, Identity, Content, Opened, Deadline): the table of a norm's duties
+  - begin(Id, Identity, Duty), settle(Duty, Kind), suspended(Duty): their life
+  - fixed_terms(Id, Which, Terms) or terms(Id, Which, Item, Index, Term): sanctions and rewards
+  - recorded_event(Event): a condition reads it, so it is stored during its step
+  - stored(Term, Goal): where a fact or an event is stored
+
+A monitor's state is its facts, duties and view rows, with agent/1, off/1 (norms
+not in force), breach/4, expiry/3, expires_in/1, due/3, wake/2 and stale/0
+(recompute every view).
+*/
+
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(analysis).
+:- use_module(book).
+:- use_module(duty_compiler).
+:- use_module(emitter).
+:- use_module('../load/goals').
+:- use_module('../load/language').
+:- use_module(view_compiler).
+
+generated(Table) :-
+    member(Table,
+           [ reaction/3, scan/3, applies/2, watch/2, view/4, plan/3, duty/6, begin/3, settle/2,
+             suspended/1, fixed_terms/3, terms/5, recorded_event/1, stored/2, irregular/1,
+             agent/1, off/1, loose/2, breach/4, expiry/3, expires_in/1, due/3, wake/2,
+             stale/0, duty_trie/1, add_duty/3, drop_duty/2, hashed_duty/4, added/4, dropped/2
+           ]).
+
+%!  compile_book(+Book) is det.
+%   Add the generated tables to Book, unless it has them.
+compile_book(Book) :-
+    Book:compiled,
+    !.
+compile_book(Book) :-
+    forall(generated(Table), own(Book, Table)),
+    forall(Book:declared(Head, _, _, _, _, _), compile_store(Book, Head)),
+    forall(built_in_event(Head), compile_store(Book, Head)),
+    forall(Book:norm(Id, _, Form, Content, Body), compile_norm(Form, Book, Id, Content, Body)),
+    findall(rule(derive, Event, Event2, If, Place), Book:derives(Event, Event2, If, Place), Derivers),
+    findall(rule(effect, Event, Change, If, Place), Book:effect(Event, Change, If, Place), Effects),
+    append(Derivers, Effects, Rules),
+    forall(nth1(Index, Rules, Rule), compile_rule(Book, Index, Rule)),
+    forall(Book:about(Id, _, _, true, _, _), assertz(Book:off(Id))),
+    forall(batch_clause(Clause), assertz(Book:Clause)),
+    assertz(Book:stale),
+    assertz(Book:compiled).
+
+% These loops live in the book, which saves resolving its module for each duty.
+batch_clause(added([], _, [], [])).
+batch_clause(( added([Duty|Duties], Trie, New, Hashes) :-
+                   (   add_duty(Duty, Trie, Hash)
+                   ->  New = [Duty|Rest], Hashes = [Hash|More]
+                   ;   New = Rest, Hashes = More
+                   ),
+                   added(Duties, Trie, Rest, More) )).
+batch_clause(dropped([], _)).
+batch_clause(( dropped([Duty|Duties], Trie) :- ( drop_duty(Duty, Trie) -> dropped(Duties, Trie) ) )).
+
+compile_store(Book, Head) :-
+    event_kind(Book, Head, Kind),
+    stored_goal(Kind, Head, Stored),
+    own_head(Book, Stored),
+    assertz(Book:stored(Head, Stored)).
+
+compile_rule(Book, Index, rule(Phase, Event, Result, If, Place)) :-
+    (   Result = stop(_), Phase == effect
+    ->  Check = true
+    ;   Check = normas_native:ground_or_error(Result)
+    ),
+    emit_reaction(Book, Phase, rule(Index, Place), true, Event, If, Check, Result).
+
+compile_norm(duty, Book, Id, Content, Body) :-
+    !,
+    compile_duty(Book, Id, Content, Body).
+compile_norm(Form, Book, Id, Content, body(_, If, Unless, _, _, Sanctions, _)) :-
+    Applies = and(If, not(Unless)),
+    emit(Book, applies(Id, Content), true, Applies, true),
+    compile_terms(Book, Id, sanction, Content, true, Applies, Sanctions),
+    (   Book:norm(Id, Modality, _, _, _), memberchk(Modality, [permitted, exempt])
+    ->  true
+    ;   compile_standing(Form, Book, Id, Content, If, Unless)
+    ),
+    (   Form \== act, Book:contested(Id)
+    ->  term_variables(Content, Keys),
+        watch_goal(Book, Applies, Keys, content(Id, Content))
+    ;   true
+    ).
+
+compile_standing(act, Book, Id, Content, If, Unless) :-
+    emit_filter(Book, judge, breach(Id), true, Content, and(If, not(Unless)), true, Content).
+compile_standing(state, Book, Id, Content, If, Unless) :-
+    standing_view(Book, Id, Content, and(lit(fact, Content), and(If, not(Unless))), true).
+compile_standing(kept, Book, Id, Content, If, Unless) :-
+    bearers(Book, Content, If, Unless, Applies),
+    standing_view(Book, Id, Content, and(Applies, not(lit(fact, Content))),
+                  normas_native:ground_or_error(Content)).
+
+standing_view(Book, Id, Content, Goal, Check) :-
+    term_variables(Goal, Variables),
+    include(selectable(Book, Goal), Variables, Keys),
+    term_variables(Content-Keys, Values),
+    compile_view(Book, Id, Goal, Check, Values, Content).
+
+%!  compile_shown(+Book, +Index, +Goal) is det.
+%   Follow the solutions of Goal in the view shown(Index).
+compile_shown(Book, Index, Goal) :-
+    maybe_bound(Goal, Values),
+    goal_source(Goal, Source),
+    compile_view(Book, shown(Index), Goal, true, Values, Source).

@@ -1,0 +1,79 @@
+:- module(normas_native, [ native_goal/2, compile_helpers/1, ground_or_error/1 ]).
+
+/** <module> Tagged goals to plain Prolog over a book's tables */
+
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(pairs), []).
+:- use_module('../common/arithmetic').
+:- use_module(book).
+:- use_module('../load/language').
+
+%!  native_goal(+Goal, -Body) is det.
+%   Body runs Goal inside a book.
+native_goal(true, true).
+native_goal(fail, fail).
+native_goal(cut, !).
+native_goal(and(A, B), (X, Y)) :- native_goal(A, X), native_goal(B, Y).
+native_goal(or(A, B), (X ; Y)) :- native_goal(A, X), native_goal(B, Y).
+native_goal(not(A), \+ X) :- native_goal(A, X).
+native_goal(scope(A), (X *-> true ; fail)) :- native_goal(A, X).
+native_goal(ite(A, B, C), (X -> Y ; Z)) :- maplist(native_goal, [A, B, C], [X, Y, Z]).
+native_goal(lit(Kind, Term), Body) :- stored_goal(Kind, Term, Body).
+native_goal(helper(Head), Body) :- stored_goal(helper, Head, Body).
+native_goal(now(T), nb_getval(normas_now, T)).
+native_goal(agent(A), agent(A)).
+native_goal(builtin(Goal), Body) :-
+    (   predicate_property(system:Goal, built_in)
+    ->  Body = Goal
+    ;   functor(Goal, Name, _), sub_atom(Name, 0, _, _, pairs_)
+    ->  Body = pairs:Goal
+    ;   Body = lists:Goal
+    ).
+native_goal(reduce(Operation, List, Result), normas_arithmetic:reduce(Operation, List, Result)).
+native_goal(collect(Operation, Template, A, Result),
+            ( findall(Template, X, List), normas_arithmetic:reduce(Operation, List, Result) )) :-
+    native_goal(A, X).
+native_goal(arith(Operator, Left, Right), Body) :-
+    Careful = normas_arithmetic:calculate(Operator, Left, Right),
+    (   Operator == (is) -> Evaluated = [Right] ; Evaluated = [Left, Right] ),
+    (   maplist(tame, Evaluated)
+    ->  term_variables(Evaluated, Variables),
+        foldl(and_number, Variables, true, AllNumbers),
+        Direct =.. [Operator, Left, Right],
+        Body = ( AllNumbers -> Direct ; Careful )
+    ;   Body = Careful
+    ).
+
+and_number(Variable, Tests, (number(Variable), Tests)).
+
+tame(Expression) :-
+    (   ( var(Expression) ; number(Expression) )
+    ->  true
+    ;   Expression =.. [Name|Arguments],
+        length(Arguments, Arity),
+        allowed_function(Name/Arity, slow),
+        maplist(tame, Arguments)
+    ).
+
+%!  compile_helpers(+Book) is det.
+%   Give Book the plain clauses of each helper that lacks them.
+compile_helpers(Book) :-
+    forall(( Book:reaches(Head, _),
+             stored_goal(helper, Head, Stored),
+             functor(Stored, Name, Arity),
+             own(Book, Name/Arity),
+             \+ clause(Book:Stored, _),
+             Book:helper(Head, Goal)
+           ),
+           ( native_goal(Goal, Body), assertz(Book:(Stored :- Body)) )).
+
+%!  ground_or_error(+Term) is det.
+%   Term, which a rule yields, is ground.
+ground_or_error(Term) :-
+    (   \+ acyclic_term(Term)
+    ->  throw(error(cyclic, _))
+    ;   ground(Term)
+    ->  true
+    ;   throw(error(unbound(Term), _))
+    ).

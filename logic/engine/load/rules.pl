@@ -1,0 +1,211 @@
+:- module(normas_rules,
+          [ add_norm/4, add_counts_as/5, add_effect/6, add_priority/3, check_priority/3 ]).
+
+/** <module> Check norms, constitutive rules, effects and priorities, and add them to a book */
+
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(prolog_code), [comma_list/2]).
+:- use_module('../compile/analysis').
+:- use_module(declarations).
+:- use_module(goals).
+:- use_module(language).
+:- use_module(refusal).
+
+%!  add_norm(+Book, +Id, +Deontic, +Options) is det.
+%   Add the norm whose id is already in about/6, or refuse it.
+add_norm(Book, Id, Deontic, Options) :-
+    deontic(Deontic, Modality, Content),
+    checked_literal(Book, content, Content, Kind),
+    check_agent(Book, Content),
+    check_options(Modality, Options),
+    (   memberchk(on(Event), Options)
+    ->  checked_literal(Book, event, Event, _),
+        On = lit(event, Event)
+    ;   On = true
+    ),
+    condition(Book, if, Options, true, If),
+    condition(Book, unless, Options, fail, Unless),
+    condition(Book, by, Options, fail, By),
+    form(Modality, Kind, Options, Form),
+    surely_bound(and(On, If), Bound),
+    check_bound(Form, Content, Bound),
+    deadline(Options, Bound, Within),
+    option_values(sanction, Options, Sanctions),
+    option_values(reward, Options, Rewards),
+    describe(Book, Id, Options),
+    assertz(Book:norm(Id, Modality, Form, Content,
+                      body(On, If, Unless, Within, By, Sanctions, Rewards))),
+    functor(Content, Name, Arity),
+    functor(Head, Name, Arity),
+    assertz(Book:regulates(Head, Modality, Id)).
+
+deontic(Deontic, Modality, Content) :-
+    Modalities = [forbidden, permitted, obliged, exempt],
+    (   compound(Deontic), Deontic =.. [Modality, Content], memberchk(Modality, Modalities)
+    ->  true
+    ;   (   callable(Deontic) -> functor(Deontic, Name, _) ; Name = '' ),
+        refuse_near('~w is not forbidden(C), permitted(C), obliged(C) or exempt(C)',
+                    [t(Deontic)], Name, Modalities)
+    ).
+
+check_agent(Book, Content) :-
+    (   Book:declared(Content, _, _, _, [Type|_], _), memberchk(Type, [agent, thing, text])
+    ->  true
+    ;   refuse('~w has no agent: the first argument of a norm\'s content is who it binds',
+               [t(Content)])
+    ).
+
+form(obliged, fact, Options, kept) :-
+    \+ ( member(Option, [on(_), within(_), by(_)]), memberchk(Option, Options) ),
+    !.
+form(obliged, _, _, duty) :- !.
+form(_, event, _, act).
+form(_, fact, _, state).
+
+check_bound(duty, Content, Bound) :-
+    !,
+    arg(1, Content, Agent),
+    must_bind('the duty\'s agent, in', Content, Agent, Bound, 'on or if').
+check_bound(kept, Content, Bound) :-
+    !,
+    must_bind('in the maintained fact', Content, Content, Bound, if).
+check_bound(_, _, _).
+
+must_bind(Where, Term, Part, Bound, Binder) :-
+    term_variables(Part, Variables),
+    (   exclude(holds_variable(Bound), Variables, [Free|_])
+    ->  refuse('the variable ~w (~w ~w) is not bound: ~w must give it a value',
+               [t(Free), Where, t(Term), Binder])
+    ;   true
+    ).
+
+deadline(Options, Bound, Within) :-
+    (   memberchk(within(Within), Options)
+    ->  (   var(Within)
+        ->  must_bind(in, within(Within), Within, Bound, 'on or if')
+        ;   ( Within == inf ; integer(Within), Within >= 0 )
+        ->  true
+        ;   refuse('within takes a whole number from 0, inf or a variable, not ~w', [t(Within)])
+        )
+    ;   memberchk(by(_), Options)
+    ->  Within = inf
+    ;   Within = 0
+    ).
+
+describe(Book, Id, Options) :-
+    (   memberchk(rank(Rank), Options) -> true ; Rank = 0 ),
+    (   number(Rank) -> true ; refuse('rank takes a number, not ~w', [t(Rank)]) ),
+    (   memberchk(dormant, Options) -> Dormant = true ; Dormant = false ),
+    maplist(text_option(Options), [text, source], [Text, Source]),
+    once(retract(Book:about(Id, Place, _, _, _, _))),
+    assertz(Book:about(Id, Place, Rank, Dormant, Text, Source)).
+
+text_option(Options, Name, Text) :-
+    (   option_values(Name, Options, [Given]) -> text_atom(Name, Given, Text) ; Text = '' ).
+
+option_values(Name, Options, Values) :-
+    convlist(option_value(Name), Options, Values).
+
+option_value(Name, Option, Value) :-
+    Option =.. [Name, Value].
+
+condition(Book, Name, Options, Default, Goal) :-
+    option_values(Name, Options, Sources),
+    maplist(scoped_goal(Book), Sources, Goals),
+    (   Goals == [] -> Goal = Default ; disjunction(Goals, Goal) ).
+
+% A written if(true) stays distinct from no if, which `complied` depends on.
+scoped_goal(Book, Source, Goal) :-
+    checked_goal(Book, Source, Bare),
+    (   ( Bare == true ; Bare == fail ; has_cut(Bare) ) -> Goal = scope(Bare) ; Goal = Bare ).
+
+check_options(Owner, Options) :-
+    (   is_list(Options)
+    ->  maplist(check_option(Owner, Options), Options)
+    ;   refuse('options go in a list, such as [if(Cond)]; ~w is not one', [t(Options)])
+    ).
+
+check_option(Owner, Options, Option) :-
+    (   callable(Option), option_form(Option, Owners, Times)
+    ->  functor(Option, Name, Arity),
+        functor(Any, Name, Arity),
+        (   \+ memberchk(Owner, Owners)
+        ->  atomic_list_concat(Owners, ', ', Allowed),
+            refuse('the option ~w does not go with ~w, only with ~w', [Name, Owner, Allowed])
+        ;   Times == once, include(subsumes_term(Any), Options, [_, _|_])
+        ->  refuse('the option ~w is repeated, and may stand only once', [Name])
+        ;   true
+        )
+    ;   compound(Option), Option =.. [Name, A, B|Rest], memberchk(Name, [if, unless, by])
+    ->  comma_list(Joined, [A, B|Rest]),
+        refuse('~w takes one condition; add brackets: ~w((~w))', [Name, Name, t(Joined)])
+    ;   callable(Option)
+    ->  findall(Known, option_form(Known, _, _), Forms),
+        refuse_name('is an unknown option', Option, Forms)
+    ;   refuse('~w is an unknown option', [t(Option)])
+    ).
+
+%!  add_counts_as(+Book, +Place, +Event, +Event2, +Options) is det.
+%   Add a constitutive rule, or refuse it.
+add_counts_as(Book, Place, Event, Event2, Options) :-
+    consequence(Book, counts_as, Event, event, Event2, Options, If),
+    assertz(Book:derives(Event, Event2, If, Place)).
+
+%!  add_effect(+Book, +Place, +Statement, +Event, +Fact, +Options) is det.
+%   Add a `starts` or `stops` rule, or refuse it.
+add_effect(Book, Place, Statement, Event, Fact, Options) :-
+    consequence(Book, Statement, Event, fact, Fact, Options, If),
+    (   Statement == stops
+    ->  Change = stop(Fact)
+    ;   memberchk(for(Steps), Options)
+    ->  (   var(Steps)
+        ->  surely_bound(and(lit(event, Event), If), Bound),
+            must_bind(in, for(Steps), Steps, Bound, 'the event or if')
+        ;   integer(Steps), Steps >= 1
+        ->  true
+        ;   refuse('for takes a whole number of steps, at least 1, not ~w', [t(Steps)])
+        ),
+        Change = start(Fact, Steps)
+    ;   Change = start(Fact, inf)
+    ),
+    assertz(Book:effect(Event, Change, If, Place)).
+
+consequence(Book, Statement, Event, Role, Result, Options, If) :-
+    checked_literal(Book, event, Event, _),
+    checked_literal(Book, Role, Result, _),
+    check_options(Statement, Options),
+    condition(Book, if, Options, true, If),
+    (   Statement == stops
+    ->  true
+    ;   surely_bound(and(lit(event, Event), If), Bound),
+        must_bind(in, Result, Result, Bound, 'the event or if')
+    ).
+
+%!  add_priority(+Book, +Winner, +Loser) is det.
+%   Add overrides(Winner, Loser), unless it closes a cycle.
+add_priority(Book, Winner, Loser) :-
+    maplist(known_norm(Book), [Winner, Loser]),
+    (   setup_call_cleanup(trie_new(Seen), once(chain(Book, Seen, Loser, Winner, Chain)),
+                           trie_destroy(Seen))
+    ->  atomic_list_concat([Winner|Chain], ' overrides ', Cycle),
+        refuse('overrides forms a cycle: ~w', [Cycle])
+    ;   assertz(Book:overrides(Winner, Loser))
+    ).
+
+chain(_, _, Norm, Norm, [Norm]).
+chain(Book, Seen, From, To, [From|Chain]) :-
+    trie_insert(Seen, From),
+    Book:overrides(From, Next),
+    chain(Book, Seen, Next, To, Chain).
+
+%!  check_priority(+Book, +Winner, +Loser) is det.
+%   Refuse overrides(Winner, Loser) if it goes against rank.
+check_priority(Book, Winner, Loser) :-
+    Book:about(Winner, _, Low, _, _, _),
+    Book:about(Loser, _, High, _, _, _),
+    (   High > Low
+    ->  refuse('~w (rank ~w) cannot override ~w (rank ~w): overrides may not go against rank',
+               [t(Winner), Low, t(Loser), High])
+    ;   true
+    ).

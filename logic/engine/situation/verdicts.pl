@@ -1,0 +1,129 @@
+:- module(normas_verdicts,
+          [ verdicts/3, violation_chances/2, shown/3, goal_instances/3, by_verdict/2 ]).
+
+/** <module> What can be reported about a situation, given all of its completions */
+
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(pairs)).
+:- use_module('../compile/book').
+:- use_module('../common/explain').
+:- use_module(formula).
+:- use_module('../load/goals').
+:- use_module('../common/limits').
+:- use_module('../timeline/outcomes').
+:- use_module(situation).
+:- use_module(solver).
+
+%!  by_verdict(+Findings, -Groups) is det.
+%   Groups are (Norm-Agent-Kind)-Findings pairs: completions are compared on those three.
+by_verdict(Findings, Groups) :-
+    map_list_to_pairs(verdict_key, Findings, Pairs),
+    keysort(Pairs, Sorted),
+    group_pairs_by_key(Sorted, Groups).
+
+verdict_key(finding(Kind, Norm, Agent, _, _, _, _), Norm-Agent-Kind).
+
+anywhere(Findings, Formula) :-
+    maplist(arg(6), Findings, Formulas),
+    any_of(Formulas, Formula).
+
+%!  violation_chances(+Findings, -Chances) is det.
+%   Chances are chance(Norm, Agent, Probability), for each violation that is possible.
+violation_chances(Findings, Chances) :-
+    by_verdict(Findings, Groups),
+    findall(chance(Norm, Agent, Probability),
+            ( member(Norm-Agent-violated-Group, Groups),
+              anywhere(Group, Formula),
+              probability(Formula, Probability)
+            ),
+            Chances).
+
+%!  verdicts(+Book, +Findings, -Verdicts) is det.
+%   Verdicts are verdict(Kind, Norm, Content, Terms, Unknowns, Reasons).
+verdicts(Book, Findings, Verdicts) :-
+    by_verdict(Findings, Groups),
+    findall(Verdict, ( member(Group, Groups), verdict(Book, Group, Verdict) ), Verdicts).
+
+verdict(Book, Norm-_-Kind-Findings, verdict(Reported, Norm, Content, Terms, Unknowns, Reasons)) :-
+    anywhere(Findings, Formula),
+    (   Formula == 1
+    ->  Reported = Kind,
+        Unknowns = [],
+        (   memberchk(finding(_, _, _, _, _, 1, _), Findings)
+        ->  member(Finding, Findings),
+            arg(6, Finding, 1),
+            Sharing = [Finding]
+        ;   Sharing = Findings
+        ),
+        certain_terms(Sharing, Terms),
+        account(Book, Sharing, Content, Reasons)
+    ;   Kind == violated,
+        Reported = undetermined,
+        Terms = [],
+        unknowns(Formula, Unknowns),
+        account(Book, Findings, Content, Grounds),
+        findall(Reason, doubt_reason(Formula, Unknowns, Reason), Doubts),
+        append(Grounds, Doubts, Reasons)
+    ).
+
+% The content is what the findings have in common.
+account(Book, [First|Others], Content, Reasons) :-
+    First = finding(Kind, Norm, _, Own, Item, _, _),
+    reasons(situation(Book), Norm, Kind, Own, Item, Reasons),
+    foldl(generalised, Others, Own, Content).
+
+generalised(Finding, Content0, Content) :-
+    arg(4, Finding, Other),
+    Content0 =.. [Name|As],
+    Other =.. [Name|Bs],
+    maplist(common, As, Bs, Shared),
+    Content =.. [Name|Shared].
+
+common(A, B, Shared) :-
+    (   A == B -> Shared = A ; true ).
+
+certain_terms(Findings, Terms) :-
+    findall(Pair, ( member(Finding, Findings), arg(7, Finding, Pairs), member(Pair, Pairs) ), All),
+    merged(All, Merged),
+    findall(Term, member(Term-1, Merged), Certain),
+    ordered_terms(Certain, Terms).
+
+unknowns(Formula, Terms) :-
+    doubts([Formula], Doubts),
+    findall(Term, ( member(Index, Doubts), doubt(Index, Term, _) ), Found),
+    sort(Found, Terms).
+
+doubt_reason(_, Unknowns, unknown(Term)) :-
+    member(Term, Unknowns).
+doubt_reason(Formula, _, too_many(Count, Most)) :-
+    doubts([Formula], Doubts),
+    length(Doubts, Count),
+    max_unknowns(Most),
+    Count > Most.
+
+%!  goal_instances(+Book, +Index-Goal, -Instances) is det.
+%   Instances are Source-Formula pairs, one for each solution of a goal to show.
+goal_instances(Book, Index-Goal, Instances) :-
+    goal_source(Goal, Source),
+    guarded(shown(Index), 65_536,
+            findall(Frozen-Formula,
+                    ( solve(situation(Book), Goal, Formula, _), frozen_copy(Source, Frozen) ),
+                    Pairs)),
+    merged(Pairs, Instances).
+
+%!  shown(+Book, +Goals, -Shown) is det.
+%   Shown are shown(Instance, Holds, Probability), where Holds is yes, no or unknown.
+shown(Book, Goals, Shown) :-
+    findall(shown(Instance, Holds, Probability),
+            ( nth0(Index, Goals, Goal),
+              goal_instances(Book, Index-Goal, Instances),
+              (   Instances == []
+              ->  goal_source(Goal, Instance),
+                  Formula = 0
+              ;   member(Instance-Formula, Instances)
+              ),
+              (   nth0(Formula, [no, yes], Holds) -> true ; Holds = unknown ),
+              probability(Formula, Probability)
+            ),
+            Shown).

@@ -1,0 +1,105 @@
+:- module(normas_events, [ gather_events/4, store_events/4, react/5 ]).
+
+/** <module> A step's events, in groups of one shape
+
+A group is Key-Events, where Key comes from event_key/2. Rules run over whole
+groups, so a norm about other events costs nothing.
+*/
+
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(pairs)).
+:- use_module('../compile/book').
+:- use_module('../compile/emitter').
+:- use_module('../common/limits').
+
+max_derived(1_000_000).
+
+%!  gather_events(+Book, +Given, +Echoes, -Groups) is det.
+%   Groups hold the caller's groups and the Echoes, closed under counts_as.
+gather_events(Book, Given, Echoes, Groups) :-
+    partition(echo_group, Given, Mixed, Plain),
+    pairs_values(Mixed, Lists),
+    append([Echoes|Lists], AllEchoes),
+    grouped(AllEchoes, EchoGroups),
+    append(Plain, EchoGroups, Base),
+    (   \+ Book:derives(_, _, _, _)
+    ->  Groups = Base
+    ;   setup_call_cleanup(trie_new(Seen), derive(Book, Base, Seen, 0, Derived), trie_destroy(Seen)),
+        grouped(Derived, More),
+        append(Base, More, Unmerged),
+        merged(Unmerged, Groups)
+    ).
+
+echo_group(Key-_) :-
+    functor(Key, Name, _),
+    ( Name == violated ; Name == fulfilled ),
+    !.
+
+grouped(Events, Groups) :-
+    map_list_to_pairs(frozen_key, Events, Pairs),
+    keysort(Pairs, Sorted),
+    group_pairs_by_key(Sorted, Frozen),
+    maplist(thawed, Frozen, Groups).
+
+frozen_key(Event, Key) :-
+    event_key(Event, Key),
+    numbervars(Key, 0, _).
+
+merged(Groups, Merged) :-
+    findall(Frozen-Index, ( nth1(Index, Groups, Key-_), frozen_copy(Key, Frozen) ), Pairs),
+    keysort(Pairs, Sorted),
+    group_pairs_by_key(Sorted, ByKey),
+    maplist(merge_group(Groups), ByKey, Merged).
+
+merge_group(Groups, Frozen-Indexes, Key-Events) :-
+    thawed(Frozen, Key),
+    maplist(group_events(Groups), Indexes, Lists),
+    append(Lists, Events).
+
+group_events(Groups, Index, Events) :-
+    nth1(Index, Groups, _-Events).
+
+derive(_, [], _, _, []) :- !.
+derive(Book, Groups, Seen, Depth, Derived) :-
+    react(Book, derive, Groups, Seen, Results),
+    pairs_values(Results, Lists),
+    append(Lists, New),
+    trie_property(Seen, value_count(Count)),
+    max_derived(Most),
+    (   ( Depth > 10_000 ; Depth > 20, Count > Most ), member(Rule-[_|_], Results)
+    ->  throw(rule_error(Rule, 'it goes on deriving new events for ever'))
+    ;   true
+    ),
+    grouped(New, Next),
+    Deeper is Depth + 1,
+    derive(Book, Next, Seen, Deeper, Rest),
+    append(New, Rest, Derived).
+
+%!  react(+Book, +Phase, +Groups, +Seen, -Results) is det.
+%   Run the rules of Phase that are in force. Results are Rule-Items pairs.
+%   Seen is `all`, or a trie of the items to leave out, which grows.
+react(Book, Phase, Groups, Seen, Results) :-
+    foldl(react_to(Book, Phase, Seen), Groups, Results, []).
+
+react_to(Book, Phase, Seen, Key-Events, Results, Rest) :-
+    findall(Rule, ( Book:reaction(Key, Phase, Rule), arg(1, Rule, Id), \+ Book:off(Id) ), Rules),
+    foldl(run_rule(Book, Seen, Events), Rules, Results, Rest).
+
+run_rule(Book, Seen, Events, Rule, [Rule-Items|Rest], Rest) :-
+    length(Events, Count),
+    guarded(Rule, Count, Book:scan(Rule, Events, Found)),
+    (   Seen == all -> Items = Found ; include(unseen(Seen), Found, Items) ).
+
+unseen(Seen, Item) :-
+    trie_insert(Seen, Item, true).
+
+%!  store_events(+Book, +Old, +Groups, -New) is det.
+%   Replace the Old stored events by those in Groups that some condition reads.
+store_events(Book, Old, Groups, New) :-
+    forall(( member(Event, Old), Book:stored(Event, Stored) ), retract(Book:Stored)),
+    findall(Event,
+            ( member(Key-Events, Groups), \+ \+ Book:recorded_event(Key), member(Event, Events) ),
+            Unsorted),
+    sort(Unsorted, New),
+    forall(( member(Event, New), Book:stored(Event, Stored) ), assertz(Book:Stored)).

@@ -1,0 +1,137 @@
+:- module(normas_input, [ step_input/3, learn_names/3, forget_names/1 ]).
+
+/** <module> A step's input, from Python's tables or from an example's list
+
+Looking a name up in Prolog's atom table costs more than judging it. So Python
+sends each name once, and from then on one character that stands for it.
+*/
+
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(pairs)).
+:- use_module('../load/language').
+
+:- dynamic has_loop/2.
+
+% The name at index 1 is U+E000, the first code point after the surrogates.
+code_offset(0xDFFF).
+
+%!  learn_names(+Monitor, +First, +Packed) is det.
+%   The names in Packed, each after a U+001F, have the indexes from First on.
+learn_names(Monitor, First, Packed) :-
+    atomic_list_concat([_|Names], '\x1F\', Packed),
+    length(Names, Count),
+    Needed is First + Count,
+    (   nb_current(Monitor, Old) -> true ; Old = names(none) ),
+    functor(Old, _, Capacity),
+    (   Needed > Capacity
+    ->  Old =.. Parts,
+        length(Spare, Needed),
+        maplist(=(none), Spare),
+        append(Parts, Spare, More),
+        Larger =.. More,
+        nb_setval(Monitor, Larger)
+    ;   true
+    ),
+    (   nb_current(Monitor, Table) -> foldl(learn_name(Table), Names, First, _) ; true ).
+
+learn_name(Table, Name, Index, Next) :-
+    nb_setarg(Index, Table, Name),
+    Next is Index + 1.
+
+%!  forget_names(+Monitor) is det.
+%   Free the names that Monitor has learned.
+forget_names(Monitor) :-
+    nb_delete(Monitor).
+
+%!  step_input(+Monitor, +Source, -Input) is det.
+%   Input is input(Groups, Stops, Starts, Names), for step/7. Source is one of
+%
+%     - tables(Tables, Newcomers, Codes): a table is [Mode, Name, Columns], and a
+%       column is a list or coded(Start, Count), which is a stretch of Codes
+%     - listed(Items): events, start(Fact), stop(Fact) and tick
+%     - an Input already
+step_input(Monitor, tables(Tables, Newcomers, Codes), input(Events, Stops, Starts, Names)) :-
+    maplist(table_group(Monitor, Codes), Tables, Groups),
+    by_mode(Groups, Events, Stops, Starts),
+    maplist(column(Monitor, Codes), Newcomers, Lists),
+    append(Lists, Names).
+step_input(_, listed(Items), input(Events, Stops, Starts, Names)) :-
+    findall(Mode-Name/Arity-Term,
+            ( listed_term(Items, Mode, Term), functor(Term, Name, Arity) ),
+            Pairs),
+    keysort(Pairs, Sorted),
+    group_pairs_by_key(Sorted, ByShape),
+    maplist(listed_group, ByShape, Groups),
+    by_mode(Groups, Events, Stops, Starts),
+    % The first argument of enact, repeal and an echo is a norm, and no agent.
+    findall(Agent,
+            ( listed_term(Items, _, Term), compound(Term), \+ built_in_event(Term), arg(1, Term, Agent) ),
+            Names).
+step_input(_, input(Events, Stops, Starts, Names), input(Events, Stops, Starts, Names)).
+
+table_group(Monitor, Codes, [Mode, Name, Columns], group(Mode, Key, Terms)) :-
+    maplist(column(Monitor, Codes), Columns, Cells),
+    length(Columns, Arity),
+    functor(Key, Name, Arity),
+    (   Cells == [] -> Terms = [Key] ; rows(Cells, Key, Terms) ).
+
+column(Monitor, Codes, Column, Cells) :-
+    (   Column = coded(Start, Count)
+    ->  sub_string(Codes, Start, Count, _, Stretch),
+        string_codes(Stretch, List),
+        nb_getval(Monitor, Table),
+        code_offset(Offset),
+        named(List, Offset, Table, Cells)
+    ;   Cells = Column
+    ).
+
+named([], _, _, []).
+named([Code|Codes], Offset, Table, [Name|Names]) :-
+    Index is Code - Offset,
+    arg(Index, Table, Found),
+    Name = Found,
+    named(Codes, Offset, Table, Names).
+
+% A loop written for one shape is four times as fast as one that uses functor/3 and arg/3.
+rows(Columns, Key, Terms) :-
+    functor(Key, Name, Arity),
+    atom_concat('rows of ', Name, Loop),
+    Call =.. [Loop|Columns],
+    (   has_loop(Name, Arity) -> true ; write_loop(Loop, Name, Arity) ),
+    call(Call, Terms).
+
+write_loop(Loop, Name, Arity) :-
+    length(Cells, Arity),
+    Term =.. [Name|Cells],
+    maplist(cell_column, Cells, Rests, Columns, Empties),
+    maplist(loop_head(Loop), [Empties, Columns, Rests], [[], [Term|Terms], Terms], [Done, Head, Next]),
+    assertz(Done),
+    assertz(( Head :- Next )),
+    assertz(has_loop(Name, Arity)).
+
+cell_column(Cell, Rest, [Cell|Rest], []).
+
+loop_head(Loop, Columns, Terms, Head) :-
+    append([Loop|Columns], [Terms], Parts),
+    Head =.. Parts.
+
+listed_term(Items, Mode, Term) :-
+    member(Item, Items),
+    Item \== tick,
+    (   Item =.. [Mode, Term], memberchk(Mode, [start, stop]) -> true ; Mode = event, Term = Item ).
+
+listed_group(Mode-Name/Arity-Terms, group(Mode, Key, Terms)) :-
+    functor(Key, Name, Arity).
+
+by_mode(Groups, Events, Stops, Starts) :-
+    convlist(event_group, Groups, Events),
+    maplist(terms_of(Groups), [stop, start], [Stops, Starts]).
+
+event_group(group(event, Key, Terms), Key-Terms).
+
+terms_of(Groups, Mode, Terms) :-
+    convlist(group_terms(Mode), Groups, Lists),
+    append(Lists, Terms).
+
+group_terms(Mode, group(Mode, _, Terms), Terms).

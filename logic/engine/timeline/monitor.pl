@@ -1,0 +1,226 @@
+:- module(normas_monitor,
+          [ open_monitor/3, close_monitor/1, advance/5, imagine/4, carry/2, set_carry/2,
+            release_names/1, recall/2, block_reasons/4, open_duty_list/2 ]).
+
+/** <module> A monitor: a private copy of a book, and the timeline that runs in it
+
+Every call is one transaction. What a step hands on is recorded only after it commits.
+*/
+
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module('../compile/book').
+:- use_module('../compile/compiler').
+:- use_module(duty_table).
+:- use_module(events).
+:- use_module('../common/explain').
+:- use_module('../situation/formula').
+:- use_module(input).
+:- use_module(timeline).
+:- use_module('../situation/world').
+
+:- dynamic record/3.
+
+% A call returns after this many busy steps of a gap, so that it can be interrupted.
+steps_per_call(2_000).
+max_imagined_steps(100_000).
+
+%!  open_monitor(+Book, +Goals, -Monitor) is det.
+%   Monitor stands before step 0, and follows Goals.
+open_monitor(Book, Goals, Monitor) :-
+    compile_book(Book),
+    copy_book(Book, Monitor),
+    forall(nth0(Index, Goals, Goal), compile_shown(Monitor, Index, Goal)),
+    open_table(Monitor),
+    first_carry(Carry),
+    set_carry(Monitor, Carry).
+
+%!  close_monitor(+Monitor) is det.
+%   Free all that Monitor holds.
+close_monitor(Monitor) :-
+    forall(retract(record(Monitor, _, Record)), erase(Record)),
+    close_table(Monitor),
+    forget_names(Monitor),
+    discard_book(Monitor).
+
+remember(Monitor, Slot, Term) :-
+    forall(retract(record(Monitor, Slot, Old)), erase(Old)),
+    recordz(Monitor, Term, Record),
+    assertz(record(Monitor, Slot, Record)).
+
+remembered(Monitor, Slot, Term) :-
+    once(record(Monitor, Slot, Record)),
+    instance(Record, Stored),
+    Term = Stored.
+
+%!  carry(+Monitor, -Carry) is det.
+%   Carry is what Monitor's last step handed on.
+carry(Monitor, Carry) :-
+    remembered(Monitor, carry, Carry).
+
+%!  set_carry(+Monitor, +Carry) is det.
+%   Go on from Carry, with no memory of the last step's events.
+set_carry(Monitor, Carry) :-
+    first_carry(Nothing),
+    remember(Monitor, carry, Carry),
+    remember(Monitor, before, Nothing),
+    remember(Monitor, source, listed([])).
+
+%!  release_names(+Monitor) is det.
+%   Forget the names that Monitor has learned, but not its last step's input.
+release_names(Monitor) :-
+    remembered(Monitor, source, Source),
+    step_input(Monitor, Source, Input),
+    remember(Monitor, source, Input),
+    forget_names(Monitor).
+
+%!  advance(+Monitor, +Step, +Source, +Explain, -Reports) is det.
+%   Run the busy steps before Step and then Step, or stop early in a long gap.
+%   Reports are report(Step, Tables, Shown), and the last is for the last step run.
+advance(Monitor, Step, Source, Explain, Reports) :-
+    carry(Monitor, Carry0),
+    steps_per_call(Budget),
+    transaction(run(plan(Monitor, Step, Source, Explain, keep), Budget, Carry0, Last, Reports)),
+    Last = Carry-heard(Given, Before),
+    (   Reports = [_]
+    ->  forall(retract(record(Monitor, before, Old)), erase(Old)),
+        once(retract(record(Monitor, carry, Record))),
+        assertz(record(Monitor, before, Record))
+    ;   remember(Monitor, before, Before)
+    ),
+    remember(Monitor, carry, Carry),
+    remember(Monitor, source, Given).
+
+%!  imagine(+Monitor, +Step, +Source, -Reports) is det.
+%   As advance/5, with reasons, and leaving Monitor as it was.
+imagine(Monitor, Step, Source, Reports) :-
+    carry(Monitor, Carry),
+    max_imagined_steps(Budget),
+    snapshot(run(plan(Monitor, Step, Source, true, undo), Budget, Carry, _, Reports)).
+
+run(Plan, Budget, Carry0, Last, [Report|Reports]) :-
+    Plan = plan(Monitor, Target, Source, Explain, Afterwards),
+    (   arg(1, Carry0, Previous), Previous + 1 < Target,
+        next_busy_step(Monitor, Carry0, Busy), Busy < Target
+    ->  Step = Busy,
+        Given = listed([])
+    ;   Step = Target,
+        Given = Source
+    ),
+    step_input(Monitor, Given, Input),
+    once(step(Monitor, Step, Input, Carry0, Carry, Opened, Changes)),
+    Heard = heard(Given, Carry0),
+    catch(( report(Monitor, Explain, Carry, Heard, Changes, Report),
+            (   ( Step =:= Target ; Budget =:= 1 )
+            ->  Last = Carry-Heard,
+                Reports = []
+            ;   Left is Budget - 1,
+                run(Plan, Left, Carry, Last, Reports)
+            )
+          ),
+          Error,
+          ( undo_step(Monitor, Carry, Opened), throw(Error) )),
+    (   Afterwards == undo -> undo_step(Monitor, Carry, Opened) ; true ).
+
+report(Monitor, Explain, Carry, Heard, Changes, report(Step, Tables, Shown)) :-
+    Carry = carry(Step, Blocks, _, _, _),
+    (   Explain == true, Blocks \== []
+    ->  recall(Monitor, Carry, Heard, World),
+        maplist(explained(World), Blocks, Reasons)
+    ;   same_length(Blocks, Reasons)
+    ),
+    maplist(as_table(Monitor), Blocks, Reasons, Tables),
+    findall(shown(Source, Holds),
+            ( member(change(shown(Index), Added, Removed), Changes),
+              ( member(Row, Removed), Holds = no ; member(Row, Added), Holds = yes ),
+              Monitor:view(shown(Index), Row, _, Source)
+            ),
+            Shown).
+
+% Contents cross the bridge as columns, which is several times faster than as terms.
+as_table(Monitor, block(Norm, Kind, Terms, Items), Reasons,
+         outcomes(Norm, Kind, Terms, Name, Columns, Reasons)) :-
+    (   Monitor:duty(Row, Norm, _, Content, _, _)
+    ->  true
+    ;   Items = [First|_],
+        functor(First, Name, Arity),
+        functor(Row, Name, Arity),
+        Content = Row
+    ),
+    Content =.. [Name|Arguments],
+    maplist(column(Row, Items), Arguments, Columns).
+
+column(Row, Rows, Argument, Column) :-
+    (   arg(Position, Row, Cell), Cell == Argument
+    ->  cells(Rows, Position, Column)
+    ;   findall(Argument, member(_, Rows), Column)
+    ).
+
+cells([], _, []).
+cells([Row|Rows], Position, [Cell|Cells]) :-
+    arg(Position, Row, Cell),
+    cells(Rows, Position, Cells).
+
+%!  recall(+Monitor, -World) is det.
+%   World is Monitor as it was in its last step.
+recall(Monitor, World) :-
+    carry(Monitor, Carry),
+    remembered(Monitor, source, Source),
+    remembered(Monitor, before, Before),
+    recall(Monitor, Carry, heard(Source, Before), World).
+
+recall(Monitor, carry(Step, Blocks, _, _, _), heard(Source, Before), recalled(Monitor, Step)) :-
+    reset_formulas,
+    clear_world,
+    nb_setval(normas_now, Step),
+    step_input(Monitor, Source, input(Given, _, _, _)),
+    findall(Echo, carried_echo(Monitor, Before, Echo), Echoes),
+    gather_events(Monitor, Given, Echoes, Groups),
+    findall(Event-1, ( member(_-Events, Groups), member(Event, Events) ), Pairs),
+    sort(Pairs, Happened),
+    set_possible(event, Happened),
+    findall(Norm-Duty-1,
+            ( member(block(Norm, _, _, Items), Blocks),
+              Monitor:contested(Norm),
+              member(Item, Items),
+              duty_instance(Monitor, Norm, Item, Duty),
+              \+ Monitor:suspended(Item)
+            ),
+            Closed),
+    set_duties(Closed).
+
+duty_instance(Monitor, Norm, Item, duty(Identity, Content, Opened, Deadline)) :-
+    Monitor:duty(Duty, Norm, Identity, Content, Opened, Deadline),
+    thawed(Item, Duty).
+
+explained(World, block(Norm, Kind, _, Items), Reasons) :-
+    maplist(item_reasons(World, Norm, Kind), Items, Reasons).
+
+item_reasons(World, Norm, Kind, Item, Reasons) :-
+    arg(1, World, Monitor),
+    (   duty_instance(Monitor, Norm, Item, Duty)
+    ->  arg(2, Duty, Content),
+        reasons(World, Norm, Kind, Content, Duty, Reasons)
+    ;   reasons(World, Norm, Kind, Item, standing, Reasons)
+    ).
+
+%!  block_reasons(+Monitor, +Step, +Index, -Reasons) is det.
+%   Reasons has a list for each outcome in a block, or stays unbound if Step is not the last.
+block_reasons(Monitor, Step, Index, Reasons) :-
+    (   carry(Monitor, carry(Step, Blocks, _, _, _)),
+        nth0(Index, Blocks, Block)
+    ->  recall(Monitor, World),
+        explained(World, Block, Reasons)
+    ;   true
+    ).
+
+%!  open_duty_list(+Monitor, -Duties) is det.
+%   Duties are open(Norm, Content, Opened, Deadline), sorted.
+open_duty_list(Monitor, Duties) :-
+    findall(open(Norm, Content, Opened, Deadline),
+            ( Monitor:duty(Duty, Norm, _, Content, Opened, Deadline),
+              Monitor:Duty,
+              numbervars(Content, 0, _)
+            ),
+            Found),
+    msort(Found, Duties).

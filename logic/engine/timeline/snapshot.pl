@@ -1,0 +1,144 @@
+:- module(normas_snapshot, [ state_items/3, restore_items/3, item_text/2, text_item/2 ]).
+
+/** <module> A monitor's state as plain terms, free of how it was compiled
+
+Version 1 of the snapshot format has these items:
+
+  - holds(Fact, End), where End is the step at which it stops, or `inf`
+  - agent(Name), in_force(Norm), not_in_force(Norm)
+  - duty(Norm, Identity, Opened, Deadline)
+  - counted(Owner, Values): a solution that held in the last step
+  - breach(Norm, Content, Kind): an episode that is going on
+  - echo(Event), effect(Change): what the last step hands to the next
+*/
+
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module('../compile/book').
+:- use_module(duties).
+:- use_module(facts).
+:- use_module(monitor).
+:- use_module('../load/reader').
+:- use_module('../load/refusal').
+:- use_module(timeline).
+
+%!  state_items(+Monitor, -Step, -Items) is det.
+%   Items, which are frozen, are Monitor's state after Step.
+state_items(Monitor, Step, Items) :-
+    carry(Monitor, Carry),
+    arg(1, Carry, Step),
+    findall(Item, ordered_item(Monitor, Item), Ordered),
+    findall(Item, unordered_item(Monitor, Carry, Item), Unordered),
+    sort(Unordered, Sorted),
+    append(Ordered, Sorted, Items).
+
+% Conditions meet facts and agents in this order, so it is part of the state.
+ordered_item(Monitor, holds(Fact, End)) :-
+    Monitor:declared(Fact, fact, _, _, _, _),
+    Monitor:stored(Fact, Stored),
+    Monitor:Stored,
+    term_hash(Fact, Hash),
+    (   Monitor:expiry(Hash, Fact, End) -> true ; End = inf ).
+ordered_item(Monitor, agent(Agent)) :-
+    Monitor:agent(Agent).
+
+unordered_item(Monitor, _, Item) :-
+    Monitor:about(Norm, _, _, Dormant, _, _),
+    (   Monitor:off(Norm)
+    ->  Dormant == false, Item = not_in_force(Norm)
+    ;   Dormant == true, Item = in_force(Norm)
+    ).
+unordered_item(Monitor, _, duty(Norm, Identity, Opened, Deadline)) :-
+    Monitor:duty(Duty, Norm, Identity, _, Opened, Deadline),
+    Monitor:Duty.
+unordered_item(Monitor, _, counted(Owner, Values)) :-
+    Monitor:view(Owner, Row, Values, _),
+    ( Owner = shown(_) ; Monitor:norm(Owner, _, duty, _, _) ),
+    Monitor:Row.
+unordered_item(Monitor, _, breach(Norm, Content, Kind)) :-
+    Monitor:breach(_, Norm, Content, Kind).
+unordered_item(Monitor, Carry, echo(Echo)) :-
+    carried_echo(Monitor, Carry, Echo).
+unordered_item(_, carry(_, _, _, Effects, _), effect(Effect)) :-
+    member(Effect, Effects).
+
+%!  restore_items(+Monitor, +Step, +Items) is det.
+%   Give the new Monitor this state, or refuse an item that does not fit its rules.
+restore_items(Monitor, Step, Items) :-
+    forall(member(Frozen, Items),
+           (   thawed(Frozen, Item),
+               catch(restore(Item, Monitor, Step), error(_, _), fail)
+           ->  true
+           ;   refuse('the state item ~w does not fit the rules', [t(Frozen)])
+           )),
+    findall(Echo, member(echo(Echo), Items), Echoes),
+    findall(Effect, member(effect(Effect), Items), Effects),
+    set_carry(Monitor, carry(Step, [], Echoes, Effects, [])).
+
+restore(holds(Fact, End), Monitor, Step) :-
+    ground_term(Monitor, fact, Fact),
+    later(Step, End),
+    Monitor:stored(Fact, Stored),
+    \+ Monitor:Stored,
+    assertz(Monitor:Stored),
+    set_expiry(Monitor, Fact, End).
+restore(agent(Agent), Monitor, _) :-
+    atomic(Agent),
+    meet_agents(Monitor, [Agent], _).
+restore(in_force(Norm), Monitor, _) :-
+    atom(Norm),
+    retract(Monitor:off(Norm)).
+restore(not_in_force(Norm), Monitor, _) :-
+    atom(Norm),
+    Monitor:about(Norm, _, _, false, _, _),
+    assertz(Monitor:off(Norm)).
+restore(duty(Norm, Identity, Opened, Deadline), Monitor, Step) :-
+    atom(Norm),
+    integer(Opened),
+    later(Step, Deadline),
+    Monitor:duty(Duty, Norm, Identity, _, Opened, Deadline),
+    ( ground(Duty) ; Monitor:irregular(Norm) ),
+    restore_duty(Monitor, Norm, Duty).
+restore(counted(Owner, Values), Monitor, _) :-
+    ground(Owner),
+    Monitor:view(Owner, Row, Values, _),
+    frozen_copy(Row, Frozen),
+    assertz(Monitor:Frozen).
+restore(breach(Norm, Content, Kind), Monitor, _) :-
+    ground(Norm-Content-Kind),
+    Monitor:view(Norm, _, _, Content),
+    term_hash(Norm-Content, Hash),
+    assertz(Monitor:breach(Hash, Norm, Content, Kind)).
+restore(echo(Echo), Monitor, _) :-
+    ground_term(Monitor, event, Echo).
+restore(effect(Effect), Monitor, _) :-
+    nonvar(Effect),
+    (   Effect = start(Fact, Steps)
+    ->  ground_term(Monitor, fact, Fact),
+        later(0, Steps)
+    ;   Effect = stop(Fact)
+    ->  nonvar(Fact),
+        event_kind(Monitor, Fact, fact)
+    ;   ( Effect = enact(Norm) ; Effect = repeal(Norm) ),
+        atom(Norm),
+        Monitor:about(Norm, _, _, _, _, _)
+    ).
+
+ground_term(Monitor, Kind, Term) :-
+    ground(Term),
+    event_kind(Monitor, Term, Kind).
+
+later(Step, End) :-
+    (   End == inf -> true ; integer(End), End > Step ).
+
+%!  item_text(+Item, -Text) is det.
+%   Text is Item in Prolog syntax.
+item_text(Item, Text) :-
+    format(atom(Text), '~W', [Item, [quoted(true), numbervars(true), ignore_ops(true)]]).
+
+%!  text_item(+Text, -Item) is det.
+%   Undo item_text/2, or refuse Text.
+text_item(Text, Item) :-
+    catch(read_goal(Text, Term, _), refused(Cause, _, _),
+          refuse('the state item ~q cannot be read: ~w', [Text, Cause])),
+    frozen_copy(Term, Item).

@@ -1,0 +1,1 @@
+"""Files as people save them, versioned formats and journals."""

@@ -1,0 +1,172 @@
+"""Read a table that is saved as JSON Lines or CSV."""
+
+import csv
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TextIO
+
+from normas.errors import NormasError
+from normas.storage.files import open_text
+
+Record = tuple[int, dict[str, Any]]
+
+MAX_LINE = 256 << 20
+_HEADER_WITHIN = 50
+_CHUNK_LINES = 2_000
+_SEPARATORS = ",;\t|"
+_TRUTHS = {"true": True, "yes": True, "y": True, "1": True, "1.0": True}
+_TRUTHS |= {"false": False, "no": False, "n": False, "0": False, "0.0": False}
+
+
+def read_records(path: Path, needed: Sequence[Sequence[str]]) -> Iterator[Record]:
+    """Yield each row's line number and fields, with field names in lower case.
+
+    Args:
+        path: The file.
+        needed: For each column that a CSV header must have, the names that it may go by.
+    """
+    with open_text(path) as stream:
+        rest = _lines(path, stream)
+        top = list(islice(rest, _HEADER_WITHIN))
+        lines = chain(top, rest)
+        first = next((line.lstrip() for line in top if not _is_filler(line)), None)
+        if first is None and len(top) < _HEADER_WITHIN:
+            return
+        if first and first.startswith("[") and first[1:].lstrip()[:1] in ("", "{", "]"):
+            yield from _json_array(path, "".join(lines))
+        elif path.suffix.lower() in (".jsonl", ".ndjson", ".json") or (first or "")[:1] == "{":
+            yield from _json_lines(path, lines)
+        else:
+            yield from _csv_rows(path, top, lines, needed)
+
+
+def truth_of(cell: object) -> bool | None:
+    """A yes or a no as people write it, or None if it is neither."""
+    return _TRUTHS.get(str(cell).strip().lower())
+
+
+def _lines(path: Path, stream: TextIO) -> Iterator[str]:
+    for number, line in enumerate(iter(partial(stream.readline, MAX_LINE + 1), ""), 1):
+        if len(line) > MAX_LINE:
+            raise NormasError(
+                f"{path}:{number}: the line is longer than the limit of {MAX_LINE >> 20} MB; "
+                "write one row on each line"
+            )
+        yield line
+
+
+def _is_filler(line: str) -> bool:
+    return not line.strip() or line.lstrip().startswith(("#", "//", "```"))
+
+
+def _field_name(name: str) -> str:
+    return name.strip().lower()
+
+
+def _fields(path: Path, line: int, value: object) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise NormasError(f"{path}:{line}: each row must be a JSON object, in curly brackets")
+    return {_field_name(name): field for name, field in value.items()}
+
+
+def _loads(path: Path, first_line: int, text: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as cause:
+        raise NormasError(
+            f"{path}:{first_line + cause.lineno - 1}: not valid JSON at column {cause.colno}: "
+            f"{cause.msg}; JSON Lines has one whole object on each line"
+        ) from None
+    except (RecursionError, ValueError):
+        raise NormasError(f"{path}:{first_line}: a value is too long or nested too deep") from None
+
+
+def _json_array(path: Path, text: str) -> Iterator[Record]:
+    for number, value in enumerate(_loads(path, 1, text), 1):
+        yield number, _fields(path, number, value)
+
+
+def _json_lines(path: Path, lines: Iterator[str]) -> Iterator[Record]:
+    start = 1
+    while chunk := list(islice(lines, _CHUNK_LINES)):
+        if rows := _clean_chunk(chunk):
+            yield from enumerate(rows, start)
+        else:
+            for number, line in enumerate(chunk, start):
+                if not _is_filler(line):
+                    yield number, _fields(path, number, _loads(path, number, line.rstrip()))
+        start += len(chunk)
+
+
+def _clean_chunk(lines: list[str]) -> list[dict[str, Any]]:
+    """Parse many lines in one call, which is three times as fast, if none needs any care."""
+    try:
+        rows: list[dict[str, Any]] = json.loads(f"[{','.join(lines)}]")
+    except (RecursionError, ValueError):
+        return []
+    clean = (
+        len(rows) == len(lines)
+        and set(map(type, rows)) == {dict}
+        and all(name == _field_name(name) for name in set(chain.from_iterable(rows)))
+    )
+    return rows if clean else []
+
+
+def _find_header(
+    path: Path, top: list[str], needed: Sequence[Sequence[str]]
+) -> tuple[int, str, list[str]]:
+    fewest, place = needed, 1
+    for index, line in enumerate(top):
+        for separator in _SEPARATORS:
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            header = [_field_name(cell) for cell in cells]
+            missing = [names for names in needed if set(names).isdisjoint(header)]
+            if len(missing) < len(fewest):
+                fewest, place = missing, index + 1
+            if not missing:
+                if twice := [name for name in header if name and header.count(name) > 1]:
+                    raise NormasError(f"{path}:{index + 1}: the column {twice[0]} appears twice")
+                return index, separator, header
+    wanted, lacking = (" and ".join(map(" or ".join, some)) for some in (needed, fewest))
+    nearest = f"; this row lacks {lacking}" if lacking != wanted else ""
+    raise NormasError(f"{path}:{place}: found no header row with the columns {wanted}{nearest}")
+
+
+def _csv_rows(
+    path: Path, top: list[str], lines: Iterable[str], needed: Sequence[Sequence[str]]
+) -> Iterator[Record]:
+    line = 1
+    try:
+        skipped, separator, header = _find_header(path, top, needed)
+        body = islice(lines, skipped + 1, None)
+        reader = csv.reader(body, delimiter=separator, skipinitialspace=True)
+        line = skipped + 2
+        for cells in reader:
+            if len(cells) > len(header):
+                cells = _rejoined(cells, separator)
+                if any(map(str.strip, cells[len(header) :])):
+                    raise NormasError(
+                        f"{path}:{line}: the row has more cells than the header; "
+                        f"put double quotes around a cell that holds {separator!r}"
+                    )
+            if "".join(cells).strip() not in ("", "```"):
+                yield line, dict(zip(header, cells, strict=False))
+            line = skipped + 2 + reader.line_num
+    except csv.Error as cause:
+        raise NormasError(f"{path}:{line}: not valid CSV: {cause}") from None
+
+
+def _rejoined(cells: list[str], separator: str) -> list[str]:
+    """Mend a term such as pay(ann, tea) that was typed without quotes around it."""
+    groups: list[list[str]] = []
+    depth = 0
+    for cell in cells:
+        if depth <= 0:
+            groups.append([])
+            depth = 0
+        groups[-1].append(cell)
+        depth += cell.count("(") - cell.count(")")
+    return list(map(separator.join, groups))
