@@ -69,7 +69,6 @@ def sweep(
             raise NormasError(f"{flags[0]} needs --model, to say which perceiver it is for")
     if csv:
         check_new(csv)
-    sys.path.append(str(Path.cwd()))  # for MODULE:CLASS
     with redirect_stdout(sys.stderr):  # a model's own prints are no results
         results = run(
             simulation,

@@ -6,12 +6,8 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from importlib import import_module
-from importlib.util import module_from_spec, spec_from_file_location
 from itertools import chain, product
 from math import prod
-from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import cloudpickle
@@ -20,7 +16,7 @@ import numpy as np
 from normas.errors import NormasError, suggestion
 from normas.experiments.sweeps.describing import fingerprint, label, source_hash
 from normas.experiments.sweeps.worker import Job, Task, made, seed_argument
-from normas.models.catalogue import MODELS, ready_model
+from normas.models.catalogue import MODELS, model_class
 from normas.models.policy import Policy
 from normas.models.simulation import Simulation
 from normas.models.town_scenes import ReadScenes
@@ -114,31 +110,6 @@ def make_plan(
     perceivers = [v for v in chain(fixed.values(), *levels.values()) if isinstance(v, Perceiver)]
     rules = {source.name: source.text for source in texts}
     return Plan(str(settings["model"]), jobs, columns, seeds, settings, rules, perceivers)
-
-
-def model_class(written: str) -> type:
-    """A ready model's name, FILE.py:CLASS or MODULE:CLASS."""
-    where, colon, name = written.rpartition(":")
-    if not colon:
-        return ready_model(written)
-    try:
-        module = _from_file(Path(where)) if where.endswith(".py") else import_module(where)
-    except Exception as cause:  # a user's module may raise anything
-        raise NormasError(f"{where}: cannot be imported: {type(cause).__name__}: {cause}") from None
-    classes = {key: value for key, value in vars(module).items() if isinstance(value, type)}
-    if name not in classes:
-        raise NormasError(f"{where}: it has no class {name}{suggestion(name, classes)}")
-    return classes[name]
-
-
-def _from_file(path: Path) -> ModuleType:
-    spec = spec_from_file_location(f"swept_{path.stem}", path.absolute())
-    assert spec is not None
-    assert spec.loader is not None
-    sys.modules[spec.name] = module = module_from_spec(spec)
-    sys.path.append(str(path.absolute().parent))  # so that it finds the modules beside it
-    spec.loader.exec_module(module)
-    return module
 
 
 def _levels(
