@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+import mesa
 import networkx as nx
 import numpy as np
 import pytest
@@ -45,6 +46,22 @@ def test_each_model_runs_from_the_command_line_and_repeats(cli, name):
     assert json.loads(Path("out/manifest.json").read_text())["simulation"] == name
     assert len(Path("out/series.csv").read_text().splitlines()) == model.steps + 2
     assert not model.series().equals(ready_model(name)(seed=4, **SMALL[name]).run().series())
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_no_seed_means_a_fresh_one_that_repeats_the_run(name):
+    first, second = (ready_model(name)(seed=None, **SMALL[name]).run() for _ in range(2))
+    assert first.run_seed != second.run_seed
+    assert (
+        ready_model(name)(seed=first.run_seed, **SMALL[name]).run().series().equals(first.series())
+    )
+
+
+def test_mesas_batch_run_gets_different_runs_and_their_seeds():
+    settings = {"seed": None, "agents": 20}
+    rows = mesa.batch_run(NamingGame, settings, iterations=3, display_progress=False)
+    assert len({row["seed"] for row in rows}) == 3
+    assert NamingGame(seed=rows[0]["seed"], agents=20).run().steps == rows[0]["Step"] + 1
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ class Commons(Simulation[CommonsParameters]):
 
     Args:
         norms: The quota and the sanctions: a rule set, a library name or a path.
-        seed: The same seed gives the same run. Mesa's `rng` may be given instead.
+        seed: The same seed gives the same run, and None a fresh one. Or give Mesa's `rng`.
         **parameters: See `docs/models.md`.
     """
 
@@ -59,7 +59,7 @@ class Commons(Simulation[CommonsParameters]):
         self,
         *,
         norms: Norms | str | os.PathLike[str] = "commons",
-        seed: int = 0,
+        seed: int | None = 0,
         rng: Any = None,
         **parameters: Any,
     ) -> None:

@@ -87,7 +87,7 @@ class Metanorms(Simulation[MetanormsParameters]):
 
     Args:
         norms: What is a violation, and who must punish: a rule set, a library name or a path.
-        seed: The same seed gives the same run. Mesa's `rng` may be given instead.
+        seed: The same seed gives the same run, and None a fresh one. Or give Mesa's `rng`.
         **parameters: See `docs/models.md`.
     """
 
@@ -99,7 +99,7 @@ class Metanorms(Simulation[MetanormsParameters]):
         self,
         *,
         norms: Norms | str | os.PathLike[str] = "metanorms",
-        seed: int = 0,
+        seed: int | None = 0,
         rng: Any = None,
         **parameters: Any,
     ) -> None:

@@ -44,7 +44,7 @@ class ModelPopulation(Simulation[ModelPopulationParameters]):
         policy: A `Policy`, or the path of one.
         live: A chat model to ask for each choice, so as to check the policy against it.
         live_options: For that model, as for `Policy.tabulate`.
-        seed: The same seed gives the same run. Mesa's `rng` may be given instead.
+        seed: The same seed gives the same run, and None a fresh one. Or give Mesa's `rng`.
         **parameters: See `docs/populations.md`.
     """
 
@@ -59,7 +59,7 @@ class ModelPopulation(Simulation[ModelPopulationParameters]):
         policy: Policy | str | os.PathLike[str] | None = None,
         live: str | Backend | None = None,
         live_options: Mapping[str, Any] | None = None,
-        seed: int = 0,
+        seed: int | None = 0,
         rng: Any = None,
         **parameters: Any,
     ) -> None:

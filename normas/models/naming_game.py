@@ -94,7 +94,7 @@ class NamingGame(Simulation[NamingGameParameters]):
 
     Args:
         graph: Any networkx graph, in place of `network` and `agents`. Speech follows its arrows.
-        seed: The same seed gives the same run. Mesa's `rng` may be given instead.
+        seed: The same seed gives the same run, and None a fresh one. Or give Mesa's `rng`.
         **parameters: See `docs/models.md`.
     """
 
@@ -106,7 +106,7 @@ class NamingGame(Simulation[NamingGameParameters]):
         self,
         *,
         graph: "nx.Graph[Any] | None" = None,
-        seed: int = 0,
+        seed: int | None = 0,
         rng: Any = None,
         **parameters: Any,
     ) -> None:

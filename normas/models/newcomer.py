@@ -68,7 +68,7 @@ class Newcomer(Simulation[NewcomerParameters]):
     Args:
         norms: The hidden norms: a rule set, a library name or a path.
         perceiver: The newcomer's: a perceiver, or the name of a model.
-        seed: The same seed gives the same run. Mesa's `rng` may be given instead.
+        seed: The same seed gives the same run, and None a fresh one. Or give Mesa's `rng`.
         **parameters: See `docs/learning.md`.
     """
 
@@ -82,7 +82,7 @@ class Newcomer(Simulation[NewcomerParameters]):
         *,
         norms: Norms | str | os.PathLike[str] = "everyday",
         perceiver: Perceiver | str = "oracle",
-        seed: int = 0,
+        seed: int | None = 0,
         rng: Any = None,
         **parameters: Any,
     ) -> None:

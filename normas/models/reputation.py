@@ -56,7 +56,7 @@ class IndirectReciprocity(Simulation[ReputationParameters]):
 
     Args:
         norms: The assessment rule: a rule set, a library name, a path, or eight letters G and B.
-        seed: The same seed gives the same run. Mesa's `rng` may be given instead.
+        seed: The same seed gives the same run, and None a fresh one. Or give Mesa's `rng`.
         **parameters: See `docs/models.md`.
     """
 
@@ -68,7 +68,7 @@ class IndirectReciprocity(Simulation[ReputationParameters]):
         self,
         *,
         norms: Norms | str | os.PathLike[str] = "assessment/simple_standing",
-        seed: int = 0,
+        seed: int | None = 0,
         rng: Any = None,
         **parameters: Any,
     ) -> None:

@@ -16,7 +16,11 @@ P = TypeVar("P", bound=Parameters)
 
 
 class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
-    """A Mesa model that stops by itself. Its `measures` are attributes, collected at each step."""
+    """A Mesa model that stops by itself. Its `measures` are attributes, collected at each step.
+
+    Attributes:
+        run_seed: The seed that repeats this run. With `seed=None` it is drawn afresh.
+    """
 
     name: ClassVar[str]
     measures: ClassVar[tuple[str, ...]]
@@ -24,17 +28,21 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
     parameter_class: type[P]
     norms: Norms | None = None
 
-    def __init__(self, seed: int, rng: Any, parameters: Mapping[str, Any]) -> None:
+    def __init__(self, seed: int | None, rng: Any, parameters: Mapping[str, Any]) -> None:
         self.parameters = self.parameter_class.checked(parameters)
         if isinstance(rng, np.random.Generator | np.random.BitGenerator | np.random.SeedSequence):
             rng = np.random.default_rng(rng).integers(2**32)
         seed = seed if rng is None else rng
+        reporters = {name: name for name in self.measures}
+        if seed is None:
+            seed = int(np.random.default_rng().integers(2**32))
+            reporters["seed"] = "run_seed"  # so that the rows of mesa.batch_run have it
         if not isinstance(seed, int | np.integer) or seed < 0:
             raise NormasError(f"a seed is a whole number from 0, not {seed!r}")
         self.run_seed = int(seed)
         super().__init__(rng=self.run_seed)
         self.random.seed(self.run_seed)  # Mesa's releases derive it from rng in different ways
-        self.datacollector = mesa.DataCollector({name: name for name in self.measures})
+        self.datacollector = mesa.DataCollector(reporters)
 
     def run(self) -> Self:
         """Run the remaining steps, and return the model."""
@@ -45,7 +53,7 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
     def series(self) -> pd.DataFrame:
         """The measures, with a row for the start and one for each step."""
         table: pd.DataFrame = self.datacollector.get_model_vars_dataframe()
-        return table.rename_axis("step").reset_index()
+        return table.drop(columns="seed", errors="ignore").rename_axis("step").reset_index()
 
     def files(self) -> Mapping[str, str]:
         """Further texts for a run's folder, by their names."""

@@ -58,7 +58,7 @@ class SocialLearning(Simulation[SocialLearningParameters]):
     """Everyone is paired in each step, with random roles.
 
     Args:
-        seed: The same seed gives the same run. Mesa's `rng` may be given instead.
+        seed: The same seed gives the same run, and None a fresh one. Or give Mesa's `rng`.
         **parameters: See `docs/models.md`.
     """
 
@@ -66,7 +66,7 @@ class SocialLearning(Simulation[SocialLearningParameters]):
     measures = ("consensus", "payoff")
     parameter_class = SocialLearningParameters
 
-    def __init__(self, *, seed: int = 0, rng: Any = None, **parameters: Any) -> None:
+    def __init__(self, *, seed: int | None = 0, rng: Any = None, **parameters: Any) -> None:
         super().__init__(seed, rng, parameters)
         self.drivers = [Driver(self) for _ in range(self.parameters.agents)]
         self.consensus, self.payoff = 0.0, float("nan")

@@ -32,7 +32,7 @@ class Town(Simulation[TownParameters]):
     Args:
         norms: A rule set, a library name or a path.
         perceiver: A perceiver, or the name of a model.
-        seed: The same seed gives the same run. Mesa's `rng` may be given instead.
+        seed: The same seed gives the same run, and None a fresh one. Or give Mesa's `rng`.
         **parameters: See `docs/town.md`.
     """
 
@@ -46,7 +46,7 @@ class Town(Simulation[TownParameters]):
         *,
         norms: Norms | str | os.PathLike[str] = "everyday",
         perceiver: Perceiver | str | ReadScenes = "local",
-        seed: int = 0,
+        seed: int | None = 0,
         rng: Any = None,
         **parameters: Any,
     ) -> None:
