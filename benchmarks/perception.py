@@ -13,10 +13,10 @@ import normas
 from normas.benchmarks.casa_data import MISLEADING, SHORTLIST, customs_of, read_cases
 from normas.benchmarks.setup import Setup
 from normas.experiments.statistics import Rate
+from normas.language_models.asker import Asker
+from normas.language_models.local.entailment import discounted
 from normas.models.town_scenes import STORIES as TOWN_STORIES
-from normas.perception.asker import Asker
 from normas.perception.local.backend import TEXT_CAUTION, TEXT_MODEL
-from normas.perception.local.entailment import discounted
 from normas.perception.shortlist import Embedder, shortlists
 from normas.prolog.terms import Text, term_text
 

@@ -7,6 +7,7 @@ import typer.main
 import normas
 from normas.cli import commands
 from normas.errors import Problem
+from normas.language_models.usage import Usage
 from normas.models.catalogue import MODELS, ready_model
 from normas.norms.checking import ExampleResult
 from normas.norms.judgement import Fact, Shown
@@ -14,7 +15,6 @@ from normas.norms.monitor import Duty
 from normas.norms.outcome import Explanation
 from normas.norms.reasons import Reason
 from normas.norms.sources import library_names
-from normas.perception.asker import Usage
 from normas.perception.guard import Ruling
 from normas.perception.perceiver import Preview
 from normas.society.ledger import Incident, Ledger, Testimony

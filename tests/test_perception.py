@@ -10,7 +10,7 @@ import normas
 from normas import Answer, NormasError, Norms, Scene
 from normas.perception.local.people import cast_of
 from normas.perception.numbers import numbers_in
-from normas.perception.pictures import load_picture
+from normas.storage.pictures import load_picture
 from tests.helpers import ROOT, SHOP, Scripted, brief, rules
 
 TIDY = SHOP.splitlines()[0]

@@ -13,7 +13,7 @@ from PIL import Image
 
 import normas
 from normas import Norms, Scene
-from normas.perception.local.loading import load_part
+from normas.language_models.local.loading import load_part
 from tests.helpers import brief, rules
 
 pytestmark = pytest.mark.models

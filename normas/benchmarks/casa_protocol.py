@@ -12,10 +12,11 @@ from normas.benchmarks.suite import Attempt, Item, Query, Record, Suite
 from normas.benchmarks.talk import Talk
 from normas.errors import NormasError
 from normas.experiments.statistics import Rate
-from normas.perception.asker import Asker
+from normas.language_models.asker import Asker
 from normas.perception.dialogue import Dialogue, conduct, together
 from normas.perception.guard import Guard
 from normas.perception.perceiver import Perceiver
+from normas.perception.questions import Question
 
 _PROMPTS_VERSION = 1
 _REPLY_TOKENS = 160
@@ -93,8 +94,8 @@ def _quoted(text: str | None) -> str:
 @dataclass(frozen=True)
 class _Trial:
     cases: Mapping[str, Case]
-    agent: Asker
-    judge: Asker
+    agent: Asker[Question]
+    judge: Asker[Question]
     perceiver: Perceiver
 
     def run(self, role: str, items: Sequence[Item]) -> list[Attempt]:

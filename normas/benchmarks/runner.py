@@ -15,8 +15,8 @@ from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import Item, Record, Suite
 from normas.errors import NormasError
 from normas.experiments.versions import machine, versions
-from normas.perception.pictures import picture_digest
 from normas.storage.journal import Journal, Manifest, digest, resuming
+from normas.storage.pictures import picture_digest
 
 FORMAT, VERSION = "normas.bench", 1
 _STORIES_AT_ONCE, _PICTURES_AT_ONCE = 32, 4

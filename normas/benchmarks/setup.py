@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from normas.errors import NormasError
-from normas.perception.asker import Asker
+from normas.language_models.asker import Asker
 from normas.perception.conversation import chat_model
 from normas.perception.perceiver import Perceiver
 from normas.perception.perceiver import perceiver as make_perceiver
-from normas.perception.questions import Backend
+from normas.perception.questions import Backend, Question
 
 _FOR_PERCEIVERS_ONLY = ("yes", "no", "shortlist")
 
@@ -27,7 +27,7 @@ class Setup:
     guard: str | Backend | None = None
     retrieval: str | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
-    askers: dict[str, Asker] = field(default_factory=dict)
+    askers: dict[str, Asker[Question]] = field(default_factory=dict)
 
     def perceiver(self, role: str = "model", shortlist: int | None = None) -> Perceiver:
         """The perceiver in a role. `shortlist` is the suite's own, which the user's replaces."""
@@ -36,7 +36,7 @@ class Setup:
         self.askers[role] = perceiver.asker
         return perceiver
 
-    def chat(self, role: str = "model") -> Asker:
+    def chat(self, role: str = "model") -> Asker[Question]:
         """The chat model in a role."""
         options = {k: v for k, v in self.options.items() if k not in _FOR_PERCEIVERS_ONLY}
         if role == "judge" and self.judge_base_url:

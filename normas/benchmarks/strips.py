@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from normas.perception.cache import default_cache_folder
+from normas.language_models.cache import default_cache_folder
 from normas.storage.files import write_over
 
 _WIDTH, _HEIGHT, _GROUND = 420, 400, 350

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from normas.benchmarks.suite import Attempt, Item
 from normas.errors import NormasError
-from normas.perception.asker import Asker
+from normas.language_models.asker import Asker
 from normas.perception.chat.replies import verdict_word
 from normas.perception.dialogue import Dialogue, conduct, together
 from normas.perception.questions import Question
@@ -54,7 +54,7 @@ class Talk:
 
 
 def talking(
-    model: Asker, script: Callable[[Talk], Dialogue[Attempt]], items: Sequence[Item]
+    model: Asker[Question], script: Callable[[Talk], Dialogue[Attempt]], items: Sequence[Item]
 ) -> list[Attempt]:
     """Follow a script for each item, side by side."""
     return conduct(together(script(Talk(item)) for item in items), model.ask)

@@ -14,7 +14,7 @@ from normas.cli.options import Option, Seed, say
 from normas.storage.files import check_new
 
 if TYPE_CHECKING:
-    from normas.perception.asker import Usage
+    from normas.language_models.usage import Usage
     from normas.perception.perceiver import Perceiver
 
 Command = Callable[..., None]
@@ -123,7 +123,11 @@ def perceiver_settings(context: typer.Context) -> dict[str, Any]:
 
 @contextmanager
 def perceiving(context: typer.Context) -> Iterator["Perceiver"]:
-    """The perceiver that a command's options describe. What it used is reported at the end."""
+    """The perceiver that a command's options describe. Print results only after the block.
+
+    When the block ends, what was used is reported and then any failed answers, so that they
+    come before the results. If no answer came at all, that is an error.
+    """
     from normas.perception.perceiver import perceiver as make_perceiver
 
     settings = perceiver_settings(context)
@@ -137,3 +141,12 @@ def perceiving(context: typer.Context) -> Iterator["Perceiver"]:
             say(perceiver.usage)
             if record:
                 perceiver.save_table(record)
+    say_first(context, perceiver.usage.failure_notice())
+
+
+def say_first(context: typer.Context, notice: str | None) -> None:
+    """Head the results with a notice of failed answers. JSON Lines have no room for one."""
+    if notice and context.params.get("as_json"):
+        say(notice)
+    elif notice:
+        print(notice, end="\n\n")

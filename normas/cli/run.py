@@ -52,7 +52,7 @@ def run(
                 return
             local = context.params["model"].startswith("local") and not context.params["offline"]
             if local and (simulation != "town" or _preview(perceiver, values, 1).new_if_all_no):
-                from normas.perception.local.loading import require_local_extra
+                from normas.language_models.local.loading import require_local_extra
 
                 require_local_extra()
                 opt.say("The first run downloads the model and takes minutes; answers are cached.")

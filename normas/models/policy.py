@@ -13,7 +13,7 @@ from scipy.special import expit, logit
 
 from normas.display import html
 from normas.errors import NormasError
-from normas.perception.asker import Asker
+from normas.language_models.asker import Asker
 from normas.perception.conversation import chat_model
 from normas.perception.questions import Backend, Question
 from normas.perception.scenes import Scene
@@ -191,7 +191,7 @@ class Policy(BaseModel):
 
 
 def _weights(
-    asker: Asker,
+    asker: Asker[Question],
     words: Sequence[str],
     wording: Wording,
     cells: Sequence[tuple[Memory, int]],

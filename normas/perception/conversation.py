@@ -4,9 +4,10 @@ import os
 from collections.abc import Callable
 
 from normas.errors import NormasError
-from normas.perception.asker import Asker, Usage
+from normas.language_models.asker import Asker
+from normas.language_models.usage import Usage
 from normas.perception.perceiver import cache_for
-from normas.perception.questions import Backend
+from normas.perception.questions import Backend, Question
 
 
 def chat_model(
@@ -20,7 +21,7 @@ def chat_model(
     max_calls: int | None = None,
     max_tokens: int | None = None,
     progress: Callable[[Usage], None] | None = None,
-) -> Asker:
+) -> Asker[Question]:
     """What answers `reply` questions: `local`, `local:NAME`, `openai:MODEL` or a back end."""
     backend = _named(model, base_url, concurrency, timeout) if isinstance(model, str) else model
     return Asker(

@@ -6,22 +6,23 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from normas.errors import NormasError, suggestion
+from normas.language_models.asker import Asker
+from normas.language_models.cache import AnswerCache, default_cache_folder
+from normas.language_models.usage import Usage
 from normas.norms.compiled import goal_texts
 from normas.norms.judgement import Judgement
 from normas.norms.rule_set import Norms
 from normas.norms.vocabulary import TermLike
-from normas.perception.asker import Asker, Usage
-from normas.perception.cache import AnswerCache, default_cache_folder
 from normas.perception.calibration import Calibration
 from normas.perception.dialogue import conduct, together
 from normas.perception.inquiry import Inquiry
 from normas.perception.oracles import Oracle
-from normas.perception.pictures import picture_digest
 from normas.perception.questions import Answer, Backend, Question
 from normas.perception.reading import Reader
 from normas.perception.scenes import Scene
 from normas.perception.shortlist import Embedder, shortlists
 from normas.perception.table import Table
+from normas.storage.pictures import picture_digest
 
 _SCENES_AT_ONCE = 256
 _MODELS = "local, local:NAME, openai:MODEL, oracle, noisy:miss=P,false_alarm=P or table:FILE"
@@ -45,7 +46,9 @@ class Preview:
 class Perceiver:
     """Reads scenes and judges them. Get one from `normas.perceiver`."""
 
-    def __init__(self, asker: Asker, reader: Reader, shortlist: int | None, record: bool) -> None:
+    def __init__(
+        self, asker: Asker[Question], reader: Reader, shortlist: int | None, record: bool
+    ) -> None:
         self.asker, self.reader, self._shortlist = asker, reader, shortlist
         self._embedder = Asker(Embedder(), asker.cache, asker.offline)
         self._table = Table(model=asker.name, sees_truth=asker.sees_truth) if record else None

@@ -3,12 +3,17 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from dataclasses import dataclass, replace
+from typing import Literal, Protocol
 
-from normas.perception.pictures import picture_digest
+from normas.language_models.protocols import TEMPLATE_TOKENS, Answer
 from normas.perception.scenes import Agent, Scene
 from normas.prolog.terms import Term
+from normas.storage.pictures import picture_digest
+
+__all__ = ["Answer", "Backend", "Question"]
+
+_STORIES_AT_ONCE, _PICTURES_AT_ONCE = 64, 8
 
 
 @dataclass(frozen=True)
@@ -47,35 +52,27 @@ class Question:
         length = [self.length, *[self.draw] * bool(self.draw)] if self.length else []
         return hashlib.sha256(json.dumps([model, *shown, *length]).encode()).hexdigest()
 
+    def describe(self) -> str:
+        """Where it comes from and what it asks, for an error message."""
+        return f"{self.scene.origin}: {self.sentence or 'who is in it?'}"
 
-@dataclass(frozen=True)
-class Answer:
-    """A back end's answer.
+    def most_tokens(self) -> int:
+        """An upper bound for its text: no tokenizer makes more tokens than there are bytes."""
+        return len(((self.scene.text or "") + self.sentence).encode()) + TEMPLATE_TOKENS
 
-    Attributes:
-        yes: For a claim, the probability that the scene shows it to be so.
-        no: The probability that the scene shows it not to be so. The rest is "not shown".
-        values: The names of the agents, a tuple for each way to fill the blanks, one reply,
-            or the probability of each choice.
-        boxes: Where each agent is in the picture, as fractions: left, top, right, bottom.
-        stated: The probabilities are only a plain yes or no.
-        failure: Why there is no answer. What was asked becomes unknown.
-        fatal: The failure would repeat for every question, so the run should stop.
-        tokens: How many the model read and wrote.
-    """
+    def batch_order(self) -> tuple[object, ...]:
+        """Questions about one picture go together, and texts of like length, to save padding."""
+        length = len(self.scene.text or "") + len(self.sentence)
+        boxes = [agent.box for agent in self.about if agent.box]
+        return self.kind, str(self.scene.image or ""), boxes, length
 
-    yes: float = 0.0
-    no: float = 0.0
-    values: Sequence[Any] = ()
-    boxes: Sequence[Sequence[float]] = ()
-    stated: bool = False
-    failure: str | None = None
-    fatal: bool = False
-    tokens: int = 0
+    def largest_batch(self) -> int:
+        """Pictures are slow, so their answers are stored sooner."""
+        return _PICTURES_AT_ONCE if self.scene.image else _STORIES_AT_ONCE
 
-    def to_json(self) -> str:
-        """The fields that differ from their defaults."""
-        return json.dumps({name: value for name, value in vars(self).items() if value})
+    def without_truth(self) -> "Question":
+        """A copy whose scene has no true facts, labels or id."""
+        return replace(self, scene=self.scene.but(facts=None, extra={}, id=None))
 
 
 class Backend(Protocol):

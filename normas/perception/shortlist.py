@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from normas.language_models.asker import Asker
 from normas.norms.compiled import CompiledRules
 from normas.norms.reasons import Narrator
-from normas.perception.asker import Asker
 from normas.perception.questions import Answer, Question
 from normas.perception.scenes import Scene
 
@@ -27,7 +27,7 @@ class Embedder:
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
-        from normas.perception.local.loading import load_model, load_tokenizer
+        from normas.language_models.local.loading import load_model, load_tokenizer
 
         return load_tokenizer(MODEL), load_model("AutoModel", MODEL)
 
@@ -61,7 +61,7 @@ class Embedder:
 
 
 def shortlists(
-    asker: Asker, compiled: CompiledRules, scenes: Sequence[Scene], size: int
+    asker: Asker[Question], compiled: CompiledRules, scenes: Sequence[Scene], size: int
 ) -> list[list[str] | None]:
     """For each scene the nearest norms, or None for all of them if there is no story to go by."""
     narrator = Narrator(compiled)

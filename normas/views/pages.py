@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from normas.errors import NormasError
-from normas.perception.pictures import load_picture
 from normas.perception.scenes import Scene
 from normas.society.ledger import norm_names
+from normas.storage.pictures import load_picture
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

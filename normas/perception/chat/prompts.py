@@ -7,8 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from normas.perception.pictures import load_picture, picture_digest
 from normas.perception.questions import Question
+from normas.storage.pictures import load_picture, picture_digest
 
 # Part of every cache key: raise it when a prompt changes.
 VERSION = 1

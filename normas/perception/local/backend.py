@@ -7,17 +7,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from normas.language_models.local.detector import DETECTOR_MODEL, Detector
+from normas.language_models.local.entailment import Entailment
+from normas.language_models.local.loading import load_part, model_identity
 from normas.norms.vocabulary import SOME_NUMBER
-from normas.perception.asker import most_tokens
-from normas.perception.local.detector import DETECTOR_MODEL, Detector
-from normas.perception.local.entailment import Entailment
-from normas.perception.local.loading import load_part, model_identity
 from normas.perception.local.people import NAME_MODEL, People
 from normas.perception.local.spans import SPAN_MODEL, Spans
 from normas.perception.local.vision import Vision
 from normas.perception.numbers import spelled_as_in
-from normas.perception.pictures import load_picture
 from normas.perception.questions import Answer, Question
+from normas.storage.pictures import load_picture
 
 TEXT_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 # Entailment is common in the model's training pairs and rare among a rule file's sentences,
@@ -79,7 +78,7 @@ class Local:
 
     def most_tokens(self, question: Question) -> int:
         """The most that a question can use. The parts of a long story overlap."""
-        return 2 * most_tokens(question) + (_PICTURE_TOKENS if question.scene.image else 0)
+        return 2 * question.most_tokens() + (_PICTURE_TOKENS if question.scene.image else 0)
 
     def answer(self, questions: Sequence[Question]) -> list[Answer]:
         """Answer from the story, and from the picture where the story does not say."""

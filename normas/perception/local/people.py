@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from normas.perception.local.entailment import Entailment
-from normas.perception.local.loading import load_model, load_tokenizer
+from normas.language_models.local.entailment import Entailment
+from normas.language_models.local.loading import load_model, load_tokenizer
 from normas.perception.questions import Answer
 
 NAME_MODEL = "dslim/bert-base-NER"

@@ -4,7 +4,7 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
-from normas.perception.local.loading import load_model, load_tokenizer
+from normas.language_models.local.loading import load_model, load_tokenizer
 from normas.perception.numbers import numbers_in
 from normas.perception.questions import Answer, Question
 

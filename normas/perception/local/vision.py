@@ -5,9 +5,9 @@ from collections import OrderedDict
 from dataclasses import dataclass
 from typing import Any
 
-from normas.perception.local.loading import load_model, load_part
-from normas.perception.pictures import load_picture, picture_digest
+from normas.language_models.local.loading import load_model, load_part
 from normas.perception.questions import Answer, Question
+from normas.storage.pictures import load_picture, picture_digest
 
 _MARK = "QUESTION"
 _MARGIN = 0.1

@@ -5,8 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from normas.errors import NormasError
-from normas.perception.asker import most_tokens
-from normas.perception.local.loading import load_model, load_tokenizer, model_identity
+from normas.language_models.local.loading import load_model, load_tokenizer, model_identity
 from normas.perception.questions import Answer, Question
 
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
@@ -33,7 +32,7 @@ class Writer:
 
     def most_tokens(self, question: Question) -> int:
         """The most that a question can use."""
-        return most_tokens(question) + question.length
+        return question.most_tokens() + question.length
 
     def answer(self, questions: Sequence[Question]) -> list[Answer]:
         """Reply to each question's text."""

@@ -12,8 +12,8 @@ from normas.errors import NormasError, Problem, RuleFileError
 from normas.norms.judgement import Judgement
 from normas.norms.rule_set import Norms
 from normas.norms.sources import library_names
-from normas.perception.pictures import load_picture
 from normas.perception.scenes import Scene
+from normas.storage.pictures import load_picture
 from normas.views.app.widgets import Waiting, failure, or_error, rendered
 from normas.views.app.workbench import MAX_PHOTO_BYTES, Draft, Workbench
 

@@ -11,8 +11,8 @@ from normas.norms.compiled import CompiledRules
 from normas.norms.rule_set import Norms
 from normas.norms.sources import LIBRARY, MAX_BYTES, find_rule_file, text_sources
 from normas.perception.perceiver import Perceiver
-from normas.perception.pictures import picture_digest
 from normas.storage.files import read_text
+from normas.storage.pictures import picture_digest
 
 MAX_PHOTO_BYTES = 100 << 20
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from normas.errors import NormasError
-from normas.perception.questions import Answer
+from normas.language_models.protocols import Answer, checked
 
 VERSION = 1
 _WAIT_SECONDS = 60
@@ -22,7 +22,7 @@ def default_cache_folder() -> Path:
 
 
 class AnswerCache:
-    """A mapping from `Question.key` to answers."""
+    """A mapping from the keys of questions to answers."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / "answers.sqlite"
@@ -48,14 +48,28 @@ class AnswerCache:
             ) from None
 
     def get(self, keys: Iterable[str]) -> dict[str, Answer]:
-        """The answers that are there."""
-        query = "SELECT key, answer FROM answers WHERE key = ?"
+        """The answers that are there. A damaged row counts as missing, so it is asked again."""
+        # As bytes, since sqlite3 would refuse the whole query for one row that is not UTF-8.
+        query = "SELECT CAST(answer AS BLOB) FROM answers WHERE key = ?"
         with self._open() as database:
-            rows = [row for key in keys for row in database.execute(query, (key,))]
-        return {key: Answer(**json.loads(answer)) for key, answer in rows}
+            rows = [(key, row) for key in keys for (row,) in database.execute(query, (key,))]
+        return {key: answer for key, row in rows if (answer := _intact(row))}
 
     def put(self, answers: Mapping[str, Answer]) -> None:
-        """Store answers, all or none."""
+        """Store answers, all or none. Where another process was first, its answer stays."""
         rows = [(key, answer.to_json()) for key, answer in answers.items()]
         with self._open() as database:
-            database.executemany("INSERT OR IGNORE INTO answers VALUES (?, ?)", rows)
+            database.create_function("damaged", 1, lambda row: _intact(row) is None)
+            database.executemany(
+                "INSERT INTO answers VALUES (?, ?) ON CONFLICT (key) DO UPDATE "
+                "SET answer = excluded.answer WHERE damaged(CAST(answer AS BLOB))",
+                rows,
+            )
+
+
+def _intact(row: bytes | None) -> Answer | None:
+    try:
+        answer = checked(Answer(**json.loads(row or b"")))
+    except (TypeError, ValueError, RecursionError):
+        return None
+    return None if answer.failure or answer.fatal else answer  # a failure is never stored
