@@ -1,9 +1,17 @@
 """A rule set's norms, effects and constitutive rules as data: what each speaks of and reads."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from normas.prolog.terms import Term
+
+Signature: TypeAlias = tuple[str, int]
+
+
+def signature(term: Term) -> Signature:
+    """A term's name and arity."""
+    return term[0], len(term) - 1
 
 
 @dataclass(frozen=True)
@@ -17,6 +25,7 @@ class Rule:
         trigger: The event that sets it off, or None.
         lasts: Whether it bears on later steps, as an effect or a duty with a deadline does.
         reads: The terms in its conditions and their helpers, `now`, `agent` and `aggregate` too.
+        foreign: Those of them, and the trigger, that may be about someone other than its agent.
     """
 
     statement: str
@@ -29,11 +38,18 @@ class Rule:
     sanctions: tuple[Any, ...]
     rewards: tuple[Any, ...]
     reads: tuple[Term, ...]
+    foreign: tuple[Term, ...]
+
+    @property
+    def mentions(self) -> frozenset[Signature]:
+        """The names and arities of its head, its trigger and all that it reads."""
+        terms = [self.head, *self.reads, *([self.trigger] if self.trigger else [])]
+        return frozenset(map(signature, terms))
 
     @classmethod
     def from_engine(cls, row: Term, place: tuple[str, int]) -> "Rule":
         """Build one from a `rule` term of the engine's outline."""
-        _, statement, norm, _, head, trigger, lasts, sanctions, rewards, reads = row
+        _, statement, norm, _, head, trigger, lasts, sanctions, rewards, reads, foreign = row
         return cls(
             statement,
             norm or None,
@@ -44,7 +60,20 @@ class Rule:
             tuple(sanctions),
             tuple(rewards),
             tuple(map(_as_term, reads)),
+            tuple(map(_as_term, foreign)),
         )
+
+
+def has_memory(rules: Iterable[Rule]) -> bool:
+    """Whether one step can bear on another, by an effect, a deadline, an enactment or the clock."""
+    return any(
+        rule.lasts or rule.mentions & {("now", 1), ("enact", 1), ("repeal", 1)} for rule in rules
+    )
+
+
+def lasting_facts(rules: Iterable[Rule]) -> frozenset[Signature]:
+    """The facts that a `starts` clause can make hold."""
+    return frozenset(signature(rule.head) for rule in rules if rule.statement == "starts")
 
 
 def _as_term(value: Term | str) -> Term:

@@ -7,28 +7,37 @@ from typing import Any
 from normas.errors import NormasError
 from normas.norms.compiled import CompiledRules
 from normas.norms.judgement import Fact, Judgement, judge_situation
+from normas.norms.outline import Signature
 from normas.norms.reasons import Narrator
-from normas.norms.situation import Situation
+from normas.norms.situation import Doubt, Situation
 from normas.norms.vocabulary import checked_argument
 from normas.perception.dialogue import Dialogue, together
 from normas.perception.questions import Answer, Question
 from normas.perception.reading import MAX_PHRASE, Reader, Reading
 from normas.perception.scenes import MAX_AGENTS, Agent, Scene
-from normas.perception.topics import Topic, find_topics, named_agents, stated_terms
+from normas.perception.topics import Topic, find_topics, named_agents, stated_terms, topics_of
 from normas.prolog.terms import Term
 from normas.prolog.wire import compound
 
 _UNSEEN = Agent("someone", "someone")
+_STRANGER = Agent("a stranger", "a stranger")
 
 
 @dataclass(frozen=True)
 class Inquiry:
-    """What to judge scenes by. With `first_only`, only the first agent's violations are sought."""
+    """What to judge scenes by.
+
+    Attributes:
+        show: Goals whose solutions are wanted too.
+        first_only: Only the first agent's violations are sought.
+        outside: What may be so though no scene shows it, as a record or a stranger's act may.
+    """
 
     compiled: CompiledRules
     reader: Reader
     show: Sequence[str] = ()
     first_only: bool = False
+    outside: frozenset[Signature] = frozenset()
 
     def check(self, scene: Scene) -> None:
         """Refuse a scene's own terms before any model is asked about any scene."""
@@ -52,7 +61,12 @@ class Inquiry:
 
     def judge(self, scene: Scene, norms: Sequence[str] | None = None) -> Dialogue[Judgement]:
         """Judge a scene by all the norms, or by those listed."""
-        vocabulary = self.compiled.vocabulary
+        scene, agents, opening = yield from self.cast(scene)
+        given, readings, unasked = yield from self.gather(scene, agents, opening, norms)
+        return self._conclude(scene, agents, given, readings, unasked, norms)
+
+    def cast(self, scene: Scene) -> Dialogue[tuple[Scene, list[Agent], Reading]]:
+        """The scene as it is to be read, its agents, and the reading that found them."""
         scene = self.with_truth(scene) if self.reader.sees_truth else scene
         opening = Reading()
         agents = list(scene.agents)
@@ -60,21 +74,38 @@ class Inquiry:
             (answer,) = yield [Question("agents", scene)]
             opening.questions = 1
             agents = _found_agents(answer, opening)
+        return scene, agents, opening
+
+    def gather(
+        self,
+        scene: Scene,
+        agents: list[Agent],
+        opening: Reading,
+        norms: Sequence[str] | None = None,
+    ) -> Dialogue[tuple[list[Term], list[Reading], list[Topic]]]:
+        """Ask until nothing is open. Return what is given, what was read, and what was not."""
+        vocabulary = self.compiled.vocabulary
         given = stated_terms(vocabulary, scene.given, agents)
-        if (
-            self.reader.sees_truth
-        ):  # true facts may name someone whom no sentence can be asked about
+        if self.reader.sees_truth:  # true facts may name someone whom no sentence can be about
             given += _beyond_asking(self.compiled, scene, agents)
         unasked = find_topics(vocabulary, agents, given)
         if opening.failures:
             opening.doubts, unasked = [topic.doubt() for topic in unasked], []
             opening.weighed = opening.doubts
         ids = [agent.id for agent in agents]
-        readings = [opening]
-        while wanted := self._next(_situation(given, readings, ids), unasked, norms):
+        readings, unseen = [opening], Reading(doubts=self._outside_doubts(agents))
+        while wanted := self._next(_situation(given, [*readings, unseen], ids), unasked, norms):
             readings += yield from together(self.reader.read(scene, unasked[i]) for i in wanted)
             unasked = [topic for index, topic in enumerate(unasked) if index not in wanted]
-        return self._conclude(scene, agents, given, readings, unasked, norms)
+        return given, readings, unasked
+
+    def _outside_doubts(self, agents: list[Agent]) -> list[Doubt]:
+        return [
+            topic.doubt()
+            for key, declared in self.compiled.vocabulary.declarations.items()
+            if key in self.outside
+            for topic in topics_of(declared, [*agents, _STRANGER])
+        ]
 
     def _next(
         self, known: Situation, unasked: list[Topic], norms: Sequence[str] | None

@@ -5,18 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from normas.errors import NormasError, suggestion
+from normas.perception.noise import Noise
 from normas.perception.questions import Answer, Question
 
 
 @dataclass(frozen=True)
-class Oracle:
+class Oracle(Noise):
     """Misses a true claim, or affirms a false one, at these rates.
 
     An error depends only on the seed, the scene and the claim, never on the order of asking.
     """
 
-    miss: float = 0.0
-    false_alarm: float = 0.0
     seed: int = 0
     sees_truth = True
     batch_size = 10_000
@@ -62,9 +61,9 @@ class Oracle:
             rows = [[b for a, b in zip(asked, fact, strict=True) if a is None] for fact in matches]
             return Answer(values=rows)
         says = bool(matches)
-        if rate := self.miss if says else self.false_alarm:
+        if self.rate(says):
             # A missed value must not come back through the same claim with a blank.
             topic = [*asked[:1], *(agent.id for agent in question.about)] if says else asked
             draw = random.Random(repr((self.seed, scene.id, scene.text, topic))).random()
-            says ^= draw < rate
+            says = self.affirms(says, draw)
         return Answer(yes=float(says), no=float(not says))

@@ -60,12 +60,13 @@ def find_topics(
     return [
         topic
         for declaration in declarations
-        for topic in _topics(declaration, agents)
+        for topic in topics_of(declaration, agents)
         if not any(map(topic.is_settled_by, known.get(declaration, ())))
     ]
 
 
-def _topics(declaration: Declaration, agents: Sequence[Agent]) -> Iterator[Topic]:
+def topics_of(declaration: Declaration, agents: Sequence[Agent]) -> Iterator[Topic]:
+    """One declaration's topics, over distinct agents."""
     for about in permutations(agents, declaration.types.count("agent")):
         ids = (agent.id for agent in about)
         options: list[Sequence[Any]] = [

@@ -1,0 +1,236 @@
+"""Turn scenes into believed events and facts, asking whatever can matter now or later."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import product
+from typing import Any
+
+from normas.errors import NormasError
+from normas.norms.compiled import goal_texts
+from normas.norms.judgement import Fact
+from normas.norms.outline import Signature, has_memory, lasting_facts, signature
+from normas.norms.rule_set import Norms
+from normas.norms.situation import Doubt
+from normas.norms.vocabulary import Vocabulary
+from normas.perception.dialogue import Dialogue, conduct, together
+from normas.perception.inquiry import Inquiry
+from normas.perception.oracles import Oracle
+from normas.perception.perceiver import Perceiver, nearest_norms
+from normas.perception.scenes import Scene
+from normas.prolog.terms import Term
+
+ECHOES = frozenset({("violated", 2), ("violated", 3), ("fulfilled", 2), ("fulfilled", 3)})
+MOST_DOUBTS = 8
+_SCENES_AT_ONCE = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Account:
+    """What somebody takes to have happened in one agent's conduct.
+
+    Attributes:
+        agents: Who is in it, the actor first, by the names that `terms` use.
+        terms: The events and facts that are so.
+        doubts: Those that may be so.
+        scene: What it was read from, if anything.
+        facts: The perceiver's answers, with their sentences and probabilities.
+        failures: Why some questions got no answer.
+    """
+
+    agents: tuple[Any, ...]
+    terms: tuple[Term, ...]
+    doubts: tuple[Doubt, ...] = ()
+    scene: Scene | None = None
+    facts: tuple[Fact, ...] = ()
+    failures: tuple[str, ...] = ()
+    # What the timelines work out from an account, so that they do it once.
+    notes: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def completions(self) -> tuple[list["Account"], frozenset[Signature]]:
+        """Each way in which the doubts can turn out, and what had to be left out of those.
+
+        That is a value that could not be read, and any doubt past the first eight.
+        """
+        if "completions" not in self.notes:
+            tried = [d for d in self.doubts if all(None not in t for t in d.terms)][:MOST_DOUBTS]
+            untried = frozenset(signature(d.terms[0]) for d in self.doubts if d not in tried)
+            ways = product(*([*doubt.terms, None] for doubt in tried))
+            whole = [replace(self, terms=(*self.terms, *filter(None, w)), doubts=()) for w in ways]
+            self.notes["completions"] = whole, untried
+        found: tuple[list[Account], frozenset[Signature]] = self.notes["completions"]
+        return found
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "notes": {}}
+
+
+class Readings:
+    """A perceiver's accounts of scenes. Each scene is read once, however many witness it.
+
+    An institution keeps one for each perceiver. Make your own to read many scenes in one batch
+    before a run, and give it to witnesses as their `perceiver`.
+
+    Args:
+        perceiver: From `normas.perceiver`.
+        vocabulary: A rule set whose every sentence is asked about each actor, for witnesses who
+            learn. By default, only what can matter under a witness's own norms is asked.
+
+    Example:
+        >>> import normas
+        >>> scene = normas.Scene("Ann dropped a can.", agents=["ann"], facts=["litter(ann)"])
+        >>> readings = normas.Readings(normas.perceiver("oracle"))
+        >>> [str(term) for term in readings.read(normas.load("everyday"), [scene])[0].terms]
+        ['litter(ann)']
+    """
+
+    def __init__(self, perceiver: Perceiver, vocabulary: Norms | None = None) -> None:
+        self.perceiver: Perceiver | None = perceiver
+        self.name, self.vocabulary = perceiver.name, vocabulary
+        backend = perceiver.asker.backend
+        self.oracle = backend if isinstance(backend, Oracle) else None
+        self._accounts: dict[tuple[str, frozenset[Signature], Scene], Account] = {}
+        self._answers: dict[Any, Any] = {}
+
+    def read(
+        self, norms: Norms, scenes: Sequence[Scene], outside: frozenset[Signature] = frozenset()
+    ) -> list[Account]:
+        """An account of each scene, whose first agent is the actor.
+
+        Args:
+            norms: The rules that decide what is asked.
+            scenes: Stories or pictures.
+            outside: The names and arities of what may be so though the scenes do not show it,
+                beyond the facts that the rules themselves can start.
+
+        Raises:
+            NormasError: A scene's own terms are wrong, or the model cannot be asked.
+        """
+        norms = self.vocabulary or norms
+        keys = [(norms.hash, outside, scene) for scene in scenes]
+        try:
+            return [self._accounts[key] for key in keys]
+        except KeyError:
+            unread = [key for key in dict.fromkeys(keys) if key not in self._accounts]
+        for start in range(0, len(unread), _SCENES_AT_ONCE):
+            some = unread[start : start + _SCENES_AT_ONCE]
+            accounts = self._ask_about(norms, [scene for *_, scene in some], outside)
+            self._accounts.update(zip(some, accounts, strict=True))
+        return [self._accounts[key] for key in keys]
+
+    def _ask_about(
+        self, norms: Norms, scenes: list[Scene], outside: frozenset[Signature]
+    ) -> list[Account]:
+        if self.perceiver is None:
+            raise NormasError(f"{scenes[0].origin} was not read before the model was put away")
+        dialogue = read_accounts(self.perceiver, norms, scenes, outside, bool(self.vocabulary))
+        return conduct(dialogue, self._ask_once)
+
+    def _ask_once(self, questions: Sequence[Any]) -> list[Any]:
+        """Other norms ask many of the same questions, and a model may have no cache."""
+        assert self.perceiver is not None
+        keys = [(q.scene, q.kind, q.sentence, q.term, q.about, q.open) for q in questions]
+        new = {key: q for key, q in zip(keys, questions, strict=True) if key not in self._answers}
+        self._answers.update(zip(new, self.perceiver._ask(list(new.values())), strict=True))
+        return [self._answers[key] for key in keys]
+
+    @property
+    def failures(self) -> int:
+        """How many questions got no answer."""
+        return sum(len(account.failures) for account in self._accounts.values())
+
+    @property
+    def fingerprint(self) -> str:
+        """The model's name, with a hash of all that was made of the scenes."""
+        made = [(account.terms, account.doubts) for account in self._accounts.values()]
+        return f"{self.name}, {hashlib.sha256(repr(made).encode()).hexdigest()[:16]}"
+
+    def put_away(self) -> None:
+        """Drop the model and keep the accounts, which a sweep can then send to its workers."""
+        self.perceiver, self._answers = None, {}
+
+
+def read_accounts(
+    perceiver: Perceiver,
+    norms: Norms,
+    scenes: Sequence[Scene],
+    outside: frozenset[Signature] = frozenset(),
+    everything: bool = False,
+) -> Dialogue[list[Account]]:
+    """The questions that turn scenes into accounts. Terms that the rules lack are left out."""
+    rules = norms.compiled.rules
+    outside |= lasting_facts(rules) | (ECHOES if has_memory(rules) else frozenset())
+    inquiry = Inquiry(norms.compiled, perceiver.reader, first_only=True, outside=outside)
+    worded = [in_words_of(norms.vocabulary, scene) for scene in scenes]
+    for scene in worded:
+        inquiry.check(scene)
+    shortlists = nearest_norms(perceiver, norms, worded)
+    accounts = yield from together(
+        _account(inquiry, scene, shortlist, everything)
+        for scene, shortlist in zip(worded, shortlists, strict=True)
+    )
+    return [replace(account, scene=scene) for account, scene in zip(accounts, scenes, strict=True)]
+
+
+def in_words_of(vocabulary: Vocabulary, scene: Scene) -> Scene:
+    """The scene without the given and true terms that a vocabulary does not declare."""
+    facts = None if scene.facts is None else list(filter(vocabulary.find, scene.facts))
+    return scene.but(given=list(filter(vocabulary.find, scene.given)), facts=facts)
+
+
+def _account(
+    inquiry: Inquiry, scene: Scene, shortlist: list[str] | None, everything: bool
+) -> Dialogue[Account]:
+    scene, agents, opening = yield from inquiry.cast(scene)
+    ids = tuple(agent.id for agent in agents)
+    later = goal_texts(list(dict.fromkeys(_later_goals(inquiry, ids[0])))) if ids else []
+    asking = replace(inquiry, show=later)
+    given, readings, unasked = yield from asking.gather(scene, agents, opening, shortlist)
+    if _beyond_foresight(inquiry):
+        mentioned = frozenset().union(*(rule.mentions for rule in inquiry.compiled.rules))
+        more = [topic for topic in unasked if signature(topic.terms[0]) in mentioned or everything]
+    else:
+        more = [topic for topic in unasked if everything and set(topic.about) <= set(agents[:1])]
+    readings += yield from together(inquiry.reader.read(scene, topic) for topic in more)
+    return Account(
+        ids,
+        (*given, *(term for each in readings for term in each.known)),
+        tuple(doubt for each in readings for doubt in each.doubts),
+        facts=tuple(fact for each in readings for fact in each.facts),
+        failures=tuple(failure for each in readings for failure in each.failures),
+    )
+
+
+def _beyond_foresight(inquiry: Inquiry) -> bool:
+    """Whether the clock, a crowd or a change of norms can make any sentence matter."""
+    mentioned = frozenset().union(*(rule.mentions for rule in inquiry.compiled.rules))
+    counts_others = ("aggregate", 0) in mentioned and bool(inquiry.outside - ECHOES)
+    return counts_others or ("now", 1) in mentioned or ("enact", 1) in mentioned | inquiry.outside
+
+
+def _later_goals(inquiry: Inquiry, actor: Any) -> Iterator[Term]:
+    """What bears on another step: effects, and the triggers and contents of lasting duties."""
+    vocabulary = inquiry.compiled.vocabulary
+    for rule in inquiry.compiled.rules:
+        if not (rule.lasts or rule.mentions & ECHOES & inquiry.outside):
+            continue
+        if rule.id:
+            yield from _involving(vocabulary, [rule.head], actor)
+        conditions = list(_involving(vocabulary, rule.reads, actor))
+        if rule.trigger is None:
+            yield from conditions
+        for trigger in _involving(vocabulary, [rule.trigger] if rule.trigger else [], actor):
+            yield trigger
+            yield from (Term((",", trigger, condition)) for condition in conditions)
+
+
+def _involving(vocabulary: Vocabulary, patterns: Iterable[Term], actor: Any) -> Iterator[Term]:
+    """The declared patterns, with the actor in each open place for an agent in turn."""
+    for pattern in patterns:
+        if declared := vocabulary.find(pattern):
+            typed = enumerate(zip(declared.types, pattern.args, strict=True), 1)
+            places = [at for at, (kind, value) in typed if kind == "agent" and value is None]
+            for at in places:
+                yield Term((*pattern[:at], actor, *pattern[at + 1 :]))
+            if not places:
+                yield pattern
