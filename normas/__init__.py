@@ -8,6 +8,8 @@ from normas._version import __version__
 if TYPE_CHECKING:
     from normas.errors import NormasError, RuleError, RuleFileError
     from normas.experiments.measures import consensus
+    from normas.experiments.results import Results
+    from normas.experiments.sweeps.runner import sweep
     from normas.models.commons import Commons
     from normas.models.metanorms import Metanorms
     from normas.models.model_population import ModelPopulation
@@ -34,7 +36,6 @@ if TYPE_CHECKING:
     from normas.society.sanctioning import Authority, Peers, Quorum
     from normas.society.witnesses import ByChance, ByGrid, ByNetwork
     from normas.views.bench import bench
-    from normas.views.results import Results, sweep
     from normas.views.run_folder import save_run
 
 # Imported on first use: Mesa alone takes seconds, and `normas check` needs none of it.
@@ -67,7 +68,7 @@ _HOMES = {
     "Question": "perception.questions",
     "Quorum": "society.sanctioning",
     "Reputation": "society.reputation",
-    "Results": "views.results",
+    "Results": "experiments.results",
     "RuleError": "errors",
     "RuleFileError": "errors",
     "Scene": "perception.scenes",
@@ -80,7 +81,7 @@ _HOMES = {
     "perceiver": "perception.perceiver",
     "read_scenes": "perception.scenes",
     "save_run": "views.run_folder",
-    "sweep": "views.results",
+    "sweep": "experiments.sweeps.runner",
 }
 
 __all__ = [

@@ -20,7 +20,7 @@ from normas.storage.files import check_new
 from normas.storage.tables import setting_text
 
 if TYPE_CHECKING:
-    from normas.views.results import Results
+    from normas.experiments.results import Results
 
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
 
@@ -54,7 +54,7 @@ def sweep(
     """Run a model many times at each combination of parameters."""
     from contextlib import redirect_stdout
 
-    from normas.views.results import sweep as run
+    from normas.experiments.sweeps.runner import sweep as run
 
     varied = {name: _values(written) for name, written in _by_name(vary or [], "--vary").items()}
     named = [f"{name}={value}" for name, value in (("norms", norms), ("perceiver", model)) if value]

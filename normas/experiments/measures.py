@@ -11,6 +11,7 @@ from scipy import stats
 from normas.experiments.statistics import Rate
 
 _RESAMPLES = 1_000
+_CURVE_POINTS = 300
 Interval = tuple[float, float, float]
 
 
@@ -31,6 +32,27 @@ def mean_interval(values: "pd.Series[Any]") -> Interval:
         return mean, *Rate(int(known.sum()), len(known)).interval()
     half = float(stats.t.ppf(0.975, len(known) - 1) * known.astype(float).sem())
     return mean, mean - half, mean + half
+
+
+def over_time(series: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """A column for each run, at up to 300 steps.
+
+    A run that has stopped keeps its last value. Leaving it out would bias the mean.
+    """
+    steps = np.unique(series.step)
+    shown = steps[np.unique(np.linspace(0, len(steps) - 1, _CURVE_POINTS).astype(int))]
+    runs = series[series.step.isin(shown)].pivot(index="step", columns="run", values=measure)
+    ends = series.groupby("run").tail(1).set_index("run")
+    for run in ends.index[ends.step < shown[-1]]:
+        runs.loc[runs.index > ends.step[run], run] = ends[measure][run]
+    return runs
+
+
+def mean_curve(runs: pd.DataFrame) -> pd.DataFrame:
+    """The `mean`, `low` and `high` of each row that has a value."""
+    known = runs.dropna(how="all")
+    intervals = [mean_interval(row.convert_dtypes()) for _, row in known.iterrows()]
+    return pd.DataFrame(intervals, known.index, ["mean", "low", "high"])
 
 
 def survival_curve(times: Iterable[float], censored: Iterable[bool]) -> pd.DataFrame:

@@ -1,6 +1,5 @@
 """Figures, drawn without pyplot so that a notebook's own state is left alone."""
 
-import io
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
@@ -10,6 +9,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
+
+from normas.display.figures import new_figure, plain
 
 _POINTS = 40
 _DRAWN_RESIDENTS = 400
@@ -29,29 +30,11 @@ _RATES = {
 _SMOOTHED_STEPS = 5
 
 
-class _Figure(Figure):
-    """A notebook shows a plain figure only once pyplot has drawn one."""
-
-    def _repr_png_(self) -> bytes:
-        self.savefig(data := io.BytesIO(), format="png")
-        return data.getvalue()
-
-
-def new_figure(height: float = 3.6, width: float = 7.5) -> Figure:
-    """An empty figure, of a size in inches."""
-    return _Figure(figsize=(width, height), layout="constrained")
-
-
 def _periods(steps: "pd.Series[int]") -> "tuple[pd.Series[int], int]":
     """The last step of each step's period, and the periods' length."""
     last = int(steps.max()) if len(steps) else 1
     length = max(1, round(last / _POINTS))
     return (((steps - 1) // length + 1) * length).clip(upper=last), length
-
-
-def plain(label: object) -> str:
-    """Matplotlib would read dollar signs as mathematics, and hide a label that starts with _."""
-    return str(label).replace("$", r"\$").replace("_", " ")
 
 
 def compliance_figure(compliance: pd.DataFrame) -> Figure:

@@ -9,10 +9,10 @@ from normas.experiments.manifest import run_manifest
 from normas.models.simulation import Simulation
 from normas.models.town import Town
 from normas.storage.files import staged
+from normas.storage.spreadsheets import write_csv
 from normas.views.pages import figure_url, templates
 from normas.views.plots import series_figure
 from normas.views.report import render_report
-from normas.views.spreadsheets import write_csv
 
 
 def save_run(town: Simulation[Any], folder: str | os.PathLike[str]) -> Path:

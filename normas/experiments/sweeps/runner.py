@@ -1,27 +1,69 @@
 """Run what a sweep's folder lacks, and write its tables."""
 
-import io
+import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from normas.errors import NormasError
 from normas.experiments.manifest import perception_of
+from normas.experiments.results import Results
 from normas.experiments.sweeps import executors
-from normas.experiments.sweeps.plan import Plan
-from normas.experiments.sweeps.worker import CENSORED, FAILED, Record
+from normas.experiments.sweeps.folder import BOOKKEEPING, FORMAT, VERSION, records, write_tables
+from normas.experiments.sweeps.plan import Plan, make_plan
+from normas.experiments.sweeps.worker import FAILED
 from normas.experiments.versions import machine, versions
-from normas.storage.files import write_over
-from normas.storage.journal import Journal, Manifest, digest, resuming
+from normas.storage.journal import Manifest, digest, resuming
 
-FORMAT, VERSION = "normas.sweep", 1
-BOOKKEEPING = ("run", "replicate", "seed", "status", "censored", "error")
-_FIELDS = {"run", "status", "error", "results", "series"}
 _SECONDS_BETWEEN_REPORTS = 5
+
+
+def sweep(
+    model: type | str,
+    vary: Mapping[str, Iterable[Any]] | None = None,
+    *,
+    fixed: Mapping[str, Any] | None = None,
+    runs: int = 10,
+    seed: int = 0,
+    workers: int = 1,
+    scheduler: str | None = None,
+    out: str | os.PathLike[str] | None = None,
+    max_steps: int | None = None,
+    every: int = 1,
+    say: Callable[[str], None] = lambda _: None,
+) -> "Results":
+    """Run a model many times at each combination of values. The same call resumes a sweep.
+
+    Args:
+        model: A Mesa model's class, or the name of a ready one.
+        vary: The values to try for each of some parameters.
+        fixed: The values of others.
+        runs: How many for each combination. Every combination gets the same seeds.
+        seed: The same seed gives the same results, on any number of workers.
+        workers: How many processes to use on this machine.
+        scheduler: The address of a Dask scheduler, to use its workers instead.
+        out: The folder. By default, one under `runs`.
+        max_steps: Cut a run off, as censored, after this many. For a model of your own, 1,000.
+        every: Keep only every so many rows of each time series, and the last.
+        say: Called with each line of progress.
+    """
+    counts = {
+        "runs": runs,
+        "workers": workers,
+        "every": every,
+        "seed": seed,
+        "max_steps": max_steps,
+    }
+    for name, value in counts.items():
+        if value is not None and not (isinstance(value, int) and value >= (name != "seed")):
+            raise NormasError(
+                f"{name} must be a whole number from {int(name != 'seed')}, not {value!r}"
+            )
+    remote = workers > 1 or scheduler is not None
+    plan = make_plan(model, vary or {}, fixed or {}, runs, seed, max_steps, every, remote)
+    return Results(run_plan(plan, None if out is None else Path(out), workers, scheduler, say))
 
 
 def run_plan(
@@ -36,7 +78,7 @@ def run_plan(
     about |= {"machine": machine(), "versions": versions()}
     manifest = Manifest(format=FORMAT, version=VERSION, settings=plan.settings, about=about)
     with resuming(folder, manifest) as journal:
-        done = {record["run"] for record in _records(journal, plan) if record["status"] != FAILED}
+        done = {record["run"] for record in records(journal, plan) if record["status"] != FAILED}
         if done:
             say(f"{len(done):,} of {len(plan):,} runs were done before")
         tasks = (task for task in plan.tasks() if task.run not in done)
@@ -48,68 +90,11 @@ def run_plan(
         else:
             batches = executors.in_process(tasks)
         with closing(batches):
-            for records in batches:
-                journal.add(records)
-                count += len(records)
+            for batch in batches:
+                journal.add(batch)
+                count += len(batch)
                 if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
                     reported = time.monotonic()
                     say(f"{count:,} of {len(plan):,} runs")
-        _write_tables(folder, plan, journal)
+        write_tables(folder, plan, journal)
     return folder
-
-
-def _records(journal: Journal, plan: Plan) -> Iterator[Record]:
-    for place, record in journal.read():
-        if not (
-            isinstance(record, dict)
-            and record.keys() == _FIELDS
-            and record["run"] in range(len(plan))
-        ):
-            raise NormasError(f"{place}: not a run of this sweep; delete that line")
-        yield record
-
-
-def _write_tables(folder: Path, plan: Plan, journal: Journal) -> None:
-    rows, series = {}, {}
-    for record in _records(journal, plan):
-        run = record["run"]
-        setting, replicate = divmod(run, len(plan.seeds))
-        parameters = plan.columns[setting]
-        row = {"run": run, "replicate": replicate, "seed": plan.seeds[replicate], **parameters}
-        row |= {"status": record["status"], "censored": record["status"] == CENSORED}
-        row["error"] = record["error"]
-        for name, value in record["results"].items():
-            row[f"final_{name}" if name in row else name] = value
-        rows[run] = row
-        series[run] = pd.DataFrame(record["series"]).rename(columns={"run": "final_run"})
-    order = sorted(rows)
-    runs = pd.DataFrame([rows[run] for run in order])
-    for name in ("seed", *plan.columns[0]):  # a result that only repeats a parameter
-        if (final := f"final_{name}") in runs and (
-            runs[final].isna() | (runs[final] == runs[name])
-        ).all():
-            del runs[final]
-    parts = {run: series[run] for run in order if len(series[run])}
-    joined = (
-        pd.concat(parts, names=["run"]).reset_index("run").reset_index(drop=True)
-        if parts
-        else pd.DataFrame(columns=["run", "step"])
-    )
-    # The table of runs comes last, since it is what shows that a sweep is finished.
-    for name, table in (("series", joined), ("runs", runs)):
-        typed = pd.DataFrame({column: _of_one_type(table[column]) for column in table})
-        typed = typed.astype({"error": "string"} if name == "runs" else {})
-        typed.to_parquet(data := io.BytesIO(), index=False)
-        write_over(folder / f"{name}.parquet", data.getvalue())
-
-
-def _of_one_type(column: "pd.Series[Any]") -> "pd.Series[Any]":
-    """Parquet has one type for a column, and a failed run leaves gaps."""
-    if column.dtype != object:
-        return column
-    kind = pd.api.types.infer_dtype(column, skipna=True)
-    if kind == "boolean":
-        return column.astype("boolean")
-    if kind in ("integer", "floating", "mixed-integer-float", "empty"):
-        return column.astype(float)
-    return column.astype("string")

@@ -8,11 +8,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from normas.experiments.measures import mean_interval
+from normas.display.figures import new_figure, plain
 from normas.storage.tables import setting_text
-from normas.views.plots import new_figure, plain
 
-_POINTS = 300
 _LINES = ("-", "--", ":", "-.")
 
 
@@ -28,28 +26,17 @@ def _finish(figure: Figure, axes: Axes, measure: str, labelled: bool) -> Figure:
     return figure
 
 
-def time_figure(
-    series: pd.DataFrame, measure: str, groups: Sequence[tuple[Mapping[str, Any], "pd.Series[int]"]]
-) -> Figure:
-    """A run that has stopped keeps its last value. Leaving it out would bias the mean."""
-    figure = new_figure(3.6 + 0.1 * len(groups))
+def time_figure(curves: Sequence[tuple[Mapping[str, Any], pd.DataFrame]], measure: str) -> Figure:
+    """A line for each setting, from its table of `mean`, `low` and `high` by step."""
+    figure = new_figure(3.6 + 0.1 * len(curves))
     axes = figure.add_subplot()
-    steps = np.unique(series.step)
-    shown = steps[np.unique(np.linspace(0, len(steps) - 1, _POINTS).astype(int))]
-    own = series[series.step.isin(shown)].pivot(index="step", columns="run", values=measure)
-    ends = series.groupby("run").tail(1).set_index("run")
-    for run in ends.index[ends.step < shown[-1]]:
-        own.loc[own.index > ends.step[run], run] = ends[measure][run]
-    for index, (setting, runs) in enumerate(groups):
-        values = own.loc[:, own.columns.isin(runs)]
-        if values.shape[1]:
-            mean, low, high = np.array(
-                [mean_interval(row.convert_dtypes()) for _, row in values.iterrows()]
-            ).T
-            (line,) = axes.plot(own.index, mean, _LINES[index // 10 % 4], label=_legend(setting))
-            axes.fill_between(own.index, low, high, color=line.get_color(), alpha=0.2, linewidth=0)
+    for index, (setting, curve) in enumerate(curves):
+        if len(curve):
+            (line,) = axes.plot(curve["mean"], _LINES[index // 10 % 4], label=_legend(setting))
+            colour = line.get_color()
+            axes.fill_between(curve.index, curve.low, curve.high, color=colour, alpha=0.2, lw=0)
     axes.set_xlabel("step")
-    return _finish(figure, axes, measure, len(groups) > 1)
+    return _finish(figure, axes, measure, len(curves) > 1)
 
 
 def final_figure(

@@ -1,7 +1,7 @@
-"""Run a sweep, and look at its results."""
+"""A finished sweep: its tables, and the statistics and figures that are made from them."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,64 +12,17 @@ import pyarrow
 from normas.display import html
 from normas.errors import NormasError, suggestion
 from normas.experiments import measures
-from normas.experiments.sweeps.plan import make_plan
-from normas.experiments.sweeps.runner import BOOKKEEPING, FORMAT, VERSION, run_plan
+from normas.experiments.sweeps.folder import BOOKKEEPING, FORMAT, VERSION
 from normas.experiments.sweeps.worker import FAILED
 from normas.storage.files import staged
 from normas.storage.journal import read_manifest
+from normas.storage.spreadsheets import write_csv
 from normas.storage.tables import setting_text
-from normas.views.spreadsheets import write_csv
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MEASURES_SHOWN = 4
-
-
-def sweep(
-    model: type | str,
-    vary: Mapping[str, Iterable[Any]] | None = None,
-    *,
-    fixed: Mapping[str, Any] | None = None,
-    runs: int = 10,
-    seed: int = 0,
-    workers: int = 1,
-    scheduler: str | None = None,
-    out: str | os.PathLike[str] | None = None,
-    max_steps: int | None = None,
-    every: int = 1,
-    say: Callable[[str], None] = lambda _: None,
-) -> "Results":
-    """Run a model many times at each combination of values. The same call resumes a sweep.
-
-    Args:
-        model: A Mesa model's class, or the name of a ready one.
-        vary: The values to try for each of some parameters.
-        fixed: The values of others.
-        runs: How many for each combination. Every combination gets the same seeds.
-        seed: The same seed gives the same results, on any number of workers.
-        workers: How many processes to use on this machine.
-        scheduler: The address of a Dask scheduler, to use its workers instead.
-        out: The folder. By default, one under `runs`.
-        max_steps: Cut a run off, as censored, after this many. For a model of your own, 1,000.
-        every: Keep only every so many rows of each time series, and the last.
-        say: Called with each line of progress.
-    """
-    counts = {
-        "runs": runs,
-        "workers": workers,
-        "every": every,
-        "seed": seed,
-        "max_steps": max_steps,
-    }
-    for name, value in counts.items():
-        if value is not None and not (isinstance(value, int) and value >= (name != "seed")):
-            raise NormasError(
-                f"{name} must be a whole number from {int(name != 'seed')}, not {value!r}"
-            )
-    remote = workers > 1 or scheduler is not None
-    plan = make_plan(model, vary or {}, fixed or {}, runs, seed, max_steps, every, remote)
-    return Results(run_plan(plan, None if out is None else Path(out), workers, scheduler, say))
 
 
 class Results:
@@ -176,11 +129,15 @@ class Results:
 
     def plot(self, measure: str, over: str | None = None) -> "Figure":
         """A measure with its 95% intervals: over time, or at the end `over` a varied parameter."""
-        from normas.views.sweep_plots import final_figure, time_figure
+        from normas.display.sweep_plots import final_figure, time_figure
 
         if over is None and measure in self._series_measures():
-            groups = [(setting, rows.run) for setting, rows in self._settings()]
-            return time_figure(self.series, measure, groups)
+            runs = measures.over_time(self.series, measure)
+            curves = [
+                (setting, measures.mean_curve(runs.filter(items=rows.run)))
+                for setting, rows in self._settings()
+            ]
+            return time_figure(curves, measure)
         _known(measure, [*self.measures, *([] if over else self._series_measures())], "result")
         over = (
             _known(over, self.varied, "varied parameter") if over else next(iter(self.varied), None)
