@@ -86,6 +86,16 @@ def test_monitor_explains(cli, shop, trace):
     assert [{k: v for k, v in row.items() if k != "reasons"} for row in rows] == OUTCOMES
 
 
+@pytest.mark.parametrize(("asked", "step"), [("pay_up:ann", 9), ("pay_up:ann:0", 0)])
+def test_why_names_its_step_and_points_to_the_outcomes(cli, shop, trace, asked, step):
+    out = cli("monitor", shop, trace, "--why", asked).out
+    assert f"shop.pl:10) in step {step}." in out
+    assert "violated in step 4.\n  Ask about one with --why pay_up:ann:4" in out
+    row = cli("monitor", shop, trace, "--why", asked, "--json").rows[-1]
+    assert (row["t"], row["other_steps"]) == (step, [{"t": 4, "outcome": "violated"}])
+    assert "Other outcomes" not in cli("monitor", shop, trace, "--why", "pay_up:ann:4").out
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -1,6 +1,7 @@
 """Damaged and hostile input loads or is refused, and does nothing else."""
 
 import json
+import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
@@ -125,5 +126,6 @@ def test_the_event_reader(cli, write, data):
 )
 def test_any_name_comes_back_as_it_went_in(name):
     (verdict,) = rules().judge([("drive", name, 60)]).verdicts
+    name = unicodedata.normalize("NFC", name)
     assert verdict.agent == name
     assert parse_term(str(verdict.content)) == Term(("drive", name, 60))

@@ -1,8 +1,14 @@
 import gc
+import itertools
 import json
+import linecache
 import multiprocessing
 import pickle
+import sys
+import unicodedata
 from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -180,8 +186,9 @@ def test_any_name_is_only_data(name):
     monitor = rules().monitor()
     monitor.step([("order", name, name)])
     (outcome,) = Monitor.restore(monitor.snapshot()).step(at=3)
-    assert outcome.agent == name
-    assert parse_term(str(outcome.content)) == ("pay", name, name)
+    composed = unicodedata.normalize("NFC", name)
+    assert outcome.agent == composed
+    assert parse_term(str(outcome.content)) == ("pay", composed, composed)
     assert monitor.query(("order", name, name)) == [{}]
 
 
@@ -222,6 +229,72 @@ def test_bad_events_are_refused_whole(event, cause):
     with pytest.raises(NormasError, match=cause):
         monitor.step([("order", "ann", "tea"), event])
     assert (monitor.next_step, monitor.duties()) == (0, [])
+
+
+@pytest.mark.parametrize(
+    "speed", [np.float64(62.5), np.float32(62.5), Fraction(125, 2), Decimal("62.5"), "62.50"]
+)
+def test_a_goal_takes_the_numbers_that_a_step_takes(speed):
+    event = ("drive", np.int64(7), speed)
+    monitor = rules().monitor(show=[event])
+    monitor.step([event])
+    assert monitor.query(event) == [{}]
+    assert monitor.query(("drive", 7, np.float64(1.5))) == []
+    assert [change.goal for change in monitor.changes] == ["drive(7,62.5)"]
+    assert [each.goal for each in rules().judge([event], show=[event]).shown] == ["drive(7,62.5)"]
+
+
+@pytest.mark.parametrize("value", [True, float("nan"), object()])
+def test_a_goal_refuses_what_a_step_refuses(value):
+    with pytest.raises(NormasError, match="neither a name"):
+        rules().monitor().query(("drive", "ann", value))
+
+
+def interrupt_at_line(count):
+    """A trace function that is Ctrl-C at the given line of those that a step runs."""
+    lines = itertools.count()
+
+    def trace(frame, event, _):
+        code = frame.f_code
+        if "normas" not in frame.f_globals["__name__"]:
+            return None
+        if code.co_name in ("step", "_call", "next_step") and event == "line":
+            # A signal never comes between a with block and its exit, as a line event does.
+            text = linecache.getline(code.co_filename, frame.f_lineno).split()
+            if text[0] in ("with", "return"):
+                return trace
+        if event == "line" and next(lines) == count:
+            raise KeyboardInterrupt
+        return trace
+
+    return trace
+
+
+def test_ctrl_c_at_any_line_of_a_step_loses_nothing():
+    norms, events = rules(), [("drive", "bob", 60), ("order", "cy", "jam")]
+    ran = set()
+    for count in itertools.count():
+        monitor = norms.monitor()
+        monitor.step([("order", "ann", "tea")])
+        usual = sys.gettrace()
+        gc.disable()  # a finalizer would swallow the interrupt
+        sys.settrace(interrupt_at_line(count))
+        try:
+            monitor.step(events, at=5)
+            break
+        except KeyboardInterrupt:
+            pass
+        finally:
+            sys.settrace(usual)
+            gc.enable()
+        ran.add(monitor.next_step)
+        if monitor.next_step == 6:
+            assert monitor.why("slow", "bob").outcomes
+        outcomes = monitor.step(events, at=5) if monitor.next_step == 1 else []
+        outcomes += monitor.step(at=9)
+        assert [(o.step, o.agent) for o in outcomes] == [(3, "ann"), (5, "bob"), (8, "cy")]
+        assert len(monitor.query("agent(A)")) == 3
+    assert ran == {1, 6}
 
 
 def test_time_does_not_run_backwards():

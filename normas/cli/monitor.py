@@ -32,6 +32,7 @@ def monitor(
     as_json: opt.Json = False,
 ) -> None:
     """Follow an event log, and report each outcome."""
+    from normas.cli.why import WhyQuestion
     from normas.norms.rule_set import load
     from normas.norms.trace import read_trace
 
@@ -39,25 +40,26 @@ def monitor(
     gc.set_threshold(100_000)
     norms = load(rule_set)
     vocabulary = norms.vocabulary
-    questions = list(map(opt.split_why, why or []))
-    for norm, agent, _ in questions:
-        vocabulary.check_norm(norm)
-        if agent is None:
-            raise NormasError(f"--why {norm}: name an agent too, as in --why {norm}:ann")
+    questions = [WhyQuestion.parse(written, vocabulary) for written in why or []]
+    stops = {question.step for question in questions if question.step is not None}
     counts: Counter[str] = Counter()
     with norms.monitor(show=show or (), explain=explain or full) as timeline:
         steps = read_trace(trace, vocabulary)
-        for rows in _with_stops(steps, {at for *_, at in questions if at is not None}):
+        for rows in _with_stops(steps, stops):
             outcomes = _run(timeline, vocabulary, rows, trace)
             if not as_json:
                 counts.update(outcome.kind for outcome in outcomes)
             _print_step(timeline, outcomes, as_json, explain or full, full)
-            _print_why(timeline, [q for q in questions if q[2] == rows.step], as_json, full)
+            for question in questions:
+                question.note(outcomes)
+                if question.step == rows.step:
+                    question.ask(timeline)
         if timeline.next_step == 0:
             opt.say(f"warning: {trace} has no rows")
-        if late := [at for *_, at in questions if at is not None and at >= timeline.next_step]:
+        if late := sorted(step for step in stops if step >= timeline.next_step):
             raise NormasError(f"--why asks about step {late[0]}, and the trace ends before it")
-        _print_why(timeline, [q for q in questions if q[2] is None], as_json, full)
+        for question in questions:
+            question.print_answer(timeline, as_json, full)
         if not as_json:
             tally = (
                 ", ".join(f"{count:,} {kind}" for kind, count in counts.items()) or "no outcomes"
@@ -148,16 +150,3 @@ def _short_lines(outcomes: list["Outcome"], as_json: bool) -> Iterator[str]:
 @lru_cache(maxsize=1 << 16, typed=True)
 def _json_name(agent: Any) -> str:
     return _json(agent)
-
-
-def _print_why(
-    timeline: "Monitor", questions: list[tuple[str, Any, Any]], as_json: bool, full: bool
-) -> None:
-    for norm, agent, _ in questions:
-        explanation = timeline.why(norm, int(agent) if agent.isdecimal() else agent)
-        step = timeline.next_step - 1
-        print(
-            _json({"t": step, **explanation.to_dict()})
-            if as_json
-            else explanation.explain(full=full)
-        )

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from normas.errors import NormasError
+from normas.prolog.syntax import composed
 from normas.storage.files import check_new
 
 Option = typer.Option
@@ -61,7 +62,7 @@ def split_setting(written: str, option: str) -> tuple[str, str]:
 
 def split_why(written: str) -> tuple[str, str | None, int | None]:
     """Read NORM[:AGENT[:STEP]]."""
-    norm, _, rest = written.partition(":")
+    norm, _, rest = composed(written).partition(":")
     agent, _, step = rest.rpartition(":")
     if not norm:
         raise NormasError(f"--why {written}: write NORM, NORM:AGENT or NORM:AGENT:STEP")

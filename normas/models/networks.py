@@ -1,6 +1,5 @@
 """The networks that a model can be asked for by name, or read from a file."""
 
-import re
 from math import isqrt
 from pathlib import Path
 from random import Random
@@ -9,6 +8,7 @@ from typing import Any
 import networkx as nx
 
 from normas.errors import NormasError, suggestion
+from normas.prolog.syntax import composed, parse_cell, parse_value
 from normas.storage.records import read_records
 
 NETWORKS = ("complete", "ring", "lattice", "small_world", "scale_free", "random")
@@ -40,12 +40,13 @@ def read_network(written: str) -> "nx.Graph[Any]":
             + suggestion(written, NETWORKS)
         )
     graph: nx.Graph[Any] = nx.Graph()
-    for line, row in read_records(path, [["source"], ["target"]]):
+    for line, row in read_records(path, [["source"], ["target"]], parse_float=parse_value):
         ends = [
             "" if row.get(end) is None else str(row[end]).strip() for end in ("source", "target")
         ]
         if not all(ends):
             raise NormasError(f"{path}:{line}: an edge needs both a source and a target")
-        if ends[0] != ends[1]:  # nobody talks to itself
-            graph.add_edge(*(re.sub(r"^(\d+)\.0+$", r"\1", end) for end in ends))
+        source, target = (str(parse_cell(composed(end))) for end in ends)
+        if source != target:  # nobody talks to itself
+            graph.add_edge(source, target)
     return graph

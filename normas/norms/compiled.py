@@ -1,17 +1,26 @@
 """A rule set loaded into the engine, and the engine's errors put into words."""
 
+import math
 import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import Any
 
 from normas.errors import NormasError, Problem, RuleError, RuleFileError, suggestion
 from normas.norms.outline import Rule
 from normas.norms.sources import Source, check_nesting
-from normas.norms.vocabulary import Declaration, TermLike, Vocabulary, checked_argument
-from normas.prolog.bridge import EngineFailure, call, post
-from normas.prolog.terms import Term, term_text
+from normas.norms.vocabulary import (
+    Declaration,
+    TermLike,
+    Vocabulary,
+    checked_argument,
+    checked_number,
+)
+from normas.prolog.bridge import EngineFailure, Reply, call, post
+from normas.prolog.syntax import composed_source
+from normas.prolog.terms import Term, Text, term_text
 
 _CURLY_QUOTES = "\u2018\u2019\u201c\u201d"
 
@@ -29,15 +38,28 @@ class NormInfo:
     source: str
 
 
-def goal_texts(goals: Sequence[TermLike] | str) -> list[str]:
+def goal_texts(goals: Sequence[TermLike] | str, vocabulary: Vocabulary | None = None) -> list[str]:
     """Goals as Prolog text that is safe to hand to the reader."""
-    texts = [
-        goal if isinstance(goal, str) else term_text(tuple(goal))
-        for goal in ([goals] if isinstance(goals, str) else goals)
-    ]
-    for text in texts:
-        check_nesting(str(checked_argument(text)), "the goal")
+    texts = []
+    for goal in [goals] if isinstance(goals, str) else goals:
+        text = goal if isinstance(goal, str) else term_text(_plain(tuple(goal), vocabulary))
+        checked_argument(text)
+        check_nesting(text, "the goal")
+        texts.append(composed_source(text))
     return texts
+
+
+def _plain(part: Any, vocabulary: Vocabulary | None, kind: object = None) -> Any:
+    """Part of a goal, with names and numbers as a step takes them. None is a variable."""
+    if isinstance(part, tuple) and part and isinstance(part[0], str):
+        declared = vocabulary.find(part) if vocabulary else None
+        kinds = declared.types if declared else repeat(None)
+        return (part[0], *map(_plain, part[1:], repeat(vocabulary), kinds))
+    if isinstance(part, list):
+        return [_plain(item, vocabulary) for item in part]
+    if part is None or isinstance(part, Text) or (isinstance(part, float) and math.isinf(part)):
+        return part
+    return checked_number(part) if kind == "number" else checked_argument(part)
 
 
 class CompiledRules:
@@ -46,7 +68,7 @@ class CompiledRules:
     def __init__(self, sources: Sequence[Source]) -> None:
         self.sources = tuple(sources)
         self.norms: dict[str, NormInfo] = {}
-        texts = [source.text for source in sources]
+        texts = [composed_source(source.text) for source in sources]
         _, self.handle, declared, norms, with_examples = self.call(
             "load", [len(text) for text in texts], packed="".join(texts)
         )
@@ -74,10 +96,12 @@ class CompiledRules:
         """Turn the engine's File:Line into a file name and a line."""
         return self.sources[place[1]].name, place[2]
 
-    def call(self, operation: str, *arguments: Any, packed: str = "") -> Any:
+    def call(
+        self, operation: str, *arguments: Any, packed: str = "", reply: Reply | None = None
+    ) -> Any:
         """Run an operation of the engine, raising its errors in the author's terms."""
         try:
-            return call(operation, *arguments, packed=packed)
+            return call(operation, *arguments, packed=packed, reply=reply)
         except EngineFailure as failure:
             raise self.error(failure.error) from None
 

@@ -1,14 +1,17 @@
 """Put an event together from a trace's row that has its name and its arguments in columns."""
 
 import json
+import math
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import repeat
 from typing import Any
 
 from normas.errors import NormasError
-from normas.norms.vocabulary import BUILT_IN_EVENTS, Vocabulary, as_term
-from normas.prolog.syntax import parse_term, parse_value
+from normas.norms.vocabulary import BUILT_IN_EVENTS, Declaration, Vocabulary, as_term
+from normas.prolog.syntax import composed, parse_cell, parse_number, parse_term, parse_value
+from normas.storage.records import MissingMark
 
 NAME_COLUMNS = ("event", "action", "name")
 _ACTORS = ("agent", "actor", "who", "subject")
@@ -39,20 +42,41 @@ def event_of(row: Mapping[str, Any], vocabulary: Vocabulary | None) -> Any:
         for key, cell in row.items()
         if key != column and key not in _NO_ARGUMENTS and not _is_blank(cell)
     }
-    if change:
-        fact: Any = change[2] or ("" if _is_blank(row.get("fact")) else str(row["fact"]).strip())
-        if not fact and (listed := _listed(cells)):
-            fact, cells = listed[0], {"args": listed[1:]} | _only(cells, _ACTORS)
-        if not fact:
-            raise NormasError(f"{name} needs a fact, in a column called fact")
-        whole = not isinstance(fact, str) or "(" in fact
-        return [change[1], as_term(fact) if whole else _term(fact, cells, vocabulary)]
-    return _term(name, cells, vocabulary) if cells else written
+    marks = [key for key, cell in row.items() if isinstance(cell, MissingMark)]
+    try:
+        event = (
+            _change(change, row, cells, vocabulary) if change else _term(name, cells, vocabulary)
+        )
+        if marks and vocabulary:
+            term = event[1] if change else event
+            vocabulary.resolve(term[0], len(term) - 1)
+    except NormasError as cause:
+        if not marks:
+            raise
+        raise NormasError(
+            f"{cause}; {row[marks[0]]} in the column {marks[0]} is read as an empty cell, "
+            "so put it in double quotes if it is a name"
+        ) from None
+    return event if change or cells else written
+
+
+def _change(
+    change: re.Match[str], row: Mapping[str, Any], cells: Cells, vocabulary: Vocabulary | None
+) -> list[Any]:
+    """The start or stop of a fact."""
+    fact: Any = change[2] or ("" if _is_blank(row.get("fact")) else str(row["fact"]).strip())
+    if not fact and (listed := _listed(cells)):
+        fact, cells = listed[0], {"args": listed[1:]} | _only(cells, _ACTORS)
+    if not fact:
+        raise NormasError(f"{change[1]} needs a fact, in a column called fact")
+    whole = not isinstance(fact, str) or "(" in fact
+    return [change[1], as_term(fact) if whole else _term(fact, cells, vocabulary)]
 
 
 def _is_blank(cell: Any) -> bool:
-    """R writes an empty cell as NA, and pandas as NaN."""
-    return cell is None or str(cell).strip() in ("", "NA", "NaN", "nan")
+    if isinstance(cell, float):
+        return math.isnan(cell)
+    return cell is None or isinstance(cell, MissingMark) or not str(cell).strip()
 
 
 def _only(cells: Cells, names: tuple[str, ...]) -> Cells:
@@ -64,7 +88,7 @@ def _listed(cells: Cells) -> list[Any]:
     for cell in _only(cells, _LISTS).values():
         if isinstance(cell, str) and cell.startswith("["):
             with suppress(ValueError, RecursionError):
-                cell = json.loads(cell)
+                cell = json.loads(cell, parse_int=parse_value, parse_float=parse_value)
         if isinstance(cell, str):
             inner = cell[1:-1] if cell.startswith(("[", "(")) else cell
             return list(parse_term(f"args({inner.replace(';', ',')})").args)
@@ -88,7 +112,9 @@ def _term(name: str, cells: Cells, vocabulary: Vocabulary | None) -> list[Any]:
         values = _by_declaration(name, shapes, cells)
     else:
         values = actor and actor + [cell for key, cell in cells.items() if key not in _ACTORS]
-    return [name, *map(_argument, values)]
+    declared = _declarations(name, vocabulary)
+    kinds = next((each.types for each in declared if len(each.types) == len(values)), repeat(None))
+    return [name, *map(_argument, values, kinds)]
 
 
 def _shapes(name: str, vocabulary: Vocabulary | None) -> list[list[str]]:
@@ -97,8 +123,15 @@ def _shapes(name: str, vocabulary: Vocabulary | None) -> list[list[str]]:
         return [["norm", "agent"][: BUILT_IN_EVENTS[name.lower()][0]]]
     return [
         [parameter.lower() for parameter in declared.parameters]
+        for declared in _declarations(name, vocabulary)
+    ]
+
+
+def _declarations(name: str, vocabulary: Vocabulary | None) -> list[Declaration]:
+    return [
+        declared
         for declared in (vocabulary.declarations.values() if vocabulary else ())
-        if declared.name.casefold() == name.casefold()
+        if declared.name.casefold() == composed(name).casefold()
     ]
 
 
@@ -118,11 +151,15 @@ def _by_declaration(name: str, shapes: list[list[str]], cells: Cells) -> list[An
     )
 
 
-def _argument(cell: Any) -> Any:
+def _argument(cell: Any, kind: object) -> Any:
     """A cell is a number or a name, never a term. Tables write 2 as 2.0, so those are the same."""
-    if isinstance(cell, str) and _COMMA_NUMBER.fullmatch(cell):
-        if not _DECIMAL_COMMA.fullmatch(cell):
-            raise NormasError(f"the number {cell:.40} is ambiguous; write no thousands separators")
-        cell = cell.replace(",", ".")
-    value = parse_value(cell) if isinstance(cell, str) else cell
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+    if isinstance(cell, str):
+        if _COMMA_NUMBER.fullmatch(cell):
+            if not _DECIMAL_COMMA.fullmatch(cell):
+                raise NormasError(
+                    f"the number {cell:.40} is ambiguous; write no thousands separators"
+                )
+            cell = cell.replace(",", ".")
+        number = parse_number(cell) if kind == "number" else None
+        cell = parse_cell(cell) if number is None else number
+    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell

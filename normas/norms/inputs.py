@@ -7,7 +7,9 @@ would cost more than the reasoning does.
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from operator import itemgetter
 from typing import Any
 
@@ -18,8 +20,9 @@ from normas.norms.vocabulary import (
     Vocabulary,
     as_term,
     checked_argument,
+    checked_number,
 )
-from normas.prolog.syntax import parse_many
+from normas.prolog.syntax import composed, parse_many
 from normas.prolog.terms import Term, term_text
 from normas.prolog.wire import SEPARATOR, compound
 
@@ -31,17 +34,22 @@ _Shape = tuple[str, str, int]
 
 
 class _Codes(dict[str, str]):
-    """The character that stands for each name. `unsent` names are still new to the engine."""
+    """The character that stands for each name. The engine knows the first `sent` of them."""
 
     def __init__(self) -> None:
-        self.unsent: list[str] = []
+        self.sent = 0
 
     def __missing__(self, name: str) -> str:
         if not isinstance(name, str) or _FIRST_CODE + len(self) > sys.maxunicode:
             raise TypeError("no code for this cell")
-        self.unsent.append(str(checked_argument(name)))
+        checked_argument(name)
         code = self[name] = chr(_FIRST_CODE + len(self))
         return code
+
+    def unsent(self) -> list[str]:
+        """The names that are new to the engine. Two spellings of one name have two codes."""
+        newest_first = islice(reversed(self), len(self) - self.sent)
+        return list(map(composed, newest_first))[::-1]
 
 
 class _AgentCodes(dict[str, str]):
@@ -52,8 +60,9 @@ class _AgentCodes(dict[str, str]):
         self.new: list[str] = []
 
     def __missing__(self, name: str) -> str:
-        code = self[name] = self._codes[name]
-        self.new.append(name)
+        code = self._codes[name]
+        self.new.append(name)  # first, so that Ctrl-C leaves no agent unannounced
+        self[name] = code
         return code
 
 
@@ -82,31 +91,32 @@ class Tabulator:
 
     def tabulate(self, events: Iterable[TermLike]) -> StepInput:
         """Check the events, and lay them out."""
-        while self._agents.new:  # left by a step that failed, or was only imagined
-            del self._agents[self._agents.new.pop()]
+        for name in self._agents.new:  # left by a step that failed, or was only imagined
+            self._agents.pop(name, None)
+        self._agents.new.clear()
         laid = StepInput()
         for (mode, name, arity), rows in sorted(self._shapes(events).items(), key=itemgetter(0)):
             if name in BUILT_IN_EVENTS:
                 checked = [compound(self._vocabulary.checked(row))["t"][1:] for row in rows]
                 columns: list[Any] = [list(cells) for cells in zip(*checked, strict=True)]
             else:
-                columns = [self._column(rows, position, laid) for position in range(1, arity + 1)]
+                types = enumerate(self._vocabulary.declarations[name, arity].types, 1)
+                columns = [self._column(rows, position, kind, laid) for position, kind in types]
                 laid.newcomers += [cells for cells in columns[:1] if isinstance(cells, list)]
             laid.tables.append([mode, name, columns])
         if self._agents.new:
             laid.newcomers.append(laid.add("".join(map(self._codes.__getitem__, self._agents.new))))
-        if unsent := self._codes.unsent:
-            first = len(self._codes) - len(unsent) + 1
-            self._call("learn", first, packed=SEPARATOR.join(["", *unsent]))
-            unsent.clear()
+        if unsent := self._codes.unsent():
+            self._call("learn", self._codes.sent + 1, packed=SEPARATOR.join(["", *unsent]))
+            self._codes.sent = len(self._codes)
         return laid
 
     def confirm(self) -> None:
         """Note that the step has run. Memory stays bounded if every step brings new names."""
         self._agents.new.clear()
         if len(self._codes) > _REMEMBERED_NAMES:
-            self._codes = _Codes()
-            self._agents = _AgentCodes(self._codes)
+            codes = _Codes()
+            self._codes, self._agents = codes, _AgentCodes(codes)
             self._call("forget")
 
     def _shapes(self, events: Iterable[TermLike]) -> dict[_Shape, _Rows]:
@@ -122,14 +132,15 @@ class Tabulator:
             shapes[mode, name, arity] += rows
         return shapes
 
-    def _column(self, rows: _Rows, position: int, laid: StepInput) -> Any:
+    def _column(self, rows: _Rows, position: int, kind: object, laid: StepInput) -> Any:
         codes, cell = self._agents if position == 1 else self._codes, itemgetter(position)
         try:
-            try:
-                return laid.add("".join(map(codes.__getitem__, map(cell, rows))))
-            except TypeError:
-                cells = list(map(cell, rows))
-                return cells if set(map(type, cells)) == {int} else [*map(checked_argument, cells)]
+            if kind != "number":
+                with suppress(TypeError):  # a cell that is no name has no code
+                    return laid.add("".join(map(codes.__getitem__, map(cell, rows))))
+            cells = list(map(cell, rows))
+            check = checked_number if kind == "number" else checked_argument
+            return cells if set(map(type, cells)) == {int} else list(map(check, cells))
         except NormasError as cause:
             raise NormasError(f"in {rows[0][0]}: {cause}") from None
 

@@ -17,7 +17,7 @@ from normas.norms.outcome import Batch, Explanation, Outcome
 from normas.norms.reasons import Narrator
 from normas.norms.sources import check_nesting, text_sources
 from normas.norms.vocabulary import TermLike, checked_argument
-from normas.prolog.bridge import post
+from normas.prolog.bridge import Reply, post
 from normas.prolog.terms import Term
 
 STEP_LIMIT = 2**63
@@ -48,7 +48,7 @@ class Monitor:
         self._explain = explain
         self._outcomes: list[Outcome] = []
         self._changes: list[Shown] = []
-        self._undelivered: tuple[list[Outcome], list[Shown]] = [], []
+        self._undelivered: list[Reply] = []
         self._attach(compiled, handle)
 
     def _attach(self, compiled: CompiledRules, handle: str) -> None:
@@ -60,11 +60,15 @@ class Monitor:
         # Through a proxy, so that no cycle keeps a dropped monitor alive.
         self._inputs = Tabulator(compiled.vocabulary, partial(Monitor._call, weakref.proxy(self)))
 
-    def _call(self, operation: str, *arguments: Any, packed: str = "") -> Any:
+    def _call(
+        self, operation: str, *arguments: Any, packed: str = "", reply: Reply | None = None
+    ) -> Any:
         with self._lock:
             if not self._release.alive:
                 raise NormasError("the monitor is closed")
-            return self._compiled.call(operation, self._handle, *arguments, packed=packed)
+            return self._compiled.call(
+                operation, self._handle, *arguments, packed=packed, reply=reply
+            )
 
     @property
     def next_step(self) -> int:
@@ -82,6 +86,9 @@ class Monitor:
     def step(self, events: Iterable[TermLike] = (), *, at: int | None = None) -> list[Outcome]:
         """Run one step, and return its outcomes. After an error nothing has changed.
 
+        After Ctrl-C the step has run whole or not at all, and `next_step` says which.
+        If it ran, its outcomes come with the next call.
+
         Args:
             events: Actions and other events, `("start", fact)` and `("stop", fact)`.
                 Each is a tuple such as `("pay", "ann", "tea")`, or text such as `"pay(ann, tea)"`.
@@ -90,18 +97,18 @@ class Monitor:
         with self._lock:
             target = self._target(at)
             laid = self._inputs.tabulate(events)
-            outcomes, changes = self._undelivered
             while self.next_step <= target:
                 # If the wait is interrupted, only the engine knows where it stands.
                 self._last = self._duties = None
-                reports = self._call(
-                    "advance", target, laid.tables, laid.newcomers, self._explain, packed=laid.codes
-                )
-                self._read(reports, outcomes, changes)
+                self._undelivered.append(reply := Reply())
+                arguments = target, laid.tables, laid.newcomers, self._explain
+                reports = self._call("advance", *arguments, packed=laid.codes, reply=reply)
                 self._last = reports[-1][1]
-            self._outcomes, self._changes, self._undelivered = outcomes, changes, ([], [])
             self._inputs.confirm()
-            return list(outcomes)
+            self._outcomes, self._changes = self._read(self._undelivered_reports())
+            outcomes = list(self._outcomes)
+            self._undelivered = []  # last of all, since Ctrl-C may come at any line above
+            return outcomes
 
     def what_if(self, events: Iterable[TermLike], *, at: int | None = None) -> list[Outcome]:
         """Return what `step` would, and change nothing."""
@@ -109,13 +116,7 @@ class Monitor:
             target = self._target(at)
             laid = self._inputs.tabulate(events)
             reports = self._call("imagine", target, laid.tables, laid.newcomers, packed=laid.codes)
-            if reports[-1][1] != target:
-                raise NormasError(
-                    f"what_if cannot look ahead more than {len(reports):,} busy steps"
-                )
-            outcomes: list[Outcome] = []
-            self._read(reports, outcomes, [])
-            return outcomes
+            return self._read(reports)[0]
 
     def _target(self, at: int | None) -> int:
         try:
@@ -128,7 +129,13 @@ class Monitor:
             )
         return target
 
-    def _read(self, reports: list[Term], outcomes: list[Outcome], changes: list[Shown]) -> None:
+    def _undelivered_reports(self) -> list[Term]:
+        """Of the steps that have run, and whose outcomes no call of `step` has returned."""
+        return [report for each in self._undelivered if each.succeeded for report in each.result()]
+
+    def _read(self, reports: list[Term]) -> tuple[list[Outcome], list[Shown]]:
+        outcomes: list[Outcome] = []
+        changes: list[Shown] = []
         for _, step, tables, shown in reports:
             for index, (_, norm, kind, terms, name, columns, reasons) in enumerate(tables):
                 batch = Batch(
@@ -137,6 +144,7 @@ class Monitor:
                 batch.fetch = partial(_fetch_reasons, weakref.ref(self), step, index)
                 outcomes += map(Outcome, repeat(batch), range(len(columns[0])))
             changes += (Shown.from_engine(goal, holds, step=step) for _, goal, holds in shown)
+        return outcomes, changes
 
     def duties(self, agent: Any = None) -> list[Duty]:
         """The open duties of one agent, or of everyone."""
@@ -152,16 +160,20 @@ class Monitor:
 
     def query(self, goal: TermLike) -> list[dict[str, Any]]:
         """The solutions of a condition in the last step, each mapping variables to values."""
-        solutions = self._call("query", *goal_texts([goal]))
+        solutions = self._call("query", *goal_texts([goal], self._compiled.vocabulary))
         return [{name: value for _, name, value in solution} for solution in solutions]
 
     def why(self, norm: str, agent: Any) -> Explanation:
         """Explain why the agent did, or did not, violate the norm in the last step."""
         with self._lock:
             norm, agent = self._compiled.vocabulary.check_norm(norm), checked_argument(agent)
-            latest = [each for each in self._outcomes if each.step == self.next_step - 1]
+            step = self.next_step - 1
+            outcomes = self._outcomes + self._read(self._undelivered_reports())[0]
+            latest = [each for each in outcomes if each.step == step]
             why_not = partial(self._call, "why_not_now", norm, agent)
-            return Explanation.of(self._narrator, norm, agent, latest, why_not)
+            return Explanation.of(
+                self._narrator, norm, agent, latest, why_not, step if step >= 0 else None
+            )
 
     def add_norms(self, text: str) -> None:
         """Add rules, written as in a rule file. They hold from the next step.
@@ -198,11 +210,9 @@ class Monitor:
         saved = read_snapshot(snapshot)
         for source in saved.rules:
             check_nesting(source.text, source.name)
-        compiled, show, state = (
-            CompiledRules(saved.rules),
-            goal_texts(saved.show),
-            goal_texts(saved.state),
-        )
+        compiled, show = CompiledRules(saved.rules), goal_texts(saved.show)
+        # An item repeats if an earlier release saved it under two spellings of one name.
+        state = list(dict.fromkeys(goal_texts(saved.state)))
         handle = compiled.call("restore", compiled.handle, show, saved.last_step, state)
         return cls(compiled, handle, show, saved.explain)
 
@@ -223,7 +233,7 @@ class Monitor:
 
 def open_monitor(compiled: CompiledRules, show: Sequence[TermLike], explain: bool) -> Monitor:
     """A monitor that stands before step 0."""
-    goals = goal_texts(show)
+    goals = goal_texts(show, compiled.vocabulary)
     return Monitor(compiled, compiled.call("open", compiled.handle, goals), goals, explain)
 
 

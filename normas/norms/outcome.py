@@ -166,13 +166,17 @@ def batches_of(outcomes: Sequence[Outcome]) -> Iterator[tuple[Outcome, Batch]]:
 
 @dataclass(frozen=True)
 class Explanation:
-    """Why an agent did or did not violate a norm. It prints as plain sentences."""
+    """Why an agent did or did not violate a norm. It prints as plain sentences.
+
+    `step` is the step that it is about, or None in a situation.
+    """
 
     norm: str
     agent: Any
     outcomes: tuple[Outcome, ...]
     reasons: tuple[Reason, ...]
     _headline: str = field(default="", repr=False)
+    step: int | None = None
 
     @classmethod
     def of(
@@ -182,15 +186,18 @@ class Explanation:
         agent: Any,
         outcomes: Sequence[Outcome],
         why_not: Callable[[], list[Any]],
+        step: int | None = None,
     ) -> "Explanation":
         """Explain by the agent's outcomes under the norm, or else by why there are none."""
         own = tuple(each for each in outcomes if each.norm == norm and each.agent == agent)
         if own:
-            return cls(norm, agent, own, tuple(reason for each in own for reason in each.reasons))
+            reasons = tuple(reason for each in own for reason in each.reasons)
+            return cls(norm, agent, own, reasons, step=step)
         reasons = narrator.reasons(norm, why_not())
         anew = " anew" if any(reason.kind == "ongoing" for reason in reasons) else ""
-        headline = f"{narrator.name(agent)} did not violate {narrator.cite(norm)}{anew}."
-        return cls(norm, agent, (), reasons, f"{opening(headline)} {reasons[0].sentence}")
+        when = "" if step is None else f" in step {step}"
+        headline = f"{narrator.name(agent)} did not violate {narrator.cite(norm)}{anew}{when}."
+        return cls(norm, agent, (), reasons, f"{opening(headline)} {reasons[0].sentence}", step)
 
     def explain(self, *, full: bool = False) -> str:
         """The explanation in plain sentences. `full` leaves nothing out."""

@@ -93,7 +93,9 @@ class Norms:
                 self._judgements.move_to_end(key)
                 return self._judgements[key]
         situation = self._situation(known, doubts, cast)
-        judgement = judge_situation(Narrator(self.compiled), situation, goal_texts(show))
+        judgement = judge_situation(
+            Narrator(self.compiled), situation, goal_texts(show, self.vocabulary)
+        )
         with self._lock:
             self._judgements[key] = judgement
             if len(self._judgements) > _REMEMBERED_JUDGEMENTS:

@@ -17,6 +17,7 @@ from normas.errors import NormasError
 from normas.norms.event_columns import NAME_COLUMNS, event_of
 from normas.norms.monitor import STEP_LIMIT
 from normas.norms.vocabulary import Vocabulary
+from normas.prolog.syntax import parse_value
 from normas.storage.records import read_records
 
 _SCIENTIFIC = re.compile(r"(\d)(?:\.(\d+))?[eE]\+?(\d\d?)", re.ASCII)
@@ -56,7 +57,7 @@ def _runs(path: Path, vocabulary: Vocabulary | None) -> Iterator[tuple[int, str,
     """Neighbouring rows of one step, together."""
     written: Any = object()
     step, events, lines = 0, list[Any](), list[int]()
-    for line, row in read_records(path, [["t"], NAME_COLUMNS]):
+    for line, row in read_records(path, [["t"], NAME_COLUMNS], parse_float=parse_value):
         when, event = row.get("t"), row.get("event")
         if when != written or when is True or when is False:
             if events:

@@ -5,10 +5,11 @@ import numbers
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any, TypeAlias
 
 from normas.errors import NormasError, suggestion
-from normas.prolog.syntax import parse_term
+from normas.prolog.syntax import composed, parse_number, parse_term
 from normas.prolog.terms import Term, term_text
 from normas.prolog.wire import SEPARATOR
 
@@ -58,18 +59,24 @@ def as_term(value: TermLike) -> Term:
 
 
 def checked_argument(value: object) -> str | int | float:
-    """Return a name or a finite number as a plain Python value."""
+    """Return a finite number as a plain Python value, or a name in its composed spelling."""
     if isinstance(value, str):
         if bad := _FORBIDDEN.search(value):
             raise NormasError(f"the name {value!a:.80} holds the character U+{ord(bad[0]):04X}")
-        return str(value)
+        return composed(str(value))
     if not isinstance(value, bool):
         if isinstance(value, numbers.Integral):
             return int(value)
-        if isinstance(value, numbers.Real) and math.isfinite(value):
+        if isinstance(value, numbers.Real | Decimal) and math.isfinite(value):
             return float(value)
     shown = "_" if value is None else term_text(value) if isinstance(value, Term) else repr(value)
     raise NormasError(f"the argument {shown:.80} is neither a name nor a finite number")
+
+
+def checked_number(value: object) -> str | int | float:
+    """As `checked_argument`, where a number is declared: there `12.10` is 12.1, and no id."""
+    number = parse_number(value) if isinstance(value, str) else None
+    return checked_argument(value) if number is None else number
 
 
 class Vocabulary:
@@ -90,7 +97,7 @@ class Vocabulary:
         if arity in BUILT_IN_EVENTS.get(name, ()):
             return name, "event"
         known = [*self.declarations, *((n, a) for n, each in BUILT_IN_EVENTS.items() for a in each)]
-        alike = [key for key in known if key[0].casefold() == name.casefold()]
+        alike = [key for key in known if key[0].casefold() == composed(name).casefold()]
         fitting = [key for key in alike if key[1] == arity]
         if len(fitting) == 1:
             return self.resolve(*fitting[0])
@@ -101,9 +108,9 @@ class Vocabulary:
 
     def check_norm(self, norm: object) -> str:
         """Return a norm's id, or raise with the nearest one."""
-        if not isinstance(norm, str) or norm not in self.norm_ids:
+        if not isinstance(norm, str) or composed(norm) not in self.norm_ids:
             raise NormasError(f"unknown norm id {norm}{suggestion(str(norm), self.norm_ids)}")
-        return norm
+        return composed(norm)
 
     def checked(self, value: TermLike, *, blanks: bool = False) -> Term:
         """Return a declared action or fact, or an event of the language, with plain arguments."""
@@ -113,6 +120,10 @@ class Vocabulary:
             norm, *rest = term.args
             agent = [checked_argument(part) for part in rest[:1]]
             return Term((name, self.check_norm(norm), *agent, *map(self.checked, rest[1:])))
-        return Term(
-            (name, *(None if blanks and a is None else checked_argument(a) for a in term.args))
-        )
+        values: list[Any] = []
+        for kind, value in zip(
+            self.declarations[name, len(term.args)].types, term.args, strict=True
+        ):
+            check = checked_number if kind == "number" else checked_argument
+            values.append(None if blanks and value is None else check(value))
+        return Term((name, *values))

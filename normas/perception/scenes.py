@@ -9,7 +9,7 @@ from typing import Any
 
 from normas.errors import NormasError
 from normas.norms.vocabulary import TermLike, as_term, checked_argument
-from normas.prolog.syntax import parse_terms
+from normas.prolog.syntax import parse_terms, parse_value
 from normas.prolog.terms import Term
 from normas.storage.records import read_records
 
@@ -159,6 +159,6 @@ def _cell(value: Any) -> Any:
     if not isinstance(value, str) or not value.lstrip().startswith(("[", "{")):
         return value
     try:
-        return json.loads(value)
+        return json.loads(value, parse_int=parse_value, parse_float=parse_value)
     except (ValueError, RecursionError):
         return value.strip().removeprefix("[").removesuffix("]")

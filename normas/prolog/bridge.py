@@ -119,21 +119,43 @@ class _Owner:
 _owner = _Owner()
 
 
-def call(operation: str, *arguments: Any, packed: str = "") -> Any:
-    """Run an operation of `service.pl`, and wait for its result."""
+class Reply:
+    """What the engine answers to one request. It is kept even if Ctrl-C ends the wait for it."""
+
+    def __init__(self) -> None:
+        self.future: Future[bytes] = Future()
+        self._term: Any = None
+
+    def _decoded(self) -> Any:
+        if self._term is None:
+            self._term = decode_reply(self.future.result().decode())
+        return self._term
+
+    @property
+    def succeeded(self) -> bool:
+        """Whether the request has been carried out, with no error."""
+        return self.future.done() and not self.future.exception() and self._decoded()[0] == "ok"
+
+    def result(self) -> Any:
+        """Wait for the result, or raise `EngineFailure`."""
+        status, result = self._decoded()
+        if status == "failed":
+            raise EngineFailure(result)
+        return result
+
+
+def call(operation: str, *arguments: Any, packed: str = "", reply: Reply | None = None) -> Any:
+    """Run an operation of `service.pl`, and wait for its result, which `reply` also gets."""
     if _owner.process != os.getpid():
         _owner.start()
-    future: Future[bytes] = Future()
+    reply = reply or Reply()
     try:
         request = encode_request(operation, arguments).encode(), packed.encode()
     except UnicodeEncodeError as cause:
         bad = cause.object[cause.start : cause.end]
         raise NormasError(f"a name holds {bad!a}, which is not valid Unicode") from None
-    _owner.requests.put((*request, future))
-    status, result = decode_reply(future.result().decode())
-    if status == "failed":
-        raise EngineFailure(result)
-    return result
+    _owner.requests.put((*request, reply.future))
+    return reply.result()
 
 
 def post(operation: str, *arguments: Any) -> None:

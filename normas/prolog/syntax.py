@@ -1,21 +1,24 @@
 """Read the terms that traces, scenes and options hold.
 
 These are data and have no variables, so `litter(Ines)` and `litter(the old man)` need no quotes.
+A word is a number only if the number is written that way, so `007` and `12.10` stay names.
 """
 
+import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from itertools import repeat
 from typing import Any
 
 from normas.errors import NormasError
-from normas.prolog.terms import Term
+from normas.prolog.terms import Term, term_text
 
 MAX_LENGTH = 100_000
 _MAX_DEPTH = 4
 
-_SIMPLE = re.compile(r"([a-z]\w*)\(([A-Za-z]\w*)(?:, ?([A-Za-z]\w*|\d{1,18}))?\)", re.ASCII)
-_PLAIN = r"(?:[A-Za-z]\w*+|\d{1,18}+)"
+_PLAIN = r"(?:[A-Za-z]\w*+|0|[1-9]\d{0,17}+)"
+_SIMPLE = re.compile(rf"([a-z]\w*)\(([A-Za-z]\w*)(?:, ?({_PLAIN}))?\)", re.ASCII)
 _PLAIN_LINES = re.compile(rf"(?:[a-z]\w*+(?:\({_PLAIN}(?:, ?{_PLAIN})*+\))?\n)*+", re.ASCII)
 _STARTS_A_NUMBER = re.compile(r",\d")
 _TOKEN = re.compile(
@@ -32,6 +35,7 @@ _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]+)\\?|u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8
 _CONTROLS = dict(zip("abefnrstv\\'\"`", "\a\b\x1b\f\n\r \t\v\\'\"`", strict=True))
 _INTEGER = re.compile(r"[-+]?\d{1,1000}", re.ASCII)
 _FLOAT = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?", re.ASCII)
+_WHOLE_AS_FLOAT = re.compile(r"(0|-?[1-9]\d*)\.0", re.ASCII)
 
 _Token = tuple[str, Any]
 
@@ -113,11 +117,41 @@ def _unescaped(escape: re.Match[str]) -> str:
     return _CONTROLS[escape[4]]
 
 
-def parse_value(word: str) -> str | int | float:
-    """The number that a word spells, or else the word."""
+def parse_number(word: str) -> int | float | None:
+    """The finite number that a word stands for, however it is written, or None."""
     if _INTEGER.fullmatch(word):
         return int(word)
-    return float(word) if _FLOAT.fullmatch(word) else word
+    if _FLOAT.fullmatch(word) and math.isfinite(float(word)):
+        return float(word)
+    return None
+
+
+def parse_value(word: str) -> str | int | float:
+    """The number that is written exactly as the word is, or else the word.
+
+    >>> [parse_value(word) for word in ("7", "007", "12.1", "12.10", "1e3")]
+    [7, '007', 12.1, '12.10', '1e3']
+    """
+    number = parse_number(word)
+    return number if number is not None and term_text(number) == word else word
+
+
+def parse_cell(cell: str) -> str | int | float:
+    """As `parse_value`, for a table. A column with gaps holds 2 as 2.0, so those are the same."""
+    whole = _WHOLE_AS_FLOAT.fullmatch(cell)
+    return parse_value(whole[1] if whole else cell)
+
+
+def composed(name: str) -> str:
+    """The one spelling of a name whose accents may be separate characters: Unicode's NFC."""
+    return unicodedata.normalize("NFC", name)
+
+
+def composed_source(text: str) -> str:
+    """As `composed`, for Prolog text, in which the letter of an escape takes no accent."""
+    if text.isascii():
+        return text
+    return "".join(map(composed, re.split(r"(\\.)", text)))
 
 
 def _bare(word: str) -> str | int | float | None:

@@ -60,7 +60,7 @@ def _atom_text(atom: str) -> str:
 def _float_text(number: float) -> str:
     if not math.isfinite(number):
         return str(number)
-    mantissa, mark, exponent = repr(number).partition("e")
+    mantissa, mark, exponent = repr(float(number)).partition("e")
     return mantissa + ("" if "." in mantissa else ".0") + mark + exponent
 
 

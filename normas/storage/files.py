@@ -1,8 +1,10 @@
 """Read and write users' files, with errors that name the file and the cause."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from io import TextIOWrapper
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TextIO
@@ -11,15 +13,44 @@ from normas.errors import NormasError
 
 _SCRATCH = ".normas-"
 
+_SAVE_AS_CSV = 'save it as "CSV UTF-8"'
+# How a file that is no text starts, what it is, and what to do.
+_NOT_TEXT = [
+    (rb"PK\x03\x04.*(xl/|opendocument\.spreadsheet)", "a spreadsheet", _SAVE_AS_CSV),
+    (
+        rb"PK(\x03\x04|\x05\x06)",
+        "a spreadsheet, a document or a zip archive",
+        f"{_SAVE_AS_CSV} or plain text, or unpack it",
+    ),
+    (
+        rb"\xd0\xcf\x11\xe0",
+        "an old Excel spreadsheet or Word document",
+        f"{_SAVE_AS_CSV} or plain text",
+    ),
+    (rb"\x1f\x8b", "compressed with gzip", "unpack it first"),
+    (rb"BZh\d(1AY&SY|\x17rE8P)", "compressed with bzip2", "unpack it first"),
+    (rb"\xfd7zXZ", "compressed with xz", "unpack it first"),
+    (rb"\x28\xb5\x2f\xfd", "compressed with zstd", "unpack it first"),
+    (rb"\x04\x22\x4d\x18|\x5d\x00\x00|\x1f\x9d", "compressed", "unpack it first"),
+    (rb"7z\xbc\xaf|Rar!\x1a|.{257}ustar(\x00|  \x00)", "an archive", "unpack it first"),
+    (rb"PAR1\x15|ARROW1\x00", "a Parquet or Arrow table", _SAVE_AS_CSV),
+    (rb"SQLite format 3\x00", "an SQLite database", "export its table as CSV"),
+    (rb"%PDF-\d", "a PDF document", "save it as plain text"),
+]
+
 
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
     """Open a UTF-8 file. Errors while it is read become `NormasError`."""
     try:
-        stream = path.open(encoding="utf-8-sig")
+        binary = path.open("rb")
     except OSError as cause:
         raise NormasError(f"{path}: cannot be read: {cause.strerror}") from None
-    with stream:
+    with TextIOWrapper(binary, encoding="utf-8-sig") as stream:
+        start = binary.peek()
+        for signature, kind, remedy in _NOT_TEXT:
+            if re.match(signature, start, re.DOTALL):
+                raise NormasError(f"{path}: the file is {kind}, and not plain text; {remedy}")
         try:
             yield stream
         except UnicodeDecodeError:

@@ -2,7 +2,9 @@
 
 import csv
 import json
-from collections.abc import Iterable, Iterator, Sequence
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -12,21 +14,33 @@ from normas.errors import NormasError
 from normas.storage.files import open_text
 
 Record = tuple[int, dict[str, Any]]
+_ParseFloat = Callable[[str], Any]
 
 MAX_LINE = 256 << 20
 _HEADER_WITHIN = 50
 _CHUNK_LINES = 2_000
 _SEPARATORS = ",;\t|"
+_MISSING_MARKS = frozenset(["NA", "NaN", "nan"])
+_QUOTED_MARK = re.compile('"(?=(?:NA|NaN|nan)")')
 _TRUTHS = {"true": True, "yes": True, "y": True, "1": True, "1.0": True}
 _TRUTHS |= {"false": False, "no": False, "n": False, "0": False, "0.0": False}
 
 
-def read_records(path: Path, needed: Sequence[Sequence[str]]) -> Iterator[Record]:
+class MissingMark(str):
+    """NA or NaN without quotes in a CSV file, which is how R and pandas write an empty cell."""
+
+    __slots__ = ()
+
+
+def read_records(
+    path: Path, needed: Sequence[Sequence[str]], parse_float: _ParseFloat = float
+) -> Iterator[Record]:
     """Yield each row's line number and fields, with field names in lower case.
 
     Args:
         path: The file.
         needed: For each column that a CSV header must have, the names that it may go by.
+        parse_float: Reads a JSON number with a fraction or an exponent, as in `json.loads`.
     """
     with open_text(path) as stream:
         rest = _lines(path, stream)
@@ -36,9 +50,9 @@ def read_records(path: Path, needed: Sequence[Sequence[str]]) -> Iterator[Record
         if first is None and len(top) < _HEADER_WITHIN:
             return
         if first and first.startswith("[") and first[1:].lstrip()[:1] in ("", "{", "]"):
-            yield from _json_array(path, "".join(lines))
+            yield from _json_array(path, "".join(lines), parse_float)
         elif path.suffix.lower() in (".jsonl", ".ndjson", ".json") or (first or "")[:1] == "{":
-            yield from _json_lines(path, lines)
+            yield from _json_lines(path, lines, parse_float)
         else:
             yield from _csv_rows(path, top, lines, needed)
 
@@ -63,7 +77,7 @@ def _is_filler(line: str) -> bool:
 
 
 def _field_name(name: str) -> str:
-    return name.strip().lower()
+    return unicodedata.normalize("NFC", name.strip().lower())
 
 
 def _fields(path: Path, line: int, value: object) -> dict[str, Any]:
@@ -72,9 +86,9 @@ def _fields(path: Path, line: int, value: object) -> dict[str, Any]:
     return {_field_name(name): field for name, field in value.items()}
 
 
-def _loads(path: Path, first_line: int, text: str) -> Any:
+def _loads(path: Path, first_line: int, text: str, parse_float: _ParseFloat) -> Any:
     try:
-        return json.loads(text)
+        return json.loads(text, parse_float=parse_float)
     except json.JSONDecodeError as cause:
         raise NormasError(
             f"{path}:{first_line + cause.lineno - 1}: not valid JSON at column {cause.colno}: "
@@ -84,27 +98,28 @@ def _loads(path: Path, first_line: int, text: str) -> Any:
         raise NormasError(f"{path}:{first_line}: a value is too long or nested too deep") from None
 
 
-def _json_array(path: Path, text: str) -> Iterator[Record]:
-    for number, value in enumerate(_loads(path, 1, text), 1):
+def _json_array(path: Path, text: str, parse_float: _ParseFloat) -> Iterator[Record]:
+    for number, value in enumerate(_loads(path, 1, text, parse_float), 1):
         yield number, _fields(path, number, value)
 
 
-def _json_lines(path: Path, lines: Iterator[str]) -> Iterator[Record]:
+def _json_lines(path: Path, lines: Iterator[str], parse_float: _ParseFloat) -> Iterator[Record]:
     start = 1
     while chunk := list(islice(lines, _CHUNK_LINES)):
-        if rows := _clean_chunk(chunk):
+        if rows := _clean_chunk(chunk, parse_float):
             yield from enumerate(rows, start)
         else:
             for number, line in enumerate(chunk, start):
                 if not _is_filler(line):
-                    yield number, _fields(path, number, _loads(path, number, line.rstrip()))
+                    value = _loads(path, number, line.rstrip(), parse_float)
+                    yield number, _fields(path, number, value)
         start += len(chunk)
 
 
-def _clean_chunk(lines: list[str]) -> list[dict[str, Any]]:
+def _clean_chunk(lines: list[str], parse_float: _ParseFloat) -> list[dict[str, Any]]:
     """Parse many lines in one call, which is three times as fast, if none needs any care."""
     try:
-        rows: list[dict[str, Any]] = json.loads(f"[{','.join(lines)}]")
+        rows: list[dict[str, Any]] = json.loads(f"[{','.join(lines)}]", parse_float=parse_float)
     except (RecursionError, ValueError):
         return []
     clean = (
@@ -139,12 +154,18 @@ def _csv_rows(
     path: Path, top: list[str], lines: Iterable[str], needed: Sequence[Sequence[str]]
 ) -> Iterator[Record]:
     line = 1
+    written: list[str] = []  # the lines of the row in hand
     try:
         skipped, separator, header = _find_header(path, top, needed)
-        body = islice(lines, skipped + 1, None)
+        body = _noted(islice(lines, skipped + 1, None), written)
         reader = csv.reader(body, delimiter=separator, skipinitialspace=True)
         line = skipped + 2
         for cells in reader:
+            if len(written) > 1 and _has_open_quote(written, separator, len(header)):
+                raise _open_quote(path, line)
+            if not _MISSING_MARKS.isdisjoint(map(str.strip, cells)):
+                cells = _with_missing_marks(cells, written, separator)
+            written.clear()
             if len(cells) > len(header):
                 cells = _rejoined(cells, separator)
                 if any(map(str.strip, cells[len(header) :])):
@@ -156,7 +177,53 @@ def _csv_rows(
                 yield line, dict(zip(header, cells, strict=False))
             line = skipped + 2 + reader.line_num
     except csv.Error as cause:
+        if len(written) > 1:
+            raise _open_quote(path, line, f", or a cell is too long ({cause})") from None
         raise NormasError(f"{path}:{line}: not valid CSV: {cause}") from None
+
+
+def _noted(lines: Iterable[str], written: list[str]) -> Iterator[str]:
+    """Add each line to `written` as it is read, and an empty one at the end of the file."""
+    for line in lines:
+        written.append(line)
+        yield line
+    written.append("")
+
+
+def _has_open_quote(written: list[str], separator: str, columns: int) -> bool:
+    """Whether a row runs over several lines only because a quotation mark was left open."""
+    trimmed = [re.sub(f'" +(?={re.escape(separator)}|$)', '"', line) for line in written]
+    try:
+        next(csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return True
+    # A stray mark further down may close it. Then the lines between still look like rows:
+    # they have all the columns, and a step or a numbered id where this row has one.
+    own, *others = (re.sub(r"\d+", "0", line).split(separator) for line in written)
+    numbered = [at for at, cell in enumerate(own[:-1]) if "0" in cell and '"' not in cell]
+    return any(
+        len(cells) >= columns and cells[at] == own[at]
+        for cells in others
+        for at in numbered[:1]
+        if at < columns
+    )
+
+
+def _open_quote(path: Path, line: int, or_else: str = "") -> NormasError:
+    return NormasError(
+        f"{path}:{line}: a quotation mark is not closed in this row{or_else}; close it, "
+        'and write one inside a quoted cell as ""'
+    )
+
+
+def _with_missing_marks(cells: list[str], written: list[str], separator: str) -> list[str]:
+    """The csv module does not say which cells were quoted, so read the row with those changed."""
+    changed = [_QUOTED_MARK.sub('"quoted ', line) for line in written]
+    again = next(csv.reader(changed, delimiter=separator, skipinitialspace=True))
+    return [
+        MissingMark(cell) if other.strip() in _MISSING_MARKS else cell
+        for cell, other in zip(cells, again, strict=True)
+    ]
 
 
 def _rejoined(cells: list[str], separator: str) -> list[str]:
@@ -169,4 +236,4 @@ def _rejoined(cells: list[str], separator: str) -> list[str]:
             depth = 0
         groups[-1].append(cell)
         depth += cell.count("(") - cell.count(")")
-    return list(map(separator.join, groups))
+    return [group[0] if len(group) == 1 else separator.join(group) for group in groups]

@@ -28,8 +28,16 @@ value(Expression, Value) :-
         maplist(value, Arguments, Values),
         Flat =.. [Name|Values],
         (   explosive(Flat) -> throw(error(number_too_large, _)) ; Value is Flat )
+    ;   numeral_value(Expression, Number)
+    ->  Value = Number
     ;   throw(error(type_error(number, Expression), _))
     ).
+
+% A trace's 12.10 is a name unless its argument is declared a number. It still counts as 12.1.
+numeral_value(Name, Number) :-
+    atom(Name),
+    split_string(Name, "", "0123456789+-.eE", [""]),
+    atom_number(Name, Number).
 
 explosive(Flat) :-
     max_bits(Limit),

@@ -6,6 +6,8 @@
 test(allowed_functions, X == 11) :- value(2 ** 3 + max(1, 3), X).
 test(a_name_is_no_function, error(type_error(number, cputime))) :- value(1 + cputime, _).
 test(nor_is_a_term_built_at_run_time, error(type_error(number, random(5)))) :- value(random(5), _).
+test(a_name_that_spells_a_number, X == 19.5) :- value('007' + '12.50', X).
+test(a_date_is_no_number, error(type_error(number, '1-2'))) :- value('1-2', _).
 test(a_huge_power, error(number_too_large)) :- value(9 ** (9 ** 9), _).
 test(a_huge_shift, error(number_too_large)) :- value(1 << 10_000_000_000, _).
 test(the_first_of_equal_maxima, Max == max(2, b)) :- reduce(max_by, [1-a, 2-b, 2-c], Max).

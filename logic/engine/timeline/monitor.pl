@@ -16,6 +16,7 @@ Every call is one transaction. What a step hands on is recorded only after it co
 :- use_module('../common/explain').
 :- use_module('../situation/formula').
 :- use_module(input).
+:- use_module('../load/refusal').
 :- use_module(timeline).
 :- use_module('../situation/world').
 
@@ -111,9 +112,12 @@ run(Plan, Budget, Carry0, Last, [Report|Reports]) :-
     once(step(Monitor, Step, Input, Carry0, Carry, Opened, Changes)),
     Heard = heard(Given, Carry0),
     catch(( report(Monitor, Explain, Carry, Heard, Changes, Report),
-            (   ( Step =:= Target ; Budget =:= 1 )
+            (   ( Step =:= Target ; Budget =:= 1, Afterwards == keep )
             ->  Last = Carry-Heard,
                 Reports = []
+            ;   Budget =:= 1
+            ->  max_imagined_steps(Limit),
+                refuse('what_if cannot look ahead more than ~D busy steps', [Limit])
             ;   Left is Budget - 1,
                 run(Plan, Left, Carry, Last, Reports)
             )

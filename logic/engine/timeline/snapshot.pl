@@ -79,8 +79,7 @@ restore(holds(Fact, End), Monitor, Step) :-
     ground_term(Monitor, fact, Fact),
     later(Step, End),
     Monitor:stored(Fact, Stored),
-    \+ Monitor:Stored,
-    assertz(Monitor:Stored),
+    (   Monitor:Stored -> true ; assertz(Monitor:Stored) ),
     set_expiry(Monitor, Fact, End).
 restore(agent(Agent), Monitor, _) :-
     atomic(Agent),

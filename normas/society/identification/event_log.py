@@ -11,10 +11,12 @@ from normas.errors import NormasError, suggestion
 from normas.norms.rule_set import Norms
 from normas.norms.trace import read_trace
 from normas.norms.vocabulary import BUILT_IN_EVENTS, Declaration, Vocabulary, as_term
+from normas.prolog.syntax import composed, parse_number
 from normas.prolog.terms import Term
 from normas.society.identification.writing import vocabulary_text
 
 _TARGET = "Who"
+_PADDED = re.compile(r"0\d")
 
 
 @dataclass
@@ -53,7 +55,7 @@ def vocabulary_of_log(path: Path) -> Norms:
     kinds: dict[tuple[str, int], str] = {}
     for _, events in _events(path):
         for line, how, term in events:
-            key, kind = (term.name, len(term.args)), "action" if how == "act" else "fact"
+            key, kind = (composed(term.name), len(term.args)), "action" if how == "act" else "fact"
             if kinds.setdefault(key, kind) != kind:
                 raise NormasError(
                     f"{path}:{line}: {term.name} is used both as an act and as a fact"
@@ -61,7 +63,7 @@ def vocabulary_of_log(path: Path) -> Norms:
             for seen, value in zip(
                 values.setdefault(key, [set() for _ in term.args]), term.args, strict=True
             ):
-                seen.add(str(value) if isinstance(value, list) else value)
+                seen.add(composed(str(value)) if isinstance(value, str | list) else value)
     agents = {agent for columns in values.values() for first in columns[:1] for agent in first}
     declarations = []
     for (name, arity), columns in values.items():
@@ -80,12 +82,19 @@ def vocabulary_of_log(path: Path) -> Norms:
 def _type(values: set[Any], agents: set[Any]) -> str:
     if 2 * len(values & agents) > len(values):
         return "agent"
-    return "number" if all(isinstance(value, int | float) for value in values) else "thing"
+    return "number" if all(map(_is_quantity, values)) else "thing"
+
+
+def _is_quantity(value: Any) -> bool:
+    """12.10 may be a price, while 007 is an id."""
+    if isinstance(value, str):
+        return parse_number(value) is not None and not _PADDED.match(value)
+    return isinstance(value, int | float)
 
 
 def _sanction_place(vocabulary: Vocabulary, written: str) -> tuple[Declaration, int]:
     """The action, and which of its arguments is sanctioned: by default the last agent."""
-    name, _, arguments = (part.strip() for part in written.partition("("))
+    name, _, arguments = (part.strip() for part in composed(written).partition("("))
     cells = [cell.strip() for cell in arguments.rstrip(")").split(",")] if arguments else []
     actions = [each for each in vocabulary.declarations.values() if each.kind == "action"]
     for declared in actions:
@@ -131,13 +140,21 @@ def episodes(
                 sanctions.append(term)
                 continue
             about = agents(term)
-            for agent in about or [None] if how != "act" else ():
-                (holding[agent].add if how == "start" else holding[agent].discard)(term)
+            holders = about or [None]  # None holds the facts that are about nobody
+            if how == "start":
+                for agent in holders:
+                    holding[agent].add(term)
+            elif how == "stop":
+                for agent in holders:
+                    holding[agent].discard(term)
             if about:
-                acts[about[0]] += [term] * (how == "act")
+                done = acts[about[0]]  # a change of a fact begins an episode too, with no act
+                if how == "act":
+                    done.append(term)
         for actor, done in acts.items():
             for earlier in own[actor]:
-                earlier.later += done * (step <= earlier.step + within)
+                if step <= earlier.step + within:
+                    earlier.later += done
             others = {agent for act in done for agent in agents(act)} - {actor}
             facts = [fact for agent in (None, actor, *others) for fact in holding[agent]]
             waiting.append(Episode(step, actor, [*done, *facts]))
