@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,6 +13,7 @@ from normas.cli import options as opt
 from normas.cli.perceiving import (
     given_perceiver_options,
     perceiver_settings,
+    say_first,
     with_perceiver_options,
 )
 from normas.errors import NormasError
@@ -69,7 +71,9 @@ def sweep(
             raise NormasError(f"{flags[0]} needs --model, to say which perceiver it is for")
     if csv:
         check_new(csv)
-    with redirect_stdout(sys.stderr):  # a model's own prints are no results
+    # A model's own prints are no results.
+    with redirect_stdout(sys.stderr), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module=run.__module__)  # its notice is printed below
         results = run(
             simulation,
             varied,
@@ -83,6 +87,7 @@ def sweep(
             every=every,
             say=opt.say,
         )
+    say_first(context, results.failure_notice)
     if csv:
         results.to_csv(csv)
     _print(results, as_json)
@@ -139,6 +144,8 @@ def _print(results: "Results", as_json: bool) -> None:
         print(named.to_string(index=False, float_format="{:.4g}".format, na_rep="-"))
     for error, count in runs.error.value_counts().head(3).items():
         opt.say(f"{count:,} run(s) failed: {error}")
-    if runs.censored.any():
+    if runs.censored.any() and ("converged" in runs or not results.has_fixed_horizon):
         opt.say(f"{runs.censored.sum():,} run(s) were censored, so mean times are lower bounds.")
     opt.say(f"{len(runs):,} runs: {results.folder / 'runs.parquet'}")
+    if runs.error.notna().all():
+        raise NormasError("every run failed, so there is no result")

@@ -1,5 +1,6 @@
 """A sweep's measures, with their 95% intervals."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -18,7 +19,9 @@ def _legend(setting: Mapping[str, Any]) -> str:
     return plain(", ".join(f"{name} = {setting_text(value)}" for name, value in setting.items()))
 
 
-def _finish(figure: Figure, axes: Axes, measure: str, labelled: bool) -> Figure:
+def _finish(figure: Figure, axes: Axes, measure: str, labelled: bool, notice: str | None) -> Figure:
+    if notice:
+        axes.set_title(textwrap.fill(plain(notice), 90), color="tab:red", fontsize="small")
     axes.set_ylabel(f"{plain(measure)}\n(mean and 95% interval)")
     axes.spines[["top", "right"]].set_visible(False)
     if labelled:
@@ -26,7 +29,9 @@ def _finish(figure: Figure, axes: Axes, measure: str, labelled: bool) -> Figure:
     return figure
 
 
-def time_figure(curves: Sequence[tuple[Mapping[str, Any], pd.DataFrame]], measure: str) -> Figure:
+def time_figure(
+    curves: Sequence[tuple[Mapping[str, Any], pd.DataFrame]], measure: str, notice: str | None
+) -> Figure:
     """A line for each setting, from its table of `mean`, `low` and `high` by step."""
     figure = new_figure(3.6 + 0.1 * len(curves))
     axes = figure.add_subplot()
@@ -36,11 +41,11 @@ def time_figure(curves: Sequence[tuple[Mapping[str, Any], pd.DataFrame]], measur
             colour = line.get_color()
             axes.fill_between(curve.index, curve.low, curve.high, color=colour, alpha=0.2, lw=0)
     axes.set_xlabel("step")
-    return _finish(figure, axes, measure, len(curves) > 1)
+    return _finish(figure, axes, measure, len(curves) > 1, notice)
 
 
 def final_figure(
-    summary: pd.DataFrame, measure: str, over: str | None, varied: Sequence[str]
+    summary: pd.DataFrame, measure: str, over: str | None, varied: Sequence[str], notice: str | None
 ) -> Figure:
     """A point is hollow if some of its runs were censored."""
     others = [name for name in varied if name != over]
@@ -67,4 +72,4 @@ def final_figure(
     axes.set_xlabel(plain(over or "") + hollow)
     if numeric and summary[over].dtype.kind in "iu":
         axes.locator_params("x", integer=True)
-    return _finish(figure, axes, measure, bool(others))
+    return _finish(figure, axes, measure, bool(others), notice)

@@ -88,7 +88,7 @@ def _samples(
     for place, study in enumerate(studies):
         own_seed, every = seed * len(refs.STUDIES) + place, 1_000 if study.slow else 1
         plan = make_plan(
-            study.model, {}, study.parameters, study.runs, own_seed, None, every, False
+            study.model, {}, study.parameters, study.runs, own_seed, None, every, workers > 1
         )
         first = len(tasks)
         tasks += [replace(task, run=first + task.run) for task in plan.tasks()]

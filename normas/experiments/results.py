@@ -1,5 +1,6 @@
 """A finished sweep: its tables, and the statistics and figures that are made from them."""
 
+import io
 import os
 from collections.abc import Iterator
 from functools import cached_property
@@ -12,8 +13,9 @@ import pyarrow
 from normas.display import html
 from normas.errors import NormasError, suggestion
 from normas.experiments import measures
-from normas.experiments.sweeps.folder import BOOKKEEPING, FORMAT, VERSION
-from normas.experiments.sweeps.worker import FAILED
+from normas.experiments.sweeps.collecting import STEP_COLUMNS
+from normas.experiments.sweeps.folder import BOOKKEEPING, FORMAT, TABLES, VERSION
+from normas.experiments.sweeps.worker import DONE, FAILED
 from normas.storage.files import staged
 from normas.storage.journal import read_manifest
 from normas.storage.spreadsheets import write_csv
@@ -28,32 +30,69 @@ _MEASURES_SHOWN = 4
 class Results:
     """A finished sweep, opened from its folder.
 
+    Args:
+        folder: The sweep's `out`.
+
     Attributes:
         runs: A row for each run, with its parameters, its status and its final results.
         varied: The names of the parameters that were varied.
         manifest: The settings, the rules' text and the versions.
+        failure_notice: Says how many of a model's answers failed, or is None if none did.
+
+    Raises:
+        NormasError: If the folder holds no finished sweep.
+
+    >>> import normas
+    >>> _ = normas.sweep("naming_game", {"agents": [10, 20]}, runs=3, out="runs/small")
+    >>> Results("runs/small").summary("words")[["agents", "mean", "n"]]
+       agents  mean  n
+    0      10   1.0  3
+    1      20   1.0  3
     """
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self.folder = Path(folder)
         self.manifest = read_manifest(self.folder, FORMAT, VERSION).model_dump()
         self.varied: list[str] = list(self.manifest["settings"]["vary"])
+        self.failure_notice: str | None = self.manifest["about"].get("failure_notice")
+        # All are read now, since a later sweep may write other runs to the folder.
+        paths = [self.folder / f"{name}.parquet" for name in TABLES]
+        self._files = {path.stem: path.read_bytes() for path in paths if path.is_file()}
         self.runs = self._table("runs")
 
     def _table(self, name: str) -> pd.DataFrame:
-        path = self.folder / f"{name}.parquet"
-        if not path.exists():
+        if name not in self._files:
             raise NormasError(f"{self.folder}: the sweep is not finished; run it again to go on")
         try:
-            return pd.read_parquet(path)
+            return pd.read_parquet(io.BytesIO(self._files[name]))
         except (pyarrow.ArrowException, OSError):
+            path = self.folder / f"{name}.parquet"
             raise NormasError(f"{path}: it is damaged; the same sweep writes it again") from None
+
+    def _with_settings(self, table: pd.DataFrame) -> pd.DataFrame:
+        return self.runs[["run", *self.varied]].merge(table, on="run", suffixes=(None, "_now"))
 
     @cached_property
     def series(self) -> pd.DataFrame:
-        """A row for each step of each run, with the varied parameters."""
-        series = self._table("series")
-        return self.runs[["run", *self.varied]].merge(series, on="run", suffixes=(None, "_now"))
+        """A row for each collection in each run, with the varied parameters.
+
+        `step` counts a run's rows from 0, and `model_step` is the model's `steps` at that row.
+        """
+        return self._with_settings(self._table("series"))
+
+    @cached_property
+    def agents(self) -> pd.DataFrame:
+        """The agent reporters: a row for each `run`, `model_step` and `agent`."""
+        if "agents" not in self._files:  # the first release kept none
+            return pd.DataFrame(columns=["run", *self.varied, "model_step", "agent"])
+        return self._with_settings(self._table("agents"))
+
+    def _by_model_step(self) -> pd.DataFrame:
+        """The series with the model's own step as `step`, where the folder has that."""
+        if "model_step" not in self.series:
+            return self.series
+        known = self.series.dropna(subset="model_step")
+        return known.assign(step=known.model_step).drop_duplicates(["run", "step"], keep="last")
 
     @property
     def measures(self) -> list[str]:
@@ -97,7 +136,8 @@ class Results:
         self, measure: str = "compliance", at_least: float = 0.5, start: int = 0
     ) -> pd.DataFrame:
         """For each setting and time, the share of runs whose measure has held up since `start`."""
-        series = self.series[self.series.step >= start]
+        series = self._by_model_step()
+        series = series[series.step >= start]
         values = series[_known(measure, self._series_measures(), "time series")].astype(float)
         fell = series.step[values < at_least].groupby(series.run).min()
         last = series.step.groupby(series.run).max()
@@ -125,27 +165,39 @@ class Results:
 
     def _series_measures(self) -> list[str]:
         numeric = self.series.select_dtypes(["number", "bool", "boolean"])
-        return [str(name) for name in numeric if name not in ("run", "step", *self.varied)]
+        return [str(name) for name in numeric if name not in ("run", *STEP_COLUMNS, *self.varied)]
 
     def plot(self, measure: str, over: str | None = None) -> "Figure":
         """A measure with its 95% intervals: over time, or at the end `over` a varied parameter."""
         from normas.display.sweep_plots import final_figure, time_figure
 
         if over is None and measure in self._series_measures():
-            runs = measures.over_time(self.series, measure)
+            runs = measures.over_time(self._by_model_step(), measure)
             curves = [
                 (setting, measures.mean_curve(runs.filter(items=rows.run)))
                 for setting, rows in self._settings()
             ]
-            return time_figure(curves, measure)
+            return time_figure(curves, measure, self.failure_notice)
         _known(measure, [*self.measures, *([] if over else self._series_measures())], "result")
         over = (
             _known(over, self.varied, "varied parameter") if over else next(iter(self.varied), None)
         )
-        return final_figure(self.summary(measure), measure, over, self.varied)
+        summary = self.summary(measure)
+        is_a_wait = measure in ("time", "steps_run") and "converged" in self.runs
+        if self.has_fixed_horizon and not is_a_wait:
+            summary["censored"] = 0
+        return final_figure(summary, measure, over, self.varied, self.failure_notice)
+
+    @property
+    def has_fixed_horizon(self) -> bool:
+        """Whether no run ended before its last step, so that none was cut short of an end."""
+        ended, others = self.runs[self.runs.status == DONE], self.runs[self.runs.censored]
+        if "converged" in self.runs and len(ended) and len(others):
+            return bool(ended.steps_run.min() >= others.steps_run.min())
+        return ended.empty or others.empty
 
     def to_csv(self, folder: str | os.PathLike[str]) -> None:
-        """Write runs.csv, series.csv and summary.csv into a new folder."""
+        """Write runs.csv, series.csv, summary.csv and any agents.csv into a new folder."""
         with staged(Path(folder)) as draft:
             draft.mkdir()
             for name, table in (
@@ -154,13 +206,18 @@ class Results:
                 ("summary", self.summary()),
             ):
                 write_csv(table, draft / f"{name}.csv")
+            if len(self.agents):
+                write_csv(self.agents, draft / "agents.csv")
 
-    def __repr__(self) -> str:
+    def _title(self) -> str:
         counts = _counts(self.runs)
         return (
-            f"<Results of {self.manifest['settings']['model']} in {self.folder}: "
-            f"{len(self.runs):,} runs, {counts['censored']} censored, {counts['failed']} failed>"
+            f"Results of {self.manifest['settings']['model']} in {self.folder}: "
+            f"{len(self.runs):,} runs, {counts['censored']} censored, {counts['failed']} failed"
         )
+
+    def __repr__(self) -> str:
+        return "\n".join(filter(None, [self.failure_notice, f"<{self._title()}>"]))
 
     def _repr_html_(self) -> str:
         names = [n for n in self.measures if "." not in n and n != "steps_run"][:_MEASURES_SHOWN]
@@ -175,7 +232,8 @@ class Results:
         notes = ["Means, with 95% intervals."]
         if others := len(self.measures) - len(names):
             notes.append(f"summary() has {others} more measures.")
-        return html("table", repr(self)[1:-1], [*self.varied, "runs", *names], rows, notes)
+        title = ". ".join(filter(None, [self.failure_notice, self._title()]))
+        return html("table", title, [*self.varied, "runs", *names], rows, notes)
 
 
 def _interval(values: "pd.Series[Any]") -> str | None:

@@ -1,6 +1,7 @@
 """Find a model's class: a ready one by its name, or a user's by its file or module."""
 
 import sys
+import time
 from importlib import import_module, invalidate_caches
 from pathlib import Path
 from types import ModuleType
@@ -22,14 +23,14 @@ MODELS = {
     "model_population": "ModelPopulation",
 }
 
-# For each folder that a model's file was loaded from, the modules beside it that it imported.
-_neighbours: dict[Path, list[str]] = {}
+# When a model's file was last loaded from each folder, in nanoseconds.
+_loaded_at: dict[Path, int] = {}
 
 
 def model_class(written: str) -> type:
     """Find the class that a ready model's name, FILE.py:CLASS or MODULE:CLASS stands for.
 
-    A file and the modules beside it are read afresh each time, so that edits take effect.
+    A file is read afresh each time, and so are the modules beside it if one was edited.
 
     Raises:
         NormasError: There is no such model, or its file cannot be imported.
@@ -76,33 +77,39 @@ def _load_file(path: Path) -> ModuleType:
     _look_beside(path.parent)
     module = ModuleType(f"model_file_{path.stem.replace('.', '_')}")
     module.__file__ = str(path)
-    before = set(sys.modules)
     sys.modules[module.__name__] = module
-    # Cached bytecode would hide an edit of the same length that is made within a second.
-    wrote_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    try:
-        exec(code, vars(module))
-    finally:
-        sys.dont_write_bytecode = wrote_none
-        imported = sys.modules.keys() - before - {module.__name__}
-        _neighbours[path.parent] = [name for name in imported if _lies_in(path.parent, name)]
+    exec(code, vars(module))
     return module
 
 
 def _look_beside(folder: Path) -> None:
     """Make imports find this folder's modules as they are now, and no earlier model's."""
-    for earlier, names in _neighbours.items():
-        while names:
-            sys.modules.pop(names.pop(), None)
-        if earlier != folder and sys.path[-1:] == [str(earlier)]:
-            sys.path.pop()
+    for earlier, loaded_at in _loaded_at.items():
+        files = _imported_from(earlier)
+        if earlier == folder:
+            stale = any(not f.exists() or f.stat().st_ctime_ns > loaded_at for f in files.values())
+        else:
+            stale = any((folder / file.relative_to(earlier)).exists() for file in files.values())
+        for name in files if stale else ():
+            # Cached bytecode hides an edit of the same length that is made within a second.
+            if cached := getattr(sys.modules.pop(name), "__cached__", None):
+                Path(cached).unlink(missing_ok=True)
+    if str(folder) in sys.path[1:] and folder in _loaded_at:
+        sys.path.remove(str(folder))
     if str(folder) not in sys.path:
-        sys.path.append(str(folder))
+        places = [sys.path.index(str(other)) for other in _loaded_at if str(other) in sys.path]
+        sys.path.insert(min(places, default=len(sys.path)), str(folder))
+    _loaded_at[folder] = time.time_ns()
     invalidate_caches()
 
 
-def _lies_in(folder: Path, module_name: str) -> bool:
-    package = module_name.partition(".")[0]
-    beside = (folder / f"{package}.py", folder / package)
-    file = Path(getattr(sys.modules[module_name], "__file__", None) or "")
-    return package != "normas" and any(map(file.is_relative_to, beside))
+def _imported_from(folder: Path) -> dict[str, Path]:
+    """The files of the imported modules and packages that lie in a folder."""
+    present = {path.stem for path in folder.glob("*")} - {"normas", "__main__"}
+    files = {}
+    for name, module in list(sys.modules.items()):
+        if (package := name.partition(".")[0]) in present:
+            file = Path(getattr(module, "__file__", None) or "")
+            if file == folder / f"{package}.py" or file.is_relative_to(folder / package):
+                files[name] = file
+    return files

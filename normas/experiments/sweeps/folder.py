@@ -1,28 +1,98 @@
 """A sweep's folder: its records, and the tables that are made from them."""
 
 import io
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from normas.errors import NormasError
+from normas.errors import NormasError, warn
+from normas.experiments.manifest import perception_of
+from normas.experiments.sweeps.answers import is_for_lack_of_answers, notice_of
+from normas.experiments.sweeps.inputs import file_hash
 from normas.experiments.sweeps.plan import Plan
 from normas.experiments.sweeps.worker import CENSORED, Record
+from normas.experiments.versions import machine, versions
+from normas.language_models.usage import NoAnswers
 from normas.storage.files import write_over
-from normas.storage.journal import Journal
+from normas.storage.journal import MANIFEST, Journal, Manifest, read_manifest, resuming
 
 FORMAT, VERSION = "normas.sweep", 1
+# The table of runs is written last, since it is what shows that a sweep is finished.
+TABLES = ("agents", "series", "runs")
 BOOKKEEPING = ("run", "replicate", "seed", "status", "censored", "error")
 _FIELDS = {"run", "status", "error", "results", "series"}
 
 
+@contextmanager
+def opened(folder: Path, plan: Plan, say: Callable[[str], None]) -> Iterator[Journal]:
+    """Begin a folder or take it up. Runs that may come from other code are first set aside."""
+    about: dict[str, Any] = {"parameters": list(plan.columns[0]), "rules": plan.rules}
+    about |= {"perceivers": list(map(perception_of, plan.perceivers))}
+    about |= {"machine": machine(), "versions": versions(), "state": plan.state}
+    manifest = Manifest(format=FORMAT, version=VERSION, settings=plan.settings, about=about)
+    with resuming(folder, _comparable(folder, manifest)) as journal:
+        before = read_manifest(folder, FORMAT, VERSION)
+        reason = _reason_to_run_again(before.about, about, plan, journal)
+        if reason and journal.path.exists():
+            say(f"All runs are made again, since {reason}.")
+            say(f"The earlier results are in {_set_aside(folder, journal)}")
+        if reason:
+            _write_manifest(folder, manifest)
+        yield journal
+
+
+def _comparable(folder: Path, manifest: Manifest) -> Manifest:
+    """The first release hashed code and values in another way, so its hashes say nothing."""
+    if not (folder / MANIFEST).exists():
+        return manifest
+    before = read_manifest(folder, FORMAT, VERSION)
+    if "state" in before.about:
+        return manifest
+    hashes = {name: before.settings.get(name) for name in ("code_hash", "parameter_hash")}
+    return manifest.model_copy(update={"settings": manifest.settings | hashes})
+
+
+def _reason_to_run_again(
+    before: dict[str, Any], now: dict[str, Any], plan: Plan, journal: Journal
+) -> str | None:
+    if "state" not in before:
+        return "an earlier release of normas made them"
+    for part in ("state", "versions"):
+        for name, value in now[part].items():
+            if before.get(part, {}).get(name, value) != value:
+                return f"{name} has changed"
+    if plan.unknown:
+        return f"a change to the model might go unnoticed: {plan.unknown}"
+    read = {file for record in records(journal, plan) for file in record.get("files", {}).items()}
+    changed = [path for path, content in read if file_hash(path) != content]
+    return f"{min(changed)} has changed" if changed else None
+
+
+def _set_aside(folder: Path, journal: Journal) -> Path:
+    """Move a folder's results into a new one inside it, which `Results` can open."""
+    aside = next(path for n in count(1) if not (path := folder / f"earlier-{n}").exists())
+    write_over(aside / MANIFEST, (folder / MANIFEST).read_bytes())
+    for path in (*(folder / f"{name}.parquet" for name in reversed(TABLES)), journal.path):
+        if path.exists():
+            path.rename(aside / path.name)
+    return aside
+
+
+def _write_manifest(folder: Path, manifest: Manifest) -> None:
+    write_over(folder / MANIFEST, manifest.model_dump_json(indent=1))
+
+
 def records(journal: Journal, plan: Plan) -> Iterator[Record]:
+    """Each run as it finished. One that was tried again has several."""
     for place, record in journal.read():
         if not (
             isinstance(record, dict)
-            and record.keys() == _FIELDS
+            and record.keys() >= _FIELDS
             and record["run"] in range(len(plan))
         ):
             raise NormasError(f"{place}: not a run of this sweep; delete that line")
@@ -30,37 +100,82 @@ def records(journal: Journal, plan: Plan) -> Iterator[Record]:
 
 
 def write_tables(folder: Path, plan: Plan, journal: Journal) -> None:
-    rows, series = {}, {}
+    """Make the tables from each run's latest record.
+
+    Raises:
+        NoAnswers: If every answer failed.
+    """
+    latest = {}
     for record in records(journal, plan):
-        run = record["run"]
-        setting, replicate = divmod(run, len(plan.seeds))
-        parameters = plan.columns[setting]
-        row = {"run": run, "replicate": replicate, "seed": plan.seeds[replicate], **parameters}
+        tables = {name: pd.DataFrame(record.get(name, {})) for name in ("series", "agents")}
+        latest[record["run"]] = record | tables
+    finished = [latest[run] for run in sorted(latest)]
+    _warn_of_changed_files(finished)
+    manifest = read_manifest(folder, FORMAT, VERSION)
+    manifest.about["failure_notice"] = _failure_notice(finished, plan)
+    _write_manifest(folder, manifest)
+    tables = {
+        "agents": _joined(finished, "agents", ["model_step", "agent"]),
+        "series": _joined(finished, "series", ["step", "model_step"]),
+        "runs": _table_of_runs(finished, plan),
+    }
+    for name in TABLES:
+        typed = pd.DataFrame({key: _of_one_type(column) for key, column in tables[name].items()})
+        typed = typed.astype({"error": "string"} if name == "runs" else {})
+        typed.to_parquet(data := io.BytesIO(), index=False)
+        write_over(folder / f"{name}.parquet", data.getvalue())
+
+
+def _warn_of_changed_files(finished: list[Record]) -> None:
+    contents: dict[str, str | None] = {}
+    for record in finished:
+        for path, content in record.get("files", {}).items():
+            if contents.setdefault(path, content) != content:
+                warn(f"{path} changed during the sweep, so its runs differ; run it again")
+                return
+
+
+def _failure_notice(finished: list[Record], plan: Plan) -> str | None:
+    counts = [record["answers"] for record in finished if "answers" in record]
+    causes = sum((perceiver.usage.failures for perceiver in plan.perceivers), Counter[str]())
+    notice = notice_of(counts, causes)
+    # A model that raises the error itself leaves no counts.
+    errors = [record["error"] for record in finished if is_for_lack_of_answers(record["error"])]
+    if len(errors) == len(finished):
+        raise NoAnswers(errors[0].partition(": ")[2])
+    if errors and not notice:
+        return f"In {len(errors):,} of {len(finished):,} runs {errors[0].partition(': ')[2]}"
+    return notice
+
+
+def _table_of_runs(finished: list[Record], plan: Plan) -> pd.DataFrame:
+    rows = []
+    failed_answers = [record.get("answers", {}).get("failed", 0) for record in finished]
+    for record in finished:
+        setting, replicate = divmod(record["run"], len(plan.seeds))
+        row = {"run": record["run"], "replicate": replicate, "seed": plan.seeds[replicate]}
+        row |= plan.columns[setting]
         row |= {"status": record["status"], "censored": record["status"] == CENSORED}
         row["error"] = record["error"]
         for name, value in record["results"].items():
             row[f"final_{name}" if name in row else name] = value
-        rows[run] = row
-        series[run] = pd.DataFrame(record["series"]).rename(columns={"run": "final_run"})
-    order = sorted(rows)
-    runs = pd.DataFrame([rows[run] for run in order])
+        rows.append(row)
+    runs = pd.DataFrame(rows)
+    if any(failed_answers):
+        runs["failed_answers"] = failed_answers
     for name in ("seed", *plan.columns[0]):  # a result that only repeats a parameter
-        if (final := f"final_{name}") in runs and (
-            runs[final].isna() | (runs[final] == runs[name])
-        ).all():
+        final = f"final_{name}"
+        if final in runs and (runs[final].isna() | (runs[final] == runs[name])).all():
             del runs[final]
-    parts = {run: series[run] for run in order if len(series[run])}
-    joined = (
-        pd.concat(parts, names=["run"]).reset_index("run").reset_index(drop=True)
-        if parts
-        else pd.DataFrame(columns=["run", "step"])
-    )
-    # The table of runs comes last, since it is what shows that a sweep is finished.
-    for name, table in (("series", joined), ("runs", runs)):
-        typed = pd.DataFrame({column: _of_one_type(table[column]) for column in table})
-        typed = typed.astype({"error": "string"} if name == "runs" else {})
-        typed.to_parquet(data := io.BytesIO(), index=False)
-        write_over(folder / f"{name}.parquet", data.getvalue())
+    return runs
+
+
+def _joined(finished: list[Record], name: str, columns_if_empty: list[str]) -> pd.DataFrame:
+    parts = {record["run"]: record[name] for record in finished if len(record[name])}
+    if not parts:
+        return pd.DataFrame(columns=["run", *columns_if_empty])
+    joined: pd.DataFrame = pd.concat(parts, names=["run"]).rename(columns={"run": "final_run"})
+    return joined.reset_index("run").reset_index(drop=True)
 
 
 def _of_one_type(column: "pd.Series[Any]") -> "pd.Series[Any]":

@@ -2,24 +2,23 @@
 
 import inspect
 import os
-import sys
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, product
 from math import prod
 from typing import Any
 
-import cloudpickle
 import numpy as np
 
 from normas.errors import NormasError, suggestion
-from normas.experiments.sweeps.describing import fingerprint, label, source_hash
+from normas.experiments.sweeps.answers import newly_used, perceivers_of
+from normas.experiments.sweeps.fingerprint import Fingerprint, normas_build
+from normas.experiments.sweeps.inputs import file_hash
+from normas.experiments.sweeps.packing import modules_beside, pickled, sending_code
 from normas.experiments.sweeps.worker import Job, Task, made, seed_argument
-from normas.models.catalogue import MODELS, model_class
-from normas.models.policy import Policy
-from normas.models.simulation import Simulation
-from normas.models.town_scenes import ReadScenes
+from normas.models.catalogue import model_class
 from normas.norms.rule_set import Norms
 from normas.norms.sources import Carried
 from normas.perception.perceiver import Perceiver
@@ -27,6 +26,7 @@ from normas.storage.journal import digest
 
 MAX_RUNS = 1_000_000
 _OWN_MODEL_STEPS = 1_000
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,9 @@ class Plan:
 
     Attributes:
         columns: Each setting's parameters, as the table shows them.
-        settings: All that the results depend on.
+        settings: What the user chose. A folder that was begun with others is refused.
+        state: What else the results depend on. If that has changed, all runs are made again.
+        unknown: Why `state` may miss a change, or None.
     """
 
     name: str
@@ -43,6 +45,8 @@ class Plan:
     columns: list[dict[str, Any]]
     seeds: list[int]
     settings: dict[str, Any]
+    state: dict[str, str]
+    unknown: str | None
     rules: dict[str, str]
     perceivers: list[Perceiver]
 
@@ -67,49 +71,86 @@ def make_plan(
 ) -> Plan:
     """Check the parameters, and make each setting's model once to see which rules it reads."""
     kind = model_class(model) if isinstance(model, str) else model
-    ready = issubclass(kind, Simulation)
-    max_steps = max_steps or (None if ready else _OWN_MODEL_STEPS)
+    if not _checks_parameters(kind):
+        max_steps = max_steps or _OWN_MODEL_STEPS
     levels = _levels(vary, fixed, runs)
-    labels = [_labels(name, values) for name, values in levels.items()]
+    labels = {name: _labels(name, values) for name, values in levels.items()}
+    code = Fingerprint(kind)  # before a trial can change what the model's module holds
     shared: dict[Any, Any] = {}
     rule_sets: Carried = {}
-    jobs, columns, prints = [], [], []
-    with _by_value(kind):
-        pickled = _pickled(kind.__name__, kind) if remote else kind
-        for values, names in zip(product(*levels.values()), product(*labels), strict=True):
-            given = {**dict(zip(levels, values, strict=True)), **fixed}
-            _check_names(kind, given)
-            arguments = kind.prepare(given, shared) if hasattr(kind, "prepare") else given
-            packed = {
-                name: (_pickled(name, value), isinstance(value, Norms | ReadScenes | Policy))
-                for name, value in arguments.items()
-            }
-            job = Job(kind, packed, rule_sets, max_steps, every)
-            shown = dict(zip(levels, names, strict=True)) | {k: label(v) for k, v in fixed.items()}
-            columns.append(shown | _tried(job, ready))
-            jobs.append(replace(job, model=pickled))
-            prints.append({name: fingerprint(value) for name, value in arguments.items()})
-            rule_sets |= {
-                v.hash: v.compiled.sources for v in arguments.values() if isinstance(v, Norms)
-            }
-    first = int(np.random.SeedSequence(seed).generate_state(1)[0])
-    texts = [source for sources in rule_sets.values() for source in sources]
-    settings = {
-        "model": {c: n for n, c in MODELS.items()}.get(kind.__name__, kind.__name__),
-        "vary": dict(zip(levels, labels, strict=True)),
-        "fixed": {name: label(fixed[name]) for name in sorted(fixed)},
-        "runs": runs,
-        "seed": seed,
-        "max_steps": max_steps,
-        "every": every,
-        "rule_hash": digest(sorted({source.text for source in texts})),
-        "code_hash": source_hash(kind),
-        "parameter_hash": fingerprint(prints),
+    jobs, columns, hashes, unknown = [], [], [], code.unknown
+    for values, names in zip(product(*levels.values()), product(*labels.values()), strict=True):
+        given = {**dict(zip(levels, values, strict=True)), **fixed}
+        _check_names(kind, given)
+        arguments = kind.prepare(given, shared) if hasattr(kind, "prepare") else given
+        taken = Fingerprint({name: _content(arguments[name]) for name in sorted(arguments)})
+        hashes.append(taken.hash)
+        unknown = unknown or taken.unknown
+        job = Job(kind, _packed(arguments, remote=False), rule_sets, max_steps, every)
+        shown = dict(zip(levels, names, strict=True)) | {k: _label(v) for k, v in fixed.items()}
+        columns.append(shown | _tried(kind, job))
+        if remote:
+            # What cannot be taken apart cannot be sent either, so workers import its module.
+            reached = [] if unknown else code.modules | taken.modules
+            with sending_code([*modules_beside(kind), *reached]):
+                sent = pickled(kind.__name__, kind, remote=True)
+                job = replace(job, model=sent, arguments=_packed(arguments, remote=True))
+        jobs.append(job)
+        for value in arguments.values():
+            if isinstance(value, Norms):
+                rule_sets[value.hash] = value.compiled.sources
+    sources = [source for rule_set in rule_sets.values() for source in rule_set]
+    name = _name_of(kind)
+    first_seed = int(np.random.SeedSequence(seed).generate_state(1)[0])
+    return Plan(
+        name,
+        jobs,
+        columns,
+        seeds=[(first_seed + replicate) % 2**32 for replicate in range(runs)],
+        settings={
+            "model": name,
+            "vary": labels,
+            "fixed": {key: _label(fixed[key]) for key in sorted(fixed)},
+            "runs": runs,
+            "seed": seed,
+            "max_steps": max_steps,
+            "every": every,
+            "rule_hash": digest(sorted({source.text for source in sources})),
+            "code_hash": code.code_hash,
+            "parameter_hash": digest(hashes),
+        },
+        state={"normas": normas_build(), "a value that the model's code uses": code.hash},
+        unknown=unknown,
+        rules={source.name: source.text for source in sources},
+        perceivers=[v for v in chain(fixed.values(), *levels.values()) if isinstance(v, Perceiver)],
+    )
+
+
+def _name_of(kind: type) -> str:
+    """A subclass does not go by the `name` that it inherits."""
+    name = vars(kind).get("name")
+    return name if isinstance(name, str) and name.isidentifier() else kind.__name__
+
+
+def _checks_parameters(kind: type) -> bool:
+    """Such a model refuses bad values when it is made, and has a last step among them."""
+    return hasattr(kind, "parameter_class")
+
+
+def _content(argument: Any) -> Any:
+    names_a_file = isinstance(argument, str | os.PathLike) and os.path.isfile(argument)
+    return file_hash(argument) if names_a_file else argument
+
+
+def _packed(arguments: Mapping[str, Any], remote: bool) -> dict[str, tuple[bytes, bool]]:
+    """Runs share the arguments that never change: rule sets, and those with a fingerprint."""
+    return {
+        name: (
+            pickled(name, value, remote),
+            isinstance(value, Norms) or hasattr(value, "fingerprint"),
+        )
+        for name, value in arguments.items()
     }
-    seeds = [(first + replicate) % 2**32 for replicate in range(runs)]
-    perceivers = [v for v in chain(fixed.values(), *levels.values()) if isinstance(v, Perceiver)]
-    rules = {source.name: source.text for source in texts}
-    return Plan(str(settings["model"]), jobs, columns, seeds, settings, rules, perceivers)
 
 
 def _levels(
@@ -129,9 +170,21 @@ def _levels(
     return levels
 
 
+def _label(value: Any) -> Any:
+    """How the table shows a value: as a number, a truth value or text."""
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, int | float | str | None):
+        return value
+    if isinstance(value, Norms | Perceiver):
+        return value.name.partition(" (")[0]
+    shown = getattr(value, "__qualname__", None) or _ADDRESS.sub("", str(value))
+    return shown[:200]
+
+
 def _labels(name: str, values: Sequence[Any]) -> list[Any]:
     """Objects that read alike, such as two rule sets of one name, are numbered."""
-    labels = list(map(label, values))
+    labels = list(map(_label, values))
     for value, own in zip(values, labels, strict=True):
         if labels.count(own) > 1 and own == value:
             raise NormasError(f"{name} is given the value {own} twice")
@@ -149,42 +202,12 @@ def _check_names(kind: type, given: Mapping[str, Any]) -> None:
         raise NormasError(f"{kind.__name__}: {cause}{hint}") from None
 
 
-def _tried(job: Job, ready: bool) -> dict[str, Any]:
-    """A ready model's refusal is bad input, and its parameters all get columns."""
+def _tried(kind: type, job: Job) -> dict[str, Any]:
+    """Make the model once. Return any checked parameters, so that all of them get columns."""
+    if _checks_parameters(kind):
+        with made(job, 0) as model:
+            return dict(model.parameters.model_dump(mode="json"))
     # Any other model's error is for its runs to record.
-    with suppress(*(() if ready else (Exception, SystemExit))), made(job, 0) as model:
-        return dict(model.parameters.model_dump(mode="json")) if ready else {}
+    with suppress(Exception, SystemExit), made(job, 0) as model:
+        newly_used(perceivers_of(model))  # what was asked until now is no part of a run
     return {}
-
-
-def _pickled(name: str, value: Any) -> bytes:
-    try:
-        return bytes(cloudpickle.dumps(value))
-    except Exception as cause:  # each type refuses in its own way
-        raise NormasError(f"{name} cannot be sent to a worker: {cause}") from None
-
-
-@contextmanager
-def _by_value(kind: type) -> Iterator[None]:
-    """Send the code of a user's modules along, if they lie beside the model's."""
-    home = getattr(sys.modules.get(kind.__module__.partition(".")[0]), "__file__", None)
-    own = []
-    for name, module in list(sys.modules.items()) if home else ():
-        file = getattr(module, "__dict__", {}).get("__file__") or ""
-        installed = name.partition(".")[0] in ("normas", "__main__") or "-packages" in file
-        beside = file.startswith(os.path.dirname(str(home)) + os.sep)
-        if (
-            beside
-            and not installed
-            and name.partition(".")[0] not in sys.stdlib_module_names
-            and module.__name__ == name
-        ):
-            own.append(module)
-    added = [m for m in own if m.__name__ not in cloudpickle.list_registry_pickle_by_value()]
-    for module in added:
-        cloudpickle.register_pickle_by_value(module)
-    try:
-        yield
-    finally:
-        for module in added:
-            cloudpickle.unregister_pickle_by_value(module)

@@ -1,4 +1,4 @@
-"""Run what a sweep's folder lacks, and write its tables."""
+"""Run a sweep: what its folder lacks, and then the tables."""
 
 import os
 import time
@@ -7,15 +7,20 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from normas.errors import NormasError
-from normas.experiments.manifest import perception_of
+import numpy as np
+
+from normas.errors import NormasError, warn
 from normas.experiments.results import Results
 from normas.experiments.sweeps import executors
-from normas.experiments.sweeps.folder import BOOKKEEPING, FORMAT, VERSION, records, write_tables
+from normas.experiments.sweeps.folder import (
+    BOOKKEEPING,
+    opened,
+    records,
+    write_tables,
+)
 from normas.experiments.sweeps.plan import Plan, make_plan
-from normas.experiments.sweeps.worker import FAILED
-from normas.experiments.versions import machine, versions
-from normas.storage.journal import Manifest, digest, resuming
+from normas.experiments.sweeps.worker import FAILED, Record
+from normas.storage.journal import digest
 
 _SECONDS_BETWEEN_REPORTS = 5
 
@@ -26,7 +31,7 @@ def sweep(
     *,
     fixed: Mapping[str, Any] | None = None,
     runs: int = 10,
-    seed: int = 0,
+    seed: int | None = 0,
     workers: int = 1,
     scheduler: str | None = None,
     out: str | os.PathLike[str] | None = None,
@@ -42,43 +47,53 @@ def sweep(
         fixed: The values of others.
         runs: How many for each combination. Every combination gets the same seeds.
         seed: The same seed gives the same results, on any number of workers.
+            With None a fresh one is drawn, and kept in the manifest's settings.
         workers: How many processes to use on this machine.
         scheduler: The address of a Dask scheduler, to use its workers instead.
         out: The folder. By default, one under `runs`.
         max_steps: Cut a run off, as censored, after this many. For a model of your own, 1,000.
         every: Keep only every so many rows of each time series, and the last.
         say: Called with each line of progress.
+
+    Returns:
+        The tables of the folder. A run that raised an error is a row with the status `failed`.
+
+    Raises:
+        NormasError: For a bad parameter, a folder with other settings, or if every answer failed.
+
+    >>> results = sweep("naming_game", {"agents": [10, 20]}, runs=3)
+    >>> results.runs.groupby("agents").converged.sum().to_dict()
+    {10: 3, 20: 3}
     """
-    counts = {
-        "runs": runs,
-        "workers": workers,
-        "every": every,
-        "seed": seed,
-        "max_steps": max_steps,
-    }
-    for name, value in counts.items():
-        if value is not None and not (isinstance(value, int) and value >= (name != "seed")):
-            raise NormasError(
-                f"{name} must be a whole number from {int(name != 'seed')}, not {value!r}"
-            )
+    if seed is None:
+        seed = int(np.random.default_rng().integers(2**32))
+    _check_whole("seed", seed, 0)
+    for name, value in (("runs", runs), ("workers", workers), ("every", every)):
+        _check_whole(name, value, 1)
+    if max_steps is not None:
+        _check_whole("max_steps", max_steps, 1)
     remote = workers > 1 or scheduler is not None
     plan = make_plan(model, vary or {}, fixed or {}, runs, seed, max_steps, every, remote)
-    return Results(run_plan(plan, None if out is None else Path(out), workers, scheduler, say))
+    results = Results(_run_plan(plan, None if out is None else Path(out), workers, scheduler, say))
+    if results.failure_notice:
+        warn(results.failure_notice)
+    return results
 
 
-def run_plan(
+def _check_whole(name: str, value: object, least: int) -> None:
+    if not isinstance(value, int) or value < least:
+        raise NormasError(f"{name} must be a whole number from {least}, not {value!r}")
+
+
+def _run_plan(
     plan: Plan, out: Path | None, workers: int, scheduler: str | None, say: Callable[[str], None]
 ) -> Path:
-    """Return the folder. A run that failed before is tried again."""
+    """Return the folder. A run that failed before, or had failed answers, is tried again."""
     if clash := set(BOOKKEEPING) & set(plan.columns[0]):
         raise NormasError(f"a parameter cannot be called {clash.pop()}: a column has that name")
-    folder = out or Path("runs", f"sweep-{plan.name}-{digest(plan.settings)[:8]}")
-    about: dict[str, Any] = {"parameters": list(plan.columns[0]), "rules": plan.rules}
-    about |= {"perceivers": list(map(perception_of, plan.perceivers))}
-    about |= {"machine": machine(), "versions": versions()}
-    manifest = Manifest(format=FORMAT, version=VERSION, settings=plan.settings, about=about)
-    with resuming(folder, manifest) as journal:
-        done = {record["run"] for record in records(journal, plan) if record["status"] != FAILED}
+    folder = out or Path("runs", f"sweep-{plan.name}-{digest([plan.settings, plan.state])[:8]}")
+    with opened(folder, plan, say) as journal:
+        done = {record["run"] for record in records(journal, plan) if _stands(record)}
         if done:
             say(f"{len(done):,} of {len(plan):,} runs were done before")
         tasks = (task for task in plan.tasks() if task.run not in done)
@@ -98,3 +113,7 @@ def run_plan(
                     say(f"{count:,} of {len(plan):,} runs")
         write_tables(folder, plan, journal)
     return folder
+
+
+def _stands(record: Record) -> bool:
+    return record["status"] != FAILED and not record.get("answers", {}).get("failed")

@@ -6,15 +6,20 @@ import random
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
+from uuid import uuid4
 
 import mesa
 import numpy as np
 
-from normas._version import __version__
 from normas.errors import NormasError, NormasWarning
+from normas.experiments.sweeps.answers import answers_of, newly_used, notice_of, perceivers_of
+from normas.experiments.sweeps.collecting import Collection
+from normas.experiments.sweeps.fingerprint import normas_build
+from normas.experiments.sweeps.inputs import noting_files
+from normas.language_models.usage import NoAnswers
 from normas.norms.sources import Carried, carrying
 
 DONE, CENSORED, FAILED = "done", "censored", "failed"
@@ -29,6 +34,7 @@ class Job:
         model: The class, or its pickle.
         arguments: Each one's pickle, and whether runs may share one copy of it.
         rule_sets: The rule files that making the model reads.
+        key: Tells it from the jobs of other sweeps, which a cluster's worker may have run.
     """
 
     model: type | bytes
@@ -36,7 +42,8 @@ class Job:
     rule_sets: Carried
     max_steps: int | None
     every: int
-    version: str = __version__
+    build: str = field(default_factory=normas_build)
+    key: str = field(default_factory=lambda: uuid4().hex)
 
 
 @dataclass(frozen=True)
@@ -60,21 +67,21 @@ def seed_argument(model: type) -> str:
 
 
 @lru_cache(maxsize=64)
-def _shared(pickled: bytes) -> Any:
+def _shared(pickled: bytes, _job_key: str) -> Any:
     return pickle.loads(pickled)
 
 
 @contextmanager
 def made(job: Job, seed: int) -> Iterator[Any]:
     """The model, for as long as it runs."""
-    kind = _shared(job.model) if isinstance(job.model, bytes) else job.model
+    kind = _shared(job.model, job.key) if isinstance(job.model, bytes) else job.model
     arguments = {
-        name: _shared(pickled) if shared else pickle.loads(pickled)
+        name: _shared(pickled, job.key) if shared else pickle.loads(pickled)
         for name, (pickled, shared) in job.arguments.items()
     }
     # A model that draws from the global generators is repeatable too, except beside Dask's threads.
     states = random.getstate(), np.random.get_state()
-    random.seed(seed)
+    random.seed(f"global {seed}")  # the seed itself would give the very draws of `model.random`
     np.random.seed(seed)
     model = None
     try:
@@ -94,55 +101,38 @@ def failure(task: Task, error: str) -> Record:
 
 def perform(task: Task) -> Record:
     """Run to the end. Whatever the model raises is recorded."""
-    job = task.job
-    if job.version != __version__:
-        raise NormasError(f"a worker has normas {__version__}, and the sweep {job.version}")
+    if task.job.build != normas_build():
+        raise NormasError(f"a worker has normas {normas_build()}, and the sweep {task.job.build}")
+    # Each setting gave its warnings when the sweep was planned.
+    quiet = warnings.catch_warnings(action="ignore", category=NormasWarning)
     try:
-        # Each setting gave its warnings when the sweep was planned.
-        quiet = warnings.catch_warnings(action="ignore", category=NormasWarning)
-        with quiet, made(job, task.seed) as model:
-            steps = 0
-            while getattr(model, "running", True) and steps != job.max_steps:
-                model.step()
-                steps += 1
-            series = _series(model)
-            last = {
-                name: values[-1] for name, values in series.items() if name != "step" and values
-            }
-            results = _flat(model.summary()) if hasattr(model, "summary") else last
-            stopped = not getattr(model, "running", True)
+        with quiet, noting_files() as opened, made(task.job, task.seed) as model:
+            record = _run(model, task)
     except (Exception, SystemExit) as cause:
         return failure(task, f"{type(cause).__name__}: {cause}")
+    return record | {"files": opened.inputs()}
+
+
+def _run(model: Any, task: Task) -> Record:
+    job, collection, steps = task.job, Collection(model), 0
+    perceivers = perceivers_of(model)  # now as well as later, since agents may be removed
+    while getattr(model, "running", True) and steps != job.max_steps:
+        model.step()
+        steps += 1
+        collection.note_step(steps)
+    results = collection.results()
+    answers = answers_of(newly_used(perceivers | perceivers_of(model)), results)
+    try:
+        notice_of([answers], {})
+    except NoAnswers as cause:
+        return failure(task, f"{type(cause).__name__}: {cause}") | {"answers": answers}
+    stopped = not getattr(model, "running", True)
     return {
         "run": task.run,
         "status": DONE if results.get("converged", stopped) else CENSORED,
         "error": None,
         "results": {"steps_run": steps, **results},
-        "series": {name: _thinned(values, job.every) for name, values in series.items()},
+        "series": collection.series(job.every),
+        "agents": collection.agents(job.every),
+        "answers": answers,
     }
-
-
-def _series(model: Any) -> dict[str, list[Any]]:
-    collected = getattr(getattr(model, "datacollector", None), "model_vars", {})
-    series = {str(name): list(map(_cell, values)) for name, values in collected.items()}
-    rows = max(map(len, series.values()), default=0)
-    return {"step": list(range(rows)), **series} if rows else {}
-
-
-def _thinned(values: list[Any], every: int) -> list[Any]:
-    return values[::every] + (values[-1:] if (len(values) - 1) % every else [])
-
-
-def _flat(figures: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for name, value in figures.items():
-        nested = isinstance(value, Mapping)
-        flat |= _flat(value, f"{prefix}{name}.") if nested else {f"{prefix}{name}": _cell(value)}
-    return flat
-
-
-def _cell(value: Any) -> Any:
-    value = value.item() if isinstance(value, np.generic) else value
-    if isinstance(value, float) and value != value:
-        return None
-    return value if isinstance(value, int | float | str | None) else str(value)
