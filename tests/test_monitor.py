@@ -62,6 +62,30 @@ def test_what_if_changes_nothing():
     assert monitor.query("agent(A)") == [{"A": "ann"}, {"A": "cy"}]
 
 
+@pytest.mark.parametrize(
+    "endless",
+    [
+        "norm(n, forbidden(outside(_)), [if((now(T), T mod 7 =:= 0))]).",
+        "norm(n, obliged(litter(A)), [on(scold(A, _)), within(9)])."
+        " counts_as(violated(n, A), scold(A, A)).",
+    ],
+)
+def test_a_what_if_that_heads_past_its_limit_is_refused_on_the_way(endless):
+    monitor = rules(endless).monitor()
+    monitor.step([e for k in range(50) for e in (("start", ("outside", k)), ("scold", k, k))])
+    before = monitor.snapshot()
+    with pytest.raises(NormasError, match="100,000 busy steps, and step 1000000 is about"):
+        monitor.what_if([], at=10**6)
+    assert monitor.snapshot() == before
+    assert monitor.what_if([], at=30) == monitor.step(at=30) != []
+
+
+def test_a_far_what_if_is_answered_if_few_steps_are_busy():
+    monitor = rules("norm(n, obliged(litter(A)), [on(drive(A, Days)), within(Days)]).").monitor()
+    monitor.step([("drive", k, 1 + k % 500) for k in range(15_000)])
+    assert len(monitor.what_if([], at=10**12)) == 15_000
+
+
 def test_new_norms_hold_from_the_next_step_and_only_in_their_monitor():
     norms = rules()
     monitor, other = norms.monitor(), norms.monitor()

@@ -71,9 +71,66 @@ def test_conflicts_are_reported_only_where_both_norms_can_apply(first, second, c
         ("late :- now(T), T > 9. norm(n, forbidden(litter(_)), [if(late)]).", []),
         ("norm(n, forbidden(litter(_)), [sanction(fine(_))]).", ["binds a variable of fine"]),
         ("overides(a, b).", ["did you mean overrides"]),
+        ("norm(n, forbidden(litter(A)), [unless(hurt(_Any))]).", ["A stands only once"]),
+        ("starts(litter(Who), hurt(Who), [if(outside(Woh))]).", ["did you mean Who?"]),
+        ("stops(litter(_), hurt(A)).", ["A stands only once"]),
+        ("near(A, B) :- saw(A, _).", ["B stands only once"]),
+        ('example("e", [litter(ann)], [holds(litter(A))]).', []),
+        ("staff(007). staff('008'). rate(1.05, 1.0e-05). % 009,", ["write '007'"]),
     ],
 )
 def test_other_warnings(text, expected):
     found = messages(text)
     assert len(found) == len(expected)
     assert all(part in message for part, message in zip(expected, found, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "test"),
+    [
+        ("norm(n, obliged(drive(A, K)), [on(litter(A)), if(K > 5)]).", "K>5"),
+        ("norm(n, obliged(drive(A, K)), [on(litter(A)), unless(K == 5)]).", "K==5"),
+        ("norm(n, obliged(drive(A, K)), [on(litter(A)), by(number(K))]).", "number(K)"),
+        ("norm(n, forbidden(litter(A)), [if((K > 5, drive(A, K)))]).", "K>5"),
+        ("norm(n, forbidden(litter(A)), [if((\\+ saw(A, K), K \\== A))]).", "K\\==A"),
+        ("norm(n, forbidden(litter(A)), [unless(drive(A, K)), unless(K > 5)]).", "K>5"),
+        ("norm(n, forbidden(litter(A)), [if((findall(K, drive(A, K), _), K > 5))]).", "K>5"),
+        ("counts_as(litter(A), drive(A, L), [if((L is K + 1, hurt(K)))]).", "L is K+1"),
+        ("p(A) :- ( drive(A, K) -> true ; K > 5 ).", "K>5"),
+        (
+            "fast(S) :- S > 5. norm(n, obliged(drive(A, K)), [on(litter(A)), if(fast(K))]).",
+            "fast(K)",
+        ),
+        ("norm(n, forbidden(drive(_, K)), [if(K > 5)]).", None),
+        ("norm(n, obliged(litter(A)), [on(drive(A, K)), if(K > 5), by(K > 9)]).", None),
+        ("norm(n, obliged(hurt(A)), [if((A \\== ann, outside(A)))]).", None),
+        ("p(A) :- ( drive(A, K) ; hurt(A) ), nonvar(K), K > 5.", None),
+        ("p(K) :- ( var(K) -> K = 6 ; K > 5 ). q(A) :- p(K), drive(A, K).", None),
+        ("p(A) :- forall(drive(A, K), K > 5), A \\= f(_).", None),
+        ("big(S) :- S > 5. p(A) :- findall(K, drive(A, K), All), maplist(big, All).", None),
+    ],
+)
+def test_a_test_on_a_variable_that_nothing_can_have_bound(text, test):
+    expected = f"{test} tests K, but nothing before it can have given K a value"
+    assert messages(text) == ([expected] if test else [])
+
+
+@pytest.mark.parametrize(
+    ("effects", "lasting"),
+    [
+        ("starts(litter(A), mood(A, sad)).", ["mood(_,glad) or mood(_,calm)"]),
+        ("starts(order(A, M), mood(A, M)).", ["mood(_,glad) or mood(_,sad) or mood(_,calm)"]),
+        ("starts(order(A, M), mood(A, M)). stops(order(A, _), mood(A, _)).", []),
+        ("starts(litter(A), mood(A, sad)). stops(litter(A), mood(A, glad)).", []),
+        (
+            "starts(litter(A), mood(A, sad)). stops(litter(A), mood(A, glad))."
+            " starts(pay(A, _), mood(A, glad)).",
+            ["mood(_,sad) or mood(_,calm)"],
+        ),
+    ],
+)
+def test_a_choice_that_is_started_while_nothing_stops_the_others(effects, lasting):
+    found = messages(
+        f'fact(mood(A, M), "{{A}} is {{M}}.", [M: one_of([glad, sad, calm])]). {effects}'
+    )
+    assert [message.split("no rule stops ")[1].split(", so")[0] for message in found] == lasting

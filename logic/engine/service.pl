@@ -27,11 +27,11 @@
 %   Request is [Operation, Arguments] and Reply is ok(Result) or failed(Error),
 %   both as wire.pl has them. Packed carries bulky text beside the request.
 serve(Request, Packed, Reply) :-
-    catch(answer(Request, Packed, Reply), Error, failure(Error, Reply)).
+    catch(watched(answer(Request, Packed, Reply)), Error, failure(Error, Reply)).
 
 answer(Request, Packed, Reply) :-
     decoded(Request, [Operation, Arguments]),
-    (   watched(operation(Operation, Arguments, Packed, Result))
+    (   operation(Operation, Arguments, Packed, Result)
     ->  encoded(ok(Result), Reply)
     ;   throw(operation_failed(Operation))
     ).

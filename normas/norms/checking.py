@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
-from normas.errors import Problem
+from normas.errors import Problem, suggestion
 from normas.norms.compiled import CompiledRules
-from normas.norms.sources import closure
+from normas.norms.sources import closure, padded_numbers
 from normas.prolog.terms import Term, term_text
 
 _STATEMENTS = ("action", "fact", "norm", "overrides", "counts_as", "starts", "stops", "example")
@@ -50,7 +50,11 @@ def find_warnings(compiled: CompiledRules) -> list[Problem]:
     """What loads, but is probably not what the author meant."""
     if not compiled.norms and not compiled.vocabulary.declarations:
         return [Problem(compiled.sources[-1].name, 1, "the file has no declarations and no norms")]
-    problems = (_warning(compiled, found) for found in compiled.call("warnings", compiled.handle))
+    problems = [_warning(compiled, found) for found in compiled.call("warnings", compiled.handle)]
+    for source in compiled.sources:
+        for line, word in padded_numbers(source.text):
+            message = f"{word} is read as the number {int(word)}; if it is an id, write '{word}'"
+            problems.append(Problem(source.name, line, message))
     return sorted(filter(None, problems), key=lambda problem: (problem.file, problem.line))
 
 
@@ -60,6 +64,20 @@ def _warning(compiled: CompiledRules, found: Term) -> Problem | None:
             near = get_close_matches(name, _STATEMENTS, n=1, cutoff=0.75)
             message = f"{name} is a helper that no rule uses; did you mean {''.join(near)}?"
             return Problem(*compiled.place(place), message) if near else None
+        case ("singleton", place, name, others):
+            hint = suggestion(name, others) or f"; write _ or _{name} if any value will do"
+            message = f"the variable {name} stands only once in this rule{hint}"
+            return Problem(*compiled.place(place), message)
+        case ("unbound_test", place, name, test):
+            message = f"{test} tests {name}, but nothing before it can have given {name} a value"
+            return Problem(*compiled.place(place), message)
+        case ("never_stopped", place, fact, others):
+            message = (
+                f"this starts {term_text(fact)}, but no rule stops "
+                f"{' or '.join(map(term_text, others))}, so two values of a one_of can hold "
+                "at once; add a stops rule for the same event"
+            )
+            return Problem(*compiled.place(place), message)
         case ("clash", first, second, content, situation, certainty, winner):
             norm = max(first, second, key=list(compiled.norms).index)
             message = _clash(first, second, content, situation, certainty, winner)

@@ -18,6 +18,7 @@ _MAX_BRACKETS = 1_000
 _MAX_DIGITS = 10_000
 _MAX_INCLUDE_DEPTH = 100
 
+_PADDED_ARGUMENT = re.compile(r"(?<=[(,\[\s])0[0-9]{1,100}(?=\s*[,)\]])")
 _ESCAPE = r"\\(?:x[0-9a-fA-F]++\\|[0-7]++\\|.)"
 # Comments and quoted text are passed over. The groups are left and right brackets, and numbers.
 _TOKENS = re.compile(
@@ -129,6 +130,16 @@ def check_nesting(text: str, name: str) -> None:
         else:
             continue
         raise RuleFileError([Problem(name, text.count("\n", 0, token.start()) + 1, cause)])
+
+
+def padded_numbers(text: str) -> Iterator[tuple[int, str]]:
+    """Each argument such as 007, with its line. Prolog drops the zeros, and a trace does not."""
+    if _PADDED_ARGUMENT.search(text):
+        line, counted = 1, 0
+        for token in _TOKENS.finditer(text):
+            if token[3] and _PADDED_ARGUMENT.match(text, token.start()):
+                line, counted = line + text.count("\n", counted, token.start()), token.start()
+                yield line, token[3]
 
 
 def _not_found(name: str, folder: Path) -> str:

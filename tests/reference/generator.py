@@ -109,9 +109,14 @@ class Generator:
         norm.unless = [self.goal(dict(bound), 1) for _ in range(2) if self.chance(0.25)]
         if modality in ("forbidden", "obliged"):
             names = [*bound, *variables(norm.content), 5]
-            norm.sanctions = [("fine", self.random.choice(names)) for _ in "ab" if self.chance(0.4)]
-            norm.rewards = [("prize", self.random.choice(names)) for _ in "ab" if self.chance(0.4)]
+            norm.sanctions = [("fine", self.amount(names)) for _ in "ab" if self.chance(0.4)]
+            norm.rewards = [("prize", self.amount(names)) for _ in "ab" if self.chance(0.4)]
         return norm
+
+    def amount(self, names):
+        """A value or a sum, which stays as it is if it holds a name."""
+        first, second = self.random.choice(names), self.random.choice([*names, 2])
+        return self.random.choice([first, first, ("*", first, second), ("max", ("+", first, 1), 2)])
 
     def standing_condition(self, norm, bound):
         # The naive interpreter also runs this with the agent unbound, to see whom it names.

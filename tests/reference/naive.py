@@ -6,11 +6,13 @@ An outcome is (kind, norm, agent, content, terms), with content and terms as tex
 from dataclasses import dataclass, field
 from itertools import count, product
 from math import inf, prod
+from operator import add, mul
 
 from tests.reference.rules import ACTIONS, FACTS, is_variable, variables, written
 
 OPPOSED = [{"forbidden", "permitted"}, {"forbidden", "obliged"}, {"obliged", "exempt"}]
 EVENTS = {*ACTIONS, "enact", "repeal", "violated", "fulfilled"}
+OPERATORS = {"+": add, "*": mul, "max": max}
 _fresh = count()
 
 
@@ -240,8 +242,19 @@ class Court:
                     yield outcome("complied", norm, content, norm.rewards, envs)
 
 
+def computed(term):
+    if not isinstance(term, tuple):
+        return term
+    name, *parts = map(computed, term)
+    if name in OPERATORS and all(isinstance(part, int) for part in parts):
+        return OPERATORS[name](*parts)
+    return name, *parts
+
+
 def outcome(kind, norm, content, terms=(), envs=()):
-    results = frozenset(written(fill(term, env), blank=True) for term in terms for env in envs)
+    results = frozenset(
+        written(computed(fill(term, env)), blank=True) for term in terms for env in envs
+    )
     return kind, norm.id, content[1], content, results
 
 

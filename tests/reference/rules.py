@@ -90,6 +90,8 @@ def variables(value):
 def written(term, blank=False):
     if not isinstance(term, tuple):
         return "_" if blank and is_variable(term) else str(term)
+    if term[0] in ("+", "*"):
+        return f" {term[0]} ".join(written(part, blank) for part in term[1:])
     arguments = ",".join(written(part, blank) for part in term[1:])
     return f"{term[0]}({arguments})" if arguments else term[0]
 

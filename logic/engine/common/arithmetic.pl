@@ -1,4 +1,4 @@
-:- module(normas_arithmetic, [ value/2, calculate/3, reduce/3 ]).
+:- module(normas_arithmetic, [ value/2, calculate/3, computed/2, reduce/3 ]).
 
 /** <module> Arithmetic that stays on the allow-list at run time
 
@@ -64,6 +64,42 @@ calculate(Operator, Left, Right) :-
     value(Left, X),
     value(Right, Y),
     call(Operator, X, Y).
+
+%!  computed(+Term, -Computed) is det.
+%   Computed is a sanction or reward with its arithmetic on numbers done, and the rest
+%   as it was. In log(7) or sign(7), the function's name is taken for the sanction's own.
+%
+%   ```
+%   ?- computed(fine(ann, 2 * 80, days(3 + N)), Computed).
+%   Computed = fine(ann, 160, days(3+N)).
+%   ```
+computed(Term, Computed) :-
+    (   compound(Term), Term =.. [Name, Argument], atomic(Argument), Name \== (-), Name \== (+)
+    ->  Computed = Term
+    ;   computed_part(Term, Computed)
+    ).
+
+computed_part(Term, Computed) :-
+    (   compound(Term), \+ unread(Term)
+    ->  Term =.. [Name|Arguments],
+        maplist(computed_part, Arguments, Parts),
+        Flat =.. [Name|Parts],
+        (   maplist(quantity, Parts), length(Parts, Arity), allowed_function(Name/Arity, _)
+        ->  (   member(Part, Parts), unread(Part) -> Computed = Part ; value(Flat, Computed) )
+        ;   Computed = Flat
+        )
+    ;   Computed = Term
+    ).
+
+quantity(Term) :-
+    once(( number(Term)
+         ; unread(Term)
+         ; atom(Term), ( allowed_function(Term/0, _) ; numeral_value(Term, _) )
+         )).
+
+% A value that could not be read from a scene. What is computed from it is not known either.
+unread(Term) :-
+    subsumes_term('$unread'(_, _), Term).
 
 %!  reduce(+Operation, +Items, ?Result) is semidet.
 %   Aggregate a list. An empty one has no maximum or minimum.

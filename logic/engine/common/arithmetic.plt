@@ -10,6 +10,9 @@ test(a_name_that_spells_a_number, X == 19.5) :- value('007' + '12.50', X).
 test(a_date_is_no_number, error(type_error(number, '1-2'))) :- value('1-2', _).
 test(a_huge_power, error(number_too_large)) :- value(9 ** (9 ** 9), _).
 test(a_huge_shift, error(number_too_large)) :- value(1 << 10_000_000_000, _).
+test(a_sanction_is_computed, T == fine(ann, [160], 2 * bob)) :- computed(fine(ann, [2 * 80], (1 + 1) * bob), T).
+test(a_sanction_may_be_named_like_a_function, T == log(7)) :- computed(log(7), T).
+test(a_sanction_may_be_a_number, T == 3) :- computed(round(10 / 3), T).
 test(the_first_of_equal_maxima, Max == max(2, b)) :- reduce(max_by, [1-a, 2-b, 2-c], Max).
 test(an_empty_list_has_no_maximum, fail) :- reduce(max, [], _).
 

@@ -1,4 +1,4 @@
-:- module(normas_limits, [ watched/1, guarded/3 ]).
+:- module(normas_limits, [ watched/1, guarded/3, within_inferences/3 ]).
 
 /** <module> Run a rule so that it ends, and name it when it goes wrong
 
@@ -10,14 +10,20 @@ inference, such as sorting a long list, can be slow.
 :- use_module(library(time)).
 :- use_module('../load/refusal').
 
-:- meta_predicate watched(0), guarded(+, +, 0).
+:- meta_predicate watched(0), guarded(+, +, 0), within_inferences(+, 0, -).
 
 %!  watched(:Goal) is semidet.
 %   Run Goal once, enforcing the time limits of guarded/3 within it.
+%
+%   Setting an inference limit saves the one before it. In SWI-Prolog 10.0, saving "no limit",
+%   a very large integer, can raise a false stack overflow. So Goal runs under a limit that is
+%   never reached, 2**50, set while the stacks are empty, and every inner limit saves that one.
 watched(Goal) :-
     nb_setval(normas_deadline, none),
     setup_call_cleanup(alarm(1, look_at_clock, Alarm),
-                       ( nb_setval(normas_alarm, Alarm), once(Goal) ),
+                       ( nb_setval(normas_alarm, Alarm),
+                         within_inferences(1_125_899_906_842_624, Goal, finished)
+                       ),
                        remove_alarm(Alarm)).
 
 look_at_clock :-
@@ -46,9 +52,16 @@ guarded(Rule, Items, Goal) :-
                  ( Outer == none -> nb_setval(normas_deadline, none) ; true )).
 
 within(Inferences, Goal) :-
-    call_with_inference_limit(Goal, Inferences, Result),
+    within_inferences(Inferences, Goal, Ending),
+    (   Ending == finished -> true ; throw(error(runaway, _)) ).
+
+%!  within_inferences(+Limit, :Goal, -Ending) is semidet.
+%   Run Goal once. Ending is `finished`, or `exceeded` if it took more than Limit inferences.
+%   Every limit is set here, and under watched/1.
+within_inferences(Limit, Goal, Ending) :-
+    call_with_inference_limit(Goal, Limit, Result),
     !,
-    (   Result == inference_limit_exceeded -> throw(error(runaway, _)) ; true ).
+    (   Result == inference_limit_exceeded -> Ending = exceeded ; Ending = finished ).
 
 blame(Rule, Formal) :-
     (   cause(Formal, Format, Args) -> true ; Format = 'it raised ~w', Args = [t(Formal)] ),

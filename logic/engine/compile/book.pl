@@ -15,6 +15,7 @@ A book holds a checked rule set in these tables:
   - regulates(Head, Modality, Id), contested(Id), overrides(Id1, Id2)
   - derives(Event, Event2, Goal, Place), effect(Event, Change, Goal, Place)
   - example(Place, Name, Given, Expected)
+  - written(Place, Statement, Flow, VariableNames): a rule with variables, for the linter
   - reaches(Head, Leaves): what a helper reads, through other helpers too
   - mention(Head, Order), heard(Echo), echoing(Id): what the rules read
 
@@ -30,7 +31,7 @@ Goals are the tagged terms of goals.pl. A Place is File:Line, File being an inde
 table_in_book(Table) :-
     member(Table,
            [ declared/6, helper/2, timeless/1, norm/5, about/6, regulates/3, contested/1,
-             overrides/2, derives/4, effect/4, example/4, reaches/2, mention/2, heard/1,
+             overrides/2, derives/4, effect/4, example/4, written/4, reaches/2, mention/2, heard/1,
              echoing/1, defined/2, goal_text/3, compiled/0
            ]).
 
@@ -72,10 +73,10 @@ discard_book(Book) :-
     assertz(spare(Book)).
 
 %!  copy_book(+Book, -Copy) is det.
-%   Copy is a new book with the same clauses, examples aside.
+%   Copy is a new book with the same clauses, but for those that only `normas check` needs.
 copy_book(Book, Copy) :-
     new_book(Copy),
-    forall(( Book:'owned table'(Name, Arity), Name \== example ),
+    forall(( Book:'owned table'(Name, Arity), Name \== example, Name \== written ),
            ( own(Copy, Name/Arity),
              functor(Head, Name, Arity),
              forall(clause(Book:Head, Body), assertz(Copy:(Head :- Body)))

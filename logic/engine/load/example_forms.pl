@@ -87,8 +87,9 @@ expected_item(Book, Source, Item) :-
     ;   Source = holds(Condition)
     ->  checked_goal(Book, Condition, Goal),
         Item = holds(Goal)
-    ;   Source = sanction(_, _)
-    ->  Item = check(Source)
+    ;   Source = sanction(Agent, Written)
+    ->  checked_sanction(Written, Term),
+        Item = check(sanction(Agent, Term))
     ;   arg(1, Source, Norm),
         known_norm(Book, Norm),
         (   Source = complied(_, _) -> Item = check(Source) ; Item = outcome(Source) )

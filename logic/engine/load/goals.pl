@@ -1,5 +1,5 @@
 :- module(normas_goals,
-          [ checked_goal/3, checked_literal/4, known_norm/2, refuse_name/3,
+          [ checked_goal/3, checked_literal/4, checked_sanction/2, known_norm/2, refuse_name/3,
             goal_parts/2, goal_source/2, conjuncts/2, conjunction/2, disjunction/2 ]).
 
 /** <module> Conditions, checked once and turned into tagged terms
@@ -17,6 +17,7 @@ While a file loads, reaches(Head, _) lists the helpers that it defines.
 :- use_module(library(aggregate)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('../common/arithmetic').
 :- use_module('../compile/book').
 :- use_module(language).
 :- use_module(refusal).
@@ -228,6 +229,12 @@ check_argument(Term, Argument) :-
     ;   refuse('in ~w, ~w is neither an atom nor a number (write a name in single quotes)',
                [t(Term), t(Argument)])
     ).
+
+%!  checked_sanction(+Written, -Term) is det.
+%   Term is a sanction or reward with the arithmetic done that needs no variable.
+checked_sanction(Written, Term) :-
+    catch(computed(Written, Term), error(_, _),
+          refuse('the arithmetic in ~w has no result, or one that is too large', [t(Written)])).
 
 %!  known_norm(+Book, +Id) is det.
 %   Id names a norm, or is refused.

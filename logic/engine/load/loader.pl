@@ -157,17 +157,11 @@ take(helper_names, helper(Head, _), Book, Place, _) :-
         assertz(Book:reaches(Any, [])),
         assertz(Book:defined(Any, Place))
     ).
-take(rules, helper(Head, Source), Book, _, _) :-
-    checked_goal(Book, Source, Goal),
-    assertz(Book:helper(Head, Goal)).
-take(rules, norm(Id, Deontic, Options), Book, _, _) :-
-    add_norm(Book, Id, Deontic, Options).
+take(rules, Statement, Book, Place, Names) :-
+    add_rule(Statement, Book, Place, Flow),
+    (   ground(Statement) -> true ; assertz(Book:written(Place, Statement, Flow, Names)) ).
 take(rules, overrides(Winner, Loser), Book, _, _) :-
     add_priority(Book, Winner, Loser).
-take(rules, counts_as(Event, Event2, Options), Book, Place, _) :-
-    add_counts_as(Book, Place, Event, Event2, Options).
-take(rules, effect(Statement, Event, Fact, Options), Book, Place, _) :-
-    add_effect(Book, Place, Statement, Event, Fact, Options).
 take(rules, example(Name, Given, Expected), Book, Place, _) :-
     add_example(Book, Place, Name, Given, Expected).
 take(relations, overrides(Winner, Loser), Book, _, _) :-
@@ -178,6 +172,16 @@ take(relations, counts_as(_, _, _), Book, Place, _) :-
     functor(Event, Name, Arity),
     refuse('a counts_as condition may not depend on events, and this one reads ~w/~d',
            [t(Name), Arity]).
+
+add_rule(helper(Head, Source), Book, _, and(lit(head, Head), Goal)) :-
+    checked_goal(Book, Source, Goal),
+    assertz(Book:helper(Head, Goal)).
+add_rule(norm(Id, Deontic, Options), Book, _, Flow) :-
+    add_norm(Book, Id, Deontic, Options, Flow).
+add_rule(counts_as(Event, Event2, Options), Book, Place, Flow) :-
+    add_counts_as(Book, Place, Event, Event2, Options, Flow).
+add_rule(effect(Statement, Event, Fact, Options), Book, Place, Flow) :-
+    add_effect(Book, Place, Statement, Event, Fact, Options, Flow).
 
 index(Book) :-
     forall(( Book:regulates(Head, Modality, Id), opposed(Book, Head, Modality) ),

@@ -1,7 +1,11 @@
 :- module(normas_rules,
-          [ add_norm/4, add_counts_as/5, add_effect/6, add_priority/3, check_priority/3 ]).
+          [ add_norm/5, add_counts_as/6, add_effect/7, add_priority/3, check_priority/3 ]).
 
-/** <module> Check norms, constitutive rules, effects and priorities, and add them to a book */
+/** <module> Check norms, constitutive rules, effects and priorities, and add them to a book
+
+A rule's Flow is all its conditions as one goal, in the order in which they bind variables.
+The linter reads it.
+*/
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -12,9 +16,9 @@
 :- use_module(language).
 :- use_module(refusal).
 
-%!  add_norm(+Book, +Id, +Deontic, +Options) is det.
+%!  add_norm(+Book, +Id, +Deontic, +Options, -Flow) is det.
 %   Add the norm whose id is already in about/6, or refuse it.
-add_norm(Book, Id, Deontic, Options) :-
+add_norm(Book, Id, Deontic, Options, and(Lead, and(If, and(not(Unless), By)))) :-
     deontic(Deontic, Modality, Content),
     checked_literal(Book, content, Content, Kind),
     check_agent(Book, Content),
@@ -31,8 +35,8 @@ add_norm(Book, Id, Deontic, Options) :-
     surely_bound(and(On, If), Bound),
     check_bound(Form, Content, Bound),
     deadline(Options, Bound, Within),
-    option_values(sanction, Options, Sanctions),
-    option_values(reward, Options, Rewards),
+    (   Form == duty -> Lead = On ; Lead = lit(Kind, Content) ),
+    maplist(reported_terms(Options), [sanction, reward], [Sanctions, Rewards]),
     describe(Book, Id, Options),
     assertz(Book:norm(Id, Modality, Form, Content,
                       body(On, If, Unless, Within, By, Sanctions, Rewards))),
@@ -93,6 +97,10 @@ deadline(Options, Bound, Within) :-
     ;   Within = 0
     ).
 
+reported_terms(Options, Name, Terms) :-
+    option_values(Name, Options, Written),
+    maplist(checked_sanction, Written, Terms).
+
 describe(Book, Id, Options) :-
     (   memberchk(rank(Rank), Options) -> true ; Rank = 0 ),
     (   number(Rank) -> true ; refuse('rank takes a number, not ~w', [t(Rank)]) ),
@@ -146,15 +154,15 @@ check_option(Owner, Options, Option) :-
     ;   refuse('~w is an unknown option', [t(Option)])
     ).
 
-%!  add_counts_as(+Book, +Place, +Event, +Event2, +Options) is det.
+%!  add_counts_as(+Book, +Place, +Event, +Event2, +Options, -Flow) is det.
 %   Add a constitutive rule, or refuse it.
-add_counts_as(Book, Place, Event, Event2, Options) :-
+add_counts_as(Book, Place, Event, Event2, Options, and(lit(event, Event), If)) :-
     consequence(Book, counts_as, Event, event, Event2, Options, If),
     assertz(Book:derives(Event, Event2, If, Place)).
 
-%!  add_effect(+Book, +Place, +Statement, +Event, +Fact, +Options) is det.
+%!  add_effect(+Book, +Place, +Statement, +Event, +Fact, +Options, -Flow) is det.
 %   Add a `starts` or `stops` rule, or refuse it.
-add_effect(Book, Place, Statement, Event, Fact, Options) :-
+add_effect(Book, Place, Statement, Event, Fact, Options, and(lit(event, Event), If)) :-
     consequence(Book, Statement, Event, fact, Fact, Options, If),
     (   Statement == stops
     ->  Change = stop(Fact)

@@ -9,6 +9,7 @@ in the completions of Formula. Item is `standing` or a duty/4, and Terms are
 
 :- use_module(library(lists)).
 :- use_module('../compile/analysis').
+:- use_module('../common/arithmetic').
 :- use_module('../compile/book').
 :- use_module('../common/defeat').
 :- use_module('../compile/duty_compiler').
@@ -157,10 +158,12 @@ found(World, Kind, Norm, Content, Item, Formula, Condition, Written,
     Formula \== 0,
     arg(1, Content, Agent),
     (   ground(Written) -> Binder = true ; Binder = Condition ),
-    findall((Index-Frozen)-Where,
+    findall((Index-Computed)-Where,
             ( solve(World, Binder, Holds, _),
               both(Formula, Holds, Where),
+              Where \== 0,
               nth1(Index, Written, Term),
-              frozen_copy(Term, Frozen)
+              frozen_copy(Term, Frozen),
+              computed(Frozen, Computed)
             ),
             Terms).

@@ -16,7 +16,7 @@ Every call is one transaction. What a step hands on is recorded only after it co
 :- use_module('../common/explain').
 :- use_module('../situation/formula').
 :- use_module(input).
-:- use_module('../load/refusal').
+:- use_module(look_ahead).
 :- use_module(timeline).
 :- use_module('../situation/world').
 
@@ -24,7 +24,6 @@ Every call is one transaction. What a step hands on is recorded only after it co
 
 % A call returns after this many busy steps of a gap, so that it can be interrupted.
 steps_per_call(2_000).
-max_imagined_steps(100_000).
 
 %!  open_monitor(+Book, +Goals, -Monitor) is det.
 %   Monitor stands before step 0, and follows Goals.
@@ -96,9 +95,11 @@ advance(Monitor, Step, Source, Explain, Reports) :-
 %   As advance/5, with reasons, and leaving Monitor as it was.
 imagine(Monitor, Step, Source, Reports) :-
     carry(Monitor, Carry),
-    max_imagined_steps(Budget),
-    snapshot(run(plan(Monitor, Step, Source, true, undo), Budget, Carry, _, Reports)).
+    arg(1, Carry, Last),
+    start_look_ahead(Last, Progress),
+    snapshot(run(plan(Monitor, Step, Source, true, undo), Progress, Carry, _, Reports)).
 
+% Budget is the number of busy steps left to this call or, in a what-if, its progress.
 run(Plan, Budget, Carry0, Last, [Report|Reports]) :-
     Plan = plan(Monitor, Target, Source, Explain, Afterwards),
     (   arg(1, Carry0, Previous), Previous + 1 < Target,
@@ -112,13 +113,13 @@ run(Plan, Budget, Carry0, Last, [Report|Reports]) :-
     once(step(Monitor, Step, Input, Carry0, Carry, Opened, Changes)),
     Heard = heard(Given, Carry0),
     catch(( report(Monitor, Explain, Carry, Heard, Changes, Report),
-            (   ( Step =:= Target ; Budget =:= 1, Afterwards == keep )
+            (   ( Step =:= Target ; Budget == 1 )
             ->  Last = Carry-Heard,
                 Reports = []
-            ;   Budget =:= 1
-            ->  max_imagined_steps(Limit),
-                refuse('what_if cannot look ahead more than ~D busy steps', [Limit])
-            ;   Left is Budget - 1,
+            ;   (   Afterwards == keep
+                ->  Left is Budget - 1
+                ;   look_further(Monitor, Step, Target, Budget, Left)
+                ),
                 run(Plan, Left, Carry, Last, Reports)
             )
           ),

@@ -10,6 +10,7 @@ standing norm, a content. Terms are its sanctions or rewards, frozen.
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
+:- use_module('../common/arithmetic').
 :- use_module('../compile/book').
 :- use_module('../common/defeat').
 :- use_module('../common/limits').
@@ -59,8 +60,11 @@ breach_kind(Book, Norm, Item, Kind) :-
     once(breach_outcome(live(Book), Party, Kind, 1)).
 
 item_terms(Book, Norm, Which, Item, Terms) :-
-    findall(Index-Frozen,
-            ( Book:terms(Norm, Which, Item, Index, Term), frozen_copy(Term, Frozen) ),
+    findall(Index-Computed,
+            ( Book:terms(Norm, Which, Item, Index, Term),
+              frozen_copy(Term, Frozen),
+              computed(Frozen, Computed)
+            ),
             Pairs),
     ordered_terms(Pairs, Terms).
 

@@ -1,4 +1,5 @@
-:- module(normas_timeline, [ first_carry/1, step/7, undo_step/3, next_busy_step/3, carried_echo/3 ]).
+:- module(normas_timeline,
+          [ first_carry/1, step/7, undo_step/3, next_busy_step/3, reads_clock/1, carried_echo/3 ]).
 
 /** <module> One step of a timeline
 
@@ -30,6 +31,8 @@ next_busy_step(Book, Carry, Step) :-
     ;   next_wake(Book, Step)
     ).
 
+%!  reads_clock(+Book) is nondet.
+%   A condition that is being followed reads now/1, which makes every step busy.
 reads_clock(Book) :-
     Book:watch(now(_), Target),
     (   Target = duty(_, Duty)

@@ -78,9 +78,7 @@ example_of(Certainty, Book, Content, Goal, Situation) :-
     ->  once(( reads(Book, Goal, Leaf), ( Leaf = now(_) ; Leaf = aggregate ) ))
     ;   true
     ),
-    call_with_inference_limit(candidate(Certainty, Book, Content, Goal, Situation), 2_000_000, Ended),
-    Ended \== inference_limit_exceeded,
-    !.
+    within_inferences(2_000_000, candidate(Certainty, Book, Content, Goal, Situation), finished).
 
 candidate(Certainty, Book, Content, Goal, Situation) :-
     limit(200, assumed(Goal, Book, 4, Assumptions, [])),
