@@ -144,6 +144,7 @@ def test_the_newcomer_knows_only_what_its_perceiver_tells_it():
     assert newcomer(perceiver=normas.perceiver(Reader())).agreement == 1
 
 
+@pytest.mark.filterwarnings("ignore:.*newcomer ignores")
 @pytest.mark.parametrize("name", [name for name in library_names() if "/" not in name])
 def test_any_rule_files_words_make_a_society(name):
     vocabulary = normas.load(name).vocabulary

@@ -11,6 +11,7 @@ import pytest
 
 import normas
 from normas import Commons, IndirectReciprocity, Metanorms, NamingGame, NormasError
+from normas.errors import NormasWarning
 from normas.experiments import references
 from normas.experiments import replicate as replication
 from normas.models.assessment import action_of, assessment_norms, assessment_of
@@ -97,6 +98,56 @@ def test_the_rule_file_says_what_is_a_violation_and_who_must_punish():
     assert ends(norms=no_duty) == ends(metanorms=False)
     allowed = edited("metanorms", 'text("Do not defect.")', "dormant")
     assert all(end["boldness"] > 0.8 and end["compliance"] == 1 for end in ends(norms=allowed))
+
+
+def test_a_punishment_of_nothing_is_not_compliance():
+    harmless = edited("metanorms", "punishment(9)", "punishment(0)")
+    summary = Metanorms(norms=harmless, generations=30, seed=1).run().summary()
+    assert summary["boldness"] > 0.5 > summary["compliance"]
+    assert summary == Metanorms(sanction_scale=0, generations=30, seed=1).run().summary()
+
+
+OTHER_WORDS = 'action(steal(W), "{W} stole."). fact(marked(W), "{W} is marked.", [internal]).'
+BASES = {"reputation": "assessment/l1", "newcomer": "assessment/l1"}
+
+
+def with_clause(model, clause):
+    base = BASES.get(model, model)
+    return normas.Norms.from_text(f":- include('{base}').\n{OTHER_WORDS}\n{clause}", "mine.pl")
+
+
+@pytest.mark.parametrize(
+    ("model", "clause", "ignored"),
+    [
+        ("metanorms", "starts(defect(A), marked(A)).", "this starts rule"),
+        ("metanorms", "norm(n, forbidden(defect(_)), [reward(praise(3))]).", "the reward"),
+        ("metanorms", "norm(n, forbidden(steal(_))).", "the norm n, since steal never"),
+        ("metanorms", "norm(n, forbidden(defect(A)), [if(marked(A))]).", "marked"),
+        ("metanorms", "norm(n, forbidden(defect(_)), [if((now(T), T > 5))]).", "the time"),
+        ("metanorms", "counts_as(steal(A), defect(A)).", "this counts_as rule"),
+        ("metanorms", "norm(n, obliged(punish(A, A)), [on(defect(A)), within(3)]).", "the dead"),
+        ("reputation", "norm(n, forbidden(help(_, _)), [sanction(fine(1))]).", "the sanction"),
+        ("reputation", "stops(refuse(A, _), good(A)).", "this stops rule"),
+        ("reputation", "norm(n, obliged(help(B, A)), [on(help(A, B))]).", "a recipient's"),
+        ("commons", "norm(n, forbidden(harvest(_, 9)), [reward(bonus(1))]).", "the reward"),
+        ("commons", "starts(steal(A), marked(A)).", "this starts rule, since steal never"),
+        ("newcomer", "starts(steal(A), marked(A)).", "this starts rule"),
+    ],
+)
+def test_a_model_warns_of_a_clause_that_it_ignores(model, clause, ignored):
+    with pytest.warns(NormasWarning, match=f"mine.pl:3: .*{model} ignores {ignored}") as given:
+        ready_model(model)(norms=with_clause(model, clause), **SMALL.get(model, {"tests": 5}))
+    assert len(given) == 1
+
+
+def test_clauses_that_have_an_effect_get_no_warning():
+    derived = "counts_as(defect(A), steal(A)). norm(n, forbidden(steal(_)), [sanction(fine(90))])."
+    stricter = Metanorms(norms=with_clause("metanorms", derived), generations=5).run()
+    assert not stricter.series().equals(Metanorms(generations=5).run().series())
+    marking = (
+        "starts(harvest(A, _), marked(A)). norm(n, forbidden(harvest(A, _)), [if(marked(A))])."
+    )
+    assert Commons(norms=with_clause("commons", marking), fishers=3, steps=3).run().compliance == 0
 
 
 def test_a_state_that_is_never_reached_is_not_converged():

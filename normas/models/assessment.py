@@ -2,10 +2,13 @@
 
 import os
 import re
+from collections.abc import Sequence
 from itertools import product
 from typing import TypeAlias
 
-from normas.errors import NormasError
+from normas.errors import NormasError, warn
+from normas.models.ignored import warn_of_ignored
+from normas.norms.outcome import Outcome
 from normas.norms.rule_set import Norms, as_norms
 
 # Whether the donor is good afterwards, by whether it is good, the recipient is, and it helped.
@@ -26,35 +29,48 @@ def assessment_norms(written: Norms | str | os.PathLike[str]) -> Norms:
     """A rule set, a name or a path, or else eight letters such as GBGGGBGG written out as one."""
     if not (isinstance(written, str) and re.fullmatch("[GB]{8}", written)):
         return as_norms(written)
-    norms = []
-    for number, (letter, (donor, other, helped)) in enumerate(
-        zip(written, SITUATIONS, strict=True)
-    ):
-        if letter == "B":
-            tests = [
-                f"{'' if is_good else 'not'}(good({who}))"
-                for who, is_good in (("D", donor), ("R", other))
-            ]
-            act = "help" if helped else "refuse"
-            norms.append(
-                f"norm(case_{number + 1}, forbidden({act}(D, R)), [if(({', '.join(tests)}))])."
-            )
+    norms = [
+        _prohibition(f"case_{number + 1}", *situation)
+        for number, situation in enumerate(SITUATIONS)
+        if written[number] == "B"
+    ]
     return Norms.from_text(_WORDS + "\n".join(norms), written)
+
+
+def _prohibition(name: str, donor: bool, recipient: bool, helped: bool) -> str:
+    act = "help" if helped else "refuse"
+    of_donor = "(good(D))" if donor else "not(good(D))"
+    of_recipient = "(good(R))" if recipient else "not(good(R))"
+    return f"norm({name}, forbidden({act}(D, R)), [if(({of_donor}, {of_recipient}))])."
+
+
+def _violations(norms: Norms, donor: bool, recipient: bool, helped: bool) -> Sequence[Outcome]:
+    facts = ["help(donor, recipient)" if helped else "refuse(donor, recipient)"]
+    if donor:
+        facts.append("good(donor)")
+    if recipient:
+        facts.append("good(recipient)")
+    try:
+        return norms.judge(facts, agents=["donor", "recipient"]).violations
+    except NormasError as cause:
+        raise NormasError(f"{norms.name}: a donation cannot be judged: {cause}") from None
 
 
 def assessment_of(norms: Norms) -> Assessment:
     """A donor is good afterwards unless it violated a norm."""
+    return {
+        situation: all(violation.agent != "donor" for violation in _violations(norms, *situation))
+        for situation in SITUATIONS
+    }
 
-    def is_good(donor: bool, recipient: bool, helped: bool) -> bool:
-        facts = [*["good(donor)"] * donor, *["good(recipient)"] * recipient]
-        facts.append(f"{'help' if helped else 'refuse'}(donor, recipient)")
-        try:
-            judgement = norms.judge(facts, agents=["donor", "recipient"])
-        except NormasError as cause:
-            raise NormasError(f"{norms.name}: a donation cannot be judged: {cause}") from None
-        return not any(violation.agent == "donor" for violation in judgement.violations)
 
-    return {situation: is_good(*situation) for situation in SITUATIONS}
+def warn_of_unheeded(norms: Norms, model: str) -> None:
+    """Warn of what has no bearing on a donor's name."""
+    warn_of_ignored(norms, model, [("help", 2), ("refuse", 2), ("good", 1)], sanctions=False)
+    violations = [each for situation in SITUATIONS for each in _violations(norms, *situation)]
+    for name in sorted({each.norm for each in violations if each.agent != "donor"}):
+        norm = norms.compiled.norms[name]
+        warn(f"{norm.file}:{norm.line}: in {name}, {model} ignores a recipient's violations")
 
 
 def action_of(code: str | None, assessment: Assessment) -> Action:

@@ -7,6 +7,7 @@ from typing import Any
 import mesa
 from pydantic import Field
 
+from normas.models.ignored import warn_of_ignored
 from normas.models.parameters import Parameters
 from normas.models.simulation import Simulation
 from normas.norms.rule_set import Norms
@@ -15,6 +16,7 @@ from normas.society.sanctioning import Quorum, severity
 from normas.society.witnesses import ByChance
 
 _COLLAPSED_BELOW = 0.05
+_GIVEN = [("harvest", 2), ("book", 1), ("agreed_quota", 1)]
 
 
 class CommonsParameters(Parameters):
@@ -70,6 +72,7 @@ class Commons(Simulation[CommonsParameters]):
             self, norms, witnesses=ByChance(fishery.monitoring), sanctioning=Quorum(fishery.quorum)
         )
         self.norms = self.institution.norms
+        warn_of_ignored(self.norms, self.name, _GIVEN, timeline=True)
         if fishery.quota is not None:
             self.institution.start(("agreed_quota", fishery.quota))
         self.stock, self.collapsed = 1.0, False
@@ -90,10 +93,8 @@ class Commons(Simulation[CommonsParameters]):
             incident.actor.wealth -= fishery.sanction_scale * incident.penalty
             if incident.sanctioned and fishery.graduated:
                 institution.act(("book", incident.actor))
-        self.harvest, self.compliance = (
-            share * sum(wanted.values()) / len(wanted),
-            institution.compliance,
-        )
+        self.harvest = share * sum(wanted.values()) / len(wanted)
+        self.compliance = institution.compliance
         self.fines = fishery.sanction_scale * sum(i.penalty for i in incidents) / len(wanted)
         left = max(0.0, self.stock - self.harvest / fishery.capacity)
         self.stock = left + fishery.growth * left * (1 - left)

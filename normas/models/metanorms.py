@@ -9,14 +9,17 @@ import numpy as np
 from pydantic import Field
 
 from normas.errors import NormasError
+from normas.models.ignored import warn_of_ignored
 from normas.models.parameters import Parameters
 from normas.models.simulation import Simulation, convergence
 from normas.norms.rule_set import Norms, as_norms
+from normas.perception.noise import Noise
 from normas.society.sanctioning import severity
 
 _BITS = 3
 _TOP = 2**_BITS - 1
 _TOLERANCE = 1e-9
+_GIVEN = [("defect", 1), ("punish", 2), ("saw", 2)]
 
 
 class MetanormsParameters(Parameters):
@@ -44,34 +47,29 @@ class MetanormsParameters(Parameters):
 
 @dataclass(frozen=True)
 class Verdicts:
-    """The sanctions that the rules name, each 0 where there is no violation.
+    """What the rules say of an agent in each situation. A violation's sanction may be 0."""
 
-    Attributes:
-        actor: For the actor, by whether it is believed to have defected.
-        witness: For a witness, by that belief and by whether the witness punished.
-    """
-
-    actor: np.ndarray
-    witness: np.ndarray
+    violates: np.ndarray
+    sanction: np.ndarray
 
     @classmethod
-    def of(cls, norms: Norms) -> "Verdicts":
-        """Ask Prolog about each of the situations that the game can produce."""
-
-        def sanction(who: str, defected: bool, punished: bool) -> float:
-            facts = ["saw(witness, actor)", *["defect(actor)"] * defected]
-            facts += ["punish(witness, actor)"] * punished
+    def of(cls, norms: Norms, who: str) -> "Verdicts":
+        """Ask Prolog. The indices are whether the actor defected, and the witness punished."""
+        verdicts = cls(np.zeros((2, 2), bool), np.zeros((2, 2)))
+        for defected, punished in np.ndindex(2, 2):
+            facts = ["saw(witness, actor)"]
+            if defected:
+                facts.append("defect(actor)")
+            if punished:
+                facts.append("punish(witness, actor)")
             try:
                 judgement = norms.judge(facts, agents=["actor", "witness"])
             except NormasError as cause:
                 raise NormasError(f"{norms.name}: the game cannot be judged: {cause}") from None
-            return severity(v for v in judgement.violations if v.agent == who)
-
-        both = (False, True)
-        return cls(
-            np.array([sanction("actor", defected, False) for defected in both]),
-            np.array([[sanction("witness", d, punished) for punished in both] for d in both]),
-        )
+            violations = [each for each in judgement.violations if each.agent == who]
+            verdicts.violates[defected, punished] = bool(violations)
+            verdicts.sanction[defected, punished] = severity(violations)
+        return verdicts
 
 
 class Player(mesa.Agent):  # type: ignore[misc]
@@ -104,7 +102,10 @@ class Metanorms(Simulation[MetanormsParameters]):
         **parameters: Any,
     ) -> None:
         super().__init__(seed, rng, parameters)
-        self.verdicts = self._verdicts(norms)
+        self.norms = as_norms(norms)
+        self._on_actor = Verdicts.of(self.norms, "actor")
+        self._on_witness = Verdicts.of(self.norms, "witness")
+        warn_of_ignored(self.norms, self.name, _GIVEN)
         count = self.parameters.agents
         genes = self.rng.integers(_TOP + 1, size=(count, 2))
         self.players = [Player(self, *map(int, own)) for own in genes]
@@ -112,10 +113,6 @@ class Metanorms(Simulation[MetanormsParameters]):
         self._others = self._actors[:, None] != np.arange(count)
         self.generation, self.compliance = 0, float("nan")
         self._measure(genes)
-
-    def _verdicts(self, norms: Norms | str | os.PathLike[str]) -> Verdicts:
-        self.norms = as_norms(norms)
-        return Verdicts.of(self.norms)
 
     def step(self) -> None:
         """Play, select and mutate."""
@@ -138,15 +135,16 @@ class Metanorms(Simulation[MetanormsParameters]):
         defected = exposure < boldness[actors]
         defections = np.bincount(actors, defected, count)
         payoffs = game.temptation * defections - game.hurt * (defections.sum() - defections)
-        self.compliance = float((self.verdicts.actor[defected.astype(int)] == 0).mean())
+        self.compliance = float((~self._on_actor.violates[defected.astype(int), 0]).mean())
 
         saw = (self.rng.random(self._others.shape) < exposure[:, None]) & self._others
         belief = self._beliefs(defected)
         if game.alarms == "always":
             saw |= (belief > defected[:, None]) & self._others
-        due = self.verdicts.actor[belief] * saw
-        punished = (self.rng.random(saw.shape) < vengefulness) & (due > 0)
-        payoffs -= game.sanction_scale * np.bincount(actors, (due * punished).sum(1), count)
+        accuses = saw & self._on_actor.violates[belief, 0]
+        punished = accuses & (self.rng.random(saw.shape) < vengefulness)
+        sanctions = (self._on_actor.sanction[belief, 0] * punished).sum(1)
+        payoffs -= game.sanction_scale * np.bincount(actors, sanctions, count)
         payoffs -= game.enforcement_cost * punished.sum(0)
         if game.metanorms:
             held = belief & defected[:, None] if game.blame == "truth" else belief
@@ -159,7 +157,8 @@ class Metanorms(Simulation[MetanormsParameters]):
         belief = defected[:, None]
         if game.miss or game.false_alarm:
             draws = self.rng.random((shape[0], 1) if game.errors == "shared" else shape)
-            belief = belief ^ (draws < np.where(belief, game.miss, game.false_alarm))
+            noise = Noise(game.miss, game.false_alarm)
+            belief = np.where(belief, noise.affirms(True, draws), noise.affirms(False, draws))
         return np.broadcast_to(belief.astype(int), shape)
 
     def _meta(
@@ -172,17 +171,18 @@ class Metanorms(Simulation[MetanormsParameters]):
     ) -> np.ndarray:
         """What each agent loses by the sanctions on witnesses, as their target or their source."""
         game, count, did = self.parameters, self.parameters.agents, punished.astype(int)
+        violates = self._on_witness.violates
         if game.blame != "third_party":
-            chance, witness = np.nonzero(self.verdicts.witness[belief, did] * saw)
+            chance, witness = np.nonzero(violates[belief, did] & saw)
             held = belief[chance, witness][:, None]
         else:  # each third party judges the witness by its own reading of the act
-            chance, witness = np.nonzero(self.verdicts.witness.max(0)[did] * saw)
+            chance, witness = np.nonzero(violates.any(0)[did] & saw)
             held = belief[chance]
-        due = self.verdicts.witness[held, did[chance, witness][:, None]]
+        situation = held, did[chance, witness][:, None]
         hits = self.rng.random((len(chance), count)) < exposure[chance, None] * vengefulness
-        hits &= self._others[chance] & (due > 0)
+        hits &= self._others[chance] & violates[situation]
         hits[np.arange(len(chance)), witness] = False
-        suffered = np.bincount(witness, (due * hits).sum(1), count)
+        suffered = np.bincount(witness, (self._on_witness.sanction[situation] * hits).sum(1), count)
         return np.asarray(game.sanction_scale * suffered + game.enforcement_cost * hits.sum(0))
 
     def _parents(self, payoffs: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import Field
 
 from normas.errors import NormasError
+from normas.models.ignored import warn_of_ignored
 from normas.models.parameters import Parameters
 from normas.models.simulation import Simulation
 from normas.models.situations import ACTOR, Situations
@@ -94,10 +95,14 @@ class Newcomer(Simulation[NewcomerParameters]):
                 f"{self.norms.name}: it declares no action or fact to build a society from"
             )
         words = vocabulary_text(self.norms.vocabulary)
-        vocabulary, self._seen_in = (
-            norms_of_text(words + more, "words") for more in ("", _PUNISHMENT)
-        )
+        vocabulary = norms_of_text(words, "words")
+        self._seen_in = norms_of_text(words + _PUNISHMENT, "words")
         self._later = as_norms(settings.later_norms) if settings.later_norms else vocabulary
+        declared = self.norms.vocabulary.declarations
+        given = [key for key, declaration in declared.items() if not declaration.internal]
+        if norms != "everyday":  # the manual says what is left out of the default
+            warn_of_ignored(self.norms, self.name, given)
+        warn_of_ignored(self._later, self.name, given)
         self.perceiver = (
             make_perceiver(perceiver, seed=self.run_seed)
             if isinstance(perceiver, str)
@@ -133,7 +138,8 @@ class Newcomer(Simulation[NewcomerParameters]):
             acts = sum(
                 getattr(find(f), "kind", "") == "action" and f[1:2] == (ACTOR,) for f in facts
             )
-            facts += [_PUNISHED] * punished
+            if punished:
+                facts.append(_PUNISHED)
             story = " ".join(map(narrator.sentence, facts)) or f"{ACTOR} did nothing."
             scenes.append(
                 Scene(story, id=str(self.observed), agents=self.situations.agents, facts=facts)
@@ -163,10 +169,10 @@ class Newcomer(Simulation[NewcomerParameters]):
     def _measure(self) -> None:
         believed = self.learner.norms()
         ours = self._verdicts_of(believed)
-        true, said = (
-            np.array([*map(bool, each)]) for each in (self._verdicts_of(self.in_force), ours)
-        )
-        self.agreement = float(np.mean([(said[true == t] == t).mean() for t in set(true.tolist())]))
+        true = np.array([bool(violated) for violated in self._verdicts_of(self.in_force)])
+        said = np.array([bool(violated) for violated in ours])
+        # Balanced: the violating tests and the innocent ones count alike.
+        self.agreement = float(np.mean([(said[true == t] == t).mean() for t in np.unique(true)]))
         flagged = ([norm in own for own in ours] for norm in believed.ids)
         self.learned = len(believed.ids)
         self.invented = sum(bool(2 * true[rows].sum() < sum(rows)) for rows in flagged)
@@ -184,6 +190,6 @@ class Newcomer(Simulation[NewcomerParameters]):
 
 def _as_sanction(term: Any) -> Term | bool:
     """A sanction in a rule may be a name or a number too."""
-    return (
-        term if isinstance(term, Term | bool) else Term.of(term) if isinstance(term, str) else True
-    )
+    if isinstance(term, str):
+        return Term.of(term)
+    return term if isinstance(term, Term | bool) else True

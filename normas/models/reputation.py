@@ -8,10 +8,17 @@ import mesa
 import numpy as np
 from pydantic import Field, model_validator
 
-from normas.models.assessment import SITUATIONS, action_of, assessment_norms, assessment_of
+from normas.models.assessment import (
+    SITUATIONS,
+    action_of,
+    assessment_norms,
+    assessment_of,
+    warn_of_unheeded,
+)
 from normas.models.parameters import Parameters
 from normas.models.simulation import Simulation
 from normas.norms.rule_set import Norms
+from normas.perception.noise import Noise
 
 _STRATEGIES = ("discriminators", "cooperators", "defectors")
 
@@ -76,6 +83,7 @@ class IndirectReciprocity(Simulation[ReputationParameters]):
         game, count = self.parameters, self.parameters.agents
         self.norms = assessment_norms(norms)
         assessment = assessment_of(self.norms)
+        warn_of_unheeded(self.norms, self.name)
         self._action = action_of(game.action, assessment)
         # Indexed by 4 * donor + 2 * recipient + helped.
         self._verdicts = np.array(
@@ -120,7 +128,7 @@ class IndirectReciprocity(Simulation[ReputationParameters]):
         observing, misperceiving, misjudging = self.rng.random((3, images.shape[1]))
         if game.views == "private":  # those who take part know what happened
             observing[[giver, taker]], misperceiving[[giver, taker]] = -1, 1
-        seen = helps ^ (misperceiving < game.perception_error)
+        seen = Noise(game.perception_error, game.perception_error).affirms(helps, misperceiving)
         verdicts = self._verdicts[4 * images[giver] + 2 * images[taker] + seen]
         verdicts ^= misjudging < game.assessment_error
         np.copyto(images[giver], verdicts, where=observing < game.observation)
