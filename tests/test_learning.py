@@ -71,7 +71,7 @@ def violates(norms, *facts):
         ),
         (
             lambda facts: ("order", "x", "O'Brien's ale") in facts,
-            r"forbidden(order(A, 'O\'Brien\'s ale'))",
+            r"forbidden(order(_, 'O\'Brien\'s ale'))",
             None,
             "order(ann,tea)",
         ),

@@ -92,6 +92,15 @@ def _call(name: str, arguments: Sequence[str]) -> str:
     return term_text(name) + (f"({', '.join(arguments)})" if arguments else "")
 
 
+def _without_singletons(clause: str) -> str:
+    """Write `_` for a variable that stands once, of which `normas check` would warn."""
+    quoted_or_variable = re.compile(
+        r"""'(?:[^'\\]|\\x\w+\\|\\.)*'|"(?:[^"\\]|\\x\w+\\|\\.)*"|\b([A-Z]\w*)"""
+    )
+    uses = Counter(quoted_or_variable.findall(clause))
+    return quoted_or_variable.sub(lambda found: "_" if uses[found[1]] == 1 else found[0], clause)
+
+
 class _Norm:
     def __init__(self, content: Literal, others: Sequence[Literal]) -> None:
         self._variables = (f"V{n}" for n in count(1))
@@ -147,7 +156,8 @@ class _Norm:
         modality = "obliged" if content.lacks else "forbidden"
         listed = ", ".join(options) + (",\n      " if options else "")
         words = term_text(Text(self._words()))
-        return f"norm({name}, {modality}({head}),\n     [{listed}text({words})]).\n"
+        clause = f"norm({name}, {modality}({head}),\n     [{listed}text({words})]).\n"
+        return _without_singletons(clause)
 
     def _bindings(self, positive: list[Pattern]) -> list[str]:
         """Name each agent whom no positive condition names, and keep the two apart."""
