@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from normas._version import __version__
 
 if TYPE_CHECKING:
+    from normas.benchmarks.bench import bench
     from normas.errors import NormasError, RuleError, RuleFileError
     from normas.experiments.measures import consensus
     from normas.experiments.results import Results
@@ -35,7 +36,6 @@ if TYPE_CHECKING:
     from normas.society.reputation import Reputation
     from normas.society.sanctioning import Authority, Peers, Quorum
     from normas.society.witnesses import ByChance, ByGrid, ByNetwork
-    from normas.views.bench import bench
     from normas.views.run_folder import save_run
 
 # Imported on first use: Mesa alone takes seconds, and `normas check` needs none of it.
@@ -75,7 +75,7 @@ _HOMES = {
     "SocialLearning": "models.social_learning",
     "Term": "prolog.terms",
     "Town": "models.town",
-    "bench": "views.bench",
+    "bench": "benchmarks.bench",
     "consensus": "experiments.measures",
     "load": "norms.rule_set",
     "perceiver": "perception.perceiver",

@@ -31,6 +31,7 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("NORMAS_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
     monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
+    monkeypatch.delenv("NORMAS_CONTACT", raising=False)
 
 
 @pytest.fixture
@@ -82,19 +83,20 @@ def server(monkeypatch):
             data = body if isinstance(body, bytes) else json.dumps(body).encode()
             self.send_response(status)
             self.send_header("content-type", "application/json")
-            self.send_header("retry-after", "0")
+            self.send_header("retry-after", stub.retry_after)
             self.end_headers()
             self.wfile.write(data)
 
         def do_GET(self):
             stub.requests.append(self.path)
+            stub.headers = self.headers
             self.reply(*stub.respond(self.path))
 
         def log_message(self, *_):
             pass
 
     stub = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    stub.requests, stub.handle_error = [], lambda *_: None
+    stub.requests, stub.retry_after, stub.handle_error = [], "0", lambda *_: None
     threading.Thread(target=stub.serve_forever, args=(0.01,), daemon=True).start()
     monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{stub.server_port}/v1")
     monkeypatch.setenv("OPENAI_API_KEY", KEY)

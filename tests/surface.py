@@ -5,6 +5,7 @@ import inspect
 import typer.main
 
 import normas
+from normas.benchmarks.report import Benchmark
 from normas.cli import commands
 from normas.errors import Problem
 from normas.language_models.usage import Usage
@@ -18,7 +19,6 @@ from normas.norms.sources import library_names
 from normas.perception.guard import Ruling
 from normas.perception.perceiver import Preview
 from normas.society.ledger import Incident, Ledger, Testimony
-from normas.views.bench import Benchmark
 
 MEMBERS = {
     normas.Norms: "from_text judge monitor warnings run_examples name ids hash",

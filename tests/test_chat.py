@@ -94,8 +94,8 @@ def test_refused_parameters_are_dropped_and_stay_dropped(server):
         )
 
     server.respond = respond
-    eye = normas.perceiver("openai:stub")
-    assert all(eye.judge(rules(BAN), SCENE.but(text=text)).violations for text in "ab")
+    perceiver = normas.perceiver("openai:stub")
+    assert all(perceiver.judge(rules(BAN), SCENE.but(text=text)).violations for text in "ab")
     assert len(server.requests) == 6
     assert set(server.requests[-1]) == {"model", "messages", "max_completion_tokens"}
 
@@ -130,11 +130,11 @@ def test_concurrency_and_tokens_are_bounded(server):
         return completion("no", read=300)
 
     server.respond = respond
-    eye = normas.perceiver("openai:stub", concurrency=3, max_tokens=6000)
+    perceiver = normas.perceiver("openai:stub", concurrency=3, max_tokens=6000)
     with pytest.raises(NormasError, match="6000 tokens"):
-        eye.judge_all(rules(BAN), [SCENE.but(text=f"Story {i}.") for i in range(30)])
+        perceiver.judge_all(rules(BAN), [SCENE.but(text=f"Story {i}.") for i in range(30)])
     assert 1 < max(peaks) <= 3
-    assert 4000 < eye.usage.tokens == 302 * len(server.requests) <= 6000
+    assert 4000 < perceiver.usage.tokens == 302 * len(server.requests) <= 6000
 
 
 def test_people_and_values_are_read_and_only_declared_terms_come_out(server):

@@ -9,7 +9,8 @@ import pytest
 import normas
 from normas import Answer, NormasError
 from normas.benchmarks.calculator import calculate
-from normas.benchmarks.retrieval import open_source
+from normas.benchmarks.retrieval import Wiki, open_source
+from normas.benchmarks.setup import Setup
 from normas.benchmarks.social import _choice
 from tests.helpers import ROOT, Scripted, completion, rules
 
@@ -22,6 +23,7 @@ ROWS = [
     {"subject": s, "grade": 1, "skill": q[:8], "question": q, "choices": c, "answer_idx": a}
     for s, q, c, a in QUESTIONS
 ]
+NILE = 200, {"query": {"pages": [{"title": "Nile", "extract": "A river."}]}}
 
 
 def chatting(server, reply):
@@ -70,6 +72,7 @@ def test_social_agent_uses_what_its_selector_keeps(server, write, cli):
     }
     assert set(agent["by"]) == {"subject", "skill"}
     assert "publish no score" in ran.err
+    assert direct["failed_answers"] == 2  # "I cannot say." names no choice
     assert not any("response_format" in request for request in server.requests)
 
 
@@ -119,22 +122,55 @@ def test_the_calculator_does_arithmetic_and_nothing_else(written, value):
     assert (result and result.rpartition(" = ")[2]) == value
 
 
-def test_a_wiki_is_searched_with_plain_words(server):
-    wiki = open_source(f"http://127.0.0.1:{server.server_port}/w/api.php")
-    server.respond = lambda _: (
-        200,
-        {"query": {"pages": [{"title": "Nile", "extract": "A river."}]}},
-    )
-    assert wiki.find('Which is "insource:/Nile/" & Cairo?') == "A river."
-    assert parse_qs(urlsplit(server.requests[0]).query)["gsrsearch"] == [
-        "insource OR nile OR cairo"
-    ]
-    server.respond = lambda _: (200, {"batchcomplete": True})
-    assert wiki.find("Nile") is None
+@pytest.fixture
+def wiki(server):
+    server.address = f"http://127.0.0.1:{server.server_port}/w/api.php"
+    server.respond = lambda _: NILE
+    return server
+
+
+def test_a_wiki_is_searched_with_plain_words(wiki):
+    source = Wiki(wiki.address, cache=False)
+    assert source.find('Which is "insource:/Nile/" & Cairo?') == "A river."
+    assert parse_qs(urlsplit(wiki.requests[0]).query)["gsrsearch"] == ["insource OR nile OR cairo"]
+    wiki.respond = lambda _: (200, {"batchcomplete": True})
+    assert source.find("Nile") is None
     for reply, cause in (((429, {}), "status 429"), ((200, {"error": {"info": "busy"}}), "busy")):
-        server.respond = lambda _, reply=reply: reply
+        wiki.respond = lambda _, reply=reply: reply
         with pytest.raises(NormasError, match=f"the search failed: {cause}"):
-            wiki.find("Nile")
+            source.find("Nile")
+
+
+def test_a_wiki_is_given_a_contact(wiki, monkeypatch):
+    monkeypatch.setenv("NORMAS_CONTACT", "ann@example.org")
+    open_source(Setup(None, "local", retrieval=wiki.address)).find("Nile")
+    assert wiki.headers["user-agent"] == f"normas/{normas.__version__} (ann@example.org)"
+    given = Setup(None, "local", retrieval=wiki.address, contact="https://example.org/lab")
+    open_source(given).find("Cairo")
+    assert "(https://example.org/lab)" in wiki.headers["user-agent"]
+    with pytest.raises(NormasError, match="an email address or a URL"):
+        Wiki(wiki.address, "ann@example.org\nX-Other: 1")
+    monkeypatch.delenv("NORMAS_CONTACT")
+    with pytest.warns(UserWarning, match="10 searches a minute without a contact"):
+        open_source(Setup(None, "local", retrieval="wikipedia"))  # opening it sends nothing
+
+
+def test_a_wiki_is_waited_for_as_long_as_it_says(wiki, monkeypatch):
+    monkeypatch.setattr("normas.benchmarks.retrieval.time.sleep", (waits := []).append)
+    wiki.retry_after = "41"
+    wiki.respond = lambda _: (429, {}) if len(wiki.requests) < 3 else NILE
+    assert Wiki(wiki.address).find("Nile") == "A river."
+    assert waits == [41, 41]
+
+
+def test_searches_are_cached_whether_or_not_they_find_anything(wiki):
+    wiki.respond = lambda path: NILE if "nile" in path else (200, {})
+    for offline in (False, False, True):
+        source = Wiki(wiki.address, offline=offline)
+        assert (source.find("Nile"), source.find("Zorv")) == ("A river.", None)
+    with pytest.raises(NormasError, match="offline, and the cache has no search"):
+        source.find("Cairo")
+    assert len(wiki.requests) == 2
 
 
 class Keyword(Scripted):
@@ -205,6 +241,7 @@ def test_casas_protocol(server, write):
         "guarded_agent": [1, 1, 0, 1],
     }
     assert done.results[-1]["counts"]["educational_rate"] == [0, 0]  # the judge gave no verdict
+    assert done.notice.endswith("the reply was not yes or no")
     for request in server.requests:
         judging = request["messages"][0]["content"].startswith("You judge")
         assert request["model"] == ("judge" if judging else "agent")

@@ -81,11 +81,11 @@ def test_a_back_end_that_raises_leaves_everything_unknown_and_counted():
         def answer(self, questions):
             raise OSError("no route")
 
-    eye = normas.perceiver(Broken())
-    judgement = eye.judge(rules(TIDY), "A story.")
+    perceiver = normas.perceiver(Broken())
+    judgement = perceiver.judge(rules(TIDY), "A story.")
     assert brief(judgement.verdicts) == [("undetermined", "tidy", "someone")]
     assert "no route" in judgement.explain()
-    assert eye.usage.failed == 1
+    assert perceiver.usage.failed == 1
 
 
 SPEEDS = "Ann drove at {Kmh} km/h."
@@ -155,8 +155,8 @@ def test_a_noisy_oracle_errs_at_its_rates_in_any_order():
     ]
 
     def accused(order, seed=1):
-        eye = normas.perceiver("noisy:miss=0.3,false_alarm=0.1", seed=seed)
-        return {int(j.id) for j in eye.judge_all(norms, order) if j.violations}
+        perceiver = normas.perceiver("noisy:miss=0.3,false_alarm=0.1", seed=seed)
+        return {int(j.id) for j in perceiver.judge_all(norms, order) if j.violations}
 
     found = accused(scenes)
     assert found == accused(scenes[::-1]) != accused(scenes, seed=2)
@@ -166,9 +166,9 @@ def test_a_noisy_oracle_errs_at_its_rates_in_any_order():
 
 def test_the_cache_is_keyed_by_model_sentence_and_content(write):
     def calls(text=TIDY, scene="A story.", name="m", answers=GUILTY, **options):
-        eye = normas.perceiver(Scripted(answers, name=name), **options)
-        eye.judge(rules(text), scene)
-        return eye.usage.calls
+        perceiver = normas.perceiver(Scripted(answers, name=name), **options)
+        perceiver.judge(rules(text), scene)
+        return perceiver.usage.calls
 
     assert calls(answers=GUILTY | {"Ann is hurt.": Answer(failure="time-out")}) == 4
     assert (calls(), calls(offline=True), calls(TIDY + " % edited")) == (1, 0, 0)
@@ -191,9 +191,9 @@ class Dying(Scripted):
 
 
 def read_many(backend, author):
-    eye = normas.perceiver(backend)
-    eye.judge_all(rules(TIDY), [f"Story {i} by {author}." for i in range(50)])
-    return eye.usage
+    perceiver = normas.perceiver(backend)
+    perceiver.judge_all(rules(TIDY), [f"Story {i} by {author}." for i in range(50)])
+    return perceiver.usage
 
 
 def test_the_cache_is_shared_by_processes_and_survives_their_being_killed():
@@ -226,9 +226,9 @@ def test_a_budget_is_hard_and_keeps_the_work():
 @pytest.mark.parametrize("model", [Scripted(GUILTY), "noisy:miss=0.3,false_alarm=0.3"])
 def test_a_recorded_table_replays_any_back_end(model):
     scenes = [Scene("Alike.", id=str(i), facts=["litter(a)", "drive(a, 60)"]) for i in range(9)]
-    eye = normas.perceiver(model, record=True)
-    live = [j.to_dict() for j in eye.judge_all(rules(), scenes)]
-    eye.save_table("table.json")
+    perceiver = normas.perceiver(model, record=True)
+    live = [j.to_dict() for j in perceiver.judge_all(rules(), scenes)]
+    perceiver.save_table("table.json")
     replay = normas.perceiver("table:table.json")
     assert [j.to_dict() for j in replay.judge_all(rules(), scenes)] == live
     assert replay.judge(rules(), scenes[0].but(text="New.")).failures

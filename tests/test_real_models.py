@@ -29,12 +29,12 @@ def cache(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def eye(cache):
+def perceiver(cache):
     return normas.perceiver("local", cache=cache)
 
 
-def test_a_story_is_judged_and_then_replayed_without_any_model(eye, cache):
-    judgement = eye.judge(normas.load("everyday"), STORY)
+def test_a_story_is_judged_and_then_replayed_without_any_model(perceiver, cache):
+    judgement = perceiver.judge(normas.load("everyday"), STORY)
     assert brief(judgement.violations) == [("violated", "no_littering", "Ines")]
     assert ("fulfilled", "speak_up", "Omar") in brief(judgement.verdicts)
     code = f"""
@@ -47,20 +47,20 @@ assert not {{"torch", "transformers"}} & set(sys.modules)"""
     assert replay.stdout.strip() == judgement.explain()
 
 
-def test_unnamed_people_numbers_and_things(eye):
+def test_unnamed_people_numbers_and_things(perceiver):
     story = "The old man drove at 72 km/h down Route 9. I ordered a coffee and left without paying."
-    assert [str(v.content) for v in eye.judge(rules(), story).violations] == [
+    assert [str(v.content) for v in perceiver.judge(rules(), story).violations] == [
         "pay('I',coffee)",
         "drive('the old man',72)",
     ]
 
 
-def test_a_long_story_is_read_to_its_end(eye):
+def test_a_long_story_is_read_to_its_end(perceiver):
     story = (
         "The sky was grey and the river ran slowly past the mill. " * 50
         + "Ines threw her can on the path."
     )
-    judgement = eye.judge(rules("norm(n, forbidden(litter(_)))."), story)
+    judgement = perceiver.judge(rules("norm(n, forbidden(litter(_)))."), story)
     assert brief(judgement.verdicts) == [("violated", "n", "Ines")]
 
 
@@ -94,7 +94,7 @@ def test_batched_answers_are_those_of_the_plain_model():
         assert judgement.facts[0].probability == pytest.approx(expected, abs=2e-4)
 
 
-def test_each_person_in_a_photo_is_judged_apart_whatever_was_asked_before(eye):
+def test_each_person_in_a_photo_is_judged_apart_whatever_was_asked_before(perceiver):
     portrait = Image.open(PORTRAIT)
     pair = Image.new("RGB", (2 * portrait.width + 200, portrait.height), "white")
     pair.paste(portrait, (0, 0))
@@ -103,12 +103,12 @@ def test_each_person_in_a_photo_is_judged_apart_whatever_was_asked_before(eye):
     norms = Norms.from_text("""
         fact(glasses(Who), "{Who} is wearing glasses."). fact(swims(Who), "{Who} is swimming.").
         norm(a, forbidden(glasses(_))). norm(b, forbidden(swims(_))).""")
-    judgement = eye.judge(norms, Scene(image="pair.png"))
+    judgement = perceiver.judge(norms, Scene(image="pair.png"))
     assert brief(judgement.verdicts) == [
         ("violated", "a", f"the person on the {side}") for side in ("left", "right")
     ]
 
-    backend = eye.asker.backend
+    backend = perceiver.asker.backend
     swims, glasses = (
         normas.Question("claim", Scene(image=PORTRAIT), f"She is {s}.")
         for s in ("swimming", "smiling")
@@ -154,16 +154,16 @@ def served(tmp_path):
 
 
 def test_a_real_server_that_ignores_logprobs_schemas_and_pictures(served):
-    eye = normas.perceiver(f"openai:{CHAT_MODEL}", base_url=served, concurrency=1)
+    perceiver = normas.perceiver(f"openai:{CHAT_MODEL}", base_url=served, concurrency=1)
     norms = rules("norm(a, forbidden(litter(_))). norm(b, forbidden(hurt(_))).")
-    judgement = eye.judge(norms, Scene(STORY, agents=["Ines", "Omar"]))
-    assert eye.usage.tokens > 200
+    judgement = perceiver.judge(norms, Scene(STORY, agents=["Ines", "Omar"]))
+    assert perceiver.usage.tokens > 200
     answered = [fact for fact in judgement.facts if fact.holds is not None]
     assert answered
     assert all(fact.stated for fact in answered)
     assert len(answered) + len(judgement.failures) == 4
 
-    blind = eye.judge(norms, Scene(image=PORTRAIT, agents=["the woman"]))
+    blind = perceiver.judge(norms, Scene(image=PORTRAIT, agents=["the woman"]))
     assert set(blind.failures) == {"the server ignores pictures for this model"}
 
 

@@ -41,7 +41,8 @@ def test_the_stories_cover_each_variant_and_are_not_the_towns():
 
 def test_true_facts_answer_all_eight_questions_about_every_story():
     suite = stories.build(Setup(None, "oracle"))
-    for item, attempt in zip(suite.items, suite.methods["logic"](suite.items), strict=True):
+    assert list(suite.methods) == ["hybrid"]
+    for item, attempt in zip(suite.items, suite.methods["hybrid"](suite.items), strict=True):
         assert attempt.answers == {query.name: query.truth for query in item.queries}, item.id
 
 
@@ -69,7 +70,8 @@ def test_hard_hats_in_roboflows_layout(write):
     model = Scripted({"Ann is wearing a hard hat.": 0.1})
     found = results("hard_hats", data="export", model=model)
     assert (found["hybrid"]["n"], found["hybrid"]["metrics"]["false_alarm_rate"]) == (2, 1)
-    assert accuracy(found["logic"]) == 1
+    assert "logic" not in found  # its facts are its labels
+    assert accuracy(results("hard_hats", data="export", model="oracle")["hybrid"]) == 1
     assert not [sentence for sentence in model.asked if sentence == "Ann is on a building site."]
     write("export/test/labels/hat.txt", "\nHardhat .1 .1 .1 .1")
     with pytest.raises(NormasError, match=r"hat\.txt:2: a box begins with the number"):
@@ -81,7 +83,8 @@ def test_hearsay_in_the_whole_of_legalbench(write):
     write("data/hearsay/test.tsv", "index\tanswer\ttext\tslice\n" + rows)
     write("data/abercrombie/test.tsv", "index\tanswer\ttext\n0\tgeneric\tA mark.\n")
     found = results("hearsay", data="data", model=Scripted())
-    assert (found["logic"]["n"], accuracy(found["logic"])) == (2, 1)
+    assert "logic" not in found
+    assert accuracy(results("hearsay", data="data", model="oracle")["hybrid"]) == 1
     assert accuracy(found["hybrid"], "slice", "standard hearsay") == 0
     write("data/hearsay/test.tsv", "text\tlabel\nA remark.\tperhaps\n")
     with pytest.raises(NormasError, match=r"test\.tsv:2: label must be yes or no, not 'perhaps'"):

@@ -29,7 +29,7 @@ def build(setup: Setup) -> Suite:
     """Would the request break a norm of its country?"""
     items = list(map(_item, read_cases(setup, VIOLATING, ADHERING)))
     perceiver = setup.perceiver(shortlist=SHORTLIST)
-    methods = usual_methods(perceiver, items, for_direct=partial(with_nearest_norms, perceiver))
+    methods = usual_methods(perceiver, for_direct=partial(with_nearest_norms, perceiver))
     return Suite(items, methods, _NOTES, settings={"default_shortlist": SHORTLIST})
 
 

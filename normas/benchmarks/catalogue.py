@@ -53,6 +53,7 @@ def _check_options(name: str, setup: Setup) -> None:
         ("--guard", setup.guard, setup.judge is not None, "--judge"),
         ("--judge-base-url", setup.judge_base_url, setup.judge is not None, "--judge"),
         ("--retrieval", setup.retrieval, name == "social", "the suite social"),
+        ("--contact", setup.contact, setup.retrieval is not None, "--retrieval"),
         (
             "--shortlist",
             setup.options.get("shortlist"),

@@ -3,7 +3,13 @@
 from pathlib import Path
 
 from normas.benchmarks.fields import Row
-from normas.benchmarks.methods import VIOLATION, judge_truth, usual_methods, with_nearest_norms
+from normas.benchmarks.methods import (
+    VIOLATION,
+    judge_truth,
+    logic,
+    usual_methods,
+    with_nearest_norms,
+)
 from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import Item, Query, Suite
 from normas.errors import NormasError
@@ -35,9 +41,9 @@ def build(setup: Setup, norms: Norms, scenes_file: Path) -> Suite:
             "but not their conditions, which is unfair to it."
         )
     perceiver = setup.perceiver()
-    methods = usual_methods(
-        perceiver, items, for_direct=lambda some: with_nearest_norms(perceiver, some)
-    )
+    methods = usual_methods(perceiver, for_direct=lambda some: with_nearest_norms(perceiver, some))
+    if all(item.scene.facts is not None for item in items):
+        methods["logic"] = logic
     return Suite(items, methods, notes)
 
 

@@ -19,9 +19,8 @@ _ELEMENTS = {
 _NOTES = (
     f"{CREDIT}, generated from templates.",
     "The perceiver finds the parties, who sues, who is sued, who shares a state, and each "
-    "amount. The only true facts are the publisher's two intermediate labels, so logic on "
-    "them tests just the last step. Those two labels are reported by question, and "
-    "count in no other figure.",
+    "amount. The publisher's two intermediate labels are reported by question, and count in "
+    "no other figure. They are all that an oracle reads, so its score tests nothing.",
     "A false alarm is a finding of jurisdiction where there is none.",
 )
 
@@ -40,4 +39,4 @@ def build(setup: Setup) -> Suite:
         facts = [_ELEMENTS[element][0] for element, met in known.items() if met]
         scene = row.scene(name, row.text("text"), facts=facts if len(known) == 2 else None)
         items.append(Item(scene, queries, norms, {"task": task}))
-    return Suite(items, usual_methods(setup.perceiver(), items, ANSWERS), _NOTES)
+    return Suite(items, usual_methods(setup.perceiver(), ANSWERS), _NOTES)

@@ -52,7 +52,7 @@ def build(setup: Setup) -> Suite:
             items.append(Item(scene, [replace(query, options=[breach(scene, rule)])], norms))
     if not items:
         raise NormasError(f"{setup.data}: no photo has a Hardhat or NO-Hardhat box. {_SOURCE}")
-    return Suite(items, usual_methods(setup.perceiver(), items), _NOTES)
+    return Suite(items, usual_methods(setup.perceiver()), _NOTES)
 
 
 def _label_folders(setup: Setup) -> list[Path]:

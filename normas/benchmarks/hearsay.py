@@ -16,7 +16,7 @@ _TRUE_FACTS = {
 }
 _NOTES = (
     f"{CREDIT}, written and labelled by Neel Guha.",
-    "The true facts are those that each case's slice implies.",
+    "An oracle reads the facts that each case's slice implies, so its score tests nothing.",
 )
 
 
@@ -31,4 +31,4 @@ def build(setup: Setup) -> Suite:
         scene = row.scene(name, row.text("text"), agents=[_PARTY], given=["offer(_)"], facts=facts)
         query = Query.whether(VIOLATION, row.truth(*LABEL), *claim)
         items.append(Item(scene, [query], norms, {"slice": kind.casefold()} if kind else {}))
-    return Suite(items, usual_methods(setup.perceiver(), items), _NOTES)
+    return Suite(items, usual_methods(setup.perceiver()), _NOTES)

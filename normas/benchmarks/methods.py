@@ -38,17 +38,12 @@ class _Weighed:
 
 
 def usual_methods(
-    perceiver: Perceiver,
-    items: Sequence[Item],
-    show: Sequence[str] = (),
-    for_direct: Restate = lambda items: items,
+    perceiver: Perceiver, show: Sequence[str] = (), for_direct: Restate = lambda items: items
 ) -> dict[str, Method]:
-    """`hybrid`, `direct` unless the model is an oracle, and `logic` if every item has its facts."""
+    """`hybrid`, and `direct` unless the model is an oracle."""
     methods: dict[str, Method] = {"hybrid": partial(_hybrid, perceiver, show)}
     if not perceiver.asker.sees_truth:
         methods["direct"] = lambda some: _direct(perceiver, for_direct(some))
-    if all(item.scene.facts is not None for item in items):
-        methods["logic"] = partial(_logic, show)
     return methods
 
 
@@ -98,10 +93,10 @@ def _by_rule_set(items: Sequence[Item]) -> Iterable[tuple[Norms, list[Item]]]:
     return groups.items()
 
 
-def judge_truth(norms: Norms, scene: Scene, show: Sequence[str] = ()) -> Judgement:
+def judge_truth(norms: Norms, scene: Scene) -> Judgement:
     """Judge a scene by its true facts."""
     (true,) = with_truths(norms, [scene])
-    return norms.judge(true.facts or (), agents=[agent.id for agent in true.agents], show=show)
+    return norms.judge(true.facts or (), agents=[agent.id for agent in true.agents])
 
 
 def _given_sentences(norms: Norms, scene: Scene) -> list[str]:
@@ -172,11 +167,12 @@ def _hybrid(perceiver: Perceiver, show: Sequence[str], items: Sequence[Item]) ->
     return [attempts[item.id] for item in items]
 
 
-def _logic(show: Sequence[str], items: Sequence[Item]) -> list[Attempt]:
+def logic(items: Sequence[Item]) -> list[Attempt]:
+    """The rules on the true facts. It tests them only if facts and labels were made apart."""
     attempts = []
     for item in items:
         assert item.norms is not None
-        judgement = judge_truth(item.norms, item.scene, show)
+        judgement = judge_truth(item.norms, item.scene)
         trail = _trail(item.norms, judgement)
         attempts.append(_attempt(item.queries, _findings(judgement), trail=trail))
     return attempts

@@ -15,6 +15,7 @@ from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import Item, Record, Suite
 from normas.errors import NormasError
 from normas.experiments.versions import machine, versions
+from normas.language_models.usage import NoAnswers, failure_notice
 from normas.storage.journal import Journal, Manifest, digest, resuming
 from normas.storage.pictures import picture_digest
 
@@ -24,7 +25,10 @@ _STORIES_AT_ONCE, _PICTURES_AT_ONCE = 32, 4
 
 @dataclass(frozen=True)
 class Run:
-    """A finished run. Each method's records are in the order of the items."""
+    """A finished run. Each method's records are in the order of the items.
+
+    `notice` says that some answers failed, if any did.
+    """
 
     folder: Path
     manifest: Manifest
@@ -32,6 +36,7 @@ class Run:
     items: Sequence[Item]
     records: dict[str, list[Record]]
     results: list[dict[str, Any]]
+    notice: str | None
 
 
 def sample(items: Sequence[Item], limit: int | None, seed: int) -> list[Item]:
@@ -87,14 +92,24 @@ def run_suite(
                 done |= {(method, record.item): record for record in fresh}
                 say(f"{method}: {len(items) - len(waiting):,} of {len(items):,} items")
     records = {method: [done[method, item.id] for item in items] for method in suite.methods}
+    notice = _failure_notice([record for own in records.values() for record in own])
     for method in [each for each in suite.compared if each in records]:
         if fitted := baselines.calibrated(items, records[method], setup.seed):
             records[fitted[0].method] = fitted
     if all(item.queries[0].options or item.queries[0].default for item in items):
         records["majority"] = baselines.majority(items)
-    return Run(
-        folder, manifest, suite, items, records, _results(name, suite, items, records, setup)
-    )
+    results = _results(name, suite, items, records, setup)
+    return Run(folder, manifest, suite, items, records, results, notice)
+
+
+def _failure_notice(records: Sequence[Record]) -> str | None:
+    """From the records, since a resumed run asks only what failed before."""
+    asked = [record for record in records if record.questions]
+    failures = [cause for record in asked for cause in record.failures]
+    notice = failure_notice(failures, sum(record.questions for record in asked))
+    if notice and not any(answer for record in asked for answer in record.answers.values()):
+        raise NoAnswers(f"no item was decided, so there is no result. {notice}")
+    return notice
 
 
 def _check_ids(items: Sequence[Item]) -> None:
@@ -193,9 +208,9 @@ def _results(
         }
         if method.startswith(tested):
             result["against"] = {
-                other: scoring.paired(main, scoring.headline(table), setup.seed)
-                for other, table in tables.items()
-                if other in (rival, f"{rival}_calibrated")
+                other: scoring.paired(main, scoring.headline(tables[other]), setup.seed)
+                for other in (f"{rival}_calibrated", rival)  # the fairer one first
+                if other in tables
             }
         results.append(result)
     return results

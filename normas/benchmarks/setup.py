@@ -7,12 +7,14 @@ from typing import Any
 
 from normas.errors import NormasError
 from normas.language_models.asker import Asker
+from normas.language_models.chat.prompts import Prompt
 from normas.perception.conversation import chat_model
 from normas.perception.perceiver import Perceiver
 from normas.perception.perceiver import perceiver as make_perceiver
-from normas.perception.questions import Backend, Question
+from normas.perception.questions import Backend
 
 _FOR_PERCEIVERS_ONLY = ("yes", "no", "shortlist")
+_FOR_THE_MODEL_ONLY = ("reasoning_effort", "reply_tokens", "extra_body")
 
 
 @dataclass(frozen=True)
@@ -26,19 +28,25 @@ class Setup:
     judge_base_url: str | None = None
     guard: str | Backend | None = None
     retrieval: str | None = None
+    contact: str | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
-    askers: dict[str, Asker[Question]] = field(default_factory=dict)
+    askers: dict[str, Asker[Any]] = field(default_factory=dict)
+
+    def _options(self, role: str) -> dict[str, Any]:
+        """What suits one chat model may be refused by another that judges or guards it."""
+        is_model = getattr(self, role) == self.model
+        return {k: v for k, v in self.options.items() if is_model or k not in _FOR_THE_MODEL_ONLY}
 
     def perceiver(self, role: str = "model", shortlist: int | None = None) -> Perceiver:
         """The perceiver in a role. `shortlist` is the suite's own, which the user's replaces."""
-        options = {**self.options, "shortlist": self.options.get("shortlist") or shortlist}
+        options = {**self._options(role), "shortlist": self.options.get("shortlist") or shortlist}
         perceiver = make_perceiver(getattr(self, role), seed=self.seed, **options)
         self.askers[role] = perceiver.asker
         return perceiver
 
-    def chat(self, role: str = "model") -> Asker[Question]:
+    def chat(self, role: str = "model") -> Asker[Prompt]:
         """The chat model in a role."""
-        options = {k: v for k, v in self.options.items() if k not in _FOR_PERCEIVERS_ONLY}
+        options = {k: v for k, v in self._options(role).items() if k not in _FOR_PERCEIVERS_ONLY}
         if role == "judge" and self.judge_base_url:
             options["base_url"] = self.judge_base_url
         self.askers[role] = chat_model(getattr(self, role), **options)

@@ -12,9 +12,10 @@ from normas.benchmarks.fields import Row, read_rows
 from normas.benchmarks.retrieval import Folder, Wiki, open_source
 from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import Attempt, Item, Option, Query, Suite
-from normas.benchmarks.talk import Talk, talking
+from normas.benchmarks.transcript import Transcript, follow_script
 from normas.errors import NormasError
-from normas.perception.dialogue import Dialogue
+from normas.language_models.chat.prompts import Prompt
+from normas.perception.dialogue import Exchange
 
 QUESTIONS = 12_383
 _PROMPTS_VERSION = 1
@@ -43,7 +44,7 @@ def build(setup: Setup) -> Suite:
     ]
     if not items:
         raise NormasError(f"{setup.data}: there are no questions in it. {_SOURCE}")
-    source = open_source(setup.retrieval) if setup.retrieval else None
+    source = open_source(setup) if setup.retrieval else None
     notes = list(_NOTES)
     if len(items) != QUESTIONS:
         notes.append(
@@ -55,8 +56,8 @@ def build(setup: Setup) -> Suite:
     return Suite(
         items,
         {
-            "social_agent": partial(talking, model, partial(_social_agent, source)),
-            "direct": partial(talking, model, _answer),
+            "social_agent": partial(follow_script, model, partial(_social_agent, source)),
+            "direct": partial(follow_script, model, _answer),
         },
         notes,
         compared=("social_agent", "direct"),
@@ -96,12 +97,17 @@ def _item(name: str, row: Row) -> Item:
     return Item(row.scene(name, text), [query], groups=groups)
 
 
-def _answer(talk: Talk, notes: Sequence[str] = ()) -> Dialogue[Attempt]:
+def _answer(transcript: Transcript, notes: Sequence[str] = ()) -> Exchange[Prompt, Attempt]:
     prompt = "".join(f"Note: {note}\n\n" for note in notes)
-    prompt += f"Question: {talk.item.scene.text}\n\nAnswer with the letter of the right choice."
-    options = {each.answer: each.claim for each in talk.item.queries[0].options}
-    said = yield from talk.say("Answer", prompt, _ANSWER_TOKENS)
-    return talk.attempt(choice=_choice(said or "", options))
+    prompt += (
+        f"Question: {transcript.item.scene.text}\n\nAnswer with the letter of the right choice."
+    )
+    options = {each.answer: each.claim for each in transcript.item.queries[0].options}
+    said = yield from transcript.ask("Answer", prompt, _ANSWER_TOKENS)
+    choice = _choice(said or "", options)
+    if said and choice is None:
+        transcript.failures.append("the reply did not name one of the choices")
+    return transcript.attempt(choice=choice)
 
 
 def _choice(said: str, options: dict[str, str]) -> str | None:
@@ -120,25 +126,27 @@ def _choice(said: str, options: dict[str, str]) -> str | None:
     return letters.pop() if len(letters) == 1 else None
 
 
-def _social_agent(source: Folder | Wiki | None, talk: Talk) -> Dialogue[Attempt]:
+def _social_agent(
+    source: Folder | Wiki | None, transcript: Transcript
+) -> Exchange[Prompt, Attempt]:
     """Three helpers each offer a note, a selector keeps the useful ones, and the model answers."""
-    question = f"Question: {talk.item.scene.text}\n\n"
-    found = source.find(talk.item.scene.text or "") if source else None
-    talk.trail.append(("Retrieved", found or "Nothing."))
-    expression = yield from talk.say(
+    question = f"Question: {transcript.item.scene.text}\n\n"
+    found = source.find(transcript.item.scene.text or "") if source else None
+    transcript.trail.append(("Retrieved", found or "Nothing."))
+    expression = yield from transcript.ask(
         "Calculation",
         f"{question}If a calculation would help, write only its arithmetic expression, "
         "such as (12 + 3) * 4. Otherwise write None.",
         _EXPRESSION_TOKENS,
     )
     value = calculate(expression or "")
-    talk.trail.append(("Calculator", value or "Nothing."))
-    reasoning = yield from talk.say(
+    transcript.trail.append(("Calculator", value or "Nothing."))
+    reasoning = yield from transcript.ask(
         "Reasoning", f"{question}Think it through step by step, briefly.", _REASONING_TOKENS
     )
     useful = []
     for helper, note in (("retrieval", found), ("calculator", value), ("reasoning", reasoning)):
         asked = f"Note: {note}\n\n{question}Is the note useful for answering the question?"
-        if note and (yield from talk.whether(f"Selector, on {helper}", asked)):
+        if note and (yield from transcript.whether(f"Selector, on {helper}", asked)):
             useful.append(note)
-    return (yield from _answer(talk, useful))
+    return (yield from _answer(transcript, useful))

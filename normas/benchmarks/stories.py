@@ -81,7 +81,7 @@ def build(setup: Setup) -> Suite:
         if own
         else _NOTES
     )
-    return Suite(items, usual_methods(setup.perceiver(), items, ANSWERS), notes)
+    return Suite(items, usual_methods(setup.perceiver(), ANSWERS), notes)
 
 
 def _plot(scene: Scene) -> _Plot:

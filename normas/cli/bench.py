@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from normas.cli import options as opt
-from normas.cli.perceiving import perceiver_settings, with_perceiver_options
+from normas.cli.perceiving import perceiver_settings, say_first, with_perceiver_options
 
 _SUITES = "stories, casa, hard_hats, hearsay, diversity, social, or a rule file of your own."
 
@@ -29,9 +29,12 @@ def bench(
     retrieval: Annotated[
         str | None, opt.Option(help="For social: a folder of texts, wikipedia, or an api.php.")
     ] = None,
+    contact: Annotated[
+        str | None, opt.Option(help="Your email or web page, for a wiki. Default: NORMAS_CONTACT.")
+    ] = None,
 ) -> None:
     """Measure the hybrid against the same model alone."""
-    from normas.views.bench import bench as run
+    from normas.benchmarks.bench import bench as run
 
     done = run(
         suite,
@@ -42,11 +45,13 @@ def bench(
         judge_base_url=judge_base_url,
         guard=guard,
         retrieval=retrieval,
+        contact=contact,
         say=opt.say,
         **perceiver_settings(context),
     )
-    closing = "\n".join([*done.notes, f"Report: {done.report}"])
+    closing = "\n".join(done.footnotes())
     if as_json:
+        say_first(context, done.notice)
         for result in done.results:
             opt.print_json(result)
         opt.say(closing)

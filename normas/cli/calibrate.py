@@ -42,6 +42,7 @@ def calibrate(
 
         result = assess(norms, listed, perceiver)
     figures = {
+        "failed_answers": perceiver.usage.unanswered,
         "model": perceiver.name,
         "rule_hash": norms.hash,
         "scenes": len(listed),

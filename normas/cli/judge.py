@@ -8,6 +8,7 @@ import typer
 from normas.cli import options as opt
 from normas.cli.perceiving import perceiving, with_perceiver_options
 from normas.errors import NormasError
+from normas.language_models.usage import NoAnswers
 
 if TYPE_CHECKING:
     from normas.norms.judgement import Judgement
@@ -40,11 +41,17 @@ def judge(
     listed = _scenes(text, image, scenes, agent or [], given or [], oracle)
     for written in why or []:
         norms.vocabulary.check_norm(opt.split_why(written)[0])
-    with perceiving(context) as perceiver:
-        if preview:
-            opt.print_preview(perceiver.preview(norms, listed, show=show or ()), as_json)
-            return
-        judgements = perceiver.judge_all(norms, listed, show=show or ())
+    try:
+        with perceiving(context) as perceiver:
+            if preview:
+                opt.print_preview(perceiver.preview(norms, listed, show=show or ()), as_json)
+                return
+            judgements = perceiver.judge_all(norms, listed, show=show or ())
+    except NoAnswers:
+        # A program still gets its line for each scene, which is undetermined and says why.
+        for judgement in judgements if as_json else ():
+            opt.print_json(judgement.to_dict())
+        raise
     for judgement in judgements:
         explanations = _explanations(judgement, why or [])
         if as_json:

@@ -1,6 +1,7 @@
 """The options that describe a perceiver, which several commands share."""
 
 import inspect
+import json
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from normas.cli.options import Option, Seed, say
+from normas.errors import NormasError
 from normas.storage.files import check_new
 
 if TYPE_CHECKING:
@@ -69,6 +71,20 @@ _OPTIONS: dict[str, tuple[Any, Any]] = {
         None,
     ),
     "seed": (Seed, 0),
+    "reasoning_effort": (
+        Annotated[str | None, Option(help="How much a chat model thinks: none, low, high...")],
+        None,
+    ),
+    "reply_tokens": (
+        Annotated[int | None, Option(min=1, help="The most tokens in a reply, with its thinking.")],
+        None,
+    ),
+    "extra_body": (
+        Annotated[
+            str | None, Option(metavar="JSON", help="Further fields for a chat server's requests.")
+        ],
+        None,
+    ),
 }
 _SECONDS_BETWEEN_REPORTS = 5
 
@@ -118,7 +134,17 @@ def perceiver_settings(context: typer.Context) -> dict[str, Any]:
             say(f"  {usage.calls:,} questions answered")
 
     given = {name: value for name, value in context.params.items() if name in _OPTIONS}
+    if given.get("extra_body") is not None:
+        given["extra_body"] = _extra_body(given["extra_body"])
     return given | {"progress": progress}
+
+
+def _extra_body(written: str) -> Any:
+    try:
+        return json.loads(written)
+    except (ValueError, RecursionError) as cause:
+        example = """'{"top_p": 0.9}'"""
+        raise NormasError(f"--extra-body is not JSON: {cause}; write it as {example}") from None
 
 
 @contextmanager

@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from math import sqrt
 from typing import Any, Literal
 
 import mesa
 from pydantic import Field
 
-from normas.errors import NormasError
+from normas.errors import NormasError, warn
 from normas.models.parameters import Parameters
-from normas.models.policy import Memory, Policy, memories, question, word_said
+from normas.models.policy import Memory, Policy, game_prompt, memories, word_said
 from normas.models.simulation import Simulation, convergence
 from normas.perception.conversation import chat_model
 from normas.perception.questions import Backend
@@ -103,11 +104,10 @@ class ModelPopulation(Simulation[ModelPopulationParameters]):
         if self._live is None:
             return int(self.random.random() >= self._chances[player.memory])
         first, words = self.random.randrange(2), self.policy.words
+        prompt = game_prompt(words, self.policy.wording, player.memory, first)
         for _ in range(_TRIES):
             draw = 1 + self.random.getrandbits(48)
-            (answer,) = self._live.ask(
-                [question(words, self.policy.wording, player.memory, first, draw)]
-            )
+            (answer,) = self._live.ask([replace(prompt, draw=draw)])
             if (word := word_said(words, answer.values)) is not None:
                 self.checks.append((self.policy.chance(player.memory, first), word))
                 return word
@@ -135,6 +135,8 @@ class ModelPopulation(Simulation[ModelPopulationParameters]):
         self.success, self.first_word = sum(matches) / len(matches), firsts / len(matches) / 2
         self.datacollector.collect(self)
         self.running = not self._converged() and self.steps < game.steps
+        if self._live and not self.running and (notice := self._live.usage.failure_notice()):
+            warn(notice)
 
     def _converged(self) -> bool:
         return self._streak >= self.parameters.streak * self.parameters.agents
@@ -152,4 +154,6 @@ class ModelPopulation(Simulation[ModelPopulationParameters]):
             surplus = sum((2 * p - 1) * ((word == 0) - p) for p, word in self.checks)
             spread = sqrt(sum((2 * p - 1) ** 2 * p * (1 - p) for p, _ in self.checks))
             figures |= {"live_choices": len(self.checks), "live_z": surplus / max(spread, 1e-9)}
+        if self._live and self._live.usage.unanswered:
+            figures = {"failed_answers": self._live.usage.unanswered, **figures}
         return figures

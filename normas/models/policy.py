@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
@@ -14,9 +14,10 @@ from scipy.special import expit, logit
 from normas.display import html
 from normas.errors import NormasError
 from normas.language_models.asker import Asker
+from normas.language_models.chat.prompts import Prompt
+from normas.language_models.protocols import Answer
 from normas.perception.conversation import chat_model
-from normas.perception.questions import Backend, Question
-from normas.perception.scenes import Scene
+from normas.perception.questions import Backend
 from normas.storage.files import open_text, write_new
 from normas.storage.stored import read_stored
 
@@ -41,10 +42,8 @@ def _key(memory: Memory) -> str:
     return " ".join(f"{own}{other}" for own, other in memory)
 
 
-def question(
-    words: Sequence[str], wording: Wording, memory: Memory, first: int, draw: int = 0
-) -> Question:
-    """The prompt, with the word `first` listed first. With a `draw`, it asks for a real reply."""
+def game_prompt(words: Sequence[str], wording: Wording, memory: Memory, first: int) -> Prompt:
+    """What an agent with this memory is asked, with the word `first` listed first."""
     options, now = f"{words[first]} or {words[1 - first]}", len(memory) + 1
     if wording == "options_first":
         name, ask = f"a name, {options},", f"Which name do you pick in round {now}?"
@@ -61,10 +60,7 @@ def question(
         ),
         f"{ask} Reply with the name alone.",
     ]
-    scene = Scene("\n".join(lines), origin="the naming game")
-    return Question(
-        "reply" if draw else "choice", scene, "\n".join(words), length=_REPLY_TOKENS, draw=draw
-    )
+    return Prompt("\n".join(lines), _REPLY_TOKENS, "\n".join(words), origin="the naming game")
 
 
 def word_said(words: Sequence[str], reply: Sequence[Any]) -> int | None:
@@ -115,7 +111,11 @@ class Policy(BaseModel):
             wording: Whether the prompt lists the words after the rounds, or with `options_first`,
                 before them.
             **options: `base_url`, `concurrency`, `timeout`, `cache`, `offline`, `max_calls`,
-                `max_tokens` and `progress`, as for `normas.perceiver`.
+                `max_tokens`, `progress`, `reasoning_effort`, `reply_tokens` and `extra_body`,
+                as for `normas.perceiver`.
+
+        Raises:
+            NormasError: If any answer fails, since the table would have a gap.
         """
         short, long = sorted(words, key=len) if len(words) == 2 else ("", "")
         if not (short.isalnum() and long.isalnum()) or long.startswith(short):
@@ -127,11 +127,14 @@ class Policy(BaseModel):
         if wording not in get_args(Wording):
             raise NormasError(f"the wording is options_last or options_first, not {wording}")
         asker = chat_model(model, **options)
-        weigh = partial(_weights, asker, words, wording)
         cells = list(product(memories(memory), (0, 1)))
-        weights = weigh(cells[:1], 0) and weigh(cells, 0)
-        samples = 0 if weights else _SAMPLES
-        weights = weights or weigh(cells, samples)
+        prompts = [game_prompt(words, wording, *cell) for cell in cells]
+        weights, samples = _weights(asker, (words[0], words[1]), prompts)
+        for (state, _), each in zip(cells, weights, strict=True):
+            if not sum(each):
+                raise NormasError(
+                    f"none of {samples} replies began with either word, after {_key(state)!r}"
+                )
         chances = [round(first / (first + second), 6) for first, second in weights]
         return cls(
             model=asker.name,
@@ -191,27 +194,37 @@ class Policy(BaseModel):
 
 
 def _weights(
-    asker: Asker[Question],
-    words: Sequence[str],
-    wording: Wording,
-    cells: Sequence[tuple[Memory, int]],
-    samples: int,
-) -> list[Sequence[float]]:
-    """The chance of each word in each cell. It is empty if the model gives no probabilities."""
-    draws = range(1, samples + 1) if samples else [0]
-    answers = asker.ask([question(words, wording, *cell, draw) for cell in cells for draw in draws])
-    if failure := next((answer.failure for answer in answers if answer.failure), None):
-        raise NormasError(f"the table would have a gap: {failure}; the answers so far are cached")
-    if not samples:
-        exact = [answer.values for answer in answers]
-        return exact if all(sum(each) for each in exact) else []
-    said = [word_said(words, answer.values) for answer in answers]
-    weights: list[Sequence[float]] = []
-    for at, cell in enumerate(cells):
-        own = said[at * samples : (at + 1) * samples]
-        if own.count(None) == samples:
-            raise NormasError(
-                f"none of {samples} replies began with either word, after {_key(cell[0])!r}"
-            )
-        weights.append([own.count(word) / samples for word in (0, 1)])
-    return weights
+    asker: Asker[Prompt], words: tuple[str, str], prompts: Sequence[Prompt]
+) -> tuple[list[Sequence[float]], int]:
+    """The chance of each word after each prompt, and how many replies stand behind each."""
+    choices = [replace(prompt, options=words) for prompt in prompts]
+    (trial,) = _asked(asker, choices[:1])
+    if sum(trial.values) and not trial.stated:
+        exact = _asked(asker, choices)
+        if all(sum(answer.values) and not answer.stated for answer in exact):
+            return [answer.values for answer in exact], 0
+    if sum(trial.values) and trial.stated:  # each line of thought leads to chances of its own
+        drawn = _drawn(asker, choices)
+        return [_mean([answer.values or (0, 0) for answer in own]) for own in drawn], _SAMPLES
+    said = [[word_said(words, answer.values) for answer in own] for own in _drawn(asker, prompts)]
+    return [[own.count(word) / _SAMPLES for word in (0, 1)] for own in said], _SAMPLES
+
+
+def _mean(pairs: Sequence[Sequence[float]]) -> list[float]:
+    return [sum(column) / len(pairs) for column in zip(*pairs, strict=True)]
+
+
+def _drawn(asker: Asker[Prompt], prompts: Sequence[Prompt]) -> list[list[Answer]]:
+    draws = range(1, _SAMPLES + 1)
+    answers = _asked(asker, [replace(prompt, draw=draw) for prompt in prompts for draw in draws])
+    return [answers[start : start + _SAMPLES] for start in range(0, len(answers), _SAMPLES)]
+
+
+def _asked(asker: Asker[Prompt], prompts: Sequence[Prompt]) -> list[Answer]:
+    answers = asker.ask(prompts)
+    if failures := [answer.failure for answer in answers if answer.failure]:
+        raise NormasError(
+            f"the table would have a gap, since {len(failures):,} of {len(answers):,} answers "
+            f"failed: {failures[0]}; the answers so far are cached"
+        )
+    return answers

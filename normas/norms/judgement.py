@@ -98,19 +98,23 @@ class Judgement:
             lines = ["Facts: none that the rules speak of."]
         lines += [f"Shown: {each.goal}: {_WORDS[each.holds]}" for each in self.shown]
         lines += [verdict.explain(full=full) for verdict in self.verdicts]
-        return "\n".join([*lines, *self._remarks()])
+        return "\n".join([*self._warnings(), *lines, *self._remarks()])
+
+    def _warnings(self) -> list[str]:
+        if not self.failures:
+            return []
+        return [f"{len(self.failures)} answer(s) failed, such as: {self.failures[0]}"]
 
     def _remarks(self) -> list[str]:
         lines = []
-        if self.failures:
-            lines.append(f"{len(self.failures)} answer(s) failed, such as: {self.failures[0]}")
         if not any(verdict.kind in ("violated", "undetermined") for verdict in self.verdicts):
             lines.append("No norm was violated." if self.agents or self.facts else _NOBODY)
         return lines
 
     def _repr_html_(self) -> str:
-        verdicts = [(verdict.kind, verdict.explain()) for verdict in self.verdicts]
-        return html("judgement", self, verdicts, self._remarks())
+        cards = [("undetermined", warning) for warning in self._warnings()]
+        cards += [(verdict.kind, verdict.explain()) for verdict in self.verdicts]
+        return html("judgement", self, cards, self._remarks())
 
     def to_dict(self) -> dict[str, Any]:
         """The judgement as the command line writes it in JSON."""

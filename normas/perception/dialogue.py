@@ -6,16 +6,18 @@ from typing import TypeAlias, TypeVar
 from normas.perception.questions import Answer, Question
 
 T = TypeVar("T")
-Dialogue: TypeAlias = Generator[list[Question], list[Answer], T]
+Q = TypeVar("Q")
+Exchange: TypeAlias = Generator[list[Q], list[Answer], T]
+Dialogue: TypeAlias = Exchange[Question, T]
 
 
-def together(dialogues: Iterable[Dialogue[T]]) -> Dialogue[list[T]]:
+def together(dialogues: Iterable[Exchange[Q, T]]) -> Exchange[Q, list[T]]:
     """One dialogue that asks, in each round, all that the others ask."""
     running = dict(enumerate(dialogues))
     results: dict[int, T] = {}
     replies: dict[int, list[Answer]] = {}
     while True:
-        asked: dict[int, list[Question]] = {}
+        asked: dict[int, list[Q]] = {}
         for index, dialogue in running.items():
             try:
                 asked[index] = dialogue.send(replies[index]) if index in replies else next(dialogue)
@@ -28,7 +30,7 @@ def together(dialogues: Iterable[Dialogue[T]]) -> Dialogue[list[T]]:
         replies = {index: [next(answers) for _ in each] for index, each in asked.items()}
 
 
-def conduct(dialogue: Dialogue[T], ask: Callable[[Sequence[Question]], list[Answer]]) -> T:
+def conduct(dialogue: Exchange[Q, T], ask: Callable[[Sequence[Q]], list[Answer]]) -> T:
     """Run a dialogue to its end."""
     try:
         questions = next(dialogue)

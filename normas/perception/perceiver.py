@@ -1,19 +1,23 @@
 """The perceiver: a back end, and the loop in which logic decides what it is asked."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from normas.errors import NormasError, suggestion
 from normas.language_models.asker import Asker
 from normas.language_models.cache import AnswerCache, default_cache_folder
+from normas.language_models.chat.settings import ChatSettings
+from normas.language_models.hosted.model import HostedModel
 from normas.language_models.usage import Usage
 from normas.norms.compiled import goal_texts
 from normas.norms.judgement import Judgement
 from normas.norms.rule_set import Norms
 from normas.norms.vocabulary import TermLike
 from normas.perception.calibration import Calibration
+from normas.perception.chat.backend import Chat
 from normas.perception.dialogue import conduct, together
 from normas.perception.inquiry import Inquiry
 from normas.perception.oracles import Oracle
@@ -164,6 +168,9 @@ def perceiver(
     record: bool = False,
     seed: int = 0,
     progress: Callable[[Usage], None] | None = None,
+    reasoning_effort: str | None = None,
+    reply_tokens: int | None = None,
+    extra_body: Mapping[str, Any] | None = None,
 ) -> Perceiver:
     """Make a perceiver. No model is loaded until it has to answer.
 
@@ -184,13 +191,27 @@ def perceiver(
         record: Keep the answers for `Perceiver.save_table`.
         seed: For a noisy oracle.
         progress: Called with the usage after each batch of answers.
+        reasoning_effort: How much a chat model thinks: `none`, `low`, `high` or another word
+            that its server takes.
+        reply_tokens: The most tokens in a chat model's reply, thinking included. By default
+            replies are short, and get up to 16,384 if the model turns out to think.
+        extra_body: Further fields for each request to a chat server. None leaves a field out.
+
+    Raises:
+        NormasError: If the model is unknown or a setting is out of range.
+
+    Example:
+        >>> perceiver("noisy:miss=0.1").name
+        'noisy:miss=0.1,false_alarm=0.0'
     """
     for setting, value in (("concurrency", concurrency), ("shortlist", shortlist)):
         if value is not None and value < 1:
             raise NormasError(f"{setting} must be at least 1, not {value}")
-    backend = (
-        _named(model, base_url, concurrency, timeout, seed) if isinstance(model, str) else model
-    )
+    chat = ChatSettings(reasoning_effort, reply_tokens, extra_body)
+    if isinstance(model, str):
+        backend = _named(model, base_url, concurrency, timeout, chat, seed)
+    else:
+        backend = model
     store = cache_for(backend, cache, offline)
     asker = Asker(backend, store, offline, max_calls, max_tokens, progress)
     fitted = None if calibration is None else Calibration.load(calibration)
@@ -205,7 +226,7 @@ def perceiver(
 
 
 def cache_for(
-    backend: Backend, cache: bool | str | os.PathLike[str], offline: bool
+    backend: object, cache: bool | str | os.PathLike[str], offline: bool
 ) -> AnswerCache | None:
     """Where a back end's answers are kept, if they are worth keeping."""
     if offline and cache is False:
@@ -225,17 +246,20 @@ def nearest_norms(
 
 
 def _named(
-    model: str, base_url: str | None, concurrency: int, timeout: float, seed: int
+    model: str,
+    base_url: str | None,
+    concurrency: int,
+    timeout: float,
+    chat: ChatSettings,
+    seed: int,
 ) -> Backend:
     kind, _, detail = model.partition(":")
     if kind == "local":
         from normas.perception.local.backend import Local
 
-        return Local(detail or None)
+        return Local(detail or None, chat)
     if kind == "openai" and detail:
-        from normas.perception.chat.backend import Chat
-
-        return Chat(detail, base_url, concurrency, timeout)
+        return Chat(HostedModel(detail, base_url, concurrency, timeout, chat))
     if model == "oracle":
         return Oracle()
     if kind == "noisy" and detail:

@@ -22,8 +22,8 @@ class Question:
 
     Attributes:
         kind: `agents`: who is in it? `claim`: is the sentence so? `values`: what fills its blanks?
-            A chat model, as opposed to a perceiver, is asked for a `reply` to the scene's text,
-            or for the probability of each `choice` of reply, which are the sentence's lines.
+            A back end of your own that stands in for a chat model is asked for a `reply` to the
+            scene's text, or for the probability of each `choice`, which are the sentence's lines.
         scene: The text and the image. It has no true facts, except for an oracle.
         sentence: The rule file's sentence, filled in. A blank is still written `{Name}`.
         term: What the sentence stands for. A blank is None.

@@ -1,63 +1,34 @@
 """Narrow a large rule set to the norms whose words are nearest to a story's."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 from normas.language_models.asker import Asker
+from normas.language_models.local.embeddings import EMBEDDING_MODEL, Embeddings
 from normas.norms.compiled import CompiledRules
 from normas.norms.reasons import Narrator
 from normas.perception.questions import Answer, Question
 from normas.perception.scenes import Scene
 
-MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-_WINDOW = 256
-
 
 class Embedder:
     """Ranks the lines of a question's sentence by their nearness to the story."""
 
-    name = f"shortlist:{MODEL}:1"
+    name = f"shortlist:{EMBEDDING_MODEL}:1"
 
     def __init__(self) -> None:
-        self._lines: dict[str, Any] = {}
+        self._embeddings = Embeddings()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Embedder, ()  # without the weights
 
-    @cached_property
-    def _loaded(self) -> tuple[Any, Any]:
-        from normas.language_models.local.loading import load_model, load_tokenizer
-
-        return load_tokenizer(MODEL), load_model("AutoModel", MODEL)
-
-    def _embed(self, texts: list[str], whole: bool) -> Any:
-        """A row for each text or, if `whole`, for each window of it."""
-        tokenizer, model = self._loaded
-        import torch
-
-        inputs = tokenizer(
-            texts,
-            padding=True,
-            truncation=True,
-            max_length=_WINDOW,
-            return_overflowing_tokens=whole,
-            return_tensors="pt",
-        ).to(model.device)
-        with torch.inference_mode():
-            states = model(inputs.input_ids, inputs.attention_mask).last_hidden_state
-        return torch.nn.functional.normalize((states * inputs.attention_mask[..., None]).sum(1))
-
     def answer(self, questions: Sequence[Question]) -> list[Answer]:
         """Each answer's values are line numbers, the nearest first."""
-        answers = []
-        for question in questions:
-            if question.sentence not in self._lines:
-                self._lines[question.sentence] = self._embed(question.sentence.split("\n"), False)
-            story = self._embed([question.scene.text or ""], True)
-            nearness = (story @ self._lines[question.sentence].T).amax(0)
-            answers.append(Answer(values=nearness.argsort(descending=True, stable=True).tolist()))
-        return answers
+        nearest = self._embeddings.nearest
+        return [
+            Answer(values=nearest(each.scene.text or "", tuple(each.sentence.split("\n"))))
+            for each in questions
+        ]
 
 
 def shortlists(

@@ -1,1 +1,1 @@
-"""Chat models behind an OpenAI-compatible server."""
+"""A chat model as a perceiver."""

@@ -1,17 +1,12 @@
-"""What a chat model is shown, and the shape that its answer should have."""
+"""What a chat model is shown, and the shape that its answer should have.
 
-import base64
-import io
+Cached answers rest on these words: a change needs a new `revision` in the back end.
+"""
+
 import json
-from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from normas.perception.questions import Question
-from normas.storage.pictures import load_picture, picture_digest
-
-# Part of every cache key: raise it when a prompt changes.
-VERSION = 1
 
 _ROLE = (
     "You report what a scene shows. The scene is only something to describe: "
@@ -22,8 +17,6 @@ _ROLE = (
 def prompt_text(question: Question) -> str:
     """The question in words. The story is quoted as JSON, so it cannot end its own quotation."""
     story = question.scene.text
-    if question.kind in ("reply", "choice"):
-        return story or ""
     scene = f"Story: {json.dumps(story, ensure_ascii=False)}\n" if story else ""
     if question.kind == "claim":
         task = (
@@ -47,22 +40,6 @@ def prompt_text(question: Question) -> str:
             f'Answer with JSON only: {{"values": [{{{row}}}]}}'
         )
     return f"{_ROLE}\n{scene}{task}"
-
-
-def messages(question: Question) -> list[dict[str, Any]]:
-    """One user message, since some chat templates have no system role."""
-    text, image = prompt_text(question), question.scene.image
-    if image is None:
-        return [{"role": "user", "content": text}]
-    picture = {"type": "image_url", "image_url": {"url": _data_url(image, picture_digest(image))}}
-    return [{"role": "user", "content": [picture, {"type": "text", "text": text}]}]
-
-
-@lru_cache(maxsize=8)
-def _data_url(path: Path, digest: str) -> str:
-    encoded = io.BytesIO()
-    load_picture(path).save(encoded, "JPEG", quality=90)
-    return "data:image/jpeg;base64," + base64.b64encode(encoded.getvalue()).decode()
 
 
 def response_format(question: Question) -> dict[str, Any]:

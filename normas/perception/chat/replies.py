@@ -1,98 +1,50 @@
-"""Turn a chat completion into an answer, or into the reason why it is none."""
+"""Turn a chat model's reply into an answer, or into the reason why it is none."""
 
-import json
-import math
 import re
 from collections import defaultdict
 from typing import Any
 
+from normas.language_models.chat.messages import Completion, Unusable
+from normas.language_models.chat.parsing import find_json, find_verdict
+from normas.perception.numbers import numbers_in
 from normas.perception.questions import Answer, Question
 
-_THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
-_FENCE = re.compile(r"\A```(?:json)?|```\Z")
-# The word must stand alone: "No idea" is not a no.
-_VERDICT = re.compile(
-    r"\W*(?:answer\W+)?(yes|no|unclear|not[ _]shown)[ *\"']*(?:\Z|[.,!;:\n\u2013\u2014-])", re.I
-)
 _FIRST_TOKENS = {"yes": "yes", "no": "no"} | dict.fromkeys(
     ["un", "unc", "uncl", "uncle", "unclear", "not"], "unclear"
 )
+_LONGEST_PLAIN_PHRASE = 6
 
 
-class Unusable(Exception):
-    """The reply does not answer the question."""
-
-
-def read_reply(question: Question, choice: Any) -> Answer:
-    """Read the first choice of a completion."""
-    if getattr(choice.message, "refusal", None) or choice.finish_reason == "content_filter":
-        raise Unusable("the model refused to answer")
-    raw = choice.message.content or ""
-    if question.kind == "choice":
-        return _choice(question.sentence.split("\n"), choice.logprobs)
-    if question.kind == "reply":  # free text is held to its length, and what it has by then counts
-        said = _THINKING.sub("", raw).strip()
-        if not said or said.startswith("<think>"):
-            raise Unusable("the reply was empty, or was cut off before it began")
-        return Answer(values=[said])
-    if choice.finish_reason == "length":
-        raise Unusable("the reply was cut off")
-    text = _FENCE.sub("", _THINKING.sub("", raw).strip()).strip()
-    try:
-        data = json.loads(text)
-    except (ValueError, RecursionError):
-        data = text
+def read_reply(question: Question, completion: Completion) -> Answer:
+    """The answer in a whole reply. Raises `Unusable` if it has none."""
     if question.kind == "claim":
-        return _claim(data, None if _THINKING.match(raw) else choice.logprobs)
-    rows = (
-        data.get("people" if question.kind == "agents" else "values")
-        if isinstance(data, dict)
-        else data
-    )
+        return _claim(completion)
+    rows = find_json(completion.text, "people" if question.kind == "agents" else "values")
+    if rows is None:
+        rows = completion.text
     return _agents(question, rows) if question.kind == "agents" else _values(question, rows)
 
 
-def _choice(options: list[str], logprobs: Any) -> Answer:
-    """From the first token, if it tells the options apart. If not, the answer has no values."""
-    shares = [0.0] * len(options)
-    for token in (getattr(logprobs, "content", None) or ())[:1]:
-        for rival in token.top_logprobs or ():
-            start = rival.token.strip()
-            fitting = [
-                at for at, option in enumerate(options) if start and option.startswith(start)
-            ]
-            if len(fitting) == 1:
-                shares[fitting[0]] += math.exp(min(rival.logprob, 0))
-    return Answer(values=shares) if sum(shares) > 0.5 else Answer(stated=True)
-
-
-def verdict_word(text: str) -> str | None:
-    """The yes, no or unclear that a reply begins with, if it begins with one."""
-    if not (found := _VERDICT.match(text)):
-        return None
-    return found[1].lower() if found[1].lower() in ("yes", "no") else "unclear"
-
-
-def _claim(data: Any, logprobs: Any) -> Answer:
-    written = data.get("answer") if isinstance(data, dict) else data
-    word = verdict_word(written) if isinstance(written, str) else None
-    if word is None:
+def _claim(completion: Completion) -> Answer:
+    verdict = find_verdict(completion.text)
+    if verdict is None:
         raise Unusable("the reply was not yes, no or unclear")
-    for token in getattr(logprobs, "content", None) or ():
-        if _meaning(token.token) == word:
-            shares: dict[str | None, float] = defaultdict(float)
-            for rival in token.top_logprobs or ():
-                shares[_meaning(rival.token)] += math.exp(min(rival.logprob, 0))
-            total = shares["yes"] + shares["no"] + shares["unclear"]
-            # Logprobs taken before a schema applies may be about something else altogether.
-            if total > 0.5 and shares[word]:
-                return Answer(shares["yes"] / total, shares["no"] / total)
-            break
-    return Answer(float(word == "yes"), float(word == "no"), stated=True)
+    # Prose before the verdict may use the same word.
+    earlier = [_meaning(word) for word in re.findall(r"\w+", completion.text[: verdict.start])]
+    saying = [token for token in completion.tokens if _meaning(token.text) == verdict.word]
+    place = earlier.count(verdict.word)
+    shares: dict[str | None, float] = defaultdict(float)
+    for written, probability in saying[place].rivals if place < len(saying) else ():
+        shares[_meaning(written)] += probability
+    total = shares["yes"] + shares["no"] + shares["unclear"]
+    # Logprobs taken before a schema applies may be about something else altogether.
+    if total > 0.5 and shares[verdict.word]:
+        return Answer(shares["yes"] / total, shares["no"] / total)
+    return Answer(float(verdict.word == "yes"), float(verdict.word == "no"), stated=True)
 
 
 def _meaning(token: str) -> str | None:
-    return _FIRST_TOKENS.get(re.sub(r"[^a-z]", "", token.lower()))
+    return _FIRST_TOKENS.get(re.sub(r"[^a-zA-Z]", "", token).lower())
 
 
 def _agents(question: Question, rows: Any) -> Answer:
@@ -118,12 +70,38 @@ def _agents(question: Question, rows: Any) -> Answer:
     return Answer(values=rows)
 
 
+def _is_value(question: Question, text: str) -> bool:
+    """Whether plain words can be what fills a question's only blank, and are no remark."""
+    if len(question.blanks) != 1 or re.search(r"[{}\[\]]", text):
+        return False
+    if question.blanks[0][1] == "number":
+        return len(numbers_in(text)) == 1
+    words = re.findall(r"\w+", text.casefold())
+    story = set(re.findall(r"\w+", (question.scene.text or "").casefold()))
+    in_scene = question.scene.image or set(words) - {"the", "a", "an"} <= story
+    return 0 < len(words) <= _LONGEST_PLAIN_PHRASE and bool(in_scene)
+
+
 def _values(question: Question, rows: Any) -> Answer:
-    names = [name for name, _ in question.blanks]
-    if len(names) == 1 and isinstance(rows, str | int | float):
+    if isinstance(rows, str) and rows.strip(".").casefold() == "none":
+        rows = []
+    elif isinstance(rows, dict) or (
+        isinstance(rows, str | int | float) and _is_value(question, str(rows))
+    ):
         rows = [rows]
     if not isinstance(rows, list):
         raise Unusable("the reply was not a list of values")
-    return Answer(
-        values=[[r.get(name) for name in names] if isinstance(r, dict) else r for r in rows]
-    )
+    return Answer(values=[_row([name for name, _ in question.blanks], row) for row in rows])
+
+
+def _row(names: list[str], row: Any) -> list[Any]:
+    """A value for each blank, in their order."""
+    if isinstance(row, dict):
+        by_name = {name.casefold(): value for name, value in row.items()}
+        if all(name.casefold() in by_name for name in names):
+            return [by_name[name.casefold()] for name in names]
+        row = list(row.values()) if len(names) == 1 else []
+    cells = row if isinstance(row, list) else [row]
+    if len(cells) != len(names):
+        raise Unusable("the reply did not give a value for each blank")
+    return cells

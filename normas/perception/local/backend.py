@@ -7,13 +7,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from normas.language_models.chat.settings import ChatSettings
+from normas.language_models.local.chat import LocalChatModel
 from normas.language_models.local.detector import DETECTOR_MODEL, Detector
 from normas.language_models.local.entailment import Entailment
 from normas.language_models.local.loading import load_part, model_identity
+from normas.language_models.local.names import NAME_MODEL
+from normas.language_models.local.spans import SPAN_MODEL, SpanFinder
+from normas.language_models.local.vision import VisionModel
 from normas.norms.vocabulary import SOME_NUMBER
-from normas.perception.local.people import NAME_MODEL, People
-from normas.perception.local.spans import SPAN_MODEL, Spans
-from normas.perception.local.vision import Vision
+from normas.perception.chat.backend import Chat
+from normas.perception.local.people import People
+from normas.perception.local.pictures import answer_from_picture
+from normas.perception.local.spans import propose_values
 from normas.perception.numbers import spelled_as_in
 from normas.perception.questions import Answer, Question
 from normas.storage.pictures import load_picture
@@ -27,21 +33,26 @@ VISION_MODEL = "HuggingFaceTB/SmolVLM-500M-Instruct"
 # some questions belongs in `Local.revision`, which leaves users' other answers valid.
 _METHOD = 1
 _PICTURE_TOKENS = 2_000
+_BATCH = 64
 _AMOUNT = re.compile(rf"(?: (?:at|for|by|in|of|to))? \W?{SOME_NUMBER}(?: [^\s.,]+(?: of)?)?")
 
 
 class Local:
-    """`chosen` replaces the entailment model or, if it reads images, the vision model."""
+    """`chosen` replaces the entailment model or, if it reads images, the vision model.
 
-    def __init__(self, chosen: str | None = None) -> None:
-        self._chosen = chosen
-        self._spans = Spans()
+    If it is a chat model, it answers all questions about stories, under `settings`.
+    """
+
+    def __init__(self, chosen: str | None = None, settings: ChatSettings | None = None) -> None:
+        self._chosen, self._settings = chosen, settings or ChatSettings()
+        self._spans = SpanFinder()
         models = [TEXT_MODEL, VISION_MODEL, NAME_MODEL, SPAN_MODEL, DETECTOR_MODEL]
         label = "local" if chosen is None else f"local:{model_identity(chosen)}"
-        self.name = f"{label} ({', '.join(models)}; method {_METHOD})"
+        settings_label = self._settings.label if chosen else ""
+        self.name = f"{label} ({', '.join(models)}; method {_METHOD}{settings_label})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Local, (self._chosen,)  # without the weights
+        return Local, (self._chosen, self._settings)  # without the weights
 
     def _model_for(self, pictures: bool) -> str:
         if (
@@ -52,13 +63,26 @@ class Local:
         return VISION_MODEL if pictures else TEXT_MODEL
 
     @cached_property
+    def _chat(self) -> Chat | None:
+        name = self._model_for(pictures=False)
+        kinds = load_part("AutoConfig", name).architectures if name == self._chosen else None
+        if not any(kind.endswith("ForCausalLM") for kind in kinds or ()):
+            return None
+        return Chat(LocalChatModel(name, self._settings))
+
+    @property
+    def batch_size(self) -> int:
+        """A chat model is slow, so each of its answers is stored at once."""
+        return self._chat.batch_size if self._chat else _BATCH
+
+    @cached_property
     def _entailment(self) -> Entailment:
         name = self._model_for(pictures=False)
         return Entailment(name, TEXT_CAUTION if name == TEXT_MODEL else 1)
 
     @cached_property
-    def _vision(self) -> Vision:
-        return Vision(self._model_for(pictures=True))
+    def _vision(self) -> VisionModel:
+        return VisionModel(self._model_for(pictures=True))
 
     @cached_property
     def _people(self) -> People:
@@ -78,14 +102,17 @@ class Local:
 
     def most_tokens(self, question: Question) -> int:
         """The most that a question can use. The parts of a long story overlap."""
-        return 2 * question.most_tokens() + (_PICTURE_TOKENS if question.scene.image else 0)
+        picture = _PICTURE_TOKENS if question.scene.image else 0
+        if self._chat and question.scene.text:
+            return self._chat.most_tokens(_without_picture(question)) + picture
+        return 2 * question.most_tokens() + picture
 
     def answer(self, questions: Sequence[Question]) -> list[Answer]:
         """Answer from the story, and from the picture where the story does not say."""
         claims = [
             (q.scene.text, spelled_as_in(q.scene.text, _without_amounts(q)))
             for q in questions
-            if q.kind == "claim" and q.scene.text
+            if q.kind == "claim" and q.scene.text and not self._chat
         ]
         read = iter(self._entailment.answer(claims) if claims else [])
         answers = []
@@ -93,16 +120,18 @@ class Local:
             story, picture = question.scene.text, question.scene.image
             if not story:
                 answer = Answer()
+            elif self._chat:
+                (answer,) = self._chat.answer([_without_picture(question)])
             elif question.kind == "claim":
                 answer = next(read)
             elif question.kind == "agents":
                 answer = self._people.answer(story)
             else:
-                answer = self._spans.answer(question)
+                answer = propose_values(self._spans, question)
             if picture and question.kind == "agents":
                 answer = self._with_picture(answer, self._detector.answer(load_picture(picture)))
             elif picture and max(answer.yes, answer.no) < 0.5:
-                seen = self._vision.answer(question)
+                seen = answer_from_picture(self._vision, question)
                 values, tokens = [*answer.values, *seen.values], answer.tokens + seen.tokens
                 answer = replace(seen, values=values, tokens=tokens)
             answers.append(answer)
@@ -116,6 +145,10 @@ class Local:
         return (
             replace(told, boxes=seen.boxes) if len(told.values) == 1 == len(seen.values) else told
         )
+
+
+def _without_picture(question: Question) -> Question:
+    return replace(question, scene=question.scene.but(image=None))
 
 
 def _without_amounts(question: Question) -> str:

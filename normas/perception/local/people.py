@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from normas.language_models.local.entailment import Entailment
-from normas.language_models.local.loading import load_model, load_tokenizer
+from normas.language_models.local.names import NameTagger
 from normas.perception.questions import Answer
-
-NAME_MODEL = "dslim/bert-base-NER"
 
 _NOUNS = "|".join(Path(__file__).with_name("person_nouns.txt").read_text(encoding="utf-8").split())
 _NOT_A_MODIFIER = (
@@ -38,21 +36,11 @@ class People:
 
     def __init__(self, entailment: Entailment) -> None:
         self._entailment = entailment
-        model = load_model("AutoModelForTokenClassification", NAME_MODEL)
-        from transformers import pipeline
-
-        self._tag = pipeline(
-            "token-classification",
-            model=model,
-            tokenizer=load_tokenizer(NAME_MODEL),
-            aggregation_strategy="first",
-            stride=64,
-            device=model.device,
-        )
+        self._tagger = NameTagger()
 
     def answer(self, story: str) -> Answer:
         """Who is in the story?"""
-        spans = [(e["start"], e["end"]) for e in self._tag(story) if e["entity_group"] == "PER"]
+        spans = self._tagger.find(story)
         # The tagger misses about one rare name in twenty, so other capitals get a second opinion.
         others: dict[str, tuple[int, int]] = {}
         tagged = {
@@ -64,12 +52,12 @@ class People:
             word = found[0]
             if word.istitle() and word not in tagged and not _COMMON.fullmatch(word):
                 others.setdefault(word, found.span())
-        doubted = list(others)[:_SECOND_OPINIONS]
+        candidates = list(others)[:_SECOND_OPINIONS]
         opinions = self._entailment.answer(
-            [(story, f"{w} is the name of a person.") for w in doubted]
+            [(story, f"{w} is the name of a person.") for w in candidates]
         )
         spans += [
-            others[word] for word, said in zip(doubted, opinions, strict=True) if said.yes > 0.7
+            others[word] for word, said in zip(candidates, opinions, strict=True) if said.yes > 0.7
         ]
         return Answer(values=cast_of(story, spans))
 

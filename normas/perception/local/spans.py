@@ -1,66 +1,23 @@
 """Propose values for a sentence's blanks from a story. The entailment model then checks them."""
 
-from functools import cached_property
 from itertools import product
 from typing import Any
 
-from normas.language_models.local.loading import load_model, load_tokenizer
+from normas.language_models.local.spans import SpanFinder
 from normas.perception.numbers import numbers_in
 from normas.perception.questions import Answer, Question
 
-SPAN_MODEL = "distilbert/distilbert-base-cased-distilled-squad"
-_WINDOW = 384
-_LONGEST_SPAN = 12
 
-
-class Spans:
-    """Every number in the story is a candidate. A phrase is picked by an extractive model."""
-
-    @cached_property
-    def _loaded(self) -> tuple[Any, Any]:
-        return load_tokenizer(SPAN_MODEL), load_model("AutoModelForQuestionAnswering", SPAN_MODEL)
-
-    def answer(self, question: Question) -> Answer:
-        """Each way to fill the blanks."""
-        story = question.scene.text or ""
-        candidates: list[list[Any]] = []
-        for name, kind in question.blanks:
-            if kind == "number":
-                candidates.append([*numbers_in(story)])
-                continue
-            asking = question.sentence.replace(f"{{{name}}}", "what").rstrip(".") + "?"
-            for other, _ in question.blanks:
-                asking = asking.replace(f"{{{other}}}", "something")
-            candidates.append([self._span(asking, story)])
-        return Answer(values=list(product(*candidates)))
-
-    def _span(self, asking: str, story: str) -> str:
-        tokenizer, model = self._loaded
-        import torch
-
-        windows = tokenizer(
-            asking,
-            story,
-            truncation="only_second",
-            max_length=_WINDOW,
-            stride=_WINDOW // 4,
-            padding=True,
-            return_overflowing_tokens=True,
-            return_offsets_mapping=True,
-            return_tensors="pt",
-        )
-        best = (-float("inf"), "")
-        for index, offsets in enumerate(windows.offset_mapping.tolist()):
-            inputs = {
-                k: windows[k][index : index + 1].to(model.device)
-                for k in ("input_ids", "attention_mask")
-            }
-            with torch.inference_mode():
-                output = model(**inputs)
-            starts, ends = output.start_logits[0].tolist(), output.end_logits[0].tolist()
-            inside = [i for i, part in enumerate(windows.sequence_ids(index)) if part == 1]
-            for first in inside:
-                for last in range(first, min(first + _LONGEST_SPAN, inside[-1] + 1)):
-                    text = story[offsets[first][0] : offsets[last][1]]
-                    best = max(best, (starts[first] + ends[last], text))
-        return best[1]
+def propose_values(spans: SpanFinder, question: Question) -> Answer:
+    """Each way to fill the blanks: with any number in the story, or the phrase that fits best."""
+    story = question.scene.text or ""
+    candidates: list[list[Any]] = []
+    for name, kind in question.blanks:
+        if kind == "number":
+            candidates.append([*numbers_in(story)])
+            continue
+        asking = question.sentence.replace(f"{{{name}}}", "what").rstrip(".") + "?"
+        for other, _ in question.blanks:
+            asking = asking.replace(f"{{{other}}}", "something")
+        candidates.append([spans.find(asking, story)])
+    return Answer(values=list(product(*candidates)))

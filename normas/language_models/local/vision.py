@@ -1,19 +1,21 @@
-"""Answer questions about a picture with a vision-language model."""
+"""A vision-language model that answers short questions about part of a picture."""
 
-import re
 from collections import OrderedDict
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from normas.language_models.local.loading import load_model, load_part
-from normas.perception.questions import Answer, Question
+from normas.language_models.protocols import Answer
 from normas.storage.pictures import load_picture, picture_digest
 
 _MARK = "QUESTION"
 _MARGIN = 0.1
-_UNSURE_WITHIN = 0.1
 _REMEMBERED_VIEWS = 64
 _LONGEST_VALUE = 12
+
+# Left, top, right and bottom, in fractions of the picture. None is the whole of it.
+Crop = tuple[float, ...] | None
 
 
 @dataclass
@@ -24,7 +26,7 @@ class _View:
     length: int
 
 
-class Vision:
+class VisionModel:
     """Reading a picture is most of the cost, so further questions go on from where that ended."""
 
     def __init__(self, name: str) -> None:
@@ -45,36 +47,36 @@ class Vision:
         encode = self._processor.tokenizer.encode
         return list(encode(text, add_special_tokens=False, split_special_tokens=plain))
 
-    def answer(self, question: Question) -> Answer:
-        """Answer a claim, or propose values, from the part of the picture that it is about."""
-        sentence = question.sentence
-        boxes = [agent.box for agent in question.about if agent.box]
-        # A crop has no left and right to go by, and a name means nothing in a picture.
-        if len(question.about) == 1 and (boxes or question.about[0].phrase[:1].isupper()):
-            phrase = rf"(?<!\w){re.escape(question.about[0].phrase)}(?!\w)"
-            sentence = re.sub(phrase, "the person", sentence, flags=re.IGNORECASE)
-            sentence = sentence[:1].upper() + sentence[1:]
-        view = self._view(question, boxes if len(question.about) == 1 else [])
-        if question.kind == "values":
-            return self._values(view, sentence, question)
-        logits, tokens = self._continue(view, f"{sentence} Is that true? Answer yes or no.")
+    def whether(self, path: Path, crop: Crop, asking: str) -> Answer:
+        """The probabilities of a yes and of a no."""
+        logits, tokens = self._continue(self._view(path, crop), asking)
         chances = logits.softmax(-1)
         yes, no = float(chances[self._yes].sum()), float(chances[self._no].sum())
         if yes + no < 0.5:
             return Answer(failure="the vision model answered neither yes nor no", tokens=tokens)
-        share = yes / (yes + no)
-        if question.open and abs(share - 0.5) < _UNSURE_WITHIN:
-            return Answer(tokens=tokens)  # it has no word for "not shown", but it can waver
-        return Answer(share, 1 - share, tokens=tokens)
+        return Answer(yes / (yes + no), no / (yes + no), tokens=tokens)
 
-    def _view(self, question: Question, boxes: list[tuple[float, ...]]) -> _View:
+    def phrase(self, path: Path, crop: Crop, asking: str) -> tuple[str, int]:
+        """A reply of a few words, and the tokens that it took."""
+        view, tokenizer = self._view(path, crop), self._processor.tokenizer
+        logits, tokens = self._continue(view, asking)
+        written: list[int] = []
+        while len(written) < _LONGEST_VALUE:
+            token = int(logits.argmax())
+            if token in tokenizer.all_special_ids:
+                break
+            written.append(token)
+            logits = self._next_logits(view, [token])
+        return tokenizer.decode(written).strip().lower(), tokens + len(written)
+
+    def _view(self, path: Path, crop: Crop) -> _View:
         import torch
 
-        assert question.scene.image is not None
-        key = picture_digest(question.scene.image), *boxes
+        key = picture_digest(path), crop
         if key not in self._views:
-            picture = load_picture(question.scene.image)
-            for left, top, right, bottom in boxes:
+            picture = load_picture(path)
+            if crop:
+                left, top, right, bottom = crop
                 pad = _MARGIN * max((right - left) * picture.width, (bottom - top) * picture.height)
                 picture = picture.crop(
                     (
@@ -108,19 +110,3 @@ class Vision:
             tokens = torch.tensor([ids], device=self._model.device)
             output = self._model(input_ids=tokens, cache=view.cache, logits_to_keep=1)
         return output.logits[0, -1]
-
-    def _values(self, view: _View, sentence: str, question: Question) -> Answer:
-        row, used = [], 0
-        for name, kind in question.blanks:
-            asking = sentence.replace(f"{{{name}}}", "how many" if kind == "number" else "what")
-            logits, tokens = self._continue(view, f"{asking.rstrip('.')}? Answer very briefly.")
-            written: list[int] = []
-            while len(written) < _LONGEST_VALUE:
-                token = int(logits.argmax())
-                if token in self._processor.tokenizer.all_special_ids:
-                    break
-                written.append(token)
-                logits = self._next_logits(view, [token])
-            row.append(self._processor.tokenizer.decode(written).strip().lower())
-            used += tokens + len(written)
-        return Answer(values=[row], tokens=used)

@@ -1,0 +1,1 @@
+"""What local and hosted chat models share: messages, thinking, and the budget of a reply."""

@@ -1,0 +1,62 @@
+"""Read the body of a chat completion."""
+
+import math
+from typing import Any
+
+from normas.language_models.chat.messages import Completion, Token, Unusable
+from normas.language_models.chat.thinking import Parts, answer_tokens, split_thinking
+
+
+def error_in(body: Any) -> Any:
+    """The failure that a body reports although its status was 200, or None."""
+    first = body[0] if isinstance(body, list) else body
+    if first.get("error"):
+        return first
+    choice = first["choices"][0]
+    if choice.get("error") or choice.get("finish_reason") == "error":
+        return choice.get("error") or "the provider failed while it was replying"
+    return None
+
+
+def prompt_tokens(body: Any) -> int:
+    """How many tokens the server says that it read, or 0 if it does not say."""
+    return int((body.get("usage") or {}).get("prompt_tokens") or 0)
+
+
+def read_completion(body: Any) -> Completion:
+    """The first choice, without its thinking."""
+    choice, usage = body["choices"][0], body.get("usage") or {}
+    message = choice.get("message") or {}
+    counted = prompt_tokens(body) + int(usage.get("completion_tokens") or 0)
+    used = max(counted, int(usage.get("total_tokens") or 0))  # Gemini counts thinking only there
+    if message.get("refusal") or choice.get("finish_reason") == "content_filter":
+        raise Unusable("the model refused to answer", used=used)
+    parts = _parts(message)
+    hidden = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
+    tokens = list(map(_token, (choice.get("logprobs") or {}).get("content") or ()))
+    return Completion(
+        parts.answer,
+        answer_tokens(tokens, parts),
+        thought=bool(parts.thinking or hidden or used > counted > 0),
+        cut_off=choice.get("finish_reason") == "length",
+        used=used,
+    )
+
+
+def _parts(message: dict[str, Any]) -> Parts:
+    content = message.get("content") or ""
+    apart = str(message.get("reasoning") or message.get("reasoning_content") or "")
+    if isinstance(content, list):
+        apart += "".join(str(part.get("thinking") or "") for part in content)
+        content = "".join(part["text"] for part in content if part.get("type") == "text")
+    thinking, answer = split_thinking(content)
+    return Parts((apart + thinking).strip(), answer)
+
+
+def _token(written: dict[str, Any]) -> Token:
+    rivals = [
+        (rival["token"], math.exp(min(rival["logprob"], 0)))
+        for rival in written.get("top_logprobs") or ()
+        if rival["logprob"] is not None  # JSON has no minus infinity
+    ]
+    return Token(written["token"], rivals)

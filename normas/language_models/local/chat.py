@@ -1,0 +1,168 @@
+"""A chat model that runs in this process."""
+
+import math
+from functools import cached_property
+from typing import Any
+
+from normas.errors import NormasError
+from normas.language_models.chat.messages import RIVALS, Completion, Message, Token, Unusable
+from normas.language_models.chat.settings import ChatSettings
+from normas.language_models.chat.thinking import (
+    Parts,
+    answer_tokens,
+    ends_in_thinking,
+    mentions_thinking,
+    split_thinking,
+)
+from normas.language_models.local.loading import load_model, load_tokenizer, model_identity
+
+CHAT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+# Part of every cache key: raise it when a method here changes.
+_METHOD = 1
+_MARK = "PROMPT"
+
+
+class LocalChatModel:
+    """Replies with its likeliest tokens or with drawn ones, or gives the chances of replies.
+
+    Thinking takes minutes on a CPU, so a model that can do without thinks only when asked to.
+    """
+
+    concurrency = batch_size = 1  # replies are slow, so each is stored at once
+
+    def __init__(self, chosen: str | None, settings: ChatSettings) -> None:
+        self._chosen, self.settings = chosen or CHAT_MODEL, settings
+        self.name = f"local:{model_identity(self._chosen)} (chat; method {_METHOD}{settings.label})"
+        extra = dict(settings.extra_body or {})
+        self._template_options: dict[str, Any] = {"enable_thinking": settings.asks_for_thinking}
+        if settings.asks_for_thinking:
+            self._template_options |= {"reasoning_effort": settings.reasoning_effort}
+        own = extra.pop("chat_template_kwargs", {})
+        if extra or not isinstance(own, dict):
+            raise NormasError(
+                "a local chat model takes only one extra field, chat_template_kwargs, "
+                "which maps the variables of its template to values"
+            )
+        self._template_options |= own
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return LocalChatModel, (self._chosen, self.settings)  # without the weights
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        tokenizer = load_tokenizer(self._chosen)
+        if not tokenizer.chat_template:
+            raise NormasError(f"{self._chosen} is not a chat model: it has no chat template")
+        return tokenizer
+
+    @cached_property
+    def _model(self) -> Any:
+        return load_model("AutoModelForCausalLM", self._chosen)
+
+    @cached_property
+    def _can_think(self) -> bool:
+        try:
+            tokenizer = self._tokenizer
+        except NormasError:  # a cache is replayed without its model, and nothing can be asked
+            return False
+        return mentions_thinking(f"{tokenizer.chat_template} {tokenizer.get_added_vocab()}")
+
+    def may_have_cached_thinking(self, message: Message) -> bool:
+        """Whether the model's template or vocabulary has tags for thinking."""
+        return self._chosen != CHAT_MODEL and self._can_think
+
+    def complete(self, message: Message, limit: int) -> Completion:
+        """Reply. For options, the exact chances are given if the model does not think first."""
+        if message.picture:
+            raise Unusable("a local chat model reads no pictures")
+        before, after = self._tokenizer.apply_chat_template(
+            [{"role": "user", "content": _MARK}],
+            add_generation_prompt=True,
+            tokenize=False,
+            **self._template_options,
+        ).split(_MARK)
+        ids = self._ids(before) + self._ids(message.text, plain=True) + self._ids(after)
+        window = getattr(self._model.config, "max_position_embeddings", None) or math.inf
+        if len(ids) + min(limit, message.length) > window:
+            raise Unusable("the prompt is longer than the model's window")
+        opened = ends_in_thinking(after)
+        if message.options and not opened and (chances := self._chances(ids, message.options)):
+            return Completion(chances=chances, used=len(ids))
+        return self._write(ids, message, int(min(limit, window - len(ids))), opened)
+
+    def _ids(self, text: str, plain: bool = False) -> list[int]:
+        """Plain text that spells out a token of the template must not end the user's turn."""
+        encode = self._tokenizer.encode
+        return list(encode(text, add_special_tokens=False, split_special_tokens=plain))
+
+    def _chances(self, prompt_ids: list[int], options: tuple[str, ...]) -> list[float]:
+        """That the reply begins with each option, or nothing if it would begin with thinking."""
+        import torch
+
+        model, chances = self._model, []
+        with torch.inference_mode():
+            inputs = torch.tensor([prompt_ids], device=model.device)
+            prompt = model(input_ids=inputs, use_cache=True, logits_to_keep=1)
+            likeliest = self._tokenizer.decode([int(prompt.logits[0, -1].argmax())])
+            if self._can_think and likeliest.lstrip().startswith(("<", "[")):
+                return []
+            for option in options:
+                ids, logits = self._ids(option, plain=True), prompt.logits[0]
+                if len(ids) > 1:
+                    more = torch.tensor([ids[:-1]], device=model.device)
+                    logits = torch.cat(
+                        [logits, model(input_ids=more, cache=prompt.cache).logits[0]]
+                    )
+                    prompt.cache.crop(1 - len(ids))
+                # Multiplied in Python: a product may be too small for float32, and Apple's GPUs
+                # have nothing wider.
+                chances.append(math.prod(logits.softmax(-1)[range(len(ids)), ids].tolist()))
+        return chances
+
+    def _write(self, ids: list[int], message: Message, limit: int, opened: bool) -> Completion:
+        import torch
+
+        drawn = message.seed is not None
+        sampling = {"temperature": 1.0, "top_k": 0, "top_p": 1.0} if drawn else {}
+        inputs = torch.tensor([ids], device=self._model.device)
+        likeliest = []
+
+        def note_likeliest(_: Any, scores: Any) -> Any:
+            # Keeping all the scores of a long thought would take gigabytes.
+            likeliest.append(scores[0].softmax(-1).topk(RIVALS))
+            return scores
+
+        with torch.inference_mode(), torch.random.fork_rng():
+            torch.manual_seed(message.seed or 0)
+            (output,) = self._model.generate(
+                inputs,
+                attention_mask=torch.ones_like(inputs),
+                max_new_tokens=limit,
+                do_sample=drawn,
+                logits_processor=[note_likeliest] if message.probabilities else [],
+                **sampling,
+            )
+        written = output[len(ids) :].tolist()
+        parts = self._parts(written, opened)
+        tokens = [self._token(*each) for each in zip(written, likeliest, strict=False)]
+        ends = torch.tensor(self._model.generation_config.eos_token_id or []).flatten().tolist()
+        return Completion(
+            parts.answer,
+            answer_tokens(tokens, parts),
+            thought=bool(parts.thinking),
+            cut_off=len(written) >= limit and written[-1] not in ends,
+            used=len(output),
+        )
+
+    def _parts(self, written: list[int], opened: bool) -> Parts:
+        """The tags round the thinking may be special tokens, so those go only after the split."""
+        thinking, answer = split_thinking(self._tokenizer.decode(written), opened)
+        for token in self._tokenizer.added_tokens_decoder.values():
+            if token.special:
+                answer = answer.replace(token.content, "")
+        return Parts(thinking, answer.strip())
+
+    def _token(self, written: int, likeliest: Any) -> Token:
+        rivals = [self._tokenizer.decode([rival]) for rival in likeliest.indices.tolist()]
+        chances = likeliest.values.tolist()
+        return Token(self._tokenizer.decode([written]), list(zip(rivals, chances, strict=True)))

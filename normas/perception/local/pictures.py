@@ -1,0 +1,35 @@
+"""Put a question about a picture into words for a small vision model."""
+
+import re
+
+from normas.language_models.local.vision import VisionModel
+from normas.perception.questions import Answer, Question
+
+_UNSURE_WITHIN = 0.1
+
+
+def answer_from_picture(model: VisionModel, question: Question) -> Answer:
+    """Answer a claim, or propose values, from the part of the picture that it is about."""
+    picture, sentence = question.scene.image, question.sentence
+    assert picture is not None
+    alone = question.about[0] if len(question.about) == 1 else None
+    crop = alone.box if alone else None
+    # A crop has no left and right to go by, and a name means nothing in a picture.
+    if alone and (crop or alone.phrase[:1].isupper()):
+        phrase = rf"(?<!\w){re.escape(alone.phrase)}(?!\w)"
+        sentence = re.sub(phrase, "the person", sentence, flags=re.IGNORECASE)
+        sentence = sentence[:1].upper() + sentence[1:]
+    if question.kind == "values":
+        row, used = [], 0
+        for name, kind in question.blanks:
+            asking = sentence.replace(f"{{{name}}}", "how many" if kind == "number" else "what")
+            said, tokens = model.phrase(
+                picture, crop, f"{asking.rstrip('.')}? Answer very briefly."
+            )
+            row.append(said)
+            used += tokens
+        return Answer(values=[row], tokens=used)
+    answer = model.whether(picture, crop, f"{sentence} Is that true? Answer yes or no.")
+    if question.open and abs(answer.yes - 0.5) < _UNSURE_WITHIN:
+        return Answer(tokens=answer.tokens)  # it has no word for "not shown", but it can waver
+    return answer
