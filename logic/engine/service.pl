@@ -5,22 +5,22 @@
 :- use_module(library(aggregate)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('compile/book').
-:- use_module('tools/examples').
 :- use_module('common/explain').
-:- use_module('timeline/input').
+:- use_module('common/limits').
+:- use_module('compile/rule_set').
+:- use_module('load/loader').
+:- use_module('load/refusal').
 :- use_module('situation/formula').
 :- use_module('situation/inquiry').
-:- use_module('common/limits').
-:- use_module('tools/lint').
-:- use_module('load/loader').
-:- use_module('timeline/monitor').
-:- use_module('tools/outline').
-:- use_module('load/refusal').
 :- use_module('situation/situation').
-:- use_module('timeline/snapshot').
 :- use_module('situation/solver').
 :- use_module('situation/verdicts').
+:- use_module('timeline/input').
+:- use_module('timeline/monitor').
+:- use_module('timeline/snapshot').
+:- use_module('tools/examples').
+:- use_module('tools/lint').
+:- use_module('tools/outline').
 :- use_module(wire).
 
 %!  serve(+Request:string, +Packed:string, -Reply:string) is det.
@@ -37,7 +37,7 @@ answer(Request, Packed, Reply) :-
     ).
 
 failure(Error, Reply) :-
-    (   ( Error = refused(_, _, _) ; Error = problems(_) ; Error = rule_error(_, _) ; Error = unsettled(_) )
+    (   memberchk(Error, [refused(_, _, _), problems(_), rule_error(_, _), unsettled(_)])
     ->  encoded(failed(Error), Reply)
     ;   Error = error(resource_error(_), _)
     ->  encoded(failed(refused('the engine exceeded its memory limit', '', [])), Reply)
@@ -49,59 +49,65 @@ operation(version, [], _, Version) :-
     current_prolog_flag(version, Version).
 operation(footprint, [], _, [Modules, Clauses, Records, Tries, Globals]) :-
     aggregate_all(count, current_module(_), Modules),
-    aggregate_all(sum(Count), book_table_size(Count), Clauses),
+    aggregate_all(sum(Count), table_size(Count), Clauses),
     aggregate_all(count, recorded(_, _), Records),
     aggregate_all(count, current_trie(_), Tries),
     aggregate_all(count, nb_current(_, _), Globals).
 operation(includes, [], Text, Includes) :-
     includes(Text, Includes).
-operation(load, [Lengths], Packed, book(Book, Declarations, Norms, ExampleFiles)) :-
+operation(load, [Lengths], Packed, loaded(RuleSet, Declarations, Norms, ExampleFiles)) :-
     foldl(slice(Packed), Lengths, Texts, 0, _),
-    load_book(Texts, Book),
+    load_rule_set(Texts, RuleSet),
     findall(declared(Name, Kind, Sentence, Names, Types, Flags),
-            ( Book:declared(Head, Kind, Sentence, Names, Types, Flags), functor(Head, Name, _) ),
+            ( RuleSet:declared(Head, Kind),
+              RuleSet:argument_types(Head, Types),
+              RuleSet:description(Head, Sentence, Names, Flags),
+              functor(Head, Name, _)
+            ),
             Declarations),
     findall(norm(Id, Modality, Content, Place, Text, Source),
-            ( Book:norm(Id, Modality, _, Content, _), Book:about(Id, Place, _, _, Text, Source) ),
+            ( RuleSet:norm(Id, Modality, _, Content, _),
+              RuleSet:norm_place(Id, Place),
+              RuleSet:wording(Id, Text, Source)
+            ),
             Norms),
-    findall(File, Book:example(File:_, _, _, _), ExampleFiles).
-operation(discard, [Book], _, done) :-
-    discard_book(Book).
-operation(warnings, [Book], _, Warnings) :-
-    warnings(Book, Warnings).
-operation(outline, [Book], _, Rules) :-
-    outline(Book, Rules).
-operation(examples, [Book, File], _, Results) :-
-    run_examples(Book, File, Results).
-operation(judge, [Book, Given, Texts], _, judged(Verdicts, Chances, Shown)) :-
-    findings(Book, Given, Texts, Findings, Goals),
-    verdicts(Book, Findings, Verdicts),
+    findall(File, RuleSet:example(File:_, _, _, _), ExampleFiles).
+operation(discard, [RuleSet], _, done) :-
+    discard_rule_set(RuleSet).
+operation(warnings, [RuleSet], _, Warnings) :-
+    warnings(RuleSet, Warnings).
+operation(outline, [RuleSet], _, Rules) :-
+    outline(RuleSet, Rules).
+operation(examples, [RuleSet, File], _, Results) :-
+    run_examples(RuleSet, File, Results).
+operation(judge, [RuleSet, Given, Texts], _, judged(Verdicts, Chances, Shown)) :-
+    findings(RuleSet, Given, Texts, Findings, Goals),
+    verdicts(RuleSet, Findings, Verdicts),
     violation_chances(Findings, Chances),
-    shown(Book, Goals, Shown).
-operation(chances, [Book, Given, Texts], _, chances(Chances, Shown)) :-
-    findings(Book, Given, Texts, Findings, Goals),
+    shown(RuleSet, Goals, Shown).
+operation(chances, [RuleSet, Given, Texts], _, chances(Chances, Shown)) :-
+    findings(RuleSet, Given, Texts, Findings, Goals),
     violation_chances(Findings, Chances),
-    shown(Book, Goals, Shown).
-operation(questions, [Book, Given, Texts, Focus, Unasked], _, Questions) :-
-    Choose = ( findings(Book, Given, Texts, Findings, Goals),
-               next_questions(Book, Findings, Goals, Focus, Unasked, Questions) ),
+    shown(RuleSet, Goals, Shown).
+operation(questions, [RuleSet, Given, Texts, Focus, Unasked], _, Questions) :-
+    Choose = ( findings(RuleSet, Given, Texts, Findings, Goals),
+               next_questions(RuleSet, Findings, Goals, Focus, Unasked, Questions) ),
     length(Unasked, Count),
     Most is 20_000 + 200 * Count,
     (   within_nodes(Most, Choose) -> true
-    ;   thinning_questions(Book, Unasked, Questions) -> true
+    ;   thinning_questions(RuleSet, Unasked, Questions) -> true
     ;   call(Choose)
     ).
-operation(why_not, [Book, Given, Norm, Agent], _, Reasons) :-
-    findings(Book, Given, [], _, _),
-    why_not(situation(Book), Norm, Agent, Reasons).
-operation(open, [Book, Texts], _, Monitor) :-
-    goals(Book, Texts, Goals),
-    open_monitor(Book, Goals, Monitor).
+operation(why_not, [RuleSet, Given, Norm, Agent], _, Reasons) :-
+    findings(RuleSet, Given, [], _, _),
+    why_not(situation(RuleSet), Norm, Agent, Reasons).
+operation(open, [RuleSet, Texts], _, Monitor) :-
+    goals(RuleSet, Texts, Goals),
+    open_monitor(RuleSet, Goals, Monitor).
 operation(close, [Monitor], _, done) :-
     close_monitor(Monitor).
 operation(last_step, [Monitor], _, Step) :-
-    carry(Monitor, Carry),
-    arg(1, Carry, Step).
+    last_step(Monitor, Step).
 operation(learn, [Monitor, First], Packed, done) :-
     learn_names(Monitor, First, Packed).
 operation(forget, [Monitor], _, done) :-
@@ -126,31 +132,31 @@ operation(duties, [Monitor], _, Duties) :-
 operation(snapshot, [Monitor], _, Texts) :-
     state_items(Monitor, _, Items),
     maplist(item_text, Items, Texts).
-operation(restore, [Book, Texts, Step, ItemTexts], _, Monitor) :-
+operation(restore, [RuleSet, Texts, Step, ItemTexts], _, Monitor) :-
     maplist(text_item, ItemTexts, Items),
-    revived(Book, Texts, Step, Items, Monitor).
-operation(migrate, [Old, Book, Texts], _, Monitor) :-
+    revived(RuleSet, Texts, Step, Items, Monitor).
+operation(migrate, [Old, RuleSet, Texts], _, Monitor) :-
     state_items(Old, Step, Items),
-    revived(Book, Texts, Step, Items, Monitor).
+    revived(RuleSet, Texts, Step, Items, Monitor).
 
 slice(Packed, Length, Text, Start, End) :-
     sub_string(Packed, Start, Length, _, Text),
     End is Start + Length.
 
-goals(Book, Texts, Goals) :-
-    maplist(goal(Book), Texts, Goals).
+goals(RuleSet, Texts, Goals) :-
+    maplist(goal(RuleSet), Texts, Goals).
 
-goal(Book, Text, Goal) :-
-    catch(text_goal(Book, Text, Goal, _), refused(Cause, Name, Near),
+goal(RuleSet, Text, Goal) :-
+    catch(text_goal(RuleSet, Text, Goal, _), refused(Cause, Name, Near),
           refuse_near('in the goal to show, ~q: ~w', [Text, Cause], Name, Near)).
 
-findings(Book, Given, Texts, Findings, Goals) :-
-    goals(Book, Texts, Goals),
-    enter_situation(Book, Given, Events),
-    settled_findings(Book, Events, Findings),
-    (   Goals == [] -> true ; hear_all_echoes(Book, Events, Findings) ).
+findings(RuleSet, Given, Texts, Findings, Goals) :-
+    goals(RuleSet, Texts, Goals),
+    enter_situation(RuleSet, Given, Events),
+    settled_findings(RuleSet, Events, Findings),
+    (   Goals == [] -> true ; hear_all_echoes(RuleSet, Events, Findings) ).
 
-revived(Book, Texts, Step, Items, Monitor) :-
-    goals(Book, Texts, Goals),
-    open_monitor(Book, Goals, Monitor),
+revived(RuleSet, Texts, Step, Items, Monitor) :-
+    goals(RuleSet, Texts, Goals),
+    open_monitor(RuleSet, Goals, Monitor),
     catch(restore_items(Monitor, Step, Items), Error, ( close_monitor(Monitor), throw(Error) )).

@@ -9,12 +9,13 @@ A party is party(Norm, Content): a standing norm on that content, or a duty with
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../compile/analysis').
-:- use_module('../compile/book').
-:- use_module('../situation/formula').
+:- use_module('../compile/norm_body').
+:- use_module('../compile/rule_set').
 :- use_module('../load/language').
-:- use_module(limits).
+:- use_module('../situation/formula').
 :- use_module('../situation/solver').
 :- use_module('../situation/world').
+:- use_module(limits).
 
 %!  breach_outcome(+World, +Party, ?Kind, ?Formula) is nondet.
 %   A breach of Party is of this Kind where Formula holds.
@@ -42,18 +43,18 @@ overridden(World, Party, Formula) :-
     outranked_by(World, Party, Opponents, Formula).
 
 outranked_by(World, party(Norm, _), Opponents, Formula) :-
-    arg(1, World, Book),
-    findall(Applies, ( member(party(Other, _)-Applies, Opponents), outranks(Book, Other, Norm) ),
+    arg(1, World, RuleSet),
+    findall(Applies, ( member(party(Other, _)-Applies, Opponents), outranks(RuleSet, Other, Norm) ),
             Formulas),
     any_of(Formulas, Formula).
 
-%!  outranks(+Book, +Winner, +Loser) is semidet.
+%!  outranks(+RuleSet, +Winner, +Loser) is semidet.
 %   By overrides, or else by rank.
-outranks(Book, Winner, Loser) :-
-    (   Book:overrides(Winner, Loser)
+outranks(RuleSet, Winner, Loser) :-
+    (   RuleSet:overrides(Winner, Loser)
     ->  true
-    ;   Book:about(Winner, _, High, _, _, _),
-        Book:about(Loser, _, Low, _, _, _),
+    ;   RuleSet:rank(Winner, High),
+        RuleSet:rank(Loser, Low),
         High > Low
     ).
 
@@ -63,42 +64,44 @@ opponents(World, Party, Opponents) :-
     findall(Opponent-Formula, opponent(World, Party, Opponent, Formula), Opponents).
 
 opponent(World, party(Norm, Content), party(Other, Theirs), Formula) :-
-    arg(1, World, Book),
-    Book:contested(Norm),
-    Book:norm(Norm, Modality, _, _, _),
+    arg(1, World, RuleSet),
+    RuleSet:contested(Norm),
+    RuleSet:norm(Norm, Modality, _, _, _),
     opposes(Modality, Opposite),
-    Book:regulates(Content, Opposite, Other),
+    RuleSet:regulates(Content, Opposite, Other),
     in_force(World, Other),
-    (   Book:norm(Other, _, duty, _, _)
+    (   RuleSet:norm(Other, _, duty, _, _)
     ->  duty_on(World, Other, Content, Theirs, Formula),
-        covers(Book, Norm, Theirs)
-    ;   covers(Book, Other, Content),
+        covers(RuleSet, Norm, Theirs)
+    ;   covers(RuleSet, Other, Content),
         Theirs = Content,
         guarded(norm(Other), 0, applies(World, Other, Content, Formula)),
         Formula \== 0
     ).
 
-%!  covers(+Book, +Norm, +Content) is semidet.
+%!  covers(+RuleSet, +Norm, +Content) is semidet.
 %   The standing Norm treats alike every value of the variables left in Content.
-covers(Book, Norm, Content) :-
-    Book:norm(Norm, _, _, Pattern, body(_, If, Unless, _, _, _, _)),
+covers(RuleSet, Norm, Content) :-
+    RuleSet:norm(Norm, _, _, Pattern, Body),
     (   ground(Content)
     ->  \+ \+ match(Pattern, Content, 1, _)
     ;   subsumes_term(Pattern, Content),
         \+ ( Pattern = Content,
              term_variables(Content, Left),
              member(Variable, Left),
-             holds_variable(If-Unless, Variable)
+             body_applies(Body, Applies),
+             holds_variable(Applies, Variable)
            )
     ).
 
-applies(live(Book), Norm, Content, Formula) :-
+applies(live(RuleSet), Norm, Content, Formula) :-
     !,
-    (   \+ \+ Book:applies(Norm, Content) -> Formula = 1 ; Formula = 0 ).
+    (   \+ \+ RuleSet:applies(Norm, Content) -> Formula = 1 ; Formula = 0 ).
 applies(World, Norm, Content, Formula) :-
-    arg(1, World, Book),
-    Book:norm(Norm, _, _, Pattern, body(_, If, Unless, _, _, _, _)),
-    satisfied(World, and(builtin(Pattern = Content), and(If, not(Unless))), Formula).
+    arg(1, World, RuleSet),
+    RuleSet:norm(Norm, _, _, Pattern, Body),
+    body_applies(Body, Applies),
+    satisfied(World, and(builtin(Pattern = Content), Applies), Formula).
 
 % A duty of Norm applies, and its own content, Theirs, includes Content.
 duty_on(World, Norm, Content, Theirs, Formula) :-
@@ -107,11 +110,11 @@ duty_on(World, Norm, Content, Theirs, Formula) :-
     subsumes_term(Theirs, Content).
 duty_on(World, Norm, Content, Theirs, 1) :-
     World \= situation(_),
-    arg(1, World, Book),
+    arg(1, World, RuleSet),
     copy_term(Content, Wanted),
-    Book:duty(Pattern, Norm, _, Wanted, _, _),
-    ( Book:Pattern, Stored = Pattern ; Book:loose(Pattern, Stored) ),
-    \+ guarded(norm(Norm), 0, Book:suspended(Stored)),
+    RuleSet:duty(Pattern, Norm, _, Wanted, _, _),
+    ( RuleSet:Pattern, Stored = Pattern ; RuleSet:loose(Pattern, Stored) ),
+    \+ guarded(norm(Norm), 0, RuleSet:suspended(Stored)),
     thawed(Stored, Duty),
-    Book:duty(Duty, _, _, Theirs, _, _),
+    RuleSet:duty(Duty, _, _, Theirs, _, _),
     subsumes_term(Theirs, Content).

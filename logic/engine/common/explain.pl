@@ -14,23 +14,22 @@ A reason is one of:
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../compile/analysis').
-:- use_module('../compile/book').
-:- use_module('../compile/duty_compiler').
-:- use_module(defeat).
+:- use_module('../compile/norm_body').
+:- use_module('../compile/rule_set').
 :- use_module('../load/goals').
-:- use_module(limits).
 :- use_module('../situation/solver').
 :- use_module('../situation/world').
+:- use_module(defeat).
+:- use_module(limits).
 
 %!  reasons(+World, +Norm, +Kind, +Content, +Item, -Reasons) is det.
 %   Reasons explain an outcome. Item is `standing` or a duty/4.
 reasons(World, Norm, Kind, Content, Item, Reasons) :-
-    arg(1, World, Book),
+    arg(1, World, RuleSet),
     copy_term(Content-Item, Own-Instance),
     guarded(norm(Norm), 0,
-            ( Book:norm(Norm, _, Form, Pattern, Body),
-              Body = body(On, If, _, _, _, _, _),
-              (   Instance = duty(Values, _, _, _) -> duty_identity(On, If, Values) ; true ),
+            ( RuleSet:norm(Norm, _, Form, Pattern, Body),
+              (   Instance = duty(Values, _, _, _) -> duty_identity(Body, Values) ; true ),
               Pattern = Own,
               phrase(outcome(Form, World, Norm, Kind, Own, Instance, Body), Found)
             )),
@@ -43,10 +42,10 @@ tidy(World, Found, Reasons) :-
 
 outcome(duty, World, Norm, Kind, Content, duty(_, _, Opened, Deadline), Body) -->
     !,
-    { Body = body(On, If, Unless, _, By, _, _) },
+    { body_trigger(Body, Trigger), body_unless(Body, Unless), body_by(Body, By) },
     (   { world_step(World, Opened) }
-    ->  grounds(World, and(On, If))
-    ;   { conjuncts(and(On, If), Goals) },
+    ->  grounds(World, Trigger)
+    ;   { conjuncts(Trigger, Goals) },
         foldl(earlier, Goals)
     ),
     (   { World = situation(_) } -> [] ; [opened(Opened, Deadline)] ),
@@ -59,7 +58,8 @@ outcome(duty, World, Norm, Kind, Content, duty(_, _, Opened, Deadline), Body) --
         no_exception(World, Unless),
         defeat(World, party(Norm, Content))
     ).
-outcome(Form, World, Norm, Kind, Content, _, body(_, If, Unless, _, _, _, _)) -->
+outcome(Form, World, Norm, Kind, Content, _, Body) -->
+    { body_if(Body, If), body_unless(Body, Unless) },
     (   { Form == kept, Kind \== complied ; Form \== kept, Kind == complied }
     ->  lacking(World, Content)
     ;   done(World, Content)
@@ -74,8 +74,8 @@ earlier(helper(Head)) --> !, [earlier(Head)].
 earlier(_) --> [].
 
 content_goal(World, Content, lit(Kind, Content)) :-
-    arg(1, World, Book),
-    event_kind(Book, Content, Kind).
+    arg(1, World, RuleSet),
+    event_kind(RuleSet, Content, Kind).
 
 done(World, Content) -->
     { content_goal(World, Content, Goal), copy_term(Goal, Copy) },
@@ -126,24 +126,25 @@ defeat(World, Party) -->
     foldl(opposition(World, Party), Opponents).
 
 opposition(World, party(Norm, _), Opponent-Formula) -->
-    { arg(1, World, Book), Opponent = party(Other, Content) },
+    { arg(1, World, RuleSet), Opponent = party(Other, Content) },
     (   { Formula \== 1 }
     ->  []
     ;   (   { opponents(World, Opponent, Rivals),
               member(party(Rival, _)-1, Rivals),
-              outranks(Book, Rival, Other)
+              outranks(RuleSet, Rival, Other)
             }
         ->  [set_aside(Other, Rival)]
-        ;   { outranks(Book, Other, Norm) }
+        ;   { outranks(RuleSet, Other, Norm) }
         ->  [overridden_by(Other)]
         ;   [conflicts_with(Other)]
         ),
-        (   { outranks(Book, Other, Norm), overridden(World, Opponent, 1) }
+        (   { outranks(RuleSet, Other, Norm), overridden(World, Opponent, 1) }
         ->  [overridden_by(Other)]
         ;   []
         ),
-        (   { Book:norm(Other, _, Form, Pattern, body(_, If, _, _, _, _, _)),
+        (   { RuleSet:norm(Other, _, Form, Pattern, Body),
               Form \== duty,
+              body_if(Body, If),
               copy_term(Content, Pattern)
             }
         ->  grounds(World, If)
@@ -155,8 +156,8 @@ opposition(World, party(Norm, _), Opponent-Formula) -->
 with_origin(World, Seen, Reason) -->
     [Reason],
     (   { Reason = holds(Event),
-          arg(1, World, Book),
-          Book:derives(Cause, Event, If, Place),
+          arg(1, World, RuleSet),
+          RuleSet:derives(Cause, Event, If, Place),
           solve(World, and(lit(event, Cause), If), Formula, Grounds),
           Formula == 1,
           \+ memberchk(Cause, [Event|Seen]),
@@ -175,9 +176,14 @@ why_not(World, Norm, Agent, Reasons) :-
     tidy(World, Found, Reasons).
 
 no_outcome(World, Norm, Agent) -->
-    { arg(1, World, Book),
-      Book:norm(Norm, Modality, Form, Content, body(On, If, Unless, _, _, _, _)),
-      (   memberchk(Form, [act, state]) -> content_goal(World, Content, Lead) ; Lead = On )
+    { arg(1, World, RuleSet),
+      RuleSet:norm(Norm, Modality, Form, Content, Body),
+      body_if(Body, If),
+      body_unless(Body, Unless),
+      (   memberchk(Form, [act, state])
+      ->  content_goal(World, Content, Lead)
+      ;   body_on(Body, Lead)
+      )
     },
     (   { memberchk(Modality, [permitted, exempt]) }
     ->  [no_breach]
@@ -206,14 +212,14 @@ no_outcome(World, Norm, Agent) -->
 still_running(situation(_), Norm, Agent, open(Content, 0, inf)) :-
     world_duty(Norm, duty(_, Content, _, inf), _),
     arg(1, Content, Agent).
-still_running(recalled(Book, _), Norm, Agent, open(Content, Opened, Deadline)) :-
-    Book:duty(Pattern, Norm, _, Wanted, _, _),
+still_running(recalled(RuleSet, _), Norm, Agent, open(Content, Opened, Deadline)) :-
+    RuleSet:duty(Pattern, Norm, _, Wanted, _, _),
     arg(1, Wanted, Agent),
-    Book:Pattern,
+    RuleSet:Pattern,
     thawed(Pattern, Duty),
-    Book:duty(Duty, _, _, Content, Opened, Deadline).
-still_running(recalled(Book, _), Norm, Agent, ongoing(Kind, Content)) :-
-    Book:breach(_, Norm, Content, Kind),
+    RuleSet:duty(Duty, _, _, Content, Opened, Deadline).
+still_running(recalled(RuleSet, _), Norm, Agent, ongoing(Kind, Content)) :-
+    RuleSet:breach(_, Norm, Content, Kind),
     arg(1, Content, Agent).
 
 % The first conjunct that cannot be got past, looked into if it is a helper or a choice.
@@ -242,10 +248,10 @@ stuck(not(Goal), World, _) -->
     [failed(Copy)],
     grounds(World, Goal).
 stuck(Goal, World, Depth) -->
-    { goal_source(Goal, Source), arg(1, World, Book), Deeper is Depth - 1 },
+    { goal_source(Goal, Source), arg(1, World, RuleSet), Deeper is Depth - 1 },
     [failed(Source)],
     (   { Goal = helper(Head), Depth > 0 }
-    ->  { findall(Body, Book:helper(Head, Body), Bodies) },
+    ->  { findall(Body, RuleSet:helper(Head, Body), Bodies) },
         % A cut in an earlier clause may be all that keeps a later one from raising.
         (   { \+ ( member(Body, Bodies), has_cut(Body) ) }
         ->  foldl(failure(World, Deeper), Bodies)

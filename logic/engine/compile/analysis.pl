@@ -1,6 +1,6 @@
 :- module(normas_analysis,
           [ leaf/2, reads/3, summarise_helpers/1, surely_bound/2, maybe_bound/2,
-            selectable/3, watches/4, holds_variable/2, has_cut/1, bearers/5 ]).
+            selectable/3, watches/4, holds_variable/2, has_cut/1, bearers/4 ]).
 
 /** <module> What a goal reads, and which variables it binds */
 
@@ -8,9 +8,9 @@
 :- use_module(library(lists)).
 :- use_module(library(occurs)).
 :- use_module(library(assoc)).
-:- use_module(book).
 :- use_module('../load/goals').
 :- use_module('../load/language').
+:- use_module(rule_set).
 
 % Deeper helpers are not unfolded, which costs speed and never correctness.
 unfolding_depth(3).
@@ -30,12 +30,12 @@ leaf(Goal, Leaf) :-
     ;   Leaf = Goal
     ).
 
-%!  reads(+Book, +Goal, -Leaf) is nondet.
+%!  reads(+RuleSet, +Goal, -Leaf) is nondet.
 %   Goal or a helper under it has Leaf: a lit/2, now/1, agent/1 or `aggregate`.
-reads(Book, Goal, Leaf) :-
+reads(RuleSet, Goal, Leaf) :-
     leaf(Goal, Found),
     (   Found = helper(Head)
-    ->  Book:reaches(Head, Leaves),
+    ->  RuleSet:reaches(Head, Leaves),
         member(Frozen, Leaves),
         thawed(Frozen, Leaf)
     ;   notable(Found),
@@ -47,26 +47,26 @@ notable(now(_)).
 notable(agent(_)).
 notable(aggregate).
 
-%!  summarise_helpers(+Book) is det.
+%!  summarise_helpers(+RuleSet) is det.
 %   Fill reaches/2 and timeless/1.
-summarise_helpers(Book) :-
-    findall(Key-Direct, direct_leaves(Book, Key, Direct), Pairs),
+summarise_helpers(RuleSet) :-
+    findall(Key-Direct, direct_leaves(RuleSet, Key, Direct), Pairs),
     list_to_assoc(Pairs, Graph),
-    retractall(Book:reaches(_, _)),
-    retractall(Book:timeless(_)),
+    retractall(RuleSet:reaches(_, _)),
+    retractall(RuleSet:timeless(_)),
     forall(member(Name/Arity-_, Pairs),
            ( empty_assoc(Seen),
              reachable([helper(Name/Arity)], Graph, Seen, Leaves),
              functor(Head, Name, Arity),
-             assertz(Book:reaches(Head, Leaves)),
-             (   subtract(Leaves, [aggregate], []) -> assertz(Book:timeless(Head)) ; true )
+             assertz(RuleSet:reaches(Head, Leaves)),
+             (   subtract(Leaves, [aggregate], []) -> assertz(RuleSet:timeless(Head)) ; true )
            )).
 
-direct_leaves(Book, Name/Arity, Direct) :-
-    Book:reaches(Head, _),
+direct_leaves(RuleSet, Name/Arity, Direct) :-
+    RuleSet:reaches(Head, _),
     functor(Head, Name, Arity),
     findall(Item,
-            ( Book:helper(Head, Body),
+            ( RuleSet:helper(Head, Body),
               leaf(Body, Leaf),
               (   Leaf = helper(Called)
               ->  functor(Called, CalledName, CalledArity),
@@ -117,7 +117,9 @@ bindings(Branches, or(A, B), Terms) :-
     ).
 bindings(_, not(_), []) :- !.
 bindings(_, collect(_, _, _, Result), Result) :- !.
-bindings(_, arith(Operator, Left, _), Terms) :- !, ( Operator == (is) -> Terms = Left ; Terms = [] ).
+bindings(_, arith(Operator, Left, _), Terms) :-
+    !,
+    ( Operator == (is) -> Terms = Left ; Terms = [] ).
 bindings(_, builtin(Goal), []) :- functor(Goal, Name, Arity), allowed_builtin(Name/Arity, test), !.
 bindings(_, Goal, Goal).
 
@@ -126,66 +128,66 @@ bindings(_, Goal, Goal).
 has_cut(Goal) :-
     once(leaf(Goal, cut)).
 
-%!  selectable(+Book, +Goal, +Variable) is semidet.
+%!  selectable(+RuleSet, +Goal, +Variable) is semidet.
 %   Goal makes Variable ground, and binding it beforehand only selects among
 %   Goal's solutions. This lets a change be followed without a rescan.
-selectable(Book, Goal, Variable) :-
+selectable(RuleSet, Goal, Variable) :-
     unfolding_depth(Depth),
     \+ has_cut(Goal),
-    selectable(Goal, Book, Depth, Variable).
+    selectable(Goal, RuleSet, Depth, Variable).
 
 selectable(lit(_, Term), _, _, Variable) :- holds_variable(Term, Variable).
 selectable(agent(Agent), _, _, Variable) :- Agent == Variable.
-selectable(and(A, B), Book, Depth, Variable) :-
+selectable(and(A, B), RuleSet, Depth, Variable) :-
     (   holds_variable(A, Variable) -> First = A ; First = B ),
-    selectable(First, Book, Depth, Variable).
-selectable(or(A, B), Book, Depth, Variable) :-
-    selectable(A, Book, Depth, Variable),
-    selectable(B, Book, Depth, Variable).
-selectable(helper(Call), Book, Depth, Variable) :-
+    selectable(First, RuleSet, Depth, Variable).
+selectable(or(A, B), RuleSet, Depth, Variable) :-
+    selectable(A, RuleSet, Depth, Variable),
+    selectable(B, RuleSet, Depth, Variable).
+selectable(helper(Call), RuleSet, Depth, Variable) :-
     Depth > 0,
     Deeper is Depth - 1,
     occurrences_of_var(Variable, Call, 1),
     once(( arg(Position, Call, Argument), Argument == Variable )),
-    forall(helper_clause(Book, Call, Head, Body),
+    forall(helper_clause(RuleSet, Call, Head, Body),
            ( \+ has_cut(Body),
              arg(Position, Head, Parameter),
              (   ground(Parameter)
              ->  true
              ;   var(Parameter),
                  occurrences_of_var(Parameter, Head, 1),
-                 selectable(Body, Book, Deeper, Parameter)
+                 selectable(Body, RuleSet, Deeper, Parameter)
              )
            )).
 
-helper_clause(Book, Call, Head, Body) :-
+helper_clause(RuleSet, Call, Head, Body) :-
     functor(Call, Name, Arity),
     functor(Head, Name, Arity),
-    Book:helper(Head, Body).
+    RuleSet:helper(Head, Body).
 
-%!  watches(+Book, +Goal, +Keys, -Watches) is det.
+%!  watches(+RuleSet, +Goal, +Keys, -Watches) is det.
 %   Watches are Leaf-Selection pairs. When something that matches Leaf changes,
 %   Goal can change only for the values of Keys that match Selection. Each key
 %   is bound before Goal runs, or is selectable/3.
-watches(Book, Goal, Keys, Watches) :-
+watches(RuleSet, Goal, Keys, Watches) :-
     unfolding_depth(Depth),
     findall(Frozen,
-            ( watched_leaf(Book, Depth, Goal, Keys, Leaf), frozen_copy(Leaf-Keys, Frozen) ),
+            ( watched_leaf(RuleSet, Depth, Goal, Keys, Leaf), frozen_copy(Leaf-Keys, Frozen) ),
             Found),
     sort(Found, Distinct),
     maplist(thawed, Distinct, Watches).
 
-watched_leaf(Book, Depth, Goal, Keys, Leaf) :-
+watched_leaf(RuleSet, Depth, Goal, Keys, Leaf) :-
     leaf(Goal, Found),
     (   Found = helper(Call), Depth > 0
-    ->  \+ Book:timeless(Call),
+    ->  \+ RuleSet:timeless(Call),
         Deeper is Depth - 1,
-        helper_clause(Book, Call, Head, Body),
+        helper_clause(RuleSet, Call, Head, Body),
         Call =.. [_|Arguments],
         Head =.. [_|Parameters],
         maplist(pass_key(Keys), Arguments, Parameters),
-        watched_leaf(Book, Deeper, Body, Keys, Leaf)
-    ;   reads(Book, Found, Leaf),
+        watched_leaf(RuleSet, Deeper, Body, Keys, Leaf)
+    ;   reads(RuleSet, Found, Leaf),
         Leaf \== aggregate
     ).
 
@@ -197,14 +199,14 @@ pass_key(Keys, Argument, Parameter) :-
     ;   true
     ).
 
-%!  bearers(+Book, +Subject, +If, +Unless, -Goal) is det.
-%   Goal finds the values of Subject for which a standing norm applies. The
+%!  bearers(+RuleSet, +Subject, +Applies, -Goal) is det.
+%   Goal finds the values of Subject for which a standing norm Applies. The
 %   conditions are meant to run with Subject bound first, so where that can
 %   matter, Goal finds candidates without the early tests and then checks each.
-bearers(Book, Subject, If, Unless, Goal) :-
+bearers(RuleSet, Subject, Applies, Goal) :-
     term_variables(Subject, Variables),
-    Applies = and(If, not(Unless)),
-    (   maplist(selectable(Book, If), Variables)
+    Applies = and(If, _),
+    (   maplist(selectable(RuleSet, If), Variables)
     ->  Goal = Applies
     ;   conjuncts(If, Goals),
         without_early_tests(Goals, Variables, Generators),

@@ -1,6 +1,6 @@
-:- module(normas_compiler, [ compile_book/1, compile_shown/3 ]).
+:- module(normas_compiler, [ compile_rule_set/1, compile_shown/3 ]).
 
-/** <module> Compile a book's rules to indexed clauses for timelines
+/** <module> Compile a rule set's rules to indexed clauses for timelines
 
 The generated tables:
 
@@ -24,12 +24,13 @@ not in force), breach/4, expiry/3, expires_in/1, due/3, wake/2 and stale/0
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(analysis).
-:- use_module(book).
-:- use_module(duty_compiler).
-:- use_module(emitter).
 :- use_module('../load/goals').
 :- use_module('../load/language').
+:- use_module(analysis).
+:- use_module(duty_compiler).
+:- use_module(emitter).
+:- use_module(norm_body).
+:- use_module(rule_set).
 :- use_module(view_compiler).
 
 generated(Table) :-
@@ -40,26 +41,31 @@ generated(Table) :-
              stale/0, duty_trie/1, add_duty/3, drop_duty/2, hashed_duty/4, added/4, dropped/2
            ]).
 
-%!  compile_book(+Book) is det.
-%   Add the generated tables to Book, unless it has them.
-compile_book(Book) :-
-    Book:compiled,
+%!  compile_rule_set(+RuleSet) is det.
+%   Add the generated tables to RuleSet, unless it has them.
+compile_rule_set(RuleSet) :-
+    RuleSet:compiled,
     !.
-compile_book(Book) :-
-    forall(generated(Table), own(Book, Table)),
-    forall(Book:declared(Head, _, _, _, _, _), compile_store(Book, Head)),
-    forall(built_in_event(Head), compile_store(Book, Head)),
-    forall(Book:norm(Id, _, Form, Content, Body), compile_norm(Form, Book, Id, Content, Body)),
-    findall(rule(derive, Event, Event2, If, Place), Book:derives(Event, Event2, If, Place), Derivers),
-    findall(rule(effect, Event, Change, If, Place), Book:effect(Event, Change, If, Place), Effects),
+compile_rule_set(RuleSet) :-
+    forall(generated(Table), own(RuleSet, Table)),
+    forall(RuleSet:declared(Head, _), compile_store(RuleSet, Head)),
+    forall(built_in_event(Head), compile_store(RuleSet, Head)),
+    forall(RuleSet:norm(Id, _, Form, Content, Body),
+           compile_norm(Form, RuleSet, Id, Content, Body)),
+    findall(rule(derive, Event, Event2, If, Place),
+            RuleSet:derives(Event, Event2, If, Place),
+            Derivers),
+    findall(rule(effect, Event, Change, If, Place),
+            RuleSet:effect(Event, Change, If, Place),
+            Effects),
     append(Derivers, Effects, Rules),
-    forall(nth1(Index, Rules, Rule), compile_rule(Book, Index, Rule)),
-    forall(Book:about(Id, _, _, true, _, _), assertz(Book:off(Id))),
-    forall(batch_clause(Clause), assertz(Book:Clause)),
-    assertz(Book:stale),
-    assertz(Book:compiled).
+    forall(nth1(Index, Rules, Rule), compile_rule(RuleSet, Index, Rule)),
+    forall(RuleSet:dormant(Id), assertz(RuleSet:off(Id))),
+    forall(batch_clause(Clause), assertz(RuleSet:Clause)),
+    assertz(RuleSet:stale),
+    assertz(RuleSet:compiled).
 
-% These loops live in the book, which saves resolving its module for each duty.
+% These loops live in the rule set, which saves resolving its module for each duty.
 batch_clause(added([], _, [], [])).
 batch_clause(( added([Duty|Duties], Trie, New, Hashes) :-
                    (   add_duty(Duty, Trie, Hash)
@@ -68,56 +74,58 @@ batch_clause(( added([Duty|Duties], Trie, New, Hashes) :-
                    ),
                    added(Duties, Trie, Rest, More) )).
 batch_clause(dropped([], _)).
-batch_clause(( dropped([Duty|Duties], Trie) :- ( drop_duty(Duty, Trie) -> dropped(Duties, Trie) ) )).
+batch_clause(( dropped([Duty|Duties], Trie) :-
+                   ( drop_duty(Duty, Trie) -> dropped(Duties, Trie) ) )).
 
-compile_store(Book, Head) :-
-    event_kind(Book, Head, Kind),
+compile_store(RuleSet, Head) :-
+    event_kind(RuleSet, Head, Kind),
     stored_goal(Kind, Head, Stored),
-    own_head(Book, Stored),
-    assertz(Book:stored(Head, Stored)).
+    own_head(RuleSet, Stored),
+    assertz(RuleSet:stored(Head, Stored)).
 
-compile_rule(Book, Index, rule(Phase, Event, Result, If, Place)) :-
+compile_rule(RuleSet, Index, rule(Phase, Event, Result, If, Place)) :-
     (   Result = stop(_), Phase == effect
     ->  Check = true
     ;   Check = normas_native:ground_or_error(Result)
     ),
-    emit_reaction(Book, Phase, rule(Index, Place), true, Event, If, Check, Result).
+    emit_reaction(RuleSet, Phase, rule(Index, Place), true, Event, If, Check, Result).
 
-compile_norm(duty, Book, Id, Content, Body) :-
+compile_norm(duty, RuleSet, Id, Content, Body) :-
     !,
-    compile_duty(Book, Id, Content, Body).
-compile_norm(Form, Book, Id, Content, body(_, If, Unless, _, _, Sanctions, _)) :-
-    Applies = and(If, not(Unless)),
-    emit(Book, applies(Id, Content), true, Applies, true),
-    compile_terms(Book, Id, sanction, Content, true, Applies, Sanctions),
-    (   Book:norm(Id, Modality, _, _, _), memberchk(Modality, [permitted, exempt])
+    compile_duty(RuleSet, Id, Content, Body).
+compile_norm(Form, RuleSet, Id, Content, Body) :-
+    body_applies(Body, Applies),
+    body_sanctions(Body, Sanctions),
+    emit(RuleSet, applies(Id, Content), true, Applies, true),
+    compile_terms(RuleSet, Id, sanction, Content, true, Applies, Sanctions),
+    (   RuleSet:norm(Id, Modality, _, _, _), memberchk(Modality, [permitted, exempt])
     ->  true
-    ;   compile_standing(Form, Book, Id, Content, If, Unless)
+    ;   compile_standing(Form, RuleSet, Id, Content, Applies)
     ),
-    (   Form \== act, Book:contested(Id)
+    (   Form \== act, RuleSet:contested(Id)
     ->  term_variables(Content, Keys),
-        watch_goal(Book, Applies, Keys, content(Id, Content))
+        watch_goal(RuleSet, Applies, Keys, content(Id, Content))
     ;   true
     ).
 
-compile_standing(act, Book, Id, Content, If, Unless) :-
-    emit_filter(Book, judge, breach(Id), true, Content, and(If, not(Unless)), true, Content).
-compile_standing(state, Book, Id, Content, If, Unless) :-
-    standing_view(Book, Id, Content, and(lit(fact, Content), and(If, not(Unless))), true).
-compile_standing(kept, Book, Id, Content, If, Unless) :-
-    bearers(Book, Content, If, Unless, Applies),
-    standing_view(Book, Id, Content, and(Applies, not(lit(fact, Content))),
+compile_standing(act, RuleSet, Id, Content, Applies) :-
+    emit_filter(RuleSet, judge, breach(Id), true, Content, Applies, true, Content).
+compile_standing(state, RuleSet, Id, Content, Applies) :-
+    standing_view(RuleSet, Id, Content, and(lit(fact, Content), Applies), true).
+compile_standing(kept, RuleSet, Id, Content, Applies) :-
+    bearers(RuleSet, Content, Applies, Bearers),
+    standing_view(RuleSet, Id, Content, and(Bearers, not(lit(fact, Content))),
                   normas_native:ground_or_error(Content)).
 
-standing_view(Book, Id, Content, Goal, Check) :-
+standing_view(RuleSet, Id, Content, Goal, Check) :-
     term_variables(Goal, Variables),
-    include(selectable(Book, Goal), Variables, Keys),
+    include(selectable(RuleSet, Goal), Variables, Keys),
     term_variables(Content-Keys, Values),
-    compile_view(Book, Id, Goal, Check, Values, Content).
+    compile_view(RuleSet, Id, Goal, Check, Values, Content).
 
-%!  compile_shown(+Book, +Index, +Goal) is det.
+%!  compile_shown(+RuleSet, +Index, +Goal) is det.
 %   Follow the solutions of Goal in the view shown(Index).
-compile_shown(Book, Index, Goal) :-
+compile_shown(RuleSet, Index, Goal) :-
     maybe_bound(Goal, Values),
     goal_source(Goal, Source),
-    compile_view(Book, shown(Index), Goal, true, Values, Source).
+    compile_view(RuleSet, shown(Index), Goal, true, Values, Source).

@@ -1,71 +1,74 @@
-:- module(normas_duty_compiler,
-          [ compile_duty/4, duty_identity/3 ]).
+:- module(normas_duty_compiler, [ compile_duty/4 ]).
 
 /** <module> Compile obligations that open duties */
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(analysis).
-:- use_module(book).
-:- use_module('../timeline/duty_table').
-:- use_module(emitter).
 :- use_module('../load/goals').
+:- use_module('../timeline/duty_table').
+:- use_module(analysis).
+:- use_module(emitter).
+:- use_module(norm_body).
+:- use_module(rule_set).
 :- use_module(view_compiler).
 
-%!  duty_identity(+On, +If, -Identity) is det.
-%   Identity lists the variables that tell one duty of a norm from another.
-duty_identity(On, If, Identity) :-
-    maybe_bound(and(On, If), Variables),
-    Identity = Variables.
-
-%!  compile_duty(+Book, +Id, +Content, +Body) is det.
+%!  compile_duty(+RuleSet, +Id, +Content, +Body) is det.
 %   Generate the clauses that open, find and settle a norm's duties.
-compile_duty(Book, Id, Content, body(On, If, Unless, Within, By, Sanctions, Rewards)) :-
-    duty_identity(On, If, Identity),
+compile_duty(RuleSet, Id, Content, Body) :-
+    duty_identity(Body, Identity),
+    body_trigger(Body, Trigger),
+    body_unless(Body, Unless),
+    body_within(Body, Within),
+    body_by(Body, By),
+    body_sanctions(Body, Sanctions),
+    body_rewards(Body, Rewards),
     atom_concat('duty ', Id, Name),
     append(Identity, [Opened, Deadline], Columns),
     Duty =.. [Name|Columns],
-    own_head(Book, Duty),
-    assertz(Book:duty(Duty, Id, Identity, Content, Opened, Deadline)),
-    (   forall(member(Variable, Identity), always_ground(Book, and(On, If), Variable))
+    own_head(RuleSet, Duty),
+    assertz(RuleSet:duty(Duty, Id, Identity, Content, Opened, Deadline)),
+    (   forall(member(Variable, Identity), always_ground(RuleSet, Trigger, Variable))
     ->  true
-    ;   assertz(Book:irregular(Id))
+    ;   assertz(RuleSet:irregular(Id))
     ),
-    event_kind(Book, Content, Kind),
+    event_kind(RuleSet, Content, Kind),
     Done = lit(Kind, Content),
     term_variables(Content, ContentVariables),
     exclude(holds_variable(Identity), ContentVariables, Left),
-    (   Kind == event, \+ Book:irregular(Id), \+ Book:contested(Id),
+    (   Kind == event, \+ RuleSet:irregular(Id), \+ RuleSet:contested(Id),
         \+ ( member(Variable, Left), holds_variable(Rewards, Variable) )
-    ->  (   exact_lookup(Book, Duty, Content, Trie, Lookup) -> Find = (Lookup, Dated) ; Find = Duty ),
+    ->  (   exact_lookup(RuleSet, Duty, Content, Trie, Lookup)
+        ->  Find = (Lookup, Dated)
+        ;   Find = Duty
+        ),
         Fulfilled = fail,
         Rewarded = true
     ;   Fulfilled = Done,
         Rewarded = Done
     ),
     Watched = or(Fulfilled, or(Unless, By)),
-    watch_goal(Book, Watched, Identity, duty(Id, Duty)),
-    lookups(Book, or(Done, Watched), Identity, Lookups),
-    compile_table(Book, Duty, Within, Lookups, Dated),
+    watch_goal(RuleSet, Watched, Identity, duty(Id, Duty)),
+    lookups(RuleSet, or(Done, Watched), Identity, Lookups),
+    compile_table(RuleSet, Duty, Within, Lookups, Dated),
     (   var(Find)
     ->  true
     ;   Find == Duty
-    ->  emit_reaction(Book, fulfil, fulfil(Id), true, Content, true, Find, Duty)
-    ;   emit_filter(Book, fulfil, fulfil(Id), duty_trie(Trie), Content, true, Find, Duty)
+    ->  emit_reaction(RuleSet, fulfil, fulfil(Id), true, Content, true, Find, Duty)
+    ;   emit_filter(RuleSet, fulfil, fulfil(Id), duty_trie(Trie), Content, true, Find, Duty)
     ),
-    compile_opening(Book, Id, On, and(If, not(Unless)), Dated, Content, Duty),
-    thawing(Book, Id, Duty, Stored, Thaw),
+    compile_opening(RuleSet, Id, Body, Dated, Content, Duty),
+    thawing(RuleSet, Id, Duty, Stored, Thaw),
     Overdue = or(and(now(Now), arith(=<, Deadline, Now)), By),
-    emit(Book, settle(Stored, Result), Thaw,
+    emit(RuleSet, settle(Stored, Result), Thaw,
          ite(Fulfilled, builtin(Result = fulfilled),
              ite(Unless, builtin(Result = lapsed), ite(Overdue, builtin(Result = breached), fail))),
          true),
-    emit(Book, suspended(Stored), Thaw, Unless, true),
-    compile_terms(Book, Id, sanction, Stored, Thaw, true, Sanctions),
-    compile_terms(Book, Id, reward, Stored, Thaw, Rewarded, Rewards).
+    emit(RuleSet, suspended(Stored), Thaw, Unless, true),
+    compile_terms(RuleSet, Id, sanction, Stored, Thaw, true, Sanctions),
+    compile_terms(RuleSet, Id, reward, Stored, Thaw, Rewarded, Rewards).
 
-always_ground(Book, Goal, Variable) :-
-    (   selectable(Book, Goal, Variable)
+always_ground(RuleSet, Goal, Variable) :-
+    (   selectable(RuleSet, Goal, Variable)
     ->  true
     ;   conjuncts(Goal, Goals),
         member(Conjunct, Goals),
@@ -75,28 +78,33 @@ always_ground(Book, Goal, Variable) :-
     ).
 
 % A duty whose identity may keep a variable is stored frozen.
-thawing(Book, Id, Duty, Stored, Thaw) :-
-    (   Book:irregular(Id)
+thawing(RuleSet, Id, Duty, Stored, Thaw) :-
+    (   RuleSet:irregular(Id)
     ->  functor(Duty, Name, Arity),
         functor(Stored, Name, Arity),
-        Thaw = normas_book:thawed(Stored, Duty)
+        Thaw = normas_rule_set:thawed(Stored, Duty)
     ;   Stored = Duty,
         Thaw = true
     ).
 
-compile_opening(Book, Id, On, Counts, Dated, Content, Duty) :-
-    Book:duty(Duty, Id, Identity, _, Opened, _),
+compile_opening(RuleSet, Id, Body, Dated, Content, Duty) :-
+    body_on(Body, On),
+    body_applies(Body, Counts),
+    RuleSet:duty(Duty, Id, Identity, _, Opened, _),
     Before = nb_getval(normas_now, Opened),
-    (   Book:irregular(Id)
+    (   RuleSet:irregular(Id)
     ->  arg(1, Content, Agent),
-        After = ( normas_native:ground_or_error(Agent), Dated, normas_book:frozen_copy(Duty, Stored) )
+        After = ( normas_native:ground_or_error(Agent),
+                  Dated,
+                  normas_rule_set:frozen_copy(Duty, Stored)
+                )
     ;   After = Dated,
         Stored = Duty
     ),
     (   On = lit(event, Event), Counts = and(true, _)
-    ->  emit_filter(Book, open, open(Id), Before, Event, Counts, After, Stored)
+    ->  emit_filter(RuleSet, open, open(Id), Before, Event, Counts, After, Stored)
     ;   On = lit(event, Event)
-    ->  emit_reaction(Book, open, open(Id), Before, Event, Counts, After, Stored)
-    ;   compile_view(Book, Id, Counts, true, Identity, Content),
-        emit(Book, begin(Id, Identity, Stored), Before, true, After)
+    ->  emit_reaction(RuleSet, open, open(Id), Before, Event, Counts, After, Stored)
+    ;   compile_view(RuleSet, Id, Counts, true, Identity, Content),
+        emit(RuleSet, begin(Id, Identity, Stored), Before, true, After)
     ).

@@ -1,16 +1,16 @@
 :- module(normas_native, [ native_goal/2, compile_helpers/1, ground_or_error/1 ]).
 
-/** <module> Tagged goals to plain Prolog over a book's tables */
+/** <module> Tagged goals to plain Prolog over a rule set's tables */
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs), []).
 :- use_module('../common/arithmetic').
-:- use_module(book).
 :- use_module('../load/language').
+:- use_module(rule_set).
 
 %!  native_goal(+Goal, -Body) is det.
-%   Body runs Goal inside a book.
+%   Body runs Goal inside a rule set.
 native_goal(true, true).
 native_goal(fail, fail).
 native_goal(cut, !).
@@ -56,17 +56,17 @@ tame(Expression) :-
         maplist(tame, Arguments)
     ).
 
-%!  compile_helpers(+Book) is det.
-%   Give Book the plain clauses of each helper that lacks them.
-compile_helpers(Book) :-
-    forall(( Book:reaches(Head, _),
+%!  compile_helpers(+RuleSet) is det.
+%   Give RuleSet the plain clauses of each helper that lacks them.
+compile_helpers(RuleSet) :-
+    forall(( RuleSet:reaches(Head, _),
              stored_goal(helper, Head, Stored),
              functor(Stored, Name, Arity),
-             own(Book, Name/Arity),
-             \+ clause(Book:Stored, _),
-             Book:helper(Head, Goal)
+             own(RuleSet, Name/Arity),
+             \+ clause(RuleSet:Stored, _),
+             RuleSet:helper(Head, Goal)
            ),
-           ( native_goal(Goal, Body), assertz(Book:(Stored :- Body)) )).
+           ( native_goal(Goal, Body), assertz(RuleSet:(Stored :- Body)) )).
 
 %!  ground_or_error(+Term) is det.
 %   Term, which a rule yields, is ground.

@@ -5,31 +5,31 @@
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('../load/goals').
 :- use_module(analysis).
 :- use_module(emitter).
-:- use_module('../load/goals').
 
-%!  compile_view(+Book, +Owner, +Goal, +Check, +Values, +Subject) is det.
+%!  compile_view(+RuleSet, +Owner, +Goal, +Check, +Values, +Subject) is det.
 %   Follow the Values of Goal's solutions, with a plan for each kind of change.
-compile_view(Book, Owner, Goal, Check, Values, Subject) :-
+compile_view(RuleSet, Owner, Goal, Check, Values, Subject) :-
     format(atom(Name), 'view ~q', [Owner]),
     Row =.. [Name|Values],
-    own_head(Book, Row),
-    assertz(Book:view(Owner, Row, Values, Subject)),
-    include(selectable(Book, Goal), Values, Keys),
-    watches(Book, Goal, Keys, Watches),
+    own_head(RuleSet, Row),
+    assertz(RuleSet:view(Owner, Row, Values, Subject)),
+    include(selectable(RuleSet, Goal), Values, Keys),
+    watches(RuleSet, Goal, Keys, Watches),
     findall(Plan,
             ( member(Leaf-Selection, Watches),
               watch_plan(Leaf-Selection, Plan),
               Selection = Keys,
-              assertz(Book:watch(Leaf, view(Owner, Plan, Row)))
+              assertz(RuleSet:watch(Leaf, view(Owner, Plan, Row)))
             ),
             Plans),
     sort([[]|Plans], Distinct),
     forall(member(Plan, Distinct),
            ( maplist(key_at(Keys), Plan, Bound),
              joined_from(Bound, Goal, Ordered),
-             emit(Book, plan(Owner, Plan, Row), true, Ordered, Check)
+             emit(RuleSet, plan(Owner, Plan, Row), true, Ordered, Check)
            )).
 
 % Plan lists the positions of the keys that a change in Leaf binds.
@@ -59,16 +59,16 @@ connected_first(Literals, Bound, [Literal|Sorted]) :-
     connected_first(Others, Bound-Variables, Sorted).
 connected_first(Literals, _, Literals).
 
-%!  watch_goal(+Book, +Goal, +Keys, +Target) is det.
+%!  watch_goal(+RuleSet, +Goal, +Keys, +Target) is det.
 %   A change in what Goal reads affects Target, with those Keys bound that it names.
-watch_goal(Book, Goal, Keys, Target) :-
-    watches(Book, Goal, Keys, Watches),
-    forall(member(Leaf-Keys, Watches), assertz(Book:watch(Leaf, Target))).
+watch_goal(RuleSet, Goal, Keys, Target) :-
+    watches(RuleSet, Goal, Keys, Watches),
+    forall(member(Leaf-Keys, Watches), assertz(RuleSet:watch(Leaf, Target))).
 
-%!  lookups(+Book, +Goal, +Keys, -Lookups) is det.
+%!  lookups(+RuleSet, +Goal, +Keys, -Lookups) is det.
 %   For each change in what Goal reads, Lookups has the Keys that it binds.
-lookups(Book, Goal, Keys, Lookups) :-
-    watches(Book, Goal, Keys, Watches),
+lookups(RuleSet, Goal, Keys, Lookups) :-
+    watches(RuleSet, Goal, Keys, Watches),
     findall(Plan, ( member(Watch, Watches), watch_plan(Watch, Plan) ), Found),
     sort(Found, Plans),
     maplist(maplist(key_at(Keys)), Plans, Lookups).

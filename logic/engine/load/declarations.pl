@@ -7,10 +7,10 @@
 :- use_module(language).
 :- use_module(refusal).
 
-%!  declare(+Book, +Kind, +Head, +Sentence, +Traits, +VariableNames) is det.
+%!  declare(+RuleSet, +Kind, +Head, +Sentence, +Traits, +VariableNames) is det.
 %   Add a declaration, or refuse it. One that repeats another exactly is accepted,
 %   so that two included files can share a term.
-declare(Book, Kind, Head, Sentence0, Traits, VariableNames) :-
+declare(RuleSet, Kind, Head, Sentence0, Traits, VariableNames) :-
     check_head(Head, Parameters),
     maplist(parameter_name(VariableNames), Parameters, Names),
     text_atom('the sentence', Sentence0, Sentence),
@@ -21,9 +21,11 @@ declare(Book, Kind, Head, Sentence0, Traits, VariableNames) :-
     ),
     maplist(parameter_type(Traits), Parameters, Types),
     include(atom, Traits, Flags),
-    (   \+ Book:declared(Head, _, _, _, _, _)
-    ->  assertz(Book:declared(Head, Kind, Sentence, Names, Types, Flags))
-    ;   Book:declared(Head, Kind, Sentence, Names, Types, Flags)
+    Rows = [declared(Head, Kind), argument_types(Head, Types),
+            description(Head, Sentence, Names, Flags)],
+    (   \+ RuleSet:declared(Head, _)
+    ->  forall(member(Row, Rows), assertz(RuleSet:Row))
+    ;   forall(member(Row, Rows), RuleSet:Row)
     ->  true
     ;   refuse('~w is already declared, in another way', [t(Head)])
     ).

@@ -12,9 +12,9 @@ Expected becomes Step-Item pairs, where Step is `any` if none is written.
 :- use_module(goals).
 :- use_module(refusal).
 
-%!  add_example(+Book, +Place, +Name, +Given, +Expected) is det.
+%!  add_example(+RuleSet, +Place, +Name, +Given, +Expected) is det.
 %   Add an example, or refuse it.
-add_example(Book, Place, Name0, Given0, Expected0) :-
+add_example(RuleSet, Place, Name0, Given0, Expected0) :-
     text_atom('an example\'s name', Name0, Name),
     (   is_list(Given0), is_list(Expected0)
     ->  true
@@ -23,16 +23,16 @@ add_example(Book, Place, Name0, Given0, Expected0) :-
     partition(stepped, Given0, Timed, Untimed),
     (   Timed == []
     ->  partition(subsumes_term(unknown(_)), Untimed, Doubts, Known),
-        maplist(check_ground(Book, any), Known),
-        maplist(doubt(Book), Doubts, Unknown),
+        maplist(check_ground(RuleSet, any), Known),
+        maplist(doubt(RuleSet), Doubts, Unknown),
         Given = situation(Known, Unknown)
     ;   Untimed = [Item|_]
     ->  refuse('in a timeline every item needs its step, as in 1: ~w', [t(Item)])
-    ;   maplist(input(Book), Timed, Inputs),
+    ;   maplist(input(RuleSet), Timed, Inputs),
         Given = timeline(Inputs)
     ),
-    maplist(expectation(Book, Given), Expected0, Expected),
-    assertz(Book:example(Place, Name, Given, Expected)).
+    maplist(expectation(RuleSet, Given), Expected0, Expected),
+    assertz(RuleSet:example(Place, Name, Given, Expected)).
 
 stepped(Item) :-
     subsumes_term(_:_, Item).
@@ -43,33 +43,33 @@ check_step(Step) :-
     ;   refuse('a step is a whole number from 0, not ~w', [t(Step)])
     ).
 
-check_ground(Book, Role, Term) :-
-    checked_literal(Book, Role, Term, _),
+check_ground(RuleSet, Role, Term) :-
+    checked_literal(RuleSet, Role, Term, _),
     (   ground(Term)
     ->  true
     ;   refuse('~w has a variable; write a name in lower case or in single quotes', [t(Term)])
     ).
 
-doubt(Book, unknown(Term), Term) :-
-    check_ground(Book, any, Term).
+doubt(RuleSet, unknown(Term), Term) :-
+    check_ground(RuleSet, any, Term).
 
-input(Book, Step:Input, Step-Input) :-
+input(RuleSet, Step:Input, Step-Input) :-
     check_step(Step),
     (   Input == tick
     ->  true
     ;   nonvar(Input), ( Input = start(Fact) ; Input = stop(Fact) )
-    ->  check_ground(Book, fact, Fact)
-    ;   check_ground(Book, event, Input)
+    ->  check_ground(RuleSet, fact, Fact)
+    ;   check_ground(RuleSet, event, Input)
     ).
 
-expectation(Book, Given, Written, Step-Item) :-
+expectation(RuleSet, Given, Written, Step-Item) :-
     (   stepped(Written)
     ->  Written = Step:Source,
         check_step(Step)
     ;   Step = any,
         Source = Written
     ),
-    expected_item(Book, Source, Item),
+    expected_item(RuleSet, Source, Item),
     (   Given = situation(_, _), Step \== any
     ->  refuse('a situation has no steps, so write ~w without one', [t(Source)])
     ;   Given = timeline(_), Step == any, Item = outcome(_)
@@ -77,7 +77,7 @@ expectation(Book, Given, Written, Step-Item) :-
     ;   true
     ).
 
-expected_item(Book, Source, Item) :-
+expected_item(RuleSet, Source, Item) :-
     Forms = [ violated(_, _), excused(_, _), conflict(_, _), fulfilled(_, _), lapsed(_, _),
               undetermined(_, _), holds(_), sanction(_, _), complied(_, _) ],
     (   \+ callable(Source)
@@ -85,12 +85,12 @@ expected_item(Book, Source, Item) :-
     ;   \+ memberchk(Source, Forms)
     ->  refuse_name('is neither an outcome nor a check', Source, Forms)
     ;   Source = holds(Condition)
-    ->  checked_goal(Book, Condition, Goal),
+    ->  checked_goal(RuleSet, Condition, Goal),
         Item = holds(Goal)
     ;   Source = sanction(Agent, Written)
     ->  checked_sanction(Written, Term),
         Item = check(sanction(Agent, Term))
     ;   arg(1, Source, Norm),
-        known_norm(Book, Norm),
+        known_norm(RuleSet, Norm),
         (   Source = complied(_, _) -> Item = check(Source) ; Item = outcome(Source) )
     ).

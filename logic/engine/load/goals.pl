@@ -18,13 +18,13 @@ While a file loads, reaches(Head, _) lists the helpers that it defines.
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../common/arithmetic').
-:- use_module('../compile/book').
+:- use_module('../compile/rule_set').
 :- use_module(language).
 :- use_module(refusal).
 
-%!  checked_goal(+Book, +Source, -Goal) is det.
+%!  checked_goal(+RuleSet, +Source, -Goal) is det.
 %   Goal is the condition Source, or Source is refused.
-checked_goal(Book, Source, Goal) :-
+checked_goal(RuleSet, Source, Goal) :-
     (   var(Source)
     ->  refuse('the variable ~w stands where a goal should be', [t(Source)])
     ;   Source = _:_
@@ -33,16 +33,16 @@ checked_goal(Book, Source, Goal) :-
     ->  refuse('~w is not a goal', [t(Source)])
     ;   Source = [_|_]
     ->  refuse('~w is a list; join conditions with commas in round brackets: (a, b)', [t(Source)])
-    ;   event_kind(Book, Source, Kind)
-    ->  checked_literal(Book, Kind, Source, _),
+    ;   event_kind(RuleSet, Source, Kind)
+    ->  checked_literal(RuleSet, Kind, Source, _),
         Goal = lit(Kind, Source)
-    ;   \+ \+ Book:reaches(Source, _)
+    ;   \+ \+ RuleSet:reaches(Source, _)
     ->  Goal = helper(Source)
-    ;   construct(Source, Book, Construct)
+    ;   construct(Source, RuleSet, Construct)
     ->  Goal = Construct
     ;   functor(Source, Name, Arity), allowed_builtin(Name/Arity, _)
     ->  Goal = builtin(Source)
-    ;   refuse_goal(Book, Source)
+    ;   refuse_goal(RuleSet, Source)
     ).
 
 construct(true, _, true).
@@ -51,35 +51,35 @@ construct(false, _, fail).
 construct(!, _, cut).
 construct(now(T), _, now(T)).
 construct(agent(A), _, agent(A)).
-construct((A, B), Book, and(X, Y)) :- checked_goals(Book, [A, B], [X, Y]).
-construct((A ; B), Book, Goal) :-
+construct((A, B), RuleSet, and(X, Y)) :- checked_goals(RuleSet, [A, B], [X, Y]).
+construct((A ; B), RuleSet, Goal) :-
     (   nonvar(A), A = (If -> Then)
-    ->  checked_goals(Book, [If, Then, B], [X, Y, Z]),
+    ->  checked_goals(RuleSet, [If, Then, B], [X, Y, Z]),
         Goal = ite(X, Y, Z)
     ;   nonvar(A), A = (If *-> Then)
-    ->  checked_goals(Book, [If, Then, B], [X, Y, Z]),
+    ->  checked_goals(RuleSet, [If, Then, B], [X, Y, Z]),
         Goal = ite(not(not(X)), and(scope(X), Y), Z)
-    ;   checked_goals(Book, [A, B], [X, Y]),
+    ;   checked_goals(RuleSet, [A, B], [X, Y]),
         Goal = or(X, Y)
     ).
-construct('|'(A, B), Book, Goal) :- construct((A ; B), Book, Goal).
-construct((A -> B), Book, Goal) :- construct((A -> B ; fail), Book, Goal).
-construct((A *-> B), Book, Goal) :- construct((A *-> B ; fail), Book, Goal).
-construct(\+ A, Book, not(X)) :- checked_goal(Book, A, X).
-construct(not(A), Book, not(X)) :- checked_goal(Book, A, X).
-construct(call(A), Book, scope(X)) :- checked_goal(Book, A, X).
-construct(once(A), Book, ite(X, true, fail)) :- checked_goal(Book, A, X).
-construct(ignore(A), Book, ite(X, true, true)) :- checked_goal(Book, A, X).
-construct(forall(A, B), Book, not(and(X, not(Y)))) :- checked_goals(Book, [A, B], [X, Y]).
-construct(findall(Template, A, List), Book, collect(bag, Template, X, List)) :-
-    checked_goal(Book, A, X).
-construct(aggregate_all(Spec, A, Result), Book, collect(Operation, Template, X, Result)) :-
+construct('|'(A, B), RuleSet, Goal) :- construct((A ; B), RuleSet, Goal).
+construct((A -> B), RuleSet, Goal) :- construct((A -> B ; fail), RuleSet, Goal).
+construct((A *-> B), RuleSet, Goal) :- construct((A *-> B ; fail), RuleSet, Goal).
+construct(\+ A, RuleSet, not(X)) :- checked_goal(RuleSet, A, X).
+construct(not(A), RuleSet, not(X)) :- checked_goal(RuleSet, A, X).
+construct(call(A), RuleSet, scope(X)) :- checked_goal(RuleSet, A, X).
+construct(once(A), RuleSet, ite(X, true, fail)) :- checked_goal(RuleSet, A, X).
+construct(ignore(A), RuleSet, ite(X, true, true)) :- checked_goal(RuleSet, A, X).
+construct(forall(A, B), RuleSet, not(and(X, not(Y)))) :- checked_goals(RuleSet, [A, B], [X, Y]).
+construct(findall(Template, A, List), RuleSet, collect(bag, Template, X, List)) :-
+    checked_goal(RuleSet, A, X).
+construct(aggregate_all(Spec, A, Result), RuleSet, collect(Operation, Template, X, Result)) :-
     (   nonvar(Spec), aggregate_form(Spec, Operation, Template, Expression)
     ->  check_expression(Expression)
     ;   refuse('aggregate_all takes count, sum(X), max(X), min(X), max(X, Witness), \c
                 min(X, Witness), bag(X) or set(X), not ~w', [t(Spec)])
     ),
-    checked_goal(Book, A, X).
+    checked_goal(RuleSet, A, X).
 construct(sum_list(List, Sum), _, reduce(sum, List, Sum)).
 construct(sumlist(List, Sum), _, reduce(sum, List, Sum)).
 construct(max_list(List, Max), _, reduce(max, List, Max)).
@@ -89,13 +89,13 @@ construct(Source, _, arith(Operator, Left, Right)) :-
     memberchk(Operator, [is, <, >, =<, >=, =:=, =\=]),
     (   Operator == is -> true ; check_expression(Left) ),
     check_expression(Right).
-construct(Source, Book, helper(Call)) :-
+construct(Source, RuleSet, helper(Call)) :-
     Source =.. [Name, Closure|Lists],
     \+ \+ list_walk(Name, _, _, Lists, _),
-    walking_helper(Book, Name, Closure, Lists, Call).
+    walking_helper(RuleSet, Name, Closure, Lists, Call).
 
-checked_goals(Book, Sources, Goals) :-
-    maplist(checked_goal(Book), Sources, Goals).
+checked_goals(RuleSet, Sources, Goals) :-
+    maplist(checked_goal(RuleSet), Sources, Goals).
 
 aggregate_form(count, sum, 1, 1).
 aggregate_form(sum(X), sum, X, X).
@@ -118,30 +118,30 @@ check_expression(Expression) :-
     ).
 
 % maplist and its kin become ordinary helpers, so that no closure is ever called.
-walking_helper(Book, Name, Closure, Lists, Call) :-
+walking_helper(RuleSet, Name, Closure, Lists, Call) :-
     (   callable(Closure), Closure \= _:_
     ->  Closure =.. Start
-    ;   checked_goal(Book, Closure, _)
+    ;   checked_goal(RuleSet, Closure, _)
     ),
     term_variables(Closure, Shared),
-    aggregate_all(count, Book:reaches(_, _), Count),
+    aggregate_all(count, RuleSet:reaches(_, _), Count),
     format(atom(Helper), '~w ~d', [Name, Count]),
     Call =.. [Helper, Shared|Lists],
     functor(Call, Helper, Arity),
     functor(Any, Helper, Arity),
-    assertz(Book:reaches(Any, [])),
+    assertz(RuleSet:reaches(Any, [])),
     same_length(Lists, Arguments),
     forall(list_walk(Name, Item, Extra, Arguments, Step),
            ( Head =.. [Helper, Shared|Arguments],
-             walk_body(Step, Book, Start, Extra, Item, [Helper, Shared], Body),
-             assertz(Book:helper(Head, Body))
+             walk_body(Step, RuleSet, Start, Extra, Item, [Helper, Shared], Body),
+             assertz(RuleSet:helper(Head, Body))
            )).
 
 walk_body(done, _, _, _, _, _, true).
-walk_body(step(Goal, Rest), Book, Start, Extra, Item, Prefix, and(Goal, helper(Again))) :-
+walk_body(step(Goal, Rest), RuleSet, Start, Extra, Item, Prefix, and(Goal, helper(Again))) :-
     append(Start, Extra, Parts),
     Source =.. Parts,
-    checked_goal(Book, Source, Item),
+    checked_goal(RuleSet, Source, Item),
     append(Prefix, Rest, Next),
     Again =.. Next.
 
@@ -158,8 +158,8 @@ list_walk(exclude, G, [X], [[X|Xs], Kept],
 list_walk(foldl, _, _, [[], V, V], done).
 list_walk(foldl, G, [X, V0, V1], [[X|Xs], V0, V], step(G, [Xs, V1, V])).
 
-refuse_goal(Book, Source) :-
-    findall(Head, callable_head(Book, Head), Heads),
+refuse_goal(RuleSet, Source) :-
+    findall(Head, callable_head(RuleSet, Head), Heads),
     functor(Source, Name, Arity),
     (   \+ ( member(Head, Heads), functor(Head, Name, _) ),
         current_predicate(system:Name/Arity)
@@ -169,8 +169,8 @@ refuse_goal(Book, Source) :-
                     Source, Heads)
     ).
 
-callable_head(Book, Head) :- Book:declared(Head, _, _, _, _, _).
-callable_head(Book, Head) :- Book:reaches(Head, _).
+callable_head(RuleSet, Head) :- RuleSet:declared(Head, _).
+callable_head(RuleSet, Head) :- RuleSet:reaches(Head, _).
 callable_head(_, Head) :- ( built_in_event(Head) ; member(Head, [now(_), agent(_)]) ).
 callable_head(_, Head) :- allowed_builtin(Name/Arity, _), functor(Head, Name, Arity).
 
@@ -185,19 +185,19 @@ refuse_name(Complaint, Term, Heads) :-
         refuse_near('~w/~d ~w', [t(Name), Arity, Complaint], Name, Names)
     ).
 
-%!  checked_literal(+Book, +Role, +Term, -Kind) is det.
+%!  checked_literal(+RuleSet, +Role, +Term, -Kind) is det.
 %   Term can stand in Role: `event`, `fact`, `content` (declared) or `any`.
-checked_literal(Book, Role, Term, Kind) :-
+checked_literal(RuleSet, Role, Term, Kind) :-
     role(Role, Wanted),
     (   \+ callable(Term)
     ->  refuse('~w stands where ~w should be', [t(Term), Wanted])
-    ;   event_kind(Book, Term, Kind)
+    ;   event_kind(RuleSet, Term, Kind)
     ->  (   fits(Role, Kind, Term)
-        ->  check_arguments(Book, Term)
+        ->  check_arguments(RuleSet, Term)
         ;   role(Kind, Found),
             refuse('~w is ~w, but ~w is needed here', [t(Term), Found, Wanted])
         )
-    ;   findall(Head, ( Book:declared(Head, _, _, _, _, _) ; built_in_event(Head) ), Heads),
+    ;   findall(Head, ( RuleSet:declared(Head, _) ; built_in_event(Head) ), Heads),
         refuse_name('is not declared as an action or fact', Term, Heads)
     ).
 
@@ -210,14 +210,14 @@ fits(any, _, _).
 fits(content, _, Term) :- \+ built_in_event(Term).
 fits(Kind, Kind, _).
 
-check_arguments(Book, Term) :-
+check_arguments(RuleSet, Term) :-
     Term =.. [_|Arguments],
     (   built_in_event(Term)
     ->  Arguments = [Id|Rest],
-        (   var(Id) -> true ; known_norm(Book, Id) ),
+        (   var(Id) -> true ; known_norm(RuleSet, Id) ),
         (   Rest = [Agent|_] -> check_argument(Term, Agent) ; true ),
         (   Rest = [_, Content], nonvar(Content)
-        ->  checked_literal(Book, content, Content, _)
+        ->  checked_literal(RuleSet, content, Content, _)
         ;   true
         )
     ;   maplist(check_argument(Term), Arguments)
@@ -236,12 +236,12 @@ checked_sanction(Written, Term) :-
     catch(computed(Written, Term), error(_, _),
           refuse('the arithmetic in ~w has no result, or one that is too large', [t(Written)])).
 
-%!  known_norm(+Book, +Id) is det.
+%!  known_norm(+RuleSet, +Id) is det.
 %   Id names a norm, or is refused.
-known_norm(Book, Id) :-
-    (   atom(Id), Book:about(Id, _, _, _, _, _)
+known_norm(RuleSet, Id) :-
+    (   atom(Id), RuleSet:norm_place(Id, _)
     ->  true
-    ;   findall(Known, Book:about(Known, _, _, _, _, _), Ids),
+    ;   findall(Known, RuleSet:norm_place(Known, _), Ids),
         (   atom(Id) -> Name = Id ; Name = '' ),
         refuse_near('unknown norm id ~w', [t(Id)], Name, Ids)
     ).

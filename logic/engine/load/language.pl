@@ -22,7 +22,8 @@ statement_form(example,   'example(Name, Given, Expected)').
 reserved(Name, Arity) :-
     (   statement_form(Name, _)
     ->  true
-    ;   memberchk(Name, [enact, repeal, violated, fulfilled, now, agent, start, stop, tick, unknown])
+    ;   memberchk(Name,
+                  [enact, repeal, violated, fulfilled, now, agent, start, stop, tick, unknown])
     ->  true
     ;   memberchk(Name/Arity,
                   [ forbidden/1, permitted/1, obliged/1, exempt/1, include/1, holds/1,

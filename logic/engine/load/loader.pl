@@ -1,16 +1,17 @@
-:- module(normas_loader, [ includes/2, load_book/2, text_goal/4 ]).
+:- module(normas_loader, [ includes/2, load_rule_set/2, text_goal/4 ]).
 
-/** <module> Rule files to a book, or to the list of what is wrong with them */
+/** <module> Rule files to a rule set, or to the list of what is wrong with them */
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../compile/analysis').
-:- use_module('../compile/book').
+:- use_module('../compile/native').
+:- use_module('../compile/norm_body').
+:- use_module('../compile/rule_set').
 :- use_module(declarations).
 :- use_module(example_forms).
 :- use_module(goals).
 :- use_module(language).
-:- use_module('../compile/native').
 :- use_module(reader).
 :- use_module(refusal).
 :- use_module(rules).
@@ -38,53 +39,53 @@ path_name(Written, Name) :-
         atomic_list_concat(Parts, /, Name)
     ).
 
-%!  load_book(+Texts, -Book) is det.
-%   Book holds the rules in Texts.
+%!  load_rule_set(+Texts, -RuleSet) is det.
+%   RuleSet holds the rules in Texts.
 %   @throws problems(List), each problem(Place, Message, Name, Candidates).
-load_book(Texts, Book) :-
+load_rule_set(Texts, RuleSet) :-
     findall(File-Item,
             ( nth0(File, Texts, Text), read_clauses(Text, Items), member(Item, Items) ),
             Statements),
-    new_book(Book),
-    catch(fill(Book, Statements), Error, ( discard_book(Book), throw(Error) )).
+    new_rule_set(RuleSet),
+    catch(fill(RuleSet, Statements), Error, ( discard_rule_set(RuleSet), throw(Error) )).
 
-%!  text_goal(+Book, +Text, -Goal, -VariableNames) is det.
+%!  text_goal(+RuleSet, +Text, -Goal, -VariableNames) is det.
 %   Goal is the condition in Text, checked as a rule file's would be.
-text_goal(Book, Text, Goal, Names) :-
-    Book:goal_text(Text, Goal, Names),
+text_goal(RuleSet, Text, Goal, Names) :-
+    RuleSet:goal_text(Text, Goal, Names),
     !.
-text_goal(Book, Text, Goal, Names) :-
+text_goal(RuleSet, Text, Goal, Names) :-
     read_goal(Text, Source, Names),
     name_variables(Names),
-    checked_goal(Book, Source, Checked),
+    checked_goal(RuleSet, Source, Checked),
     (   has_cut(Checked) -> Goal = scope(Checked) ; Goal = Checked ),
-    (   leaf(Goal, helper(Head)), \+ Book:defined(Head, _)
+    (   leaf(Goal, helper(Head)), \+ RuleSet:defined(Head, _)
     ->  % maplist and its kin have added helpers, which the same text must reuse.
-        summarise_helpers(Book),
-        compile_helpers(Book),
-        assertz(Book:goal_text(Text, Goal, Names))
+        summarise_helpers(RuleSet),
+        compile_helpers(RuleSet),
+        assertz(RuleSet:goal_text(Text, Goal, Names))
     ;   true
     ).
 
 % Each pass needs the last one whole, and would only echo its faults.
-fill(Book, Statements) :-
-    maplist(pass(Book, Statements), [form, names, helper_names, rules]),
-    summarise_helpers(Book),
-    pass(Book, Statements, relations),
-    compile_helpers(Book),
-    index(Book).
+fill(RuleSet, Statements) :-
+    maplist(pass(RuleSet, Statements), [form, names, helper_names, rules]),
+    summarise_helpers(RuleSet),
+    pass(RuleSet, Statements, relations),
+    compile_helpers(RuleSet),
+    index(RuleSet).
 
-pass(Book, Statements, Pass) :-
+pass(RuleSet, Statements, Pass) :-
     max_problems(Most),
     once(findnsols(Most, Problem,
-                   ( member(File-Item, Statements), problem(Pass, Book, File, Item, Problem) ),
+                   ( member(File-Item, Statements), problem(Pass, RuleSet, File, Item, Problem) ),
                    Problems)),
     (   Problems == [] -> true ; throw(problems(Problems)) ).
 
 problem(_, _, File, unreadable(Line, Message), problem(File:Line, Message, '', [])).
-problem(Pass, Book, File, clause(Line, Term, Names), problem(File:Line, Message, Name, Near)) :-
+problem(Pass, RuleSet, File, clause(Line, Term, Names), problem(File:Line, Message, Name, Near)) :-
     name_variables(Names),
-    catch(( statement(Term, Statement), ignore(take(Pass, Statement, Book, File:Line, Names)) ),
+    catch(( statement(Term, Statement), ignore(take(Pass, Statement, RuleSet, File:Line, Names)) ),
           refused(Message, Name, Near), true),
     nonvar(Message).
 
@@ -137,76 +138,79 @@ check_helper_head(Head) :-
     ;   true
     ).
 
-take(names, declare(Kind, Head, Sentence, Traits), Book, _, Names) :-
-    declare(Book, Kind, Head, Sentence, Traits, Names).
-take(names, norm(Id, _, _), Book, Place, _) :-
+take(names, declare(Kind, Head, Sentence, Traits), RuleSet, _, Names) :-
+    declare(RuleSet, Kind, Head, Sentence, Traits, Names).
+take(names, norm(Id, _, _), RuleSet, Place, _) :-
     (   \+ atom(Id)
     ->  refuse('a norm\'s id is a plain name such as no_littering, not ~w', [t(Id)])
-    ;   Book:about(Id, File:Line, _, _, _, _)
+    ;   RuleSet:norm_place(Id, File:Line)
     ->  (   Place = File:_ -> Where = '' ; Where = ' of another file' ),
         refuse('the norm id ~w is repeated: it is already used on line ~d~w', [t(Id), Line, Where])
-    ;   assertz(Book:about(Id, Place, 0, false, '', ''))
+    ;   assertz(RuleSet:norm_place(Id, Place))
     ).
-take(helper_names, helper(Head, _), Book, Place, _) :-
+take(helper_names, helper(Head, _), RuleSet, Place, _) :-
     functor(Head, Name, Arity),
     functor(Any, Name, Arity),
-    (   Book:declared(Any, Kind, _, _, _, _)
+    (   RuleSet:declared(Any, Kind)
     ->  refuse('~w/~d is a declared ~w, so it can have no clauses; it comes from the input, \c
                 or from counts_as or starts', [t(Name), Arity, Kind])
-    ;   \+ Book:reaches(Any, _),
-        assertz(Book:reaches(Any, [])),
-        assertz(Book:defined(Any, Place))
+    ;   \+ RuleSet:reaches(Any, _),
+        assertz(RuleSet:reaches(Any, [])),
+        assertz(RuleSet:defined(Any, Place))
     ).
-take(rules, Statement, Book, Place, Names) :-
-    add_rule(Statement, Book, Place, Flow),
-    (   ground(Statement) -> true ; assertz(Book:written(Place, Statement, Flow, Names)) ).
-take(rules, overrides(Winner, Loser), Book, _, _) :-
-    add_priority(Book, Winner, Loser).
-take(rules, example(Name, Given, Expected), Book, Place, _) :-
-    add_example(Book, Place, Name, Given, Expected).
-take(relations, overrides(Winner, Loser), Book, _, _) :-
-    check_priority(Book, Winner, Loser).
-take(relations, counts_as(_, _, _), Book, Place, _) :-
-    Book:derives(_, _, If, Place),
-    reads(Book, If, lit(event, Event)),
+take(rules, Statement, RuleSet, Place, Names) :-
+    add_rule(Statement, RuleSet, Place, Flow),
+    (   ground(Statement) -> true ; assertz(RuleSet:written(Place, Statement, Flow, Names)) ).
+take(rules, overrides(Winner, Loser), RuleSet, _, _) :-
+    add_priority(RuleSet, Winner, Loser).
+take(rules, example(Name, Given, Expected), RuleSet, Place, _) :-
+    add_example(RuleSet, Place, Name, Given, Expected).
+take(relations, overrides(Winner, Loser), RuleSet, _, _) :-
+    check_priority(RuleSet, Winner, Loser).
+take(relations, counts_as(_, _, _), RuleSet, Place, _) :-
+    RuleSet:derives(_, _, If, Place),
+    reads(RuleSet, If, lit(event, Event)),
     functor(Event, Name, Arity),
     refuse('a counts_as condition may not depend on events, and this one reads ~w/~d',
            [t(Name), Arity]).
 
-add_rule(helper(Head, Source), Book, _, and(lit(head, Head), Goal)) :-
-    checked_goal(Book, Source, Goal),
-    assertz(Book:helper(Head, Goal)).
-add_rule(norm(Id, Deontic, Options), Book, _, Flow) :-
-    add_norm(Book, Id, Deontic, Options, Flow).
-add_rule(counts_as(Event, Event2, Options), Book, Place, Flow) :-
-    add_counts_as(Book, Place, Event, Event2, Options, Flow).
-add_rule(effect(Statement, Event, Fact, Options), Book, Place, Flow) :-
-    add_effect(Book, Place, Statement, Event, Fact, Options, Flow).
+add_rule(helper(Head, Source), RuleSet, _, and(lit(head, Head), Goal)) :-
+    checked_goal(RuleSet, Source, Goal),
+    assertz(RuleSet:helper(Head, Goal)).
+add_rule(norm(Id, Deontic, Options), RuleSet, _, Flow) :-
+    add_norm(RuleSet, Id, Deontic, Options, Flow).
+add_rule(counts_as(Event, Event2, Options), RuleSet, Place, Flow) :-
+    add_counts_as(RuleSet, Place, Event, Event2, Options, Flow).
+add_rule(effect(Statement, Event, Fact, Options), RuleSet, Place, Flow) :-
+    add_effect(RuleSet, Place, Statement, Event, Fact, Options, Flow).
 
-index(Book) :-
-    forall(( Book:regulates(Head, Modality, Id), opposed(Book, Head, Modality) ),
-           assertz(Book:contested(Id))),
-    findall(Owner-Term, mentioned(Book, Owner, Term), Mentions),
-    forall(nth1(Order, Mentions, Owner-Term), index_mention(Book, Order, Owner, Term)).
+index(RuleSet) :-
+    forall(( RuleSet:regulates(Head, Modality, Id), opposed(RuleSet, Head, Modality) ),
+           assertz(RuleSet:contested(Id))),
+    findall(Owner-Term, mentioned(RuleSet, Owner, Term), Mentions),
+    forall(nth1(Order, Mentions, Owner-Term), index_mention(RuleSet, Order, Owner, Term)).
 
-opposed(Book, Head, Modality) :-
-    once(( opposes(Modality, Other), Book:regulates(Head, Other, _) )).
+opposed(RuleSet, Head, Modality) :-
+    once(( opposes(Modality, Other), RuleSet:regulates(Head, Other, _) )).
 
-mentioned(Book, norm(Id), Term) :-
-    Book:norm(Id, _, _, Content, body(On, If, Unless, _, By, _, _)),
-    reads(Book, and(On, and(If, and(lit(content, Content), and(Unless, By)))), lit(_, Term)).
-mentioned(Book, rule, Term) :-
-    ( Book:derives(Event, _, If, _) ; Book:effect(Event, _, If, _) ),
-    reads(Book, and(lit(event, Event), If), lit(_, Term)).
+mentioned(RuleSet, norm(Id), Term) :-
+    RuleSet:norm(Id, _, _, Content, Body),
+    body_trigger(Body, Trigger),
+    body_unless(Body, Unless),
+    body_by(Body, By),
+    reads(RuleSet, and(Trigger, and(lit(content, Content), and(Unless, By))), lit(_, Term)).
+mentioned(RuleSet, rule, Term) :-
+    ( RuleSet:derives(Event, _, If, _) ; RuleSet:effect(Event, _, If, _) ),
+    reads(RuleSet, and(lit(event, Event), If), lit(_, Term)).
 
-index_mention(Book, Order, Owner, Term) :-
+index_mention(RuleSet, Order, Owner, Term) :-
     functor(Term, Name, Arity),
     functor(Head, Name, Arity),
-    (   Book:mention(Head, _) -> true ; assertz(Book:mention(Head, Order)) ),
+    (   RuleSet:mention(Head, _) -> true ; assertz(RuleSet:mention(Head, Order)) ),
     (   memberchk(Name, [violated, fulfilled])
     ->  arg(1, Term, Id),
         arg(1, Head, Id),
-        assertz(Book:heard(Head)),
-        (   Owner = norm(Listener) -> assertz(Book:echoing(Listener)) ; true )
+        assertz(RuleSet:heard(Head)),
+        (   Owner = norm(Listener) -> assertz(RuleSet:echoing(Listener)) ; true )
     ;   true
     ).

@@ -1,7 +1,7 @@
 :- module(normas_rules,
           [ add_norm/5, add_counts_as/6, add_effect/7, add_priority/3, check_priority/3 ]).
 
-/** <module> Check norms, constitutive rules, effects and priorities, and add them to a book
+/** <module> Check norms, constitutive rules, effects and priorities, and add them to a rule set
 
 A rule's Flow is all its conditions as one goal, in the order in which they bind variables.
 The linter reads it.
@@ -11,38 +11,41 @@ The linter reads it.
 :- use_module(library(lists)).
 :- use_module(library(prolog_code), [comma_list/2]).
 :- use_module('../compile/analysis').
+:- use_module('../compile/norm_body').
 :- use_module(declarations).
 :- use_module(goals).
 :- use_module(language).
 :- use_module(refusal).
 
-%!  add_norm(+Book, +Id, +Deontic, +Options, -Flow) is det.
-%   Add the norm whose id is already in about/6, or refuse it.
-add_norm(Book, Id, Deontic, Options, and(Lead, and(If, and(not(Unless), By)))) :-
+%!  add_norm(+RuleSet, +Id, +Deontic, +Options, -Flow) is det.
+%   Add the norm whose id is already in norm_place/2, or refuse it.
+add_norm(RuleSet, Id, Deontic, Options, and(Lead, and(If, and(not(Unless), By)))) :-
     deontic(Deontic, Modality, Content),
-    checked_literal(Book, content, Content, Kind),
-    check_agent(Book, Content),
+    checked_literal(RuleSet, content, Content, Kind),
+    check_agent(RuleSet, Content),
     check_options(Modality, Options),
     (   memberchk(on(Event), Options)
-    ->  checked_literal(Book, event, Event, _),
+    ->  checked_literal(RuleSet, event, Event, _),
         On = lit(event, Event)
     ;   On = true
     ),
-    condition(Book, if, Options, true, If),
-    condition(Book, unless, Options, fail, Unless),
-    condition(Book, by, Options, fail, By),
+    condition(RuleSet, if, Options, true, If),
+    condition(RuleSet, unless, Options, fail, Unless),
+    condition(RuleSet, by, Options, fail, By),
     form(Modality, Kind, Options, Form),
     surely_bound(and(On, If), Bound),
     check_bound(Form, Content, Bound),
     deadline(Options, Bound, Within),
     (   Form == duty -> Lead = On ; Lead = lit(Kind, Content) ),
     maplist(reported_terms(Options), [sanction, reward], [Sanctions, Rewards]),
-    describe(Book, Id, Options),
-    assertz(Book:norm(Id, Modality, Form, Content,
-                      body(On, If, Unless, Within, By, Sanctions, Rewards))),
+    describe(RuleSet, Id, Options),
+    make_body([ on(On), if(If), unless(Unless), within(Within), by(By),
+                sanctions(Sanctions), rewards(Rewards)
+              ], Body),
+    assertz(RuleSet:norm(Id, Modality, Form, Content, Body)),
     functor(Content, Name, Arity),
     functor(Head, Name, Arity),
-    assertz(Book:regulates(Head, Modality, Id)).
+    assertz(RuleSet:regulates(Head, Modality, Id)).
 
 deontic(Deontic, Modality, Content) :-
     Modalities = [forbidden, permitted, obliged, exempt],
@@ -53,8 +56,8 @@ deontic(Deontic, Modality, Content) :-
                     [t(Deontic)], Name, Modalities)
     ).
 
-check_agent(Book, Content) :-
-    (   Book:declared(Content, _, _, _, [Type|_], _), memberchk(Type, [agent, thing, text])
+check_agent(RuleSet, Content) :-
+    (   RuleSet:argument_types(Content, [Type|_]), memberchk(Type, [agent, thing, text])
     ->  true
     ;   refuse('~w has no agent: the first argument of a norm\'s content is who it binds',
                [t(Content)])
@@ -101,13 +104,13 @@ reported_terms(Options, Name, Terms) :-
     option_values(Name, Options, Written),
     maplist(checked_sanction, Written, Terms).
 
-describe(Book, Id, Options) :-
+describe(RuleSet, Id, Options) :-
     (   memberchk(rank(Rank), Options) -> true ; Rank = 0 ),
     (   number(Rank) -> true ; refuse('rank takes a number, not ~w', [t(Rank)]) ),
-    (   memberchk(dormant, Options) -> Dormant = true ; Dormant = false ),
+    (   memberchk(dormant, Options) -> assertz(RuleSet:dormant(Id)) ; true ),
     maplist(text_option(Options), [text, source], [Text, Source]),
-    once(retract(Book:about(Id, Place, _, _, _, _))),
-    assertz(Book:about(Id, Place, Rank, Dormant, Text, Source)).
+    assertz(RuleSet:rank(Id, Rank)),
+    assertz(RuleSet:wording(Id, Text, Source)).
 
 text_option(Options, Name, Text) :-
     (   option_values(Name, Options, [Given]) -> text_atom(Name, Given, Text) ; Text = '' ).
@@ -118,14 +121,14 @@ option_values(Name, Options, Values) :-
 option_value(Name, Option, Value) :-
     Option =.. [Name, Value].
 
-condition(Book, Name, Options, Default, Goal) :-
+condition(RuleSet, Name, Options, Default, Goal) :-
     option_values(Name, Options, Sources),
-    maplist(scoped_goal(Book), Sources, Goals),
+    maplist(scoped_goal(RuleSet), Sources, Goals),
     (   Goals == [] -> Goal = Default ; disjunction(Goals, Goal) ).
 
 % A written if(true) stays distinct from no if, which `complied` depends on.
-scoped_goal(Book, Source, Goal) :-
-    checked_goal(Book, Source, Bare),
+scoped_goal(RuleSet, Source, Goal) :-
+    checked_goal(RuleSet, Source, Bare),
     (   ( Bare == true ; Bare == fail ; has_cut(Bare) ) -> Goal = scope(Bare) ; Goal = Bare ).
 
 check_options(Owner, Options) :-
@@ -154,16 +157,16 @@ check_option(Owner, Options, Option) :-
     ;   refuse('~w is an unknown option', [t(Option)])
     ).
 
-%!  add_counts_as(+Book, +Place, +Event, +Event2, +Options, -Flow) is det.
+%!  add_counts_as(+RuleSet, +Place, +Event, +Event2, +Options, -Flow) is det.
 %   Add a constitutive rule, or refuse it.
-add_counts_as(Book, Place, Event, Event2, Options, and(lit(event, Event), If)) :-
-    consequence(Book, counts_as, Event, event, Event2, Options, If),
-    assertz(Book:derives(Event, Event2, If, Place)).
+add_counts_as(RuleSet, Place, Event, Event2, Options, and(lit(event, Event), If)) :-
+    consequence(RuleSet, counts_as, Event, event, Event2, Options, If),
+    assertz(RuleSet:derives(Event, Event2, If, Place)).
 
-%!  add_effect(+Book, +Place, +Statement, +Event, +Fact, +Options, -Flow) is det.
+%!  add_effect(+RuleSet, +Place, +Statement, +Event, +Fact, +Options, -Flow) is det.
 %   Add a `starts` or `stops` rule, or refuse it.
-add_effect(Book, Place, Statement, Event, Fact, Options, and(lit(event, Event), If)) :-
-    consequence(Book, Statement, Event, fact, Fact, Options, If),
+add_effect(RuleSet, Place, Statement, Event, Fact, Options, and(lit(event, Event), If)) :-
+    consequence(RuleSet, Statement, Event, fact, Fact, Options, If),
     (   Statement == stops
     ->  Change = stop(Fact)
     ;   memberchk(for(Steps), Options)
@@ -177,41 +180,41 @@ add_effect(Book, Place, Statement, Event, Fact, Options, and(lit(event, Event), 
         Change = start(Fact, Steps)
     ;   Change = start(Fact, inf)
     ),
-    assertz(Book:effect(Event, Change, If, Place)).
+    assertz(RuleSet:effect(Event, Change, If, Place)).
 
-consequence(Book, Statement, Event, Role, Result, Options, If) :-
-    checked_literal(Book, event, Event, _),
-    checked_literal(Book, Role, Result, _),
+consequence(RuleSet, Statement, Event, Role, Result, Options, If) :-
+    checked_literal(RuleSet, event, Event, _),
+    checked_literal(RuleSet, Role, Result, _),
     check_options(Statement, Options),
-    condition(Book, if, Options, true, If),
+    condition(RuleSet, if, Options, true, If),
     (   Statement == stops
     ->  true
     ;   surely_bound(and(lit(event, Event), If), Bound),
         must_bind(in, Result, Result, Bound, 'the event or if')
     ).
 
-%!  add_priority(+Book, +Winner, +Loser) is det.
+%!  add_priority(+RuleSet, +Winner, +Loser) is det.
 %   Add overrides(Winner, Loser), unless it closes a cycle.
-add_priority(Book, Winner, Loser) :-
-    maplist(known_norm(Book), [Winner, Loser]),
-    (   setup_call_cleanup(trie_new(Seen), once(chain(Book, Seen, Loser, Winner, Chain)),
+add_priority(RuleSet, Winner, Loser) :-
+    maplist(known_norm(RuleSet), [Winner, Loser]),
+    (   setup_call_cleanup(trie_new(Seen), once(chain(RuleSet, Seen, Loser, Winner, Chain)),
                            trie_destroy(Seen))
     ->  atomic_list_concat([Winner|Chain], ' overrides ', Cycle),
         refuse('overrides forms a cycle: ~w', [Cycle])
-    ;   assertz(Book:overrides(Winner, Loser))
+    ;   assertz(RuleSet:overrides(Winner, Loser))
     ).
 
 chain(_, _, Norm, Norm, [Norm]).
-chain(Book, Seen, From, To, [From|Chain]) :-
+chain(RuleSet, Seen, From, To, [From|Chain]) :-
     trie_insert(Seen, From),
-    Book:overrides(From, Next),
-    chain(Book, Seen, Next, To, Chain).
+    RuleSet:overrides(From, Next),
+    chain(RuleSet, Seen, Next, To, Chain).
 
-%!  check_priority(+Book, +Winner, +Loser) is det.
+%!  check_priority(+RuleSet, +Winner, +Loser) is det.
 %   Refuse overrides(Winner, Loser) if it goes against rank.
-check_priority(Book, Winner, Loser) :-
-    Book:about(Winner, _, Low, _, _, _),
-    Book:about(Loser, _, High, _, _, _),
+check_priority(RuleSet, Winner, Loser) :-
+    RuleSet:rank(Winner, Low),
+    RuleSet:rank(Loser, High),
     (   High > Low
     ->  refuse('~w (rank ~w) cannot override ~w (rank ~w): overrides may not go against rank',
                [t(Winner), Low, t(Loser), High])

@@ -1,45 +1,50 @@
-:- module(normas_findings, [ round_findings/4 ]).
+:- module(normas_findings,
+          [ round_findings/4, finding_kind/2, finding_norm/2, finding_agent/2, finding_content/2,
+            finding_item/2, finding_formula/2, finding_terms/2 ]).
 
 /** <module> What each norm makes of one round of a situation
 
-A finding is finding(Kind, Norm, Agent, Content, Item, Formula, Terms): an outcome
-in the completions of Formula. Item is `standing` or a duty/4, and Terms are
-(Index-Term)-Formula pairs of sanctions or rewards.
+A finding is a record of an outcome that comes about in the completions of its `formula`.
+Its `item` is `standing` or a duty/4, and its `terms` are (Index-Term)-Formula pairs of
+sanctions or rewards.
 */
 
 :- use_module(library(lists)).
-:- use_module('../compile/analysis').
+:- use_module(library(record)).
 :- use_module('../common/arithmetic').
-:- use_module('../compile/book').
 :- use_module('../common/defeat').
-:- use_module('../compile/duty_compiler').
+:- use_module('../common/limits').
+:- use_module('../compile/analysis').
+:- use_module('../compile/native').
+:- use_module('../compile/norm_body').
+:- use_module('../compile/rule_set').
 :- use_module('../timeline/duty_table').
 :- use_module(formula).
-:- use_module('../common/limits').
-:- use_module('../compile/native').
 :- use_module(solver).
 :- use_module(world).
 
-%!  round_findings(+Book, +Size, +Before, -Findings) is det.
+:- record finding(kind, norm, agent, content, item, formula, terms).
+
+%!  round_findings(+RuleSet, +Size, +Before, -Findings) is det.
 %   Before is the last round's findings, or `first`. Size scales the rules' limits.
-round_findings(Book, Size, Before, Findings) :-
-    open_duties(Book, Size, Before),
-    findall(Finding, finding(Book, Size, Before, Finding), Findings).
+round_findings(RuleSet, Size, Before, Findings) :-
+    open_duties(RuleSet, Size, Before),
+    findall(Finding, finding(RuleSet, Size, Before, Finding), Findings).
 
 % A norm that no echo can reach has the same findings in every round.
-unchanged(Book, Before, Norm) :-
+unchanged(RuleSet, Before, Norm) :-
     Before \== first,
-    \+ Book:echoing(Norm),
-    \+ Book:contested(Norm),
-    \+ ( Book:derives(Event, _, _, _), \+ Book:declared(Event, _, _, _, _, _) ).
+    \+ RuleSet:echoing(Norm),
+    \+ RuleSet:contested(Norm),
+    \+ ( RuleSet:derives(Event, _, _, _), \+ RuleSet:declared(Event, _) ).
 
-open_duties(Book, Size, Before) :-
+open_duties(RuleSet, Size, Before) :-
     findall(Norm-Duty-Formula,
-            ( Book:norm(Norm, _, duty, Content, Body),
-              in_force(situation(Book), Norm),
-              (   unchanged(Book, Before, Norm)
+            ( RuleSet:norm(Norm, _, duty, Content, Body),
+              in_force(situation(RuleSet), Norm),
+              (   unchanged(RuleSet, Before, Norm)
               ->  world_duty(Norm, Duty, Formula)
-              ;   guarded(norm(Norm), Size, duties(Book, Content, Body, Duties)),
+              ;   guarded(norm(Norm), Size, duties(RuleSet, Content, Body, Duties)),
                   member(Frozen-Formula, Duties),
                   thawed(Frozen, Duty)
               )
@@ -47,40 +52,45 @@ open_duties(Book, Size, Before) :-
             Opened),
     set_duties(Opened).
 
-duties(Book, Content, body(On, If, Unless, Within, By, _, _), Duties) :-
-    duty_identity(On, If, Identity),
+duties(RuleSet, Content, Body, Duties) :-
+    duty_identity(Body, Identity),
+    body_on(Body, On),
+    body_applies(Body, Applies),
+    body_within(Body, Within),
     arg(1, Content, Agent),
     findall(Frozen-Formula,
-            ( solve(situation(Book), and(On, and(If, not(Unless))), Formula, _),
+            ( solve(situation(RuleSet), and(On, Applies), Formula, _),
               ground_or_error(Agent),
               (   unread_doubts(Within, _) -> Last = 0 ; deadline(Within, 0, Last) ),
-              (   Last == inf, By == fail -> Deadline = inf ; Deadline = 0 ),
+              (   Last == inf, body_by(Body, fail) -> Deadline = inf ; Deadline = 0 ),
               frozen_copy(duty(Identity, Content, 0, Deadline), Frozen)
             ),
             Pairs),
     merged(Pairs, Duties).
 
-finding(Book, _, Before, Finding) :-
+finding(RuleSet, _, Before, Finding) :-
     Before \== first,
     member(Finding, Before),
-    arg(2, Finding, Norm),
-    unchanged(Book, Before, Norm).
-finding(Book, Size, Before, Finding) :-
-    Book:norm(Norm, Modality, Form, Content, Body),
-    \+ unchanged(Book, Before, Norm),
+    finding_norm(Finding, Norm),
+    unchanged(RuleSet, Before, Norm).
+finding(RuleSet, Size, Before, Finding) :-
+    RuleSet:norm(Norm, Modality, Form, Content, Body),
+    \+ unchanged(RuleSet, Before, Norm),
     ( Modality == forbidden ; Modality == obliged ),
-    in_force(situation(Book), Norm),
+    in_force(situation(RuleSet), Norm),
     guarded(norm(Norm), Size,
-            findall(Found, judged(Form, Book, Norm, Content, Body, Found), Findings)),
+            findall(Found, judged(Form, RuleSet, Norm, Content, Body, Found), Findings)),
     member(Finding, Findings).
 
-judged(duty, Book, Norm, Content, body(On, If, _, _, _, Sanctions, Rewards), Finding) :-
+judged(duty, RuleSet, Norm, Content, Body, Finding) :-
     !,
-    World = situation(Book),
-    duty_identity(On, If, Identity),
+    World = situation(RuleSet),
+    body_sanctions(Body, Sanctions),
+    body_rewards(Body, Rewards),
+    duty_identity(Body, Identity),
     Duty = duty(Identity, Content, _, Deadline),
     world_duty(Norm, Duty, Open),
-    event_kind(Book, Content, Kind),
+    event_kind(RuleSet, Content, Kind),
     satisfied(World, lit(Kind, Content), Done),
     (   both(Open, Done, Formula),
         found(World, fulfilled, Norm, Content, Duty, Formula, lit(Kind, Content), Rewards, Finding)
@@ -89,29 +99,33 @@ judged(duty, Book, Norm, Content, body(On, If, _, _, _, Sanctions, Rewards), Fin
         both(Open, Undone, Breached),
         breach(World, Norm, Content, Duty, Breached, true, Sanctions, Finding)
     ).
-judged(kept, Book, Norm, Content, body(_, If, Unless, _, _, Sanctions, Rewards), Finding) :-
+judged(kept, RuleSet, Norm, Content, Body, Finding) :-
     !,
-    World = situation(Book),
-    bearers(Book, Content, If, Unless, Bearers),
+    World = situation(RuleSet),
+    body_applies(Body, Condition),
+    body_sanctions(Body, Sanctions),
+    body_rewards(Body, Rewards),
+    bearers(RuleSet, Content, Condition, Bearers),
     instances(World, Content, Bearers, Instances),
     member(Content-Applies, Instances),
     satisfied(World, lit(fact, Content), Holds),
-    Condition = and(If, not(Unless)),
     (   both(Applies, Holds, Formula),
         found(World, complied, Norm, Content, standing, Formula, Condition, Rewards, Finding)
     ;   negation(Holds, Lacking),
         both(Applies, Lacking, Breached),
         breach(World, Norm, Content, standing, Breached, Condition, Sanctions, Finding)
     ).
-judged(_, Book, Norm, Content, body(_, If, Unless, _, _, Sanctions, Rewards), Finding) :-
-    World = situation(Book),
-    event_kind(Book, Content, Kind),
-    Condition = and(If, not(Unless)),
+judged(_, RuleSet, Norm, Content, Body, Finding) :-
+    World = situation(RuleSet),
+    event_kind(RuleSet, Content, Kind),
+    body_applies(Body, Condition),
+    body_sanctions(Body, Sanctions),
+    body_rewards(Body, Rewards),
     (   instances(World, Content, and(lit(Kind, Content), Condition), Instances),
         member(Content-Breached, Instances),
         breach(World, Norm, Content, standing, Breached, Condition, Sanctions, Finding)
-    ;   rewarding(Content, If, Unless, Agent),
-        subjects(World, Agent, If, Unless, Agents),
+    ;   rewarding(Content, Body, Agent),
+        subjects(World, Agent, Body, Agents),
         member(Agent, Agents),
         satisfied(World, Condition, Applies),
         satisfied(World, not(lit(Kind, Content)), Refrained),
@@ -120,21 +134,24 @@ judged(_, Book, Norm, Content, body(_, If, Unless, _, _, Sanctions, Rewards), Fi
     ).
 
 % Agent can be said to comply with the prohibition of Content.
-rewarding(Content, If, Unless, Agent) :-
-    If \== true,
+rewarding(Content, Body, Agent) :-
+    \+ body_if(Body, true),
+    body_applies(Body, Applies),
     arg(1, Content, Agent),
     term_variables(Content, Variables),
-    \+ ( member(Variable, Variables), Variable \== Agent, holds_variable(If-Unless, Variable) ).
+    \+ ( member(Variable, Variables), Variable \== Agent, holds_variable(Applies, Variable) ).
 
 % Everyone in the scene, and anyone else whom the conditions name.
-subjects(World, Agent, If, Unless, Agents) :-
-    arg(1, World, Book),
+subjects(World, Agent, Body, Agents) :-
+    arg(1, World, RuleSet),
+    body_if(Body, If),
+    body_applies(Body, Applies),
     findall(Agent,
             (   nonvar(Agent)
             ;   world_agent(World, Agent)
             ;   surely_bound(If, Bound),
                 holds_variable(Bound, Agent),
-                bearers(Book, Agent, If, Unless, Bearers),
+                bearers(RuleSet, Agent, Applies, Bearers),
                 % A helper may need the agent bound, and then names nobody.
                 catch(solve(World, Bearers, _, _), error(instantiation_error, _), fail),
                 atomic(Agent)

@@ -231,7 +231,11 @@ crowded(Doubts) :-
     msort(Orders, Sorted),
     clumped(Sorted, Sizes),
     findall(Doubt,
-            ( member(Order-Size, Sizes), Size > 10, variable_of(Order, Behind, _), member(Doubt, Behind) ),
+            ( member(Order-Size, Sizes),
+              Size > 10,
+              variable_of(Order, Behind, _),
+              member(Doubt, Behind)
+            ),
             Found),
     sort(Found, Doubts).
 

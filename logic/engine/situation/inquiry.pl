@@ -12,17 +12,18 @@ things are not so in most scenes, so a "no" that closes a verdict counts for mor
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
+:- use_module(findings).
 :- use_module(formula).
 :- use_module(situation).
 :- use_module(verdicts).
 
-%!  next_questions(+Book, +Findings, +Goals, +Focus, +Unasked, -Questions) is det.
+%!  next_questions(+RuleSet, +Findings, +Goals, +Focus, +Unasked, -Questions) is det.
 %   Questions are among the doubts in Unasked, and there are none if no verdict
 %   and no goal depends on one. Focus is focus(Agents, Norms), each `all` or a list.
 %   With a list of agents, only their violations matter.
-next_questions(Book, Findings, Goals, Focus, Unasked, Questions) :-
+next_questions(RuleSet, Findings, Goals, Focus, Unasked, Questions) :-
     findall(Turn-open(Doubts, Needs),
-            ( wanted(Book, Findings, Goals, Focus, Turn, Formula),
+            ( wanted(RuleSet, Findings, Goals, Focus, Turn, Formula),
               Formula > 1,
               doubts([Formula], All),
               ord_intersection(All, Unasked, Doubts),
@@ -38,30 +39,43 @@ next_questions(Book, Findings, Goals, Focus, Unasked, Questions) :-
     ;   Questions = []
     ).
 
-%!  thinning_questions(+Book, +Unasked, -Questions) is semidet.
+%!  thinning_questions(+RuleSet, +Unasked, -Questions) is semidet.
 %   The unknowns had too many combinations to reason about. Questions are all that are
 %   unasked of one sentence: of those that caused it, the first that the rules mention.
-thinning_questions(Book, Unasked, Questions) :-
+thinning_questions(RuleSet, Unasked, Questions) :-
     crowded(Crowded),
     ord_intersection(Crowded, Unasked, Causes),
-    findall(Mention, ( member(Doubt, Causes), doubt(Doubt, Term, _), Book:mention(Term, Mention) ), All),
+    findall(Mention,
+            ( member(Doubt, Causes), doubt(Doubt, Term, _), RuleSet:mention(Term, Mention) ),
+            All),
     min_list(All, First),
-    findall(Doubt, ( member(Doubt, Unasked), doubt(Doubt, Term, _), Book:mention(Term, First) ), Found),
+    findall(Doubt,
+            ( member(Doubt, Unasked), doubt(Doubt, Term, _), RuleSet:mention(Term, First) ),
+            Found),
     sort(Found, Questions).
 
 % Violations take the first turn, since their answers settle most of the rest.
-wanted(Book, Findings, _, focus(Agents, Norms), Turn, Formula) :-
-    member(finding(Kind, Norm, Agent, _, _, Found, Terms), Findings),
-    (   Agents == all -> true ; Kind == violated, memberchk(Agent, Agents) ),
+wanted(RuleSet, Findings, _, focus(Agents, Norms), Turn, Formula) :-
+    member(Finding, Findings),
+    finding_kind(Finding, Kind),
+    finding_norm(Finding, Norm),
+    finding_formula(Finding, Found),
+    (   Agents == all
+    ->  true
+    ;   Kind == violated, finding_agent(Finding, Agent), memberchk(Agent, Agents)
+    ),
     (   Norms == all -> true ; memberchk(Norm, Norms) ),
-    (   Book:echoing(Norm) -> Depth = 1 ; Depth = 0 ),
+    (   RuleSet:echoing(Norm) -> Depth = 1 ; Depth = 0 ),
     (   Kind == violated -> Rank = 0 ; Rank = 1 ),
     (   Turn = turn(Depth, Rank), Formula = Found
-    ;   Turn = turn(2, 0), member(_-Formula, Terms), Formula \== Found
+    ;   Turn = turn(2, 0),
+        finding_terms(Finding, Terms),
+        member(_-Formula, Terms),
+        Formula \== Found
     ).
-wanted(Book, _, Goals, _, turn(0, 0), Formula) :-
+wanted(RuleSet, _, Goals, _, turn(0, 0), Formula) :-
     nth0(Index, Goals, Goal),
-    goal_instances(Book, Index-Goal, Instances),
+    goal_instances(RuleSet, Index-Goal, Instances),
     member(_-Formula, Instances).
 
 scores(Open, Scores) :-

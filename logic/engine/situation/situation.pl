@@ -14,12 +14,12 @@ A situation is given(Known, Doubts, Agents). A doubt is one of
 :- use_module(library(assoc)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module('../compile/book').
-:- use_module(findings).
-:- use_module(formula).
-:- use_module('../load/language').
 :- use_module('../common/limits').
 :- use_module('../compile/native').
+:- use_module('../compile/rule_set').
+:- use_module('../load/language').
+:- use_module(findings).
+:- use_module(formula).
 :- use_module(solver).
 :- use_module(world).
 
@@ -30,36 +30,38 @@ max_rounds(500).
 %!  doubt(?Index, ?Term, ?Formula) is nondet.
 %   The doubt at Index is whether Term, which is so where Formula holds.
 
-%!  enter_situation(+Book, +Given, -Events) is det.
+%!  enter_situation(+RuleSet, +Given, -Events) is det.
 %   Make Given the world. Events are its Event-Formula pairs.
-enter_situation(Book, given(Known, Doubts, Agents), Events) :-
+enter_situation(RuleSet, given(Known, Doubts, Agents), Events) :-
     reset_formulas,
     clear_world,
     retractall(doubt(_, _, _)),
-    findall(Key-(Index-Doubt), ( nth0(Index, Doubts, Doubt), order_key(Book, Doubt, Key) ), Keyed),
+    findall(Key-(Index-Doubt),
+            ( nth0(Index, Doubts, Doubt), order_key(RuleSet, Doubt, Key) ),
+            Keyed),
     keysort(Keyed, Ordered),
     pairs_values(Ordered, Indexed),
     foldl(add_doubt, Indexed, 0, _),
     findall(Term-Formula, ( member(Term, Known), Formula = 1 ; doubt(_, Term, Formula) ), Pairs),
     merged(Pairs, All),
-    partition(is_fact(Book), All, Facts, Events),
+    partition(is_fact(RuleSet), All, Facts, Events),
     set_possible(fact, Facts),
     findall(Agent, ( member(Agent, Agents) ; Agents == [], first_argument(All, Agent) ), Cast),
     sort(Cast, Everyone),
     set_cast(Everyone).
 
 % Formulas stay small when unknowns about one agent lie together, in the rules' order.
-order_key(Book, Doubt, Last-Order) :-
+order_key(RuleSet, Doubt, Last-Order) :-
     (   Doubt = choice([Term-_|_], _) -> true ; arg(1, Doubt, Term) ),
     Term =.. [_|Arguments],
-    (   Book:declared(Term, _, _, _, Types, _),
+    (   RuleSet:argument_types(Term, Types),
         pairs_keys_values(Typed, Types, Arguments),
         findall(Agent, member(agent-Agent, Typed), Agents),
         last(Agents, Found)
     ->  Last = [Found]
     ;   Last = []
     ),
-    (   Book:mention(Term, Mention) -> Order = Mention ; Order = 0 ).
+    (   RuleSet:mention(Term, Mention) -> Order = Mention ; Order = 0 ).
 
 add_doubt(Index-unread(Term), Order, Order) :-
     state_doubt(Index, Term, 1).
@@ -100,8 +102,8 @@ state_doubt(Index, Term, Formula) :-
 unread_value(Index, '$unread'([Index], Position), Position, Next) :-
     Next is Position + 1.
 
-is_fact(Book, Term-_) :-
-    event_kind(Book, Term, fact).
+is_fact(RuleSet, Term-_) :-
+    event_kind(RuleSet, Term, fact).
 
 first_argument(Pairs, Agent) :-
     member(Term-_, Pairs),
@@ -110,21 +112,21 @@ first_argument(Pairs, Agent) :-
     arg(1, Term, Agent),
     atomic(Agent).
 
-%!  settled_findings(+Book, +Events, -Findings) is det.
+%!  settled_findings(+RuleSet, +Events, -Findings) is det.
 %   Findings are those of the round that the next one would only repeat.
-settled_findings(Book, Events, Findings) :-
+settled_findings(RuleSet, Events, Findings) :-
     aggregate_all(count, doubt(_, _, _), Count),
     aggregate_all(count, possible(_, _, _), Facts),
     length(Events, Acts),
     max_unknowns(Most),
     Size is Facts + Acts + 2 ** min(Count, Most),
-    rounds(Book, Size, Events, [], [], first, Findings).
+    rounds(RuleSet, Size, Events, [], [], first, Findings).
 
-rounds(Book, Size, Events, Echoes, Earlier, Before, Findings) :-
+rounds(RuleSet, Size, Events, Echoes, Earlier, Before, Findings) :-
     append(Events, Echoes, Heard),
-    close_events(Book, Size, Heard),
-    round_findings(Book, Size, Before, Found),
-    findall(Echo-Formula, heard_echo(Book, Found, Echo, Formula), Pairs),
+    close_events(RuleSet, Size, Heard),
+    round_findings(RuleSet, Size, Before, Found),
+    findall(Echo-Formula, heard_echo(RuleSet, Found, Echo, Formula), Pairs),
     merged(Pairs, Next),
     max_rounds(Most),
     (   Next == Echoes
@@ -133,16 +135,16 @@ rounds(Book, Size, Events, Echoes, Earlier, Before, Findings) :-
     ->  never_settles([Next|Cycle], Before, Found)
     ;   length(Earlier, Most)
     ->  never_settles([Next, Echoes], Before, Found)
-    ;   rounds(Book, Size, Events, Next, [Echoes|Earlier], Found, Findings)
+    ;   rounds(RuleSet, Size, Events, Next, [Echoes|Earlier], Found, Findings)
     ).
 
-%!  hear_all_echoes(+Book, +Events, +Findings) is det.
+%!  hear_all_echoes(+RuleSet, +Events, +Findings) is det.
 %   Add to the world the echoes that no rule reads, since a goal to show may.
-hear_all_echoes(Book, Events, Findings) :-
+hear_all_echoes(RuleSet, Events, Findings) :-
     findall(Echo-Formula, echo(Findings, Echo, Formula), Echoes),
     append(Events, Echoes, All),
     length(All, Size),
-    close_events(Book, Size, All).
+    close_events(RuleSet, Size, All).
 
 never_settles(States, Before, After) :-
     findall(Norm,
@@ -153,36 +155,42 @@ never_settles(States, Before, After) :-
             ;   permutation([Before, After], [One, Other]),
                 member(Finding, One),
                 \+ memberchk(Finding, Other),
-                arg(2, Finding, Norm)
+                finding_norm(Finding, Norm)
             ),
             Found),
     sort(Found, Norms),
     throw(unsettled(Norms)).
 
-heard_echo(Book, Findings, Echo, Formula) :-
+heard_echo(RuleSet, Findings, Echo, Formula) :-
     echo(Findings, Echo, Formula),
-    \+ \+ Book:heard(Echo).
+    \+ \+ RuleSet:heard(Echo).
 
 echo(Findings, Echo, Formula) :-
-    member(finding(Kind, Norm, Agent, Content, _, Formula, _), Findings),
+    member(Finding, Findings),
+    finding_kind(Finding, Kind),
     ( Kind == violated ; Kind == fulfilled ),
+    finding_norm(Finding, Norm),
+    finding_agent(Finding, Agent),
+    finding_formula(Finding, Formula),
     (   Echo =.. [Kind, Norm, Agent]
-    ;   ground(Content),
+    ;   finding_content(Finding, Content),
+        ground(Content),
         Echo =.. [Kind, Norm, Agent, Content]
     ).
 
-close_events(Book, Size, Events) :-
+close_events(RuleSet, Size, Events) :-
     merged(Events, Base),
     list_to_assoc(Base, Known),
-    derive(Base, Book, Size, 0, Known, Closed),
+    derive(Base, RuleSet, Size, 0, Known, Closed),
     assoc_to_list(Closed, All),
     set_possible(event, All).
 
 derive([], _, _, _, Known, Known) :- !.
-derive(Fresh, Book, Size, Depth, Known0, Known) :-
+derive(Fresh, RuleSet, Size, Depth, Known0, Known) :-
     findall(Derived-Formula,
-            ( Book:derives(Pattern, Derived, If, Place),
-              guarded(rule(0, Place), Size, derivations(Book, Fresh, Pattern, Derived, If, Found)),
+            ( RuleSet:derives(Pattern, Derived, If, Place),
+              guarded(rule(0, Place), Size,
+                      derivations(RuleSet, Fresh, Pattern, Derived, If, Found)),
               member(Derived-Formula, Found),
               (   Depth > 10_000
               ->  throw(rule_error(rule(0, Place), 'it goes on deriving new events for ever'))
@@ -193,13 +201,13 @@ derive(Fresh, Book, Size, Depth, Known0, Known) :-
     merged(Pairs, Candidates),
     foldl(widen, Candidates, Known0-Next, Known1-[]),
     Deeper is Depth + 1,
-    derive(Next, Book, Size, Deeper, Known1, Known).
+    derive(Next, RuleSet, Size, Deeper, Known1, Known).
 
-derivations(Book, Events, Pattern, Derived, If, Found) :-
+derivations(RuleSet, Events, Pattern, Derived, If, Found) :-
     findall(Derived-Formula,
             ( member(Event-Happens, Events),
               match(Pattern, Event, Happens, Matches),
-              solve(situation(Book), If, Holds, _),
+              solve(situation(RuleSet), If, Holds, _),
               ground_or_error(Derived),
               both(Matches, Holds, Formula),
               Formula \== 0

@@ -13,10 +13,10 @@ Grounds are holds(Term), absent(Goal) and test(Goal), for what is certain.
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module('../common/arithmetic').
-:- use_module('../compile/book').
-:- use_module(formula).
-:- use_module('../load/goals').
 :- use_module('../compile/native').
+:- use_module('../compile/rule_set').
+:- use_module('../load/goals').
+:- use_module(formula).
 :- use_module(world).
 
 %!  solve(+World, +Goal, -Formula, -Grounds) is nondet.
@@ -81,17 +81,17 @@ goal(lit(Kind, Term), Rest, W, S, F0, F) -->
 goal(now(Step), Rest, W, S, F0, F) --> { world_step(W, Step) }, run(Rest, W, S, F0, F).
 goal(agent(Agent), Rest, W, S, F0, F) --> { world_agent(W, Agent) }, run(Rest, W, S, F0, F).
 goal(helper(Head), Rest, W, S, F0, F) -->
-    (   { arg(1, W, Book), Book:timeless(Head) }
+    (   { arg(1, W, RuleSet), RuleSet:timeless(Head) }
     ->  { natively(helper(Head), W, F0, F1) },
         [test(Head)]
     ;   scoped([clauses(Head)], W, F0, F1)
     ),
     run(Rest, W, S, F1, F).
 goal(clauses(Call), Rest, W, S, F0, F) -->
-    { arg(1, W, Book),
+    { arg(1, W, RuleSet),
       functor(Call, Name, Arity),
       functor(Head, Name, Arity),
-      Book:helper(Head, Body),
+      RuleSet:helper(Head, Body),
       match(Call, Head, F0, F1)
     },
     run([Body|Rest], W, S, F1, F).
@@ -134,9 +134,9 @@ natively(Goal, World, F0, F) :-
         term_variables(Goal, Results),
         foldl(unread_result(Doubts, Tag), Results, 1, _)
     ;   F = F0,
-        arg(1, World, Book),
+        arg(1, World, RuleSet),
         native_goal(Goal, Body),
-        Book:Body
+        RuleSet:Body
     ).
 
 unread_result(Doubts, Tag, '$unread'(Doubts, Hash-Index), Index, Next) :-
@@ -176,7 +176,10 @@ selections(Operation, Items, F0, States) :-
     ->  Count =< Most,
         reverse(Items, Backwards),
         foldl(branch(list), Backwards, [[]-F0], States)
-    ;   (   Count > Most -> length(Items, Length), Room is min(1_000, 12_000 // Length) ; Room = inf ),
+    ;   (   Count > Most
+        ->  length(Items, Length), Room is min(1_000, 12_000 // Length)
+        ;   Room = inf
+        ),
         % A formula grows cheaply at its top, and the order is nothing to whole numbers.
         (   forall(member(Template-_, Items), integer(Template))
         ->  reverse(Items, Ordered)
@@ -204,4 +207,7 @@ extended(list, Kept, Template, [Template|Kept]) :- !.
 extended(Operation, Kept, Template, [Summary]) :-
     append(Kept, [Template], Items),
     reduce(Operation, Items, Result),
-    (   compound(Result) -> Result =.. [_, Value, Witness], Summary = Value-Witness ; Summary = Result ).
+    (   compound(Result)
+    ->  Result =.. [_, Value, Witness], Summary = Value-Witness
+    ;   Summary = Result
+    ).

@@ -6,12 +6,13 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module('../compile/book').
 :- use_module('../common/explain').
-:- use_module(formula).
-:- use_module('../load/goals').
 :- use_module('../common/limits').
+:- use_module('../compile/rule_set').
+:- use_module('../load/goals').
 :- use_module('../timeline/outcomes').
+:- use_module(findings).
+:- use_module(formula).
 :- use_module(situation).
 :- use_module(solver).
 
@@ -22,10 +23,13 @@ by_verdict(Findings, Groups) :-
     keysort(Pairs, Sorted),
     group_pairs_by_key(Sorted, Groups).
 
-verdict_key(finding(Kind, Norm, Agent, _, _, _, _), Norm-Agent-Kind).
+verdict_key(Finding, Norm-Agent-Kind) :-
+    finding_norm(Finding, Norm),
+    finding_agent(Finding, Agent),
+    finding_kind(Finding, Kind).
 
 anywhere(Findings, Formula) :-
-    maplist(arg(6), Findings, Formulas),
+    maplist(finding_formula, Findings, Formulas),
     any_of(Formulas, Formula).
 
 %!  violation_chances(+Findings, -Chances) is det.
@@ -39,42 +43,44 @@ violation_chances(Findings, Chances) :-
             ),
             Chances).
 
-%!  verdicts(+Book, +Findings, -Verdicts) is det.
+%!  verdicts(+RuleSet, +Findings, -Verdicts) is det.
 %   Verdicts are verdict(Kind, Norm, Content, Terms, Unknowns, Reasons).
-verdicts(Book, Findings, Verdicts) :-
+verdicts(RuleSet, Findings, Verdicts) :-
     by_verdict(Findings, Groups),
-    findall(Verdict, ( member(Group, Groups), verdict(Book, Group, Verdict) ), Verdicts).
+    findall(Verdict, ( member(Group, Groups), verdict(RuleSet, Group, Verdict) ), Verdicts).
 
-verdict(Book, Norm-_-Kind-Findings, verdict(Reported, Norm, Content, Terms, Unknowns, Reasons)) :-
+verdict(RuleSet, Norm-_-Kind-Findings,
+        verdict(Reported, Norm, Content, Terms, Unknowns, Reasons)) :-
     anywhere(Findings, Formula),
     (   Formula == 1
     ->  Reported = Kind,
         Unknowns = [],
-        (   memberchk(finding(_, _, _, _, _, 1, _), Findings)
-        ->  member(Finding, Findings),
-            arg(6, Finding, 1),
-            Sharing = [Finding]
+        (   member(Finding, Findings), finding_formula(Finding, 1)
+        *-> Sharing = [Finding]
         ;   Sharing = Findings
         ),
         certain_terms(Sharing, Terms),
-        account(Book, Sharing, Content, Reasons)
+        account(RuleSet, Sharing, Content, Reasons)
     ;   Kind == violated,
         Reported = undetermined,
         Terms = [],
         unknowns(Formula, Unknowns),
-        account(Book, Findings, Content, Grounds),
+        account(RuleSet, Findings, Content, Grounds),
         findall(Reason, doubt_reason(Formula, Unknowns, Reason), Doubts),
         append(Grounds, Doubts, Reasons)
     ).
 
 % The content is what the findings have in common.
-account(Book, [First|Others], Content, Reasons) :-
-    First = finding(Kind, Norm, _, Own, Item, _, _),
-    reasons(situation(Book), Norm, Kind, Own, Item, Reasons),
+account(RuleSet, [First|Others], Content, Reasons) :-
+    finding_kind(First, Kind),
+    finding_norm(First, Norm),
+    finding_content(First, Own),
+    finding_item(First, Item),
+    reasons(situation(RuleSet), Norm, Kind, Own, Item, Reasons),
     foldl(generalised, Others, Own, Content).
 
 generalised(Finding, Content0, Content) :-
-    arg(4, Finding, Other),
+    finding_content(Finding, Other),
     Content0 =.. [Name|As],
     Other =.. [Name|Bs],
     maplist(common, As, Bs, Shared),
@@ -84,7 +90,8 @@ common(A, B, Shared) :-
     (   A == B -> Shared = A ; true ).
 
 certain_terms(Findings, Terms) :-
-    findall(Pair, ( member(Finding, Findings), arg(7, Finding, Pairs), member(Pair, Pairs) ), All),
+    maplist(finding_terms, Findings, Lists),
+    append(Lists, All),
     merged(All, Merged),
     findall(Term, member(Term-1, Merged), Certain),
     ordered_terms(Certain, Terms).
@@ -102,22 +109,22 @@ doubt_reason(Formula, _, too_many(Count, Most)) :-
     max_unknowns(Most),
     Count > Most.
 
-%!  goal_instances(+Book, +Index-Goal, -Instances) is det.
+%!  goal_instances(+RuleSet, +Index-Goal, -Instances) is det.
 %   Instances are Source-Formula pairs, one for each solution of a goal to show.
-goal_instances(Book, Index-Goal, Instances) :-
+goal_instances(RuleSet, Index-Goal, Instances) :-
     goal_source(Goal, Source),
     guarded(shown(Index), 65_536,
             findall(Frozen-Formula,
-                    ( solve(situation(Book), Goal, Formula, _), frozen_copy(Source, Frozen) ),
+                    ( solve(situation(RuleSet), Goal, Formula, _), frozen_copy(Source, Frozen) ),
                     Pairs)),
     merged(Pairs, Instances).
 
-%!  shown(+Book, +Goals, -Shown) is det.
+%!  shown(+RuleSet, +Goals, -Shown) is det.
 %   Shown are shown(Instance, Holds, Probability), where Holds is yes, no or unknown.
-shown(Book, Goals, Shown) :-
+shown(RuleSet, Goals, Shown) :-
     findall(shown(Instance, Holds, Probability),
             ( nth0(Index, Goals, Goal),
-              goal_instances(Book, Index-Goal, Instances),
+              goal_instances(RuleSet, Index-Goal, Instances),
               (   Instances == []
               ->  goal_source(Goal, Instance),
                   Formula = 0

@@ -5,8 +5,8 @@
 
 /** <module> What a goal is solved against
 
-A world is live(Book), a monitor during a step; recalled(Book, Step), a monitor
-after one; or situation(Book). The last two keep their events, and their duties
+A world is live(RuleSet), a monitor during a step; recalled(RuleSet, Step), a monitor
+after one; or situation(RuleSet). The last two keep their events, and their duties
 that are in no monitor's tables, here.
 
 A value that is not known is '$unread'(Doubts, Origin).
@@ -57,13 +57,13 @@ note_unread :-
 
 %!  in_force(+World, +Norm) is semidet.
 %   Norm is in force.
-in_force(situation(Book), Norm) :- !, Book:about(Norm, _, _, false, _, _).
-in_force(World, Norm) :- arg(1, World, Book), \+ Book:off(Norm).
+in_force(situation(RuleSet), Norm) :- !, \+ RuleSet:dormant(Norm).
+in_force(World, Norm) :- arg(1, World, RuleSet), \+ RuleSet:off(Norm).
 
 %!  world_agent(+World, ?Agent) is nondet.
 %   What agent/1 means in World.
 world_agent(situation(_), Agent) :- cast(Agent).
-world_agent(recalled(Book, _), Agent) :- Book:agent(Agent).
+world_agent(recalled(RuleSet, _), Agent) :- RuleSet:agent(Agent).
 
 %!  world_step(+World, ?Step) is semidet.
 %   What now/1 means in World.
@@ -72,10 +72,10 @@ world_step(recalled(_, Step), Step).
 
 %!  literal(+World, +Kind, ?Term, -Formula, -Found) is nondet.
 %   Term is so where Formula holds, because of the stored term Found.
-literal(recalled(Book, _), fact, Term, Formula, Found) :-
+literal(recalled(RuleSet, _), fact, Term, Formula, Found) :-
     !,
-    Book:stored(Term, Stored),
-    Book:Stored,
+    RuleSet:stored(Term, Stored),
+    RuleSet:Stored,
     Formula = 1,
     Found = Term.
 literal(_, Kind, Term, Formula, Found) :-
@@ -111,7 +111,11 @@ match(A, B, Formula0, Formula) :-
 unread_doubts(Term, Doubts) :-
     has_unread,
     findall(Doubt,
-            ( sub_term(Part, Term), nonvar(Part), Part = '$unread'(Behind, _), member(Doubt, Behind) ),
+            ( sub_term(Part, Term),
+              nonvar(Part),
+              Part = '$unread'(Behind, _),
+              member(Doubt, Behind)
+            ),
             Found),
     sort(Found, Doubts),
     Doubts \== [].

@@ -8,42 +8,42 @@ step costs the same however many there are, and however far apart.
 
 top_level(11).
 
-%!  schedule(+Book, +Step) is det.
+%!  schedule(+RuleSet, +Step) is det.
 %   Step must run even if it has no input. One that no run can reach is dropped.
-schedule(Book, Step) :-
-    (   integer(Step), Step < 2**63 -> mark(Book, Step, 0) ; true ).
+schedule(RuleSet, Step) :-
+    (   integer(Step), Step < 2**63 -> mark(RuleSet, Step, 0) ; true ).
 
-mark(Book, Bucket, Level) :-
-    (   ( top_level(Level) ; Book:wake(Bucket, Level) )
+mark(RuleSet, Bucket, Level) :-
+    (   ( top_level(Level) ; RuleSet:wake(Bucket, Level) )
     ->  true
-    ;   assertz(Book:wake(Bucket, Level)),
+    ;   assertz(RuleSet:wake(Bucket, Level)),
         Parent is Bucket >> 6,
         Above is Level + 1,
-        mark(Book, Parent, Above)
+        mark(RuleSet, Parent, Above)
     ).
 
-%!  next_wake(+Book, -Step) is semidet.
+%!  next_wake(+RuleSet, -Step) is semidet.
 %   Step is the earliest scheduled step.
-next_wake(Book, Step) :-
+next_wake(RuleSet, Step) :-
     top_level(Top),
-    once(earliest(Book, 0, Top, Step)).
+    once(earliest(RuleSet, 0, Top, Step)).
 
 earliest(_, Step, 0, Step) :- !.
-earliest(Book, Bucket, Level, Step) :-
+earliest(RuleSet, Bucket, Level, Step) :-
     Below is Level - 1,
     First is Bucket << 6,
     Last is First + 63,
     (   between(First, Last, Child),
-        Book:wake(Child, Below),
-        earliest(Book, Child, Below, Step)
-    ;   retractall(Book:wake(Bucket, Level)),
+        RuleSet:wake(Child, Below),
+        earliest(RuleSet, Child, Below, Step)
+    ;   retractall(RuleSet:wake(Bucket, Level)),
         fail
     ).
 
-%!  woken(+Book, +Step) is det.
+%!  woken(+RuleSet, +Step) is det.
 %   Step has run. Searching now and then drops the branches that have emptied.
-woken(Book, Step) :-
-    (   retract(Book:wake(Step, 0)), Step /\ 63 =:= 63
-    ->  ignore(next_wake(Book, _))
+woken(RuleSet, Step) :-
+    (   retract(RuleSet:wake(Step, 0)), Step /\ 63 =:= 63
+    ->  ignore(next_wake(RuleSet, _))
     ;   true
     ).

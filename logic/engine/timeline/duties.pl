@@ -12,144 +12,152 @@ finds it by unification.
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
+:- use_module('../common/limits').
+:- use_module('../compile/norm_body').
+:- use_module('../compile/rule_set').
 :- use_module(agenda).
-:- use_module('../compile/book').
-:- use_module('../compile/duty_compiler').
 :- use_module(duty_table).
 :- use_module(events).
-:- use_module('../common/limits').
 :- use_module(outcomes).
 
-%!  restore_duty(+Book, +Norm, +Duty) is semidet.
+%!  restore_duty(+RuleSet, +Norm, +Duty) is semidet.
 %   Store a duty that was opened before. Fails if its deadline is not the norm's.
-restore_duty(Book, Norm, Duty) :-
+restore_duty(RuleSet, Norm, Duty) :-
     frozen_copy(Duty, Frozen),
-    Book:norm(Norm, _, _, _, body(On, If, _, Within, _, _, _)),
-    duty_identity(On, If, Identity),
-    Book:duty(Frozen, Norm, Identity, _, Opened, Deadline),
+    RuleSet:norm(Norm, _, _, _, Body),
+    duty_identity(Body, Identity),
+    body_within(Body, Within),
+    RuleSet:duty(Frozen, Norm, Identity, _, Opened, Deadline),
     deadline(Within, Opened, Deadline),
-    store(Book, Norm-[Frozen], _).
+    store(RuleSet, Norm-[Frozen], _).
 
-store(Book, Norm-Duties, Norm-Added) :-
-    add_duties(Book, Duties, Added, Hashes),
-    schedule_deadlines(Book, Norm, Added, Hashes),
-    forall(( Book:irregular(Norm), member(Frozen, Added), thawed(Frozen, Duty), \+ ground(Duty) ),
-           assertz(Book:loose(Duty, Frozen))).
+store(RuleSet, Norm-Duties, Norm-Added) :-
+    add_duties(RuleSet, Duties, Added, Hashes),
+    schedule_deadlines(RuleSet, Norm, Added, Hashes),
+    forall(( RuleSet:irregular(Norm),
+             member(Frozen, Added),
+             thawed(Frozen, Duty),
+             \+ ground(Duty)
+           ),
+           assertz(RuleSet:loose(Duty, Frozen))).
 
-%!  open_duty(+Book, +Pattern, -Duty) is nondet.
+%!  open_duty(+RuleSet, +Pattern, -Duty) is nondet.
 %   Duty is open, as stored, and matches Pattern.
-open_duty(Book, Pattern, Pattern) :- Book:Pattern.
-open_duty(Book, Pattern, Duty) :- Book:loose(Pattern, Duty).
+open_duty(RuleSet, Pattern, Pattern) :- RuleSet:Pattern.
+open_duty(RuleSet, Pattern, Duty) :- RuleSet:loose(Pattern, Duty).
 
-%!  open_duties(+Book, +Groups, +Changes, -Opened) is det.
+%!  open_duties(+RuleSet, +Groups, +Changes, -Opened) is det.
 %   Open duties for this step's events and for conditions that have come to hold.
 %   Opened are Norm-Duties pairs.
-open_duties(Book, Groups, Changes, Opened) :-
-    react(Book, open, Groups, all, Results),
+open_duties(RuleSet, Groups, Changes, Opened) :-
+    react(RuleSet, open, Groups, all, Results),
     maplist(triggered, Results, Triggered),
-    convlist(open_on_state(Book), Changes, Arisen),
+    convlist(open_on_state(RuleSet), Changes, Arisen),
     append(Triggered, Arisen, Candidates),
-    maplist(store(Book), Candidates, Opened).
+    maplist(store(RuleSet), Candidates, Opened).
 
 triggered(open(Norm)-Duties, Norm-Duties).
 
-open_on_state(Book, change(Norm, Added, _), Norm-Duties) :-
-    Book:norm(Norm, _, duty, _, _),
+open_on_state(RuleSet, change(Norm, Added, _), Norm-Duties) :-
+    RuleSet:norm(Norm, _, duty, _, _),
     length(Added, Count),
     guarded(norm(Norm), Count,
             findall(Duty,
                     ( member(Frozen, Added),
                       thawed(Frozen, Row),
-                      Book:view(Norm, Row, Identity, _),
-                      Book:begin(Norm, Identity, Duty)
+                      RuleSet:view(Norm, Row, Identity, _),
+                      RuleSet:begin(Norm, Identity, Duty)
                     ),
                     Duties)).
 
 % due(Deadline, Norm, Hashes) is not revised when a duty closes early: it just finds nothing.
-schedule_deadlines(Book, Norm, Duties, Hashes) :-
-    Book:norm(Norm, _, _, _, body(_, _, _, Within, _, _, _)),
+schedule_deadlines(RuleSet, Norm, Duties, Hashes) :-
+    RuleSet:norm(Norm, _, _, _, Body),
+    body_within(Body, Within),
     (   nonvar(Within), Duties = [First|_]
-    ->  duty_deadline(Book, First, Deadline),
+    ->  duty_deadline(RuleSet, First, Deadline),
         Groups = [Deadline-Hashes]
-    ;   maplist(duty_deadline(Book), Duties, Deadlines),
+    ;   maplist(duty_deadline(RuleSet), Duties, Deadlines),
         pairs_keys_values(Pairs, Deadlines, Hashes),
         keysort(Pairs, Sorted),
         group_pairs_by_key(Sorted, Groups)
     ),
     forall(( member(Due-Some, Groups), Due \== inf ),
-           ( assertz(Book:due(Due, Norm, Some)), schedule(Book, Due) )).
+           ( assertz(RuleSet:due(Due, Norm, Some)), schedule(RuleSet, Due) )).
 
-duty_deadline(Book, Duty, Deadline) :-
-    Book:duty(Duty, _, _, _, _, Deadline).
+duty_deadline(RuleSet, Duty, Deadline) :-
+    RuleSet:duty(Duty, _, _, _, _, Deadline).
 
-%!  settle_duties(+Book, +Step, +Groups, +Opened, +Targets)// is det.
+%!  settle_duties(+RuleSet, +Step, +Groups, +Opened, +Targets)// is det.
 %   The blocks for the duties that close in Step. They stay stored until
 %   close_duties/2, since a duty applies in its closing step.
-settle_duties(Book, Step, Groups, Opened, Targets) -->
-    { react(Book, fulfil, Groups, all, Results),
+settle_duties(RuleSet, Step, Groups, Opened, Targets) -->
+    { react(RuleSet, fulfil, Groups, all, Results),
       maplist(fulfilled, Results, Fulfilled),
-      findall(Norm-Duty, unsettled(Book, Step, Opened, Targets, Norm, Duty), Pairs),
+      findall(Norm-Duty, unsettled(RuleSet, Step, Opened, Targets, Norm, Duty), Pairs),
       keysort(Pairs, Sorted),
       group_pairs_by_key(Sorted, ByNorm)
     },
-    foldl(fulfilled_blocks(Book), Fulfilled),
-    foldl(settle(Book, Fulfilled), ByNorm).
+    foldl(fulfilled_blocks(RuleSet), Fulfilled),
+    foldl(settle(RuleSet, Fulfilled), ByNorm).
 
 fulfilled(fulfil(Norm)-Found, Norm-Duties) :-
     sort(Found, Duties).
 
-fulfilled_blocks(Book, Norm-Duties) --> blocks(Book, Norm, fulfilled, Duties).
+fulfilled_blocks(RuleSet, Norm-Duties) --> blocks(RuleSet, Norm, fulfilled, Duties).
 
-unsettled(Book, Step, _, _, Norm, Duty) :-
-    retract(Book:due(Step, Norm, Hashes)),
-    hashed_duty(Book, Norm, Hashes, Duty).
-unsettled(Book, _, Opened, _, Norm, Duty) :-
+unsettled(RuleSet, Step, _, _, Norm, Duty) :-
+    retract(RuleSet:due(Step, Norm, Hashes)),
+    hashed_duty(RuleSet, Norm, Hashes, Duty).
+unsettled(RuleSet, _, Opened, _, Norm, Duty) :-
     member(Norm-Duties, Opened),
-    \+ ( Book:norm(Norm, _, _, Content, body(_, _, _, _, fail, _, _)),
-         Book:reaction(Content, fulfil, fulfil(Norm))
+    \+ ( RuleSet:norm(Norm, _, _, Content, Body),
+         body_by(Body, fail),
+         RuleSet:reaction(Content, fulfil, fulfil(Norm))
        ),
     member(Duty, Duties).
-unsettled(Book, _, _, Targets, Norm, Duty) :-
+unsettled(RuleSet, _, _, Targets, Norm, Duty) :-
     member(duty(Norm, Frozen), Targets),
     thawed(Frozen, Pattern),
-    open_duty(Book, Pattern, Duty).
+    open_duty(RuleSet, Pattern, Duty).
 
-settle(Book, Fulfilled, Norm-Found) -->
+settle(RuleSet, Fulfilled, Norm-Found) -->
     { sort(Found, Open),
       (   memberchk(Norm-Done, Fulfilled) -> ord_subtract(Open, Done, Duties) ; Duties = Open ),
       length(Duties, Count),
-      (   Book:off(Norm)
+      (   RuleSet:off(Norm)
       ->  findall(lapsed-Duty, member(Duty, Duties), Pairs)
-      ;   guarded(norm(Norm), Count, settled(Duties, Book, Pairs))
+      ;   guarded(norm(Norm), Count, settled(Duties, RuleSet, Pairs))
       ),
       keysort(Pairs, Sorted),
       group_pairs_by_key(Sorted, Closed)
     },
-    foldl(kind_blocks(Book, Norm), Closed).
+    foldl(kind_blocks(RuleSet, Norm), Closed).
 
 settled([], _, []).
-settled([Duty|Duties], Book, Pairs) :-
-    (   Book:settle(Duty, Kind) -> Pairs = [Kind-Duty|Rest] ; Pairs = Rest ),
-    settled(Duties, Book, Rest).
+settled([Duty|Duties], RuleSet, Pairs) :-
+    (   RuleSet:settle(Duty, Kind) -> Pairs = [Kind-Duty|Rest] ; Pairs = Rest ),
+    settled(Duties, RuleSet, Rest).
 
-%!  close_duties(+Book, +Blocks) is det.
+%!  close_duties(+RuleSet, +Blocks) is det.
 %   Remove the duties that have an outcome in Blocks.
-close_duties(Book, Blocks) :-
-    forall(closed(Book, Blocks, Norm, Duties),
-           ( drop_duties(Book, Duties),
-             forall(( Book:irregular(Norm), member(Duty, Duties) ), retractall(Book:loose(_, Duty)))
+close_duties(RuleSet, Blocks) :-
+    forall(closed(RuleSet, Blocks, Norm, Duties),
+           ( drop_duties(RuleSet, Duties),
+             forall(( RuleSet:irregular(Norm), member(Duty, Duties) ),
+                    retractall(RuleSet:loose(_, Duty)))
            )).
 
-closed(Book, Blocks, Norm, Duties) :-
+closed(RuleSet, Blocks, Norm, Duties) :-
     member(block(Norm, _, _, Duties), Blocks),
-    once(Book:duty(_, Norm, _, _, _, _)).
+    once(RuleSet:duty(_, Norm, _, _, _, _)).
 
-%!  reopen_duties(+Book, +Blocks) is det.
+%!  reopen_duties(+RuleSet, +Blocks) is det.
 %   Undo close_duties/2 in the table, which rolling back a transaction does not.
-reopen_duties(Book, Blocks) :-
-    forall(closed(Book, Blocks, _, Duties), add_duties(Book, Duties, _, _)).
+reopen_duties(RuleSet, Blocks) :-
+    forall(closed(RuleSet, Blocks, _, Duties), add_duties(RuleSet, Duties, _, _)).
 
-%!  withdraw_duties(+Book, +Opened) is det.
+%!  withdraw_duties(+RuleSet, +Opened) is det.
 %   Undo open_duties/4 in the table.
-withdraw_duties(Book, Opened) :-
-    forall(member(_-Duties, Opened), drop_duties(Book, Duties)).
+withdraw_duties(RuleSet, Opened) :-
+    forall(member(_-Duties, Opened), drop_duties(RuleSet, Duties)).

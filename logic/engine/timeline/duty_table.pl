@@ -39,12 +39,12 @@ open_table(Monitor) :-
 close_table(Monitor) :-
     forall(Monitor:duty_trie(Trie), trie_destroy(Trie)).
 
-%!  compile_table(+Book, +Duty, +Within, +Lookups, -Dated) is det.
+%!  compile_table(+RuleSet, +Duty, +Within, +Lookups, -Dated) is det.
 %   Define Duty, so that calling it finds open duties, and its rows in add_duty/3,
 %   drop_duty/2 and hashed_duty/4. Lookups list the variables that each kind of
 %   lookup binds. Dated computes Duty's deadline.
-compile_table(Book, Duty, Within, Lookups, Dated) :-
-    Book:duty(Duty, Norm, Identity, _, Opened, Deadline),
+compile_table(RuleSet, Duty, Within, Lookups, Dated) :-
+    RuleSet:duty(Duty, Norm, Identity, _, Opened, Deadline),
     (   integer(Within)
     ->  Dated = (Deadline is Opened + Within)
     ;   Dated = normas_duty_table:deadline(Within, Opened, Deadline)
@@ -56,11 +56,11 @@ compile_table(Book, Duty, Within, Lookups, Dated) :-
     foldl(insertion(Trie, Opened), [Main|Keys], true, Insert),
     foldl(deletion(Trie), [Main|Keys], true, Delete),
     foldl(search(Trie, Opened), Keys, trie_gen(Trie, Main, Opened), Search),
-    assertz(Book:(add_duty(Duty, Trie, Hash) :- Hashing, \+ trie_lookup(Trie, Main, _), Insert)),
-    assertz(Book:(drop_duty(Duty, Trie) :- Hashing, Delete)),
-    assertz(Book:(hashed_duty(Norm, Hashes, Trie, Duty) :-
+    assertz(RuleSet:(add_duty(Duty, Trie, Hash) :- Hashing, \+ trie_lookup(Trie, Main, _), Insert)),
+    assertz(RuleSet:(drop_duty(Duty, Trie) :- Hashing, Delete)),
+    assertz(RuleSet:(hashed_duty(Norm, Hashes, Trie, Duty) :-
                       lists:member(Hash, Hashes), trie_gen(Trie, Main, Opened), Dated)),
-    assertz(Book:(Duty :- duty_trie(Trie),
+    assertz(RuleSet:(Duty :- duty_trie(Trie),
                           ( ground(Identity) -> Hashing, trie_lookup(Trie, Main, Opened) ; Search ),
                           Dated)).
 
@@ -87,27 +87,27 @@ deletion(Trie, Key, Before, (Before, trie_delete(Trie, Key, _))).
 search(Trie, Opened, Key, Otherwise, ( nonvar(Lead) -> trie_gen(Trie, Key, Opened) ; Otherwise )) :-
     arg(1, Key, Lead).
 
-%!  exact_lookup(+Book, +Duty, +Content, ?Trie, -Goal) is semidet.
+%!  exact_lookup(+RuleSet, +Duty, +Content, ?Trie, -Goal) is semidet.
 %   Once Content is bound it names one Duty, whose opening step Goal finds in Trie.
-exact_lookup(Book, Duty, Content, Trie, ( Hashing, trie_lookup(Trie, Main, Opened) )) :-
-    Book:duty(Duty, _, Identity, Content, Opened, _),
+exact_lookup(RuleSet, Duty, Content, Trie, ( Hashing, trie_lookup(Trie, Main, Opened) )) :-
+    RuleSet:duty(Duty, _, Identity, Content, Opened, _),
     maplist(holds_variable(Content), Identity),
     main_key(Duty, Identity, _, Main, Hashing).
 
-%!  add_duties(+Book, +Duties, -Added, -Hashes) is det.
+%!  add_duties(+RuleSet, +Duties, -Added, -Hashes) is det.
 %   Store those of the frozen Duties that are not open already.
-add_duties(Book, Duties, Added, Hashes) :-
-    Book:duty_trie(Trie),
-    Book:added(Duties, Trie, Added, Hashes).
+add_duties(RuleSet, Duties, Added, Hashes) :-
+    RuleSet:duty_trie(Trie),
+    RuleSet:added(Duties, Trie, Added, Hashes).
 
-%!  drop_duties(+Book, +Duties) is det.
+%!  drop_duties(+RuleSet, +Duties) is det.
 %   Remove Duties, which are open.
-drop_duties(Book, Duties) :-
-    Book:duty_trie(Trie),
-    Book:dropped(Duties, Trie).
+drop_duties(RuleSet, Duties) :-
+    RuleSet:duty_trie(Trie),
+    RuleSet:dropped(Duties, Trie).
 
-%!  hashed_duty(+Book, +Norm, +Hashes, -Duty) is nondet.
+%!  hashed_duty(+RuleSet, +Norm, +Hashes, -Duty) is nondet.
 %   Duty is open, and has one of the Hashes that add_duties/4 gave.
-hashed_duty(Book, Norm, Hashes, Duty) :-
-    Book:duty_trie(Trie),
-    Book:hashed_duty(Norm, Hashes, Trie, Duty).
+hashed_duty(RuleSet, Norm, Hashes, Duty) :-
+    RuleSet:duty_trie(Trie),
+    RuleSet:hashed_duty(Norm, Hashes, Trie, Duty).

@@ -9,23 +9,25 @@ groups, so a norm about other events costs nothing.
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module('../compile/book').
-:- use_module('../compile/emitter').
 :- use_module('../common/limits').
+:- use_module('../compile/emitter').
+:- use_module('../compile/rule_set').
 
 max_derived(1_000_000).
 
-%!  gather_events(+Book, +Given, +Echoes, -Groups) is det.
+%!  gather_events(+RuleSet, +Given, +Echoes, -Groups) is det.
 %   Groups hold the caller's groups and the Echoes, closed under counts_as.
-gather_events(Book, Given, Echoes, Groups) :-
+gather_events(RuleSet, Given, Echoes, Groups) :-
     partition(echo_group, Given, Mixed, Plain),
     pairs_values(Mixed, Lists),
     append([Echoes|Lists], AllEchoes),
     grouped(AllEchoes, EchoGroups),
     append(Plain, EchoGroups, Base),
-    (   \+ Book:derives(_, _, _, _)
+    (   \+ RuleSet:derives(_, _, _, _)
     ->  Groups = Base
-    ;   setup_call_cleanup(trie_new(Seen), derive(Book, Base, Seen, 0, Derived), trie_destroy(Seen)),
+    ;   setup_call_cleanup(trie_new(Seen),
+                           derive(RuleSet, Base, Seen, 0, Derived),
+                           trie_destroy(Seen)),
         grouped(Derived, More),
         append(Base, More, Unmerged),
         merged(Unmerged, Groups)
@@ -61,8 +63,8 @@ group_events(Groups, Index, Events) :-
     nth1(Index, Groups, _-Events).
 
 derive(_, [], _, _, []) :- !.
-derive(Book, Groups, Seen, Depth, Derived) :-
-    react(Book, derive, Groups, Seen, Results),
+derive(RuleSet, Groups, Seen, Depth, Derived) :-
+    react(RuleSet, derive, Groups, Seen, Results),
     pairs_values(Results, Lists),
     append(Lists, New),
     trie_property(Seen, value_count(Count)),
@@ -73,33 +75,36 @@ derive(Book, Groups, Seen, Depth, Derived) :-
     ),
     grouped(New, Next),
     Deeper is Depth + 1,
-    derive(Book, Next, Seen, Deeper, Rest),
+    derive(RuleSet, Next, Seen, Deeper, Rest),
     append(New, Rest, Derived).
 
-%!  react(+Book, +Phase, +Groups, +Seen, -Results) is det.
+%!  react(+RuleSet, +Phase, +Groups, +Seen, -Results) is det.
 %   Run the rules of Phase that are in force. Results are Rule-Items pairs.
 %   Seen is `all`, or a trie of the items to leave out, which grows.
-react(Book, Phase, Groups, Seen, Results) :-
-    foldl(react_to(Book, Phase, Seen), Groups, Results, []).
+react(RuleSet, Phase, Groups, Seen, Results) :-
+    foldl(react_to(RuleSet, Phase, Seen), Groups, Results, []).
 
-react_to(Book, Phase, Seen, Key-Events, Results, Rest) :-
-    findall(Rule, ( Book:reaction(Key, Phase, Rule), arg(1, Rule, Id), \+ Book:off(Id) ), Rules),
-    foldl(run_rule(Book, Seen, Events), Rules, Results, Rest).
+react_to(RuleSet, Phase, Seen, Key-Events, Results, Rest) :-
+    findall(Rule,
+            ( RuleSet:reaction(Key, Phase, Rule), arg(1, Rule, Id), \+ RuleSet:off(Id) ),
+            Rules),
+    foldl(run_rule(RuleSet, Seen, Events), Rules, Results, Rest).
 
-run_rule(Book, Seen, Events, Rule, [Rule-Items|Rest], Rest) :-
+run_rule(RuleSet, Seen, Events, Rule, [Rule-Items|Rest], Rest) :-
     length(Events, Count),
-    guarded(Rule, Count, Book:scan(Rule, Events, Found)),
+    guarded(Rule, Count, RuleSet:scan(Rule, Events, Found)),
     (   Seen == all -> Items = Found ; include(unseen(Seen), Found, Items) ).
 
 unseen(Seen, Item) :-
     trie_insert(Seen, Item, true).
 
-%!  store_events(+Book, +Old, +Groups, -New) is det.
+%!  store_events(+RuleSet, +Old, +Groups, -New) is det.
 %   Replace the Old stored events by those in Groups that some condition reads.
-store_events(Book, Old, Groups, New) :-
-    forall(( member(Event, Old), Book:stored(Event, Stored) ), retract(Book:Stored)),
+store_events(RuleSet, Old, Groups, New) :-
+    forall(( member(Event, Old), RuleSet:stored(Event, Stored) ), retract(RuleSet:Stored)),
     findall(Event,
-            ( member(Key-Events, Groups), \+ \+ Book:recorded_event(Key), member(Event, Events) ),
+            ( member(Key-Events, Groups), \+ \+ RuleSet:recorded_event(Key), member(Event, Events)
+            ),
             Unsorted),
     sort(Unsorted, New),
-    forall(( member(Event, New), Book:stored(Event, Stored) ), assertz(Book:Stored)).
+    forall(( member(Event, New), RuleSet:stored(Event, Stored) ), assertz(RuleSet:Stored)).

@@ -5,14 +5,14 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
+:- use_module('../compile/rule_set').
 :- use_module(agenda).
-:- use_module('../compile/book').
 
-%!  change_facts(+Book, +Step, +Effects, +Stops, +Starts, -Changed) is det.
+%!  change_facts(+RuleSet, +Step, +Effects, +Stops, +Starts, -Changed) is det.
 %   Apply expiries, the last step's Effects, and then the caller's changes.
 %   Changed lists the facts that were added or removed.
-change_facts(Book, Step, Effects, Stops, Starts, Changed) :-
-    findall(Fact, ( retract(Book:expires_in(Step)), Book:expiry(_, Fact, Step) ), Expired),
+change_facts(RuleSet, Step, Effects, Stops, Starts, Changed) :-
+    findall(Fact, ( retract(RuleSet:expires_in(Step)), RuleSet:expiry(_, Fact, Step) ), Expired),
     findall(Fact, ( member(stop(Frozen), Effects), thawed(Frozen, Fact) ), Stopped),
     findall(Fact-Steps, member(start(Fact, Steps), Effects), Timed),
     keysort(Timed, ByFact),
@@ -20,43 +20,46 @@ change_facts(Book, Step, Effects, Stops, Starts, Changed) :-
     sort(Starts, InOrder),
     findall(Fact,
             (   ( member(Fact, Expired) ; member(Fact, Stopped) ),
-                stop(Book, Fact)
+                stop(RuleSet, Fact)
             ;   member(Fact-Durations, Started),
                 max_member(Steps, Durations),  % inf, an atom, sorts after the numbers
                 (   Steps == inf -> End = inf ; End is Step + Steps ),
-                start(Book, Fact, End)
+                start(RuleSet, Fact, End)
             ;   member(Fact, Stops),
-                stop(Book, Fact)
+                stop(RuleSet, Fact)
             ;   member(Fact, InOrder),
-                start(Book, Fact, inf)
+                start(RuleSet, Fact, inf)
             ),
             Changed).
 
-stop(Book, Fact) :-
-    Book:stored(Fact, Stored),
-    retract(Book:Stored),
-    set_expiry(Book, Fact, inf).
+stop(RuleSet, Fact) :-
+    RuleSet:stored(Fact, Stored),
+    retract(RuleSet:Stored),
+    set_expiry(RuleSet, Fact, inf).
 
-start(Book, Fact, End) :-
-    set_expiry(Book, Fact, End),
-    Book:stored(Fact, Stored),
-    \+ Book:Stored,
-    assertz(Book:Stored).
+start(RuleSet, Fact, End) :-
+    set_expiry(RuleSet, Fact, End),
+    RuleSet:stored(Fact, Stored),
+    \+ RuleSet:Stored,
+    assertz(RuleSet:Stored).
 
-%!  set_expiry(+Book, +Fact, +End) is det.
+%!  set_expiry(+RuleSet, +Fact, +End) is det.
 %   Fact stops as step End begins, or never if End is `inf`.
-set_expiry(Book, Fact, End) :-
+set_expiry(RuleSet, Fact, End) :-
     term_hash(Fact, Hash),
-    (   retract(Book:expiry(Hash, Fact, _)) -> true ; true ),
+    (   retract(RuleSet:expiry(Hash, Fact, _)) -> true ; true ),
     (   End == inf
     ->  true
-    ;   assertz(Book:expiry(Hash, Fact, End)),
-        (   Book:expires_in(End) -> true ; assertz(Book:expires_in(End)), schedule(Book, End) )
+    ;   assertz(RuleSet:expiry(Hash, Fact, End)),
+        (   RuleSet:expires_in(End)
+        ->  true
+        ;   assertz(RuleSet:expires_in(End)), schedule(RuleSet, End)
+        )
     ).
 
-%!  meet_agents(+Book, +Names, -New) is det.
+%!  meet_agents(+RuleSet, +Names, -New) is det.
 %   Add to agent/1 those Names that are New to it.
-meet_agents(Book, Names, New) :-
-    findall(Name, ( member(Name, Names), \+ Book:agent(Name) ), Strangers),
+meet_agents(RuleSet, Names, New) :-
+    findall(Name, ( member(Name, Names), \+ RuleSet:agent(Name) ), Strangers),
     sort(Strangers, New),
-    forall(member(Agent, New), assertz(Book:agent(Agent))).
+    forall(member(Agent, New), assertz(RuleSet:agent(Agent))).

@@ -66,7 +66,11 @@ step_input(_, listed(Items), input(Events, Stops, Starts, Names)) :-
     by_mode(Groups, Events, Stops, Starts),
     % The first argument of enact, repeal and an echo is a norm, and no agent.
     findall(Agent,
-            ( listed_term(Items, _, Term), compound(Term), \+ built_in_event(Term), arg(1, Term, Agent) ),
+            ( listed_term(Items, _, Term),
+              compound(Term),
+              \+ built_in_event(Term),
+              arg(1, Term, Agent)
+            ),
             Names).
 step_input(_, input(Events, Stops, Starts, Names), input(Events, Stops, Starts, Names)).
 
@@ -105,7 +109,8 @@ write_loop(Loop, Name, Arity) :-
     length(Cells, Arity),
     Term =.. [Name|Cells],
     maplist(cell_column, Cells, Rests, Columns, Empties),
-    maplist(loop_head(Loop), [Empties, Columns, Rests], [[], [Term|Terms], Terms], [Done, Head, Next]),
+    maplist(loop_head(Loop), [Empties, Columns, Rests],
+            [[], [Term|Terms], Terms], [Done, Head, Next]),
     assertz(Done),
     assertz(( Head :- Next )),
     assertz(has_loop(Name, Arity)).

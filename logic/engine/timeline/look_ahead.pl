@@ -61,7 +61,9 @@ steps_to_come(Monitor, Mark, Done, Step, Target, Count) :-
     ->  mark_done(Mark, Earlier),
         mark_step(Mark, From),
         Count is (Target - Step) * (Done - Earlier) // (Step - From)
-    ;   findall(Busy, ( Monitor:wake(Due, 0), ( Busy = Due ; Busy is Due + 1 ), Busy < Target ), All),
+    ;   findall(Busy,
+                ( Monitor:wake(Due, 0), ( Busy = Due ; Busy is Due + 1 ), Busy < Target ),
+                All),
         sort(All, Distinct),
         length(Distinct, Count)
     ).

@@ -1,38 +1,38 @@
 :- module(normas_monitor,
-          [ open_monitor/3, close_monitor/1, advance/5, imagine/4, carry/2, set_carry/2,
-            release_names/1, recall/2, block_reasons/4, open_duty_list/2 ]).
+          [ open_monitor/3, close_monitor/1, advance/5, imagine/4, last_step/2, carry/2,
+            set_carry/2, release_names/1, recall/2, block_reasons/4, open_duty_list/2 ]).
 
-/** <module> A monitor: a private copy of a book, and the timeline that runs in it
+/** <module> A monitor: a private copy of a rule set, and the timeline that runs in it
 
 Every call is one transaction. What a step hands on is recorded only after it commits.
 */
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../compile/book').
+:- use_module('../common/explain').
 :- use_module('../compile/compiler').
+:- use_module('../compile/rule_set').
+:- use_module('../situation/formula').
+:- use_module('../situation/world').
 :- use_module(duty_table).
 :- use_module(events).
-:- use_module('../common/explain').
-:- use_module('../situation/formula').
 :- use_module(input).
 :- use_module(look_ahead).
 :- use_module(timeline).
-:- use_module('../situation/world').
 
 :- dynamic record/3.
 
 % A call returns after this many busy steps of a gap, so that it can be interrupted.
 steps_per_call(2_000).
 
-%!  open_monitor(+Book, +Goals, -Monitor) is det.
+%!  open_monitor(+RuleSet, +Goals, -Monitor) is det.
 %   Monitor stands before step 0, and follows Goals.
-open_monitor(Book, Goals, Monitor) :-
-    compile_book(Book),
-    copy_book(Book, Monitor),
+open_monitor(RuleSet, Goals, Monitor) :-
+    compile_rule_set(RuleSet),
+    copy_rule_set(RuleSet, Monitor),
     forall(nth0(Index, Goals, Goal), compile_shown(Monitor, Index, Goal)),
     open_table(Monitor),
-    first_carry(Carry),
+    default_carry(Carry),
     set_carry(Monitor, Carry).
 
 %!  close_monitor(+Monitor) is det.
@@ -41,7 +41,7 @@ close_monitor(Monitor) :-
     forall(retract(record(Monitor, _, Record)), erase(Record)),
     close_table(Monitor),
     forget_names(Monitor),
-    discard_book(Monitor).
+    discard_rule_set(Monitor).
 
 remember(Monitor, Slot, Term) :-
     forall(retract(record(Monitor, Slot, Old)), erase(Old)),
@@ -58,10 +58,16 @@ remembered(Monitor, Slot, Term) :-
 carry(Monitor, Carry) :-
     remembered(Monitor, carry, Carry).
 
+%!  last_step(+Monitor, -Step) is det.
+%   Step is the last that Monitor has run, or -1.
+last_step(Monitor, Step) :-
+    carry(Monitor, Carry),
+    carry_step(Carry, Step).
+
 %!  set_carry(+Monitor, +Carry) is det.
 %   Go on from Carry, with no memory of the last step's events.
 set_carry(Monitor, Carry) :-
-    first_carry(Nothing),
+    default_carry(Nothing),
     remember(Monitor, carry, Carry),
     remember(Monitor, before, Nothing),
     remember(Monitor, source, listed([])).
@@ -95,14 +101,14 @@ advance(Monitor, Step, Source, Explain, Reports) :-
 %   As advance/5, with reasons, and leaving Monitor as it was.
 imagine(Monitor, Step, Source, Reports) :-
     carry(Monitor, Carry),
-    arg(1, Carry, Last),
+    carry_step(Carry, Last),
     start_look_ahead(Last, Progress),
     snapshot(run(plan(Monitor, Step, Source, true, undo), Progress, Carry, _, Reports)).
 
 % Budget is the number of busy steps left to this call or, in a what-if, its progress.
 run(Plan, Budget, Carry0, Last, [Report|Reports]) :-
     Plan = plan(Monitor, Target, Source, Explain, Afterwards),
-    (   arg(1, Carry0, Previous), Previous + 1 < Target,
+    (   carry_step(Carry0, Previous), Previous + 1 < Target,
         next_busy_step(Monitor, Carry0, Busy), Busy < Target
     ->  Step = Busy,
         Given = listed([])
@@ -128,7 +134,8 @@ run(Plan, Budget, Carry0, Last, [Report|Reports]) :-
     (   Afterwards == undo -> undo_step(Monitor, Carry, Opened) ; true ).
 
 report(Monitor, Explain, Carry, Heard, Changes, report(Step, Tables, Shown)) :-
-    Carry = carry(Step, Blocks, _, _, _),
+    carry_step(Carry, Step),
+    carry_blocks(Carry, Blocks),
     (   Explain == true, Blocks \== []
     ->  recall(Monitor, Carry, Heard, World),
         maplist(explained(World), Blocks, Reasons)
@@ -174,7 +181,9 @@ recall(Monitor, World) :-
     remembered(Monitor, before, Before),
     recall(Monitor, Carry, heard(Source, Before), World).
 
-recall(Monitor, carry(Step, Blocks, _, _, _), heard(Source, Before), recalled(Monitor, Step)) :-
+recall(Monitor, Carry, heard(Source, Before), recalled(Monitor, Step)) :-
+    carry_step(Carry, Step),
+    carry_blocks(Carry, Blocks),
     reset_formulas,
     clear_world,
     nb_setval(normas_now, Step),
@@ -212,7 +221,9 @@ item_reasons(World, Norm, Kind, Item, Reasons) :-
 %!  block_reasons(+Monitor, +Step, +Index, -Reasons) is det.
 %   Reasons has a list for each outcome in a block, or stays unbound if Step is not the last.
 block_reasons(Monitor, Step, Index, Reasons) :-
-    (   carry(Monitor, carry(Step, Blocks, _, _, _)),
+    (   carry(Monitor, Carry),
+        carry_step(Carry, Step),
+        carry_blocks(Carry, Blocks),
         nth0(Index, Blocks, Block)
     ->  recall(Monitor, World),
         explained(World, Block, Reasons)

@@ -14,19 +14,19 @@ Version 1 of the snapshot format has these items:
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../compile/book').
+:- use_module('../compile/rule_set').
+:- use_module('../load/reader').
+:- use_module('../load/refusal').
 :- use_module(duties).
 :- use_module(facts).
 :- use_module(monitor).
-:- use_module('../load/reader').
-:- use_module('../load/refusal').
 :- use_module(timeline).
 
 %!  state_items(+Monitor, -Step, -Items) is det.
 %   Items, which are frozen, are Monitor's state after Step.
 state_items(Monitor, Step, Items) :-
     carry(Monitor, Carry),
-    arg(1, Carry, Step),
+    carry_step(Carry, Step),
     findall(Item, ordered_item(Monitor, Item), Ordered),
     findall(Item, unordered_item(Monitor, Carry, Item), Unordered),
     sort(Unordered, Sorted),
@@ -34,7 +34,7 @@ state_items(Monitor, Step, Items) :-
 
 % Conditions meet facts and agents in this order, so it is part of the state.
 ordered_item(Monitor, holds(Fact, End)) :-
-    Monitor:declared(Fact, fact, _, _, _, _),
+    Monitor:declared(Fact, fact),
     Monitor:stored(Fact, Stored),
     Monitor:Stored,
     term_hash(Fact, Hash),
@@ -43,10 +43,8 @@ ordered_item(Monitor, agent(Agent)) :-
     Monitor:agent(Agent).
 
 unordered_item(Monitor, _, Item) :-
-    Monitor:about(Norm, _, _, Dormant, _, _),
-    (   Monitor:off(Norm)
-    ->  Dormant == false, Item = not_in_force(Norm)
-    ;   Dormant == true, Item = in_force(Norm)
+    (   Monitor:off(Norm), \+ Monitor:dormant(Norm), Item = not_in_force(Norm)
+    ;   Monitor:dormant(Norm), \+ Monitor:off(Norm), Item = in_force(Norm)
     ).
 unordered_item(Monitor, _, duty(Norm, Identity, Opened, Deadline)) :-
     Monitor:duty(Duty, Norm, Identity, _, Opened, Deadline),
@@ -59,7 +57,8 @@ unordered_item(Monitor, _, breach(Norm, Content, Kind)) :-
     Monitor:breach(_, Norm, Content, Kind).
 unordered_item(Monitor, Carry, echo(Echo)) :-
     carried_echo(Monitor, Carry, Echo).
-unordered_item(_, carry(_, _, _, Effects, _), effect(Effect)) :-
+unordered_item(_, Carry, effect(Effect)) :-
+    carry_effects(Carry, Effects),
     member(Effect, Effects).
 
 %!  restore_items(+Monitor, +Step, +Items) is det.
@@ -73,7 +72,8 @@ restore_items(Monitor, Step, Items) :-
            )),
     findall(Echo, member(echo(Echo), Items), Echoes),
     findall(Effect, member(effect(Effect), Items), Effects),
-    set_carry(Monitor, carry(Step, [], Echoes, Effects, [])).
+    make_carry([step(Step), echoes(Echoes), effects(Effects)], Carry),
+    set_carry(Monitor, Carry).
 
 restore(holds(Fact, End), Monitor, Step) :-
     ground_term(Monitor, fact, Fact),
@@ -89,7 +89,8 @@ restore(in_force(Norm), Monitor, _) :-
     retract(Monitor:off(Norm)).
 restore(not_in_force(Norm), Monitor, _) :-
     atom(Norm),
-    Monitor:about(Norm, _, _, false, _, _),
+    Monitor:norm_place(Norm, _),
+    \+ Monitor:dormant(Norm),
     assertz(Monitor:off(Norm)).
 restore(duty(Norm, Identity, Opened, Deadline), Monitor, Step) :-
     atom(Norm),
@@ -120,7 +121,7 @@ restore(effect(Effect), Monitor, _) :-
         event_kind(Monitor, Fact, fact)
     ;   ( Effect = enact(Norm) ; Effect = repeal(Norm) ),
         atom(Norm),
-        Monitor:about(Norm, _, _, _, _, _)
+        Monitor:norm_place(Norm, _)
     ).
 
 ground_term(Monitor, Kind, Term) :-

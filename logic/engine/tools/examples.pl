@@ -5,30 +5,33 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module('../compile/book').
-:- use_module('../load/goals').
 :- use_module('../common/limits').
-:- use_module('../timeline/monitor').
+:- use_module('../compile/rule_set').
+:- use_module('../load/goals').
 :- use_module('../situation/situation').
 :- use_module('../situation/solver').
 :- use_module('../situation/verdicts').
+:- use_module('../timeline/monitor').
 
 max_busy_steps(200_000).
 
-%!  run_examples(+Book, +File, -Results) is det.
+%!  run_examples(+RuleSet, +File, -Results) is det.
 %   Results are result(Place, Name, Faults), one for each example in File. A fault
 %   is missing(Step, Item), extra(Step, Outcome) or error(Error).
-run_examples(Book, File, Results) :-
+run_examples(RuleSet, File, Results) :-
     findall(result(File:Line, Name, Faults),
-            ( Book:example(File:Line, Name, Given, Expected),
-              catch(faults(Given, Book, Expected, Faults), Error, Faults = [error(Error)])
+            ( RuleSet:example(File:Line, Name, Given, Expected),
+              catch(faults(Given, RuleSet, Expected, Faults), Error, Faults = [error(Error)])
             ),
             Results).
 
-faults(Given, Book, Expected, Faults) :-
-    observe(Given, Book, Expected, Seen),
+faults(Given, RuleSet, Expected, Faults) :-
+    observe(Given, RuleSet, Expected, Seen),
     findall(missing(Step, Source),
-            ( member(Step-Item, Expected), \+ was_seen(Seen, Step, Item), item_source(Item, Source) ),
+            ( member(Step-Item, Expected),
+              \+ was_seen(Seen, Step, Item),
+              item_source(Item, Source)
+            ),
             Missing),
     findall(extra(Step, Outcome),
             ( member(Step-outcome(Outcome), Seen), \+ memberchk(Step-outcome(Outcome), Expected) ),
@@ -48,27 +51,27 @@ item_source(holds(Goal), holds(Source)) :- goal_source(Goal, Source).
 item_source(outcome(Source), Source).
 item_source(check(Source), Source).
 
-observe(situation(Known, Unknown), Book, Expected, Seen) :-
+observe(situation(Known, Unknown), RuleSet, Expected, Seen) :-
     findall(unknown(Term, none), member(Term, Unknown), Doubts),
-    enter_situation(Book, given(Known, Doubts, []), Events),
-    settled_findings(Book, Events, Findings),
-    hear_all_echoes(Book, Events, Findings),
-    verdicts(Book, Findings, Verdicts),
+    enter_situation(RuleSet, given(Known, Doubts, []), Events),
+    settled_findings(RuleSet, Events, Findings),
+    hear_all_echoes(RuleSet, Events, Findings),
+    verdicts(RuleSet, Findings, Verdicts),
     findall(any-Item,
             (   member(verdict(Kind, Norm, Content, Terms, _, _), Verdicts),
                 arg(1, Content, Agent),
                 outcome_item(Kind, Norm, Agent, Terms, Item)
-            ;   true_check(situation(Book), Expected, any, Item)
+            ;   true_check(situation(RuleSet), Expected, any, Item)
             ),
             Seen).
-observe(timeline(Inputs), Book, Expected, Seen) :-
+observe(timeline(Inputs), RuleSet, Expected, Seen) :-
     pairs_keys(Inputs, Steps),
     max_list(Steps, Last),
     findall(Step-tick, ( member(Step-holds(_), Expected), integer(Step), Step < Last ), Stops),
     append(Inputs, Stops, All),
     keysort(All, Sorted),
     group_pairs_by_key(Sorted, ByStep),
-    setup_call_cleanup(open_monitor(Book, [], Monitor),
+    setup_call_cleanup(open_monitor(RuleSet, [], Monitor),
                        foldl(observe_step(Monitor, Expected, Last), ByStep, Seen, []),
                        close_monitor(Monitor)).
 

@@ -5,53 +5,58 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../compile/analysis').
-:- use_module(clashes).
 :- use_module('../compile/compiler').
+:- use_module('../compile/norm_body').
 :- use_module('../load/goals').
+:- use_module(clashes).
 :- use_module(variables).
 
-%!  warnings(+Book, -Warnings) is det.
+%!  warnings(+RuleSet, -Warnings) is det.
 %   A warning is a clash/6 of clashes.pl, one of variables.pl, identity(Norm, What),
 %   rescan(Norm), unbound_term(Norm, Term), never_stopped(Place, Fact, Others), for a
 %   one_of fact, or unused(Name, Place), for a helper that nothing calls.
-warnings(Book, Warnings) :-
-    compile_book(Book),
-    findall(Warning, warning(Book, Warning), Found),
+warnings(RuleSet, Warnings) :-
+    compile_rule_set(RuleSet),
+    findall(Warning, warning(RuleSet, Warning), Found),
     list_to_set(Found, Warnings).
 
-warning(Book, Clash) :-
-    clash(Book, Clash).
-warning(Book, identity(Norm, What)) :-
-    Book:norm(Norm, _, duty, _, body(On, If, _, _, _, _, _)),
+warning(RuleSet, Clash) :-
+    clash(RuleSet, Clash).
+warning(RuleSet, identity(Norm, What)) :-
+    RuleSet:norm(Norm, _, duty, _, Body),
+    body_on(Body, On),
+    body_if(Body, If),
     maybe_bound(On, Bound),
-    unstable(If, Book, Bound, What).
-warning(Book, rescan(Norm)) :-
-    Book:watch(now(_), Target),
+    unstable(If, RuleSet, Bound, What).
+warning(RuleSet, rescan(Norm)) :-
+    RuleSet:watch(now(_), Target),
     arg(1, Target, Norm).
-warning(Book, unbound_term(Norm, Term)) :-
-    Book:norm(Norm, _, _, Content, body(On, If, _, _, _, Sanctions, Rewards)),
-    maybe_bound(and(lit(content, Content), and(On, If)), Bound),
-    ( member(Term, Sanctions) ; member(Term, Rewards) ),
+warning(RuleSet, unbound_term(Norm, Term)) :-
+    RuleSet:norm(Norm, _, _, Content, Body),
+    body_trigger(Body, Trigger),
+    maybe_bound(and(lit(content, Content), Trigger), Bound),
+    ( body_sanctions(Body, Terms) ; body_rewards(Body, Terms) ),
+    member(Term, Terms),
     term_variables(Term, Variables),
     \+ maplist(holds_variable(Bound), Variables).
-warning(Book, Warning) :-
-    variable_warning(Book, Warning).
-warning(Book, never_stopped(Place, Fact, Lasting)) :-
-    Book:effect(_, start(Fact, _), _, Place),
-    other_values(Book, Fact, Others),
-    exclude(has_effect(Book, stop), Others, Lasting),
+warning(RuleSet, Warning) :-
+    variable_warning(RuleSet, Warning).
+warning(RuleSet, never_stopped(Place, Fact, Lasting)) :-
+    RuleSet:effect(_, start(Fact, _), _, Place),
+    other_values(RuleSet, Fact, Others),
+    exclude(has_effect(RuleSet, stop), Others, Lasting),
     % A value that no rule starts is the caller's to stop, unless the rules stop none at all.
-    once(( Lasting == Others ; member(Other, Lasting), has_effect(Book, start, Other) )).
-warning(Book, unused(Name, Place)) :-
-    findall(Called/Arity, ( call_site(Book, Head), functor(Head, Called, Arity) ), Found),
+    once(( Lasting == Others ; member(Other, Lasting), has_effect(RuleSet, start, Other) )).
+warning(RuleSet, unused(Name, Place)) :-
+    findall(Called/Arity, ( call_site(RuleSet, Head), functor(Head, Called, Arity) ), Found),
     sort(Found, Used),
-    Book:defined(Head, Place),
+    RuleSet:defined(Head, Place),
     functor(Head, Name, Arity),
     \+ memberchk(Name/Arity, Used).
 
 % Others differ from Fact only in the choice that one of its one_of arguments makes.
-other_values(Book, Fact, Others) :-
-    Book:declared(Fact, _, _, _, Types, _),
+other_values(RuleSet, Fact, Others) :-
+    RuleSet:argument_types(Fact, Types),
     nth1(Position, Types, one_of(Choices)),
     Choices = [_, _|_],
     Fact =.. [Name|Arguments],
@@ -64,30 +69,30 @@ other_values(Book, Fact, Others) :-
             ),
             Others).
 
-has_effect(Book, stop, Fact) :- \+ \+ Book:effect(_, stop(Fact), _, _).
-has_effect(Book, start, Fact) :- \+ \+ Book:effect(_, start(Fact, _), _, _).
+has_effect(RuleSet, stop, Fact) :- \+ \+ RuleSet:effect(_, stop(Fact), _, _).
+has_effect(RuleSet, start, Fact) :- \+ \+ RuleSet:effect(_, start(Fact, _), _, _).
 
 % Goal gives a variable that is not yet Bound a value from the clock or an aggregate.
-unstable(Goal, Book, Bound, What) :-
+unstable(Goal, RuleSet, Bound, What) :-
     (   Goal = and(A, B)
-    ->  (   unstable(A, Book, Bound, What)
+    ->  (   unstable(A, RuleSet, Bound, What)
         ;   maybe_bound(A, More),
-            unstable(B, Book, Bound-More, What)
+            unstable(B, RuleSet, Bound-More, What)
         )
     ;   maybe_bound(Goal, Results),
         \+ maplist(holds_variable(Bound), Results),
         (   Goal \= collect(_, _, _, _), goal_parts(Goal, Parts)
         ->  member(Part, Parts),
-            unstable(Part, Book, Bound, What)
-        ;   reads(Book, Goal, Leaf),
+            unstable(Part, RuleSet, Bound, What)
+        ;   reads(RuleSet, Goal, Leaf),
             ( Leaf = now(_), What = now ; Leaf = aggregate, What = aggregate )
         )
     ).
 
-call_site(Book, Head) :-
-    (   Book:helper(_, Goal)
-    ;   Book:norm(_, _, _, _, body(_, If, Unless, _, By, _, _)), Goal = and(If, and(Unless, By))
-    ;   Book:derives(_, _, Goal, _)
-    ;   Book:effect(_, _, Goal, _)
+call_site(RuleSet, Head) :-
+    (   RuleSet:helper(_, Goal)
+    ;   RuleSet:norm(_, _, _, _, Body), ( body_applies(Body, Goal) ; body_by(Body, Goal) )
+    ;   RuleSet:derives(_, _, Goal, _)
+    ;   RuleSet:effect(_, _, Goal, _)
     ),
     leaf(Goal, helper(Head)).

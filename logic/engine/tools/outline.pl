@@ -3,9 +3,10 @@
 /** <module> A rule set's norms, effects and constitutive rules, as data for Python */
 
 :- use_module('../compile/analysis').
-:- use_module('../compile/book').
+:- use_module('../compile/norm_body').
+:- use_module('../compile/rule_set').
 
-%!  outline(+Book, -Rules) is det.
+%!  outline(+RuleSet, -Rules) is det.
 %   Each of Rules is
 %   rule(Statement, Id, Place, Head, Trigger, Lasts, Sanctions, Rewards, Reads, Foreign).
 %   Head is a norm's content, or what the rule starts, stops or derives. Lasts is true if
@@ -14,41 +15,50 @@
 %   Foreign are those of Reads and Trigger that may be about someone other than Head's agent.
 %
 %   ```
-%   ?- load_book(["action(a(X), \"{X}\"). norm(n, forbidden(a(_)))."], B), outline(B, Rules).
+%   ?- load_rule_set(["action(a(X), \"{X}\"). norm(n, forbidden(a(_)))."], B), outline(B, Rules).
 %   Rules = [rule(forbidden, n, 0:1, a(_), [], false, [], [], [], [])].
 %   ```
-outline(Book, Rules) :-
-    findall(Rule, rule(Book, Rule), Rules).
+outline(RuleSet, Rules) :-
+    findall(Rule, rule(RuleSet, Rule), Rules).
 
-rule(Book, rule(Modality, Id, Place, Content, Trigger, Lasts, Sanctions, Rewards, Reads, Foreign)) :-
-    Book:norm(Id, Modality, _, Content, body(On, If, Unless, Within, By, Sanctions, Rewards)),
-    Book:about(Id, Place, _, _, _, _),
-    (   On = lit(event, Trigger) -> true ; Trigger = [] ),
-    (   Within == 0 -> Lasts = false ; Lasts = true ),
-    read_terms(Book, and(If, and(Unless, By)), Reads),
-    foreign_terms(Book, Content, and(On, and(If, and(Unless, By))), Foreign).
-rule(Book, rule(Statement, [], Place, Fact, Event, true, [], [], Reads, Foreign)) :-
-    Book:effect(Event, Change, If, Place),
+rule(RuleSet,
+     rule(Modality, Id, Place, Content, Trigger, Lasts, Sanctions, Rewards, Reads, Foreign)) :-
+    RuleSet:norm(Id, Modality, _, Content, Body),
+    RuleSet:norm_place(Id, Place),
+    body_sanctions(Body, Sanctions),
+    body_rewards(Body, Rewards),
+    (   body_on(Body, lit(event, Trigger)) -> true ; Trigger = [] ),
+    (   body_within(Body, Within), Within == 0 -> Lasts = false ; Lasts = true ),
+    body_on(Body, On),
+    body_applies(Body, Applies),
+    body_by(Body, By),
+    read_terms(RuleSet, and(Applies, By), Reads),
+    foreign_terms(RuleSet, Content, and(On, and(Applies, By)), Foreign).
+rule(RuleSet, rule(Statement, [], Place, Fact, Event, true, [], [], Reads, Foreign)) :-
+    RuleSet:effect(Event, Change, If, Place),
     (   Change = start(Fact, _) -> Statement = starts ; Change = stop(Fact), Statement = stops ),
-    read_terms(Book, If, Reads),
-    foreign_terms(Book, Fact, and(lit(event, Event), If), Foreign).
-rule(Book, rule(counts_as, [], Place, Derived, Event, false, [], [], Reads, Foreign)) :-
-    Book:derives(Event, Derived, If, Place),
-    read_terms(Book, If, Reads),
-    foreign_terms(Book, Derived, and(lit(event, Event), If), Foreign).
+    read_terms(RuleSet, If, Reads),
+    foreign_terms(RuleSet, Fact, and(lit(event, Event), If), Foreign).
+rule(RuleSet, rule(counts_as, [], Place, Derived, Event, false, [], [], Reads, Foreign)) :-
+    RuleSet:derives(Event, Derived, If, Place),
+    read_terms(RuleSet, If, Reads),
+    foreign_terms(RuleSet, Derived, and(lit(event, Event), If), Foreign).
 
-read_terms(Book, Goal, Terms) :-
-    findall(Frozen, ( read_term_in(Book, Goal, Term), frozen_copy(Term, Frozen) ), Found),
+read_terms(RuleSet, Goal, Terms) :-
+    findall(Frozen, ( read_term_in(RuleSet, Goal, Term), frozen_copy(Term, Frozen) ), Found),
     sort(Found, Terms).
 
-foreign_terms(Book, Head, Goal, Terms) :-
+foreign_terms(RuleSet, Head, Goal, Terms) :-
     findall(Frozen,
-            ( read_term_in(Book, Goal, Term), \+ same_agent(Head, Term), frozen_copy(Term, Frozen) ),
+            ( read_term_in(RuleSet, Goal, Term),
+              \+ same_agent(Head, Term),
+              frozen_copy(Term, Frozen)
+            ),
             Found),
     sort(Found, Terms).
 
-read_term_in(Book, Goal, Term) :-
-    reads(Book, Goal, Leaf),
+read_term_in(RuleSet, Goal, Term) :-
+    reads(RuleSet, Goal, Leaf),
     (   Leaf = lit(_, Term) -> true ; Term = Leaf ).
 
 same_agent(Head, Term) :-

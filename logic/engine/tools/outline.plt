@@ -6,8 +6,8 @@
 
 rules(Text, Rules) :-
     string_concat("action(a(X), \"{X}\"). action(b(X), \"{X}\"). fact(f(X), \"{X}\").\n", Text, All),
-    load_book([All], Book),
-    outline(Book, Rules).
+    load_rule_set([All], RuleSet),
+    outline(RuleSet, Rules).
 
 test(a_duty_with_a_deadline_lasts, true(Trigger-Lasts =@= a(_)-true)) :-
     rules("norm(n, obliged(b(A)), [on(a(A)), within(3)]).",

@@ -1,0 +1,39 @@
+:- module(normas_norm_body,
+          [ make_body/2, body_on/2, body_if/2, body_unless/2, body_within/2, body_by/2,
+            body_sanctions/2, body_rewards/2, body_applies/2, body_trigger/2, duty_identity/2 ]).
+
+/** <module> A norm's options, as a record
+
+`on`, `if`, `unless` and `by` are goals of goals.pl. They share their variables with the
+norm's content, and with `within`, `sanctions` and `rewards`. library(record) defines
+make_body/2 and an accessor for each field.
+
+```
+?- make_body([if(lit(fact, outside(A))), sanctions([fine(5)])], Body), body_applies(Body, Goal).
+Goal = and(lit(fact, outside(A)), not(fail)).
+```
+*/
+
+:- use_module(library(record)).
+:- use_module(analysis).
+
+:- record body(on=true, if=true, unless=fail, within=0, by=fail, sanctions=[], rewards=[]).
+
+%!  body_applies(+Body, -Goal) is det.
+%   Goal holds when `if` has a solution for which no `unless` holds.
+body_applies(Body, and(If, not(Unless))) :-
+    body_if(Body, If),
+    body_unless(Body, Unless).
+
+%!  body_trigger(+Body, -Goal) is det.
+%   Goal is `on` and then `if`: what opens a duty, exceptions aside.
+body_trigger(Body, and(On, If)) :-
+    body_on(Body, On),
+    body_if(Body, If).
+
+%!  duty_identity(+Body, ?Identity) is semidet.
+%   Identity lists the variables that tell one duty of a norm from another.
+duty_identity(Body, Identity) :-
+    body_trigger(Body, Trigger),
+    maybe_bound(Trigger, Variables),
+    Identity = Variables.
