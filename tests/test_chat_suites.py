@@ -151,8 +151,9 @@ def test_a_wiki_is_given_a_contact(wiki, monkeypatch):
     with pytest.raises(NormasError, match="an email address or a URL"):
         Wiki(wiki.address, "ann@example.org\nX-Other: 1")
     monkeypatch.delenv("NORMAS_CONTACT")
+    monkeypatch.setattr("normas.benchmarks.retrieval.WIKIPEDIA", wiki.address)
     with pytest.warns(UserWarning, match="10 searches a minute without a contact"):
-        open_source(Setup(None, "local", retrieval="wikipedia"))  # opening it sends nothing
+        open_source(Setup(None, "local", retrieval="wikipedia"))
 
 
 def test_a_wiki_is_waited_for_as_long_as_it_says(wiki, monkeypatch):

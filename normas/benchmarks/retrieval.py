@@ -140,7 +140,7 @@ def open_source(setup: Setup) -> Folder | Wiki:
         )
     contact = setup.contact or os.environ.get("NORMAS_CONTACT")
     cache, offline = setup.options.get("cache", True), setup.options.get("offline", False)
-    if not (contact or offline) and (urlsplit(address).hostname or "").endswith(".wikipedia.org"):
+    if (address == WIKIPEDIA or ".wikipedia.org/" in address) and not (contact or offline):
         warn(
             "Wikipedia allows only 10 searches a minute without a contact: give your email "
             "address or web page with --contact, or in NORMAS_CONTACT"

@@ -1,11 +1,11 @@
 """Put questions to a chat model: a few at a time, with retries, and with room to think."""
 
-import threading
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
+from threading import Event
 from typing import Generic
 
 from normas.language_models.chat.messages import ChatModel, Completion, Message, Unusable
@@ -50,7 +50,7 @@ class ChatBackend(ABC, Generic[Asked]):
         # Fixed now, since these are the limits that the budget has allowed for.
         limits = [self._limit(self.message(question)) for question in questions]
         fatal: list[Answer] = []
-        stop = threading.Event()
+        stop = Event()
 
         def ask(question: Asked, limit: int) -> Answer:
             answer = replace(fatal[0], tokens=0) if fatal else self._ask(question, limit, stop)
@@ -73,7 +73,7 @@ class ChatBackend(ABC, Generic[Asked]):
             return chosen
         return max(message.length, self._room if message.schema or self._thinks else 0)
 
-    def _ask(self, question: Asked, limit: int, stop: threading.Event) -> Answer:
+    def _ask(self, question: Asked, limit: int, stop: Event) -> Answer:
         message, used = self.message(question), 0
         try:
             completion = with_retries(partial(self.model.complete, message, limit), stop.wait)

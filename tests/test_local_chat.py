@@ -1,0 +1,127 @@
+"""Local chat models that think, played by a tiny one whose next word depends on the last alone."""
+
+import math
+from pathlib import Path
+
+import pytest
+
+import normas
+from normas import Answer, Policy, Question, Scene
+from normas.language_models.cache import AnswerCache
+from normas.language_models.chat.prompts import Prompt
+from normas.perception.conversation import chat_model
+from tests.helpers import rules
+
+torch = pytest.importorskip("torch")
+
+THOUGHT = [f"hm{number}" for number in range(6)]
+WORDS = ["<unk>", "<end>", "<think>", "</think>", "ponder", "speak", "Yes", "No", *THOUGHT]
+NEXT = {
+    "ponder": {"<think>": 1},
+    "<think>": {THOUGHT[0]: 1},
+    **{word: {after: 1} for word, after in zip(THOUGHT, [*THOUGHT[1:], "</think>"], strict=True)},
+    "</think>": {"Yes": 0.6, "No": 0.4},
+    "speak": {"Yes": 0.8, "No": 0.2},
+}
+SAID = "{{ messages[0].content }} "
+TEMPLATES = {
+    "can stop thinking": SAID + "{{ 'ponder' if enable_thinking is not false else 'speak' }}",
+    "always thinks": SAID + "ponder",
+    "is made to think": SAID + "<think>",
+}
+
+
+@pytest.fixture(scope="module")
+def models(tmp_path_factory):
+    from tokenizers import Tokenizer, models, pre_tokenizers
+    from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
+
+    words = [*WORDS, "one", "two"]
+    size = len(words)
+    config = LlamaConfig(
+        vocab_size=size,
+        hidden_size=size,
+        intermediate_size=2,
+        num_hidden_layers=1,
+        num_attention_heads=1,
+        bos_token_id=None,
+        eos_token_id=1,
+    )
+    model = LlamaForCausalLM(config).requires_grad_(False)
+    for weights in model.parameters():
+        weights.zero_()
+    model.model.embed_tokens.weight.copy_(torch.eye(size))
+    model.model.norm.weight.fill_(size**-0.5)
+    for column, word in enumerate(words):
+        following = NEXT.get(word, {"<end>": 1})
+        logits = [math.log(following.get(each, 1e-12)) for each in words]
+        model.lm_head.weight[:, column] = torch.tensor(logits)
+    splitter = Tokenizer(models.WordLevel({word: at for at, word in enumerate(words)}, "<unk>"))
+    splitter.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    tokenizer = PreTrainedTokenizerFast(tokenizer_object=splitter, eos_token="<end>")
+    tokenizer.add_tokens(["<think>", "</think>"], special_tokens=True)
+    names = {}
+    for kind, tokenizer.chat_template in TEMPLATES.items():
+        model.save_pretrained(folder := tmp_path_factory.mktemp("model"))
+        tokenizer.save_pretrained(folder)
+        names[kind] = f"local:{folder}"
+    return names
+
+
+@pytest.mark.parametrize(
+    ("kind", "options", "probability"),
+    [
+        ("can stop thinking", {}, 0.8),
+        ("can stop thinking", {"reasoning_effort": "low"}, 0.6),
+        (
+            "can stop thinking",
+            {"extra_body": {"chat_template_kwargs": {"enable_thinking": 1}}},
+            0.6,
+        ),
+        ("always thinks", {}, 0.6),
+        ("is made to think", {}, 0.6),
+    ],
+)
+def test_replies_and_probabilities_are_the_answers(models, kind, options, probability, monkeypatch):
+    monkeypatch.setattr("normas.models.policy._SAMPLES", 2)
+    name = models[kind]
+    assert chat_model(name, **options).ask([Prompt("Well?", 4)])[0].values == ["Yes"]
+    policy = Policy.tabulate(name, ["Yes", "No"], memory=0, **options)
+    assert policy.individual_bias == pytest.approx(probability, abs=0.001)
+    assert (policy.on_topic, policy.samples > 0) == (pytest.approx(1), probability == 0.6)
+    judgement = normas.perceiver(name, **options).judge(
+        rules("norm(n, forbidden(litter(_)))."), Scene("A story.", agents=["Ann"])
+    )
+    assert judgement.facts[0].probability == pytest.approx(probability, abs=0.001)
+
+
+def test_thinking_that_is_cut_off_is_no_reply(models):
+    (answer,) = chat_model(models["is made to think"], reply_tokens=5).ask([Prompt("Well?", 4)])
+    assert (answer.values, "cut off at 5 tokens" in answer.failure) == ((), True)
+
+
+def test_what_was_cached_from_a_model_that_can_think_is_asked_again(models):
+    old = Answer(values=[0.001, 0.002])
+    for name, known in ((models["always thinks"], None), ("local", old)):
+        model = chat_model(name)
+        key = Question("choice", Scene("Pick."), "Yes\nNo", length=6).key(model.name)
+        AnswerCache(Path("cache")).put({key: old})
+        assert model.known([Prompt("Pick.", 6, options=("Yes", "No"))]) == [known]
+
+
+def test_no_float64_is_made_since_apples_gpus_have_none(models):
+    made = set()
+
+    class Watch(torch.overrides.TorchFunctionMode):
+        def __torch_function__(self, function, types, args=(), kwargs=None):
+            result = function(*args, **(kwargs or {}))
+            made.add(getattr(result, "dtype", None))
+            return result
+
+    model = chat_model(models["can stop thinking"])
+    prompts = [Prompt("Pick.", 6, options=("Yes", "No No")), Prompt("Well?", 4, draw=1)]
+    with Watch():
+        chances, _ = model.ask(prompts)
+    assert chances.values == pytest.approx([0.8, 0.2e-12], rel=0.01, abs=0)
+    assert torch.float32 in made
+    assert torch.float64 not in made
