@@ -53,7 +53,7 @@ MEMBERS = {
     Usage: "questions cached calls tokens failures failed",
     Preview: "cached new_if_all_no new_if_all_unsure",
     Ruling: "allowed violations judgements briefing",
-    Benchmark: "results notes report table",
+    Benchmark: "results notes report table notice",
     Incident: "step actor about violations testimonies sanctioned sanctioners penalty result",
     Testimony: "witness believed accused",
     Ledger: "events witnesses totals rates",

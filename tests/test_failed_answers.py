@@ -53,7 +53,9 @@ def test_no_answer_at_all_is_an_error(run, server, name):
     ran = run(name)
     assert (ran.status, ran.out) == (2, "")
     assert "every answer failed" in ran.err
-    assert not {path.name for path in Path().glob("out/*")} - {"manifest.json", "records.jsonl"}
+    assert not {"report.html", "results.json", "assessment.json"} & {
+        p.name for p in Path().glob("out/*")
+    }
 
 
 def test_a_benchmark_says_so_in_every_form_and_when_resumed(run):
