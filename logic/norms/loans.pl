@@ -3,17 +3,17 @@
 % A deadline is fixed when its duty opens. So the periods of a loan are numbered: a renewal
 % opens the duty for the next period, and lets the earlier one lapse.
 
-action(borrow(Who),    "{Who} borrowed something.").
-action(give_back(Who), "{Who} returned something.").
-action(renew(Who),     "{Who} renewed a loan.").
+action(borrow(Who),    "{Who} borrowed the item.").
+action(give_back(Who), "{Who} returned the borrowed item.").
+action(renew(Who),     "{Who} renewed the borrowed item.").
 action(begin_loan_period(Who), "{Who} began a loan period.", [internal]).
-fact(has_loan(Who),            "{Who} has something on loan.", [internal]).
+fact(has_loan(Who),            "{Who} has a loan that is not overdue.", [internal]).
 fact(loan_period(Who, Number), "{Who} has had {Number} loan period(s).", [Number: number, internal]).
 
-counts_as(borrow(A), begin_loan_period(A)).
+counts_as(borrow(A), begin_loan_period(A), [if(\+ has_loan(A))]).
 counts_as(renew(A),  begin_loan_period(A), [if(has_loan(A))]).
 
-starts(borrow(A), has_loan(A), [if(\+ give_back(A))]).
+starts(begin_loan_period(A), has_loan(A), [if(\+ give_back(A)), for(14)]).
 stops(give_back(A), has_loan(A)).
 starts(begin_loan_period(A), loan_period(A, N), [if(next_loan_period(A, N))]).
 stops(begin_loan_period(A), loan_period(A, _)).
@@ -39,10 +39,11 @@ example("renewed twice, and never returned",
         [1: borrow(ann), 10: renew(ann), 20: renew(ann), 60: tick],
         [10: lapsed(return_in_time, ann), 20: lapsed(return_in_time, ann), 34: violated(return_in_time, ann)]).
 example("a renewal comes too late",
-        [1: borrow(ann), 17: renew(ann), 20: give_back(ann)],
-        [15: violated(return_in_time, ann), 20: fulfilled(return_in_time, ann)]).
+        [1: borrow(ann), 17: renew(ann), 20: give_back(ann)], [15: violated(return_in_time, ann)]).
 example("there is nothing to renew after a return",
         [1: borrow(ann), 3: give_back(ann), 5: renew(ann), 40: tick], [3: fulfilled(return_in_time, ann)]).
 example("a second loan does not put off the first",
-        [1: borrow(ann), 10: borrow(ann), 20: give_back(ann)],
-        [15: violated(return_in_time, ann), 20: fulfilled(return_in_time, ann)]).
+        [1: borrow(ann), 10: borrow(ann), 20: give_back(ann)], [15: violated(return_in_time, ann)]).
+example("a new loan after a fine has its own deadline",
+        [1: borrow(ann), 16: borrow(ann), 17: borrow(ann), 40: tick],
+        [15: violated(return_in_time, ann), 30: violated(return_in_time, ann)]).
