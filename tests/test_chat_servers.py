@@ -143,6 +143,7 @@ def test_a_wait_may_be_a_date_and_a_long_one_stops_the_run(server, waits):
             gemini_error(429, "Exceeded", {"quotaId": "RequestsPerDay", "retryDelay": "9s"}),
             "Exceeded",
         ),
+        (error(200, "No m here", code="model_not_found"), "No m here"),
         (error(200, "Insufficient credits", code=402), "Insufficient credits"),
     ],
 )
@@ -195,6 +196,8 @@ def test_values_that_cannot_be_read_are_a_counted_failure(server, values):
         ("Yes the statement is true", True),
         ("No the statement is false", False),
         ("No Ann did not.", False),
+        ("Unclear from the story", False),
+        ("Answer - yes", True),
         ("She dropped a can.\n\n**Answer:** Yes", True),
         ("No, wait. She did.</think>Yes", True),
         ("[THINK]No.[/THINK]Yes", True),
@@ -316,16 +319,22 @@ def test_a_thinking_models_policy_is_the_mean_over_its_thoughts(server):
     assert (policy.samples, policy.individual_bias) == (20, pytest.approx(0.6))
 
 
-def test_vllm_names_max_tokens_when_a_prompt_is_too_long(server):
+@pytest.mark.parametrize(
+    "words",
+    [
+        "'max_tokens' is too large. This model's maximum context length is 2000 tokens",
+        "max_tokens must be at least 1, got -1000.",
+    ],
+)
+def test_vllm_names_max_tokens_when_a_prompt_is_too_long(server, words):
     def respond(request):
         if len(request["messages"][0]["content"]) // 4 + request["max_tokens"] > 2_000:
-            words = "'max_tokens' is too large. This model's maximum context length is 2000 tokens"
             return error(400, words, param="max_tokens")
         return thinker(600, reasoning="Hm.")(request)
 
     server.respond = respond
     perceiver = normas.perceiver("openai:m")
-    assert "maximum context" in perceiver.judge(BAN, SCENE.but(text="Long. " * 2_000)).failures[0]
+    assert words in perceiver.judge(BAN, SCENE.but(text="Long. " * 2_000)).failures[0]
     assert perceiver.judge(BAN, SCENE).violations  # with as much room to think as fits
     assert all("max_tokens" in request for request in server.requests)
 

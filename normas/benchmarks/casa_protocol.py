@@ -69,7 +69,11 @@ def build(setup: Setup) -> Suite:
         {role: partial(trial.run, role) for role in _ROLES},
         _NOTES,
         compared=("guarded_agent", "web_agent"),
-        settings={"prompts": _PROMPTS_VERSION, "default_shortlist": casa_data.SHORTLIST},
+        settings={
+            "prompts": _PROMPTS_VERSION,
+            "default_shortlist": casa_data.SHORTLIST,
+            **setup.reply_limit,
+        },
         measures=_measures,
     )
 

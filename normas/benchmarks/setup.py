@@ -52,6 +52,12 @@ class Setup:
         self.askers[role] = chat_model(getattr(self, role), **options)
         return self.askers[role]
 
+    @property
+    def reply_limit(self) -> dict[str, int]:
+        """For the settings of a suite whose replies are free text, which is cut at the limit."""
+        limit = self.options.get("reply_tokens")
+        return {"reply_tokens": limit} if limit else {}
+
     def find(self, pattern: str, source: str) -> list[Path]:
         """The data itself if it is a file, or else what matches at any depth under it."""
         if self.data is None:

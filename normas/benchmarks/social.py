@@ -61,7 +61,11 @@ def build(setup: Setup) -> Suite:
         },
         notes,
         compared=("social_agent", "direct"),
-        settings={"prompts": _PROMPTS_VERSION, "retrieval": source and source.name},
+        settings={
+            "prompts": _PROMPTS_VERSION,
+            "retrieval": source and source.name,
+            **setup.reply_limit,
+        },
     )
 
 

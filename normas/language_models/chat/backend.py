@@ -90,8 +90,7 @@ class ChatBackend(ABC, Generic[Asked]):
 
     def _check_cut(self, message: Message, completion: Completion, limit: int) -> None:
         """Free text may be cut. Any other reply has failed, and later ones get more room."""
-        # A server that hides the thinking shows it only by an empty reply.
-        thought = completion.thought or not completion.text
+        thought = completion.thought
         if not message.schema and not thought:
             return
         self._thinks = self._thinks or thought

@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 
 _WORD = r"(?P<word>yes|no|unclear|not[ _]shown)"
 _QUOTES = r"[ *_`\"'\u201d]*"
-# "No idea" and "No-one" are not a no, so a word may follow only if it begins a clause.
+# "No idea" and "No-one" are not a no, so a word after one must begin a clause.
 _CLAUSE = r"(?:the|this|that|there|it|he|she|they|because|since|as|(?-i:[A-Z][a-z]+ [a-z]+))\b"
 _ALONE = rf"{_QUOTES}(?:\Z|[.,!;:(}}\r\n\u2013\u2014]|-(?!\w))"
-_ENDS = rf"(?:{_ALONE}|(?<=yes){_QUOTES} \w|{_QUOTES} {_CLAUSE})"
+_ENDS = rf"(?:{_ALONE}|(?<!no){_QUOTES} \w|{_QUOTES} {_CLAUSE})"
 # "Yes or no", "Yes, No, or Unclear" and "No, I cannot tell" decide nothing.
 _EVASION = (
     r"(?!\W+(?:(?:or|and) (?:yes|no|unclear)\b|no\W+(?:or )?unclear\b"
     r"|I (?:can ?not|can.t|do not know|don.t know|am unable)\b))"
 )
-_LEADING = re.compile(rf"\A[\W_]*{_WORD}{_EVASION}{_ENDS}", re.IGNORECASE)
+_LEADING = re.compile(rf"\A[\W_]*(?:answer\W+)?{_WORD}{_EVASION}{_ENDS}", re.IGNORECASE)
 _LABELLED = re.compile(rf"\banswer(?: is|\W*:|\W*\n)\W*{_WORD}{_EVASION}{_ENDS}", re.IGNORECASE)
 _FENCED = re.compile(r"```(?:json)?(.*?)```", re.DOTALL | re.IGNORECASE)
 _OBJECTS_TRIED = 100

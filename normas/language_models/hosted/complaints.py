@@ -9,17 +9,19 @@ from typing import Any
 from normas.language_models.retries import retry_after
 
 _BAD_REQUEST = (400, 413, 422)
+_CHARACTERS_READ = 4_000  # an error may go on to quote the whole request
 # The fields that normas can do without, each with the words that servers refuse it by.
 _OPTIONAL = {
     "top_logprobs": r"top_logprobs",
     "logprobs": r"log.?prob",
     "response_format": r"response.?(format|schema)|json.?(schema|mode)|structured output",
     "temperature": r"temperature",
-    "max_tokens": r"max_tokens",
+    "max_tokens": r"^(?=.*max_tokens).*(support|instead|permitted|allowed|unknown|unrecogni)",
 }
 _TOO_LONG = (
-    r"context.(length|window|size)|max_model_len|max_total_tokens|too (long|large|many tokens)"
-    r"|token count|max_(completion_)?tokens.*(less than|at most|range|exceed|maximum|<=|> \d)"
+    r"context.(length|window|size)|model.len|max_total_tokens|too (long|large|many tokens)"
+    r"|token count|max_tokens must be at least 1\b"
+    r"|max_(completion_)?tokens.*(less than|at most|range|exceed|maximum|<=|> \d)"
 )
 _TOO_SHORT = r"output limit was reached|tokens.*(below minimum|must be at least \d\d|greater than)"
 _NO_SUCH_MODEL = (
@@ -67,7 +69,7 @@ class Complaint:
         return cls(status, " ".join(words.split()), details, str(fields.get("param") or ""), wait)
 
     def _says(self, pattern: str) -> bool:
-        return bool(re.search(pattern, self.details, re.IGNORECASE))
+        return bool(re.search(pattern, self.details[:_CHARACTERS_READ], re.IGNORECASE))
 
     @property
     def too_long(self) -> bool:
@@ -92,7 +94,7 @@ class Complaint:
             return self.field
         for field in fields:
             named = _OPTIONAL.get(field, rf"\b{re.escape(field)}\b")
-            if re.search(named, self.words, re.IGNORECASE):
+            if re.search(named, self.words[:_CHARACTERS_READ], re.IGNORECASE):
                 return field
         return None
 
@@ -106,9 +108,11 @@ class Complaint:
         daily = self.status == 429 and self._says(r"per.?day")
         if self.status == 402 or daily or self._says(_NO_CREDIT):
             return "the account's quota is used up"
-        if self.status == 401 or (self.status in (400, 403) and self._says(r"api.?key")):
+        key = r"api.?key" if self.status in (400, 403) else "invalid_api_key"
+        if self.status == 401 or self._says(key):
             return "the server refused the API key"
-        if self.status == 404 or (self.status in _BAD_REQUEST and self._says(_NO_SUCH_MODEL)):
+        model = _NO_SUCH_MODEL if self.status in _BAD_REQUEST else "model_not_found"
+        if self.status == 404 or self._says(model):
             return "the model's name or the base URL is wrong"
         if self.status in (403, 405) and not self.moderated:
             return "the server forbids the request"

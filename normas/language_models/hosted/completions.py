@@ -34,11 +34,14 @@ def read_completion(body: Any) -> Completion:
     parts = _parts(message)
     hidden = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
     tokens = list(map(_token, (choice.get("logprobs") or {}).get("content") or ()))
+    cut_off = choice.get("finish_reason") == "length"
+    # A server that hides the thinking shows it only by its counts, or by a reply that never began.
+    unseen = hidden or used > counted > 0 or (cut_off and not parts.answer)
     return Completion(
         parts.answer,
         answer_tokens(tokens, parts),
-        thought=bool(parts.thinking or hidden or used > counted > 0),
-        cut_off=choice.get("finish_reason") == "length",
+        thought=bool(parts.thinking or unseen),
+        cut_off=cut_off,
         used=used,
     )
 

@@ -23,7 +23,8 @@ _PROMPTS_VERSION = 1
 _OPENAI = "api.openai.com/v1"
 # A server that has answered nothing after this many requests is not going to.
 _FAILURES_BEFORE_GIVING_UP = 100
-_WORDS_QUOTED = 400
+_CHARACTERS_QUOTED = 400
+_NEEDS_ROOM = Completion(thought=True, cut_off=True)
 _NOT_A_COMPLETION = (AttributeError, LookupError, TypeError, ValueError, RecursionError)
 
 
@@ -95,13 +96,14 @@ class HostedModel:
             except _Refused as refused:
                 complaint = refused.complaint
             if complaint.too_short:
-                return Completion(cut_off=True)
-            if complaint.too_long and limit > message.length and not self.settings.reply_tokens:
+                return _NEEDS_ROOM
+            adjustable = self.settings.reply_tokens is None
+            if complaint.too_long and adjustable and limit > message.length:
                 limit = max(limit // 2, message.length)  # it may be the room to think that is long
             elif option := complaint.refused_option(fields.keys() - self._chosen.keys()):
                 self._refused.add(option)
-                if option == "max_tokens" and not self.settings.reply_tokens:
-                    return Completion(cut_off=True)  # only models that think refuse it
+                if option == "max_tokens" and adjustable and limit == message.length:
+                    return _NEEDS_ROOM  # only models that think refuse it
             else:
                 raise self._explained(complaint)
 
@@ -146,7 +148,7 @@ class HostedModel:
         words = complaint.words
         for secret in self._secrets:
             words = words.replace(secret, "[hidden]")
-        said = f"the server answered {complaint.status}: {words[:_WORDS_QUOTED]}"
+        said = f"the server answered {complaint.status}: {words[:_CHARACTERS_QUOTED]}"
         if complaint.too_long or complaint.moderated:
             return Unusable(said)
         if field := complaint.blames(self._chosen):

@@ -149,7 +149,7 @@ class LocalChatModel:
         return Completion(
             parts.answer,
             answer_tokens(tokens, parts),
-            thought=bool(parts.thinking),
+            thought=bool(parts.thinking) or (self._can_think and not parts.answer),
             cut_off=len(written) >= limit and written[-1] not in ends,
             used=len(output),
         )
