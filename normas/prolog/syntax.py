@@ -8,6 +8,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import repeat
 from typing import Any
 
@@ -136,6 +137,7 @@ def parse_value(word: str) -> str | int | float:
     return number if number is not None and term_text(number) == word else word
 
 
+@lru_cache(maxsize=1 << 16)
 def parse_cell(cell: str) -> str | int | float:
     """As `parse_value`, for a table. A column with gaps holds 2 as 2.0, so those are the same."""
     whole = _WHOLE_AS_FLOAT.fullmatch(cell)
@@ -144,7 +146,7 @@ def parse_cell(cell: str) -> str | int | float:
 
 def composed(name: str) -> str:
     """The one spelling of a name whose accents may be separate characters: Unicode's NFC."""
-    return unicodedata.normalize("NFC", name)
+    return name if name.isascii() else unicodedata.normalize("NFC", name)
 
 
 def composed_source(text: str) -> str:
