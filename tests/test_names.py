@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from normas import Monitor, Norms
+from normas import Monitor, Norms, Scene, perceiver
 from normas.models.networks import read_network
 from normas.society.identification.event_log import vocabulary_of_log
-from tests.helpers import SHOP, WORDS, brief, rules
+from tests.helpers import SHOP, WORDS, Scripted, brief, rules
 
 COMPOSED, DECOMPOSED = "Zo\u00eb", "Zoe\u0308"
 LOOK_ALIKES = [("007", "7"), ("12.10", "12.1"), ("1e3", "1000"), ("+49", "49"), ("-0", "0")]
@@ -108,6 +108,15 @@ def test_two_spellings_of_a_name_are_one_agent(monitor, one, other):
     assert judgement.why("tidy", other).outcomes == judgement.violations != ()
     ran = monitor(f"t,event,who,kmh\n1,drive,{one},60", "--json", "--why", f"slow:{other}")
     assert ran.rows[-1]["outcomes"] == ["violated"]
+
+
+@pytest.mark.parametrize("given", [COMPOSED, DECOMPOSED])
+def test_a_name_that_a_model_finds_is_the_one_that_is_given(given):
+    model = Scripted({f"{DECOMPOSED} dropped litter.": 1.0}, agents=(DECOMPOSED, COMPOSED))
+    scene = Scene(f"{DECOMPOSED} dropped a can.", given=[("outside", given)])
+    judgement = perceiver(model).judge(rules(), scene)
+    assert judgement.agents == (COMPOSED,)
+    assert brief(judgement.violations) == [("violated", "tidy", COMPOSED)]
 
 
 def test_a_snapshot_that_holds_a_decomposed_name_goes_on():

@@ -184,13 +184,15 @@ def _found_agents(answer: Answer, reading: Reading) -> list[Agent]:
     failure = answer.failure
     for index, name in enumerate(answer.values):
         try:
-            phrase = " ".join(str(checked_argument(name)).split())
+            checked_argument(name)
+            phrase = " ".join(str(name).split())
         except NormasError:
             phrase = ""
         if not 0 < len(phrase) <= MAX_PHRASE:
             failure = "the model gave something other than a name for an agent"
         box = tuple(answer.boxes[index]) if index < len(answer.boxes) else None
-        agents.setdefault(phrase, Agent(phrase, phrase, box))
+        agent = Agent(phrase, phrase, box)
+        agents.setdefault(str(agent.id), agent)
     if len(agents) > MAX_AGENTS:
         failure = (
             f"the scene has {len(agents)} people, and the limit is {MAX_AGENTS}; list its agents"

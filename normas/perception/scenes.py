@@ -9,7 +9,7 @@ from typing import Any
 
 from normas.errors import NormasError
 from normas.norms.vocabulary import TermLike, as_term, checked_argument
-from normas.prolog.syntax import parse_terms, parse_value
+from normas.prolog.syntax import composed, parse_terms, parse_value
 from normas.prolog.terms import Term
 from normas.storage.records import read_records
 
@@ -25,6 +25,11 @@ class Agent:
     id: str | int | float
     phrase: str
     box: tuple[float, ...] | None = None
+
+    def __post_init__(self) -> None:
+        # The id is spelled as the engine spells it, while the phrase stays as the story has it.
+        if isinstance(self.id, str):
+            object.__setattr__(self, "id", composed(self.id))
 
 
 @dataclass(frozen=True, init=False)
@@ -115,9 +120,10 @@ def _agent(written: Any) -> Agent:
         return written
     if isinstance(written, Mapping):
         name = checked_argument(written.get("id"))
-        return Agent(name, str(checked_argument(written.get("phrase") or name)))
-    name = checked_argument(written)
-    return Agent(name, str(name).replace("_", " "))
+        phrase = written.get("phrase") or written["id"]
+        checked_argument(phrase)
+        return Agent(name, str(phrase))
+    return Agent(checked_argument(written), str(written).replace("_", " "))
 
 
 def read_scenes(path: str | os.PathLike[str]) -> list[Scene]:

@@ -11,6 +11,7 @@ from normas.errors import NormasError, suggestion
 from normas.norms.situation import Doubt
 from normas.norms.vocabulary import Declaration, Vocabulary
 from normas.perception.scenes import Agent, Scene
+from normas.prolog.syntax import composed
 from normas.prolog.terms import Term
 
 MAX_TOPICS = 50_000
@@ -129,4 +130,4 @@ def misspelt_agent(vocabulary: Vocabulary, scene: Scene, facts: Iterable[Term]) 
 
 
 def _folded(name: object) -> str:
-    return str(name).replace("_", " ").casefold()
+    return composed(str(name)).replace("_", " ").casefold()
