@@ -15,7 +15,7 @@ from normas.benchmarks.setup import Setup
 from normas.experiments.statistics import Rate
 from normas.language_models.asker import Asker
 from normas.language_models.local.entailment import discounted
-from normas.models.town_scenes import STORIES as TOWN_STORIES
+from normas.models.town.stories import STORIES as TOWN_STORIES
 from normas.perception.local.backend import TEXT_CAUTION, TEXT_MODEL
 from normas.perception.shortlist import Embedder, shortlists
 from normas.prolog.terms import Text, term_text

@@ -16,8 +16,10 @@ if TYPE_CHECKING:
     from normas.models.model_population import ModelPopulation
     from normas.models.naming_game import NamingGame
     from normas.models.newcomer import Newcomer
+    from normas.models.parameters import Parameters
     from normas.models.policy import Policy
     from normas.models.reputation import IndirectReciprocity
+    from normas.models.simulation import Simulation
     from normas.models.social_learning import SocialLearning
     from normas.models.town import Town
     from normas.norms.judgement import Judgement
@@ -28,7 +30,9 @@ if TYPE_CHECKING:
     from normas.perception.perceiver import Perceiver, perceiver
     from normas.perception.questions import Answer, Backend, Question
     from normas.perception.scenes import Scene, read_scenes
+    from normas.perception.witnessing import Readings
     from normas.prolog.terms import Term
+    from normas.society.gossip import Gossip
     from normas.society.identification.bayes import BayesianLearner
     from normas.society.identification.learner import Learner
     from normas.society.identification.mining import AssociationLearner
@@ -49,6 +53,7 @@ _HOMES = {
     "ByGrid": "society.witnesses",
     "ByNetwork": "society.witnesses",
     "Commons": "models.commons",
+    "Gossip": "society.gossip",
     "Guard": "perception.guard",
     "IndirectReciprocity": "models.reputation",
     "Institution": "society.institution",
@@ -62,16 +67,19 @@ _HOMES = {
     "NormasError": "errors",
     "Norms": "norms.rule_set",
     "Outcome": "norms.outcome",
+    "Parameters": "models.parameters",
     "Peers": "society.sanctioning",
     "Perceiver": "perception.perceiver",
     "Policy": "models.policy",
     "Question": "perception.questions",
     "Quorum": "society.sanctioning",
+    "Readings": "perception.witnessing",
     "Reputation": "society.reputation",
     "Results": "experiments.results",
     "RuleError": "errors",
     "RuleFileError": "errors",
     "Scene": "perception.scenes",
+    "Simulation": "models.simulation",
     "SocialLearning": "models.social_learning",
     "Term": "prolog.terms",
     "Town": "models.town",
@@ -94,6 +102,7 @@ __all__ = [
     "ByGrid",
     "ByNetwork",
     "Commons",
+    "Gossip",
     "Guard",
     "IndirectReciprocity",
     "Institution",
@@ -107,16 +116,19 @@ __all__ = [
     "NormasError",
     "Norms",
     "Outcome",
+    "Parameters",
     "Peers",
     "Perceiver",
     "Policy",
     "Question",
     "Quorum",
+    "Readings",
     "Reputation",
     "Results",
     "RuleError",
     "RuleFileError",
     "Scene",
+    "Simulation",
     "SocialLearning",
     "Term",
     "Town",

@@ -18,7 +18,8 @@ from normas.norms.reasons import Reason
 from normas.norms.sources import library_names
 from normas.perception.guard import Ruling
 from normas.perception.perceiver import Preview
-from normas.society.ledger import Incident, Ledger, Testimony
+from normas.society.incidents import Incident, Testimony
+from normas.society.ledger import Ledger
 
 MEMBERS = {
     normas.Norms: "from_text judge monitor warnings run_examples name ids hash",
@@ -34,7 +35,9 @@ MEMBERS = {
     normas.Backend: "answer",
     normas.Guard: "check_request check_page",
     normas.Institution: "act start stop what_if expected_sanction enforcement step monitor "
-    "reporters settle",
+    "reporters settle settle_now monitor_of replace name_of failure_notice",
+    normas.Readings: "read preview",
+    normas.Simulation: "run series summary tables sources files",
     normas.Reputation: "of",
     normas.Learner: "observe read_log rule_file norms",
     normas.Policy: "tabulate save load chance individual_bias order_bias on_topic words memory "
@@ -54,9 +57,10 @@ MEMBERS = {
     Preview: "cached new_if_all_no new_if_all_unsure",
     Ruling: "allowed violations judgements briefing",
     Benchmark: "results notes report table notice",
-    Incident: "step actor about violations testimonies sanctioned sanctioners penalty result",
-    Testimony: "witness believed accused",
-    Ledger: "events witnesses totals rates",
+    Incident: "step actor about violations testimonies sanctioned sanctioners penalty result "
+    "rewarded reward rebukes wrong_norm scene explain",
+    Testimony: "witness believed accused rebuked_by events scene error",
+    Ledger: "events witnesses totals rates compliance trace",
 }
 NEVER_CALLED = [
     "Norms",
@@ -67,6 +71,7 @@ NEVER_CALLED = [
     "Term",
     "Policy",
     "Backend",
+    "Parameters",
 ]
 
 

@@ -203,7 +203,7 @@ def test_residents_learn_norms_from_one_another(town):
     assert town(knowing=0.75).belief == 0.75
     learned = town(knowing=0.75, learner="bayes", reflection=60)
     assert learned.belief > 0.85
-    assert any(r.learner and r.outlook.norms.ids for r in learned.residents)
+    assert any(r.learner and r.norms.ids for r in learned.residents)
 
 
 def test_newcomers_who_do_not_learn_end_the_norms(town):

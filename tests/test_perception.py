@@ -140,7 +140,7 @@ def test_a_choice_is_exclusive(red, amber, kinds):
 def test_an_oracle_agrees_with_the_true_facts_on_every_library_story():
     norms, scenes = (
         normas.load("everyday"),
-        normas.read_scenes(ROOT / "normas/models/town_stories.jsonl"),
+        normas.read_scenes(ROOT / "normas/models/town/stories.jsonl"),
     )
     for scene, seen in zip(
         scenes, normas.perceiver("oracle").judge_all(norms, scenes), strict=True

@@ -13,7 +13,7 @@ import normas
 from normas import Answer, NormasError
 from normas.benchmarks import casa, stories
 from normas.benchmarks.setup import Setup
-from normas.models.town_scenes import STORIES as TOWN_STORIES
+from normas.models.town.stories import STORIES as TOWN_STORIES
 from normas.norms.sources import library_names
 from normas.perception.shortlist import Embedder
 from tests.helpers import Scripted

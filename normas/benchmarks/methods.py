@@ -16,8 +16,8 @@ from normas.perception.perceiver import Perceiver, nearest_norms
 from normas.perception.questions import Question
 from normas.perception.scenes import Agent, Scene
 from normas.perception.topics import stated_terms
+from normas.perception.true_facts import with_truths
 from normas.prolog.syntax import parse_term
-from normas.society.casebook import with_truths
 
 # A rule file answers any question but these two with a helper, answer(Question, Option).
 VIOLATION, NORM = "violation", "norm"

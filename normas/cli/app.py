@@ -26,7 +26,7 @@ def app(
     """Watch a town live, and try rules on a story or a photo."""
     import webbrowser
 
-    from normas.models.town_parameters import TownParameters
+    from normas.models.town.parameters import TownParameters
     from normas.views.app.server import require_app_extra, serve
     from normas.views.app.workbench import Draft, Workbench
 

@@ -1,9 +1,10 @@
 """Options and output that several commands share."""
 
 import json
+import re
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,6 +12,7 @@ from normas.errors import NormasError
 from normas.prolog.syntax import composed
 from normas.storage.files import check_new
 
+_WORDS = {"true": True, "false": False, "none": None, "null": None}
 Option = typer.Option
 NormsArgument = Annotated[str, typer.Argument(metavar="NORMS", help="A library name or a path.")]
 Json = Annotated[bool, Option("--json", help="Write JSON Lines to standard output.")]
@@ -58,6 +60,18 @@ def split_setting(written: str, option: str) -> tuple[str, str]:
     if not equals:
         raise NormasError(f"{option} {written}: write KEY=VALUE")
     return name.strip(), value.strip()
+
+
+def setting_value(written: str) -> Any:
+    """Read a number, true, false or none. Anything else stays text."""
+    if written.lower() in _WORDS:
+        return _WORDS[written.lower()]
+    for read in (int, float) if re.match(r"[-+.\d]", written) else ():
+        try:
+            return read(written)
+        except ValueError:
+            continue
+    return written
 
 
 def split_why(written: str) -> tuple[str, str | None, int | None]:

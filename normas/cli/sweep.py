@@ -24,8 +24,6 @@ from normas.storage.tables import setting_text
 if TYPE_CHECKING:
     from normas.experiments.results import Results
 
-_WORDS = {"true": True, "false": False, "none": None, "null": None}
-
 
 @with_perceiver_options("model", "seed", "record")
 def sweep(
@@ -61,7 +59,7 @@ def sweep(
     varied = {name: _values(written) for name, written in _by_name(vary or [], "--vary").items()}
     named = [f"{name}={value}" for name, value in (("norms", norms), ("perceiver", model)) if value]
     written = _by_name([*(settings or []), *named], "--set")
-    fixed = {name: _value(each) for name, each in written.items()}
+    fixed = {name: opt.setting_value(each) for name, each in written.items()}
     if flags := [flag for flag in given_perceiver_options(context) if flag != "--model"]:
         if "perceiver" in varied:
             varied["perceiver"] = [_configured(context, each) for each in varied["perceiver"]]
@@ -113,17 +111,6 @@ def _by_name(written: list[str], option: str) -> dict[str, str]:
     return found
 
 
-def _value(written: str) -> Any:
-    if written.lower() in _WORDS:
-        return _WORDS[written.lower()]
-    for read in (int, float) if re.match(r"[-+.\d]", written) else ():
-        try:
-            return read(written)
-        except ValueError:
-            continue
-    return written
-
-
 def _values(written: str) -> list[Any]:
     """A comma in brackets, or before a further rate of a noisy oracle, does not separate."""
     if written.startswith("["):
@@ -132,7 +119,7 @@ def _values(written: str) -> list[Any]:
         except (ValueError, RecursionError):
             written = written.strip("[]")
     parts = re.split(r",(?![^()]*\))(?!\s*(?:miss|false.alarm)=)", written)
-    return [_value(part.strip()) for part in parts if part.strip()]
+    return [opt.setting_value(part.strip()) for part in parts if part.strip()]
 
 
 def _print(results: "Results", as_json: bool) -> None:

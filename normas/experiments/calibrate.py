@@ -19,7 +19,7 @@ from normas.perception.questions import Answer, Question
 from normas.perception.reading import Reader, Reading
 from normas.perception.scenes import Scene
 from normas.perception.topics import Topic, find_topics, stated_terms
-from normas.society.casebook import with_truths
+from normas.perception.true_facts import with_truths
 
 Ask = Callable[[Sequence[Question]], list[Answer]]
 

@@ -1,42 +1,85 @@
-"""What it takes to repeat a run."""
+"""What it takes to repeat a run, and what came of it, for any Mesa model."""
 
-import hashlib
-from pathlib import Path
+import json
+from collections.abc import Mapping
 from typing import Any
 
+import pandas as pd
+
+from normas.experiments.sweeps.collecting import Collection
 from normas.experiments.versions import versions
-from normas.models.model_population import ModelPopulation
 from normas.models.simulation import Simulation
-from normas.models.town import Town
-from normas.models.town_scenes import STORIES
+from normas.norms.rule_set import Norms
 from normas.perception.perceiver import Perceiver
+from normas.society.institution import institution_of
 
 
-def run_manifest(model: Simulation[Any]) -> dict[str, Any]:
-    """Version 1 of a run's manifest. It holds the rules' text, so they can be run again."""
-    manifest = {
-        "format": "normas.run",
-        "version": 1,
-        "simulation": model.name,
-        "seed": model.run_seed,
-        "parameters": model.parameters.model_dump(mode="json"),
-    }
-    if perceiver := getattr(model, "perceiver", None):
+def run_manifest(model: Any, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Version 1 of a run's manifest. It holds the rules' text, so they can be run again.
+
+    `arguments` are what a model was made with, for one that does not keep its parameters.
+    """
+    manifest: dict[str, Any] = {"format": "normas.run", "version": 1}
+    if isinstance(model, Simulation):
+        parameters = model.parameters.model_dump(mode="json")
+        manifest |= {"simulation": model.name, "seed": model.run_seed, "parameters": parameters}
+        manifest |= model.sources()
+    else:
+        parameters = json.loads(json.dumps(arguments, default=lambda v: getattr(v, "name", str(v))))
+        seed = parameters.pop("seed", None) if "seed" in parameters else parameters.pop("rng", None)
+        manifest |= {"simulation": type(model).__name__, "seed": seed, "parameters": parameters}
+    perceiver = getattr(model, "perceiver", None) or arguments.get("perceiver")
+    if isinstance(perceiver, Perceiver):
         manifest |= perception_of(perceiver)
-    if isinstance(model, Town):
-        scenes = Path(model.parameters.scenes or STORIES)
-        manifest["scenes_hash"] = hashlib.sha256(scenes.read_bytes()).hexdigest()
-    if isinstance(model, ModelPopulation):
-        manifest["policy"] = model.policy.model_dump(mode="json")
-    if model.norms is not None:
-        rules = {source.name: source.text for source in model.norms.compiled.sources}
-        manifest |= {"norms": model.norms.name, "rule_hash": model.norms.hash, "rules": rules}
+    institution = institution_of(model)
+    norms = institution.norms if institution else getattr(model, "norms", None)
+    if isinstance(norms, Norms):
+        rules = {source.name: source.text for source in norms.compiled.sources}
+        manifest |= {"norms": norms.name, "rule_hash": norms.hash, "rules": rules}
+    if institution and (notice := institution.failure_notice()):
+        manifest["failure_notice"] = notice
     return manifest | {"versions": versions(), "summary": finite_summary(model)}
 
 
-def finite_summary(model: Simulation[Any]) -> dict[str, Any]:
+def finite_summary(model: Any) -> dict[str, Any]:
     """The summary with None for NaN, which JSON does not have."""
+    if not isinstance(model, Simulation):
+        return Collection(model).results()
     return {name: None if value != value else value for name, value in model.summary().items()}
+
+
+def headline(model: Any) -> dict[str, str]:
+    """The figures to show first: the model's own choice, or else its summary."""
+    if hasattr(model, "headline"):
+        return dict(model.headline())
+    figures = {name: value for name, value in finite_summary(model).items() if value is not None}
+    return {name.replace("_", " "): _shown(value) for name, value in figures.items()}
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.4g}" if abs(value) < 10_000 else f"{value:,.0f}"
+    return f"{value:,}" if type(value) is int else str(value)
+
+
+def run_tables(model: Any) -> dict[str, pd.DataFrame]:
+    """The time series, the model's own tables, and those of its institution's ledger."""
+    series = (
+        model.series() if hasattr(model, "series") else pd.DataFrame(Collection(model).series(1))
+    )
+    tables = {"series": series} if len(series) else {}
+    own = model.tables() if callable(getattr(model, "tables", None)) else {}
+    if institution := institution_of(model):
+        ledger = institution.ledger
+        makers = {
+            "events": ledger.events,
+            "witnesses": ledger.witnesses,
+            "compliance": ledger.compliance,
+        }
+        if institution.timelines == "shared":
+            makers["trace"] = ledger.trace
+        tables |= {name: make() for name, make in makers.items() if name not in own}
+    return tables | own
 
 
 def perception_of(perceiver: Perceiver) -> dict[str, Any]:

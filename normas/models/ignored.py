@@ -3,10 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from normas.errors import warn
-from normas.norms.outline import Rule, Signature, signature
+from normas.norms.outline import ECHOES, Rule, Signature, signature
 from normas.norms.rule_set import Norms
-
-_ECHOES = {(outcome, arity) for outcome in ("violated", "fulfilled") for arity in (2, 3)}
 
 
 def warn_of_ignored(
@@ -26,7 +24,7 @@ def warn_of_ignored(
         timeline: Whether it keeps one. If not, it judges each situation by itself.
         sanctions: Whether it uses them. No model that calls this pays rewards.
     """
-    possible = _possible(norms.compiled.rules, given, timeline)
+    possible = possible_terms(norms.compiled.rules, given, timeline)
     never = {*norms.vocabulary.declarations, ("enact", 1), ("repeal", 1)} - possible
     for rule in norms.compiled.rules:
         if whole := _why_all_is_ignored(rule, never, timeline):
@@ -37,7 +35,7 @@ def warn_of_ignored(
             warn(f"{rule.file}:{rule.line}: in {clause}, {model} ignores {' and '.join(parts)}")
 
 
-def _possible(rules: list[Rule], given: Iterable[Signature], timeline: bool) -> set[Signature]:
+def possible_terms(rules: list[Rule], given: Iterable[Signature], timeline: bool) -> set[Signature]:
     """What is given, and what the rules can derive from it."""
     deriving = ("counts_as", "starts") if timeline else ("counts_as",)
     links = [
@@ -45,7 +43,7 @@ def _possible(rules: list[Rule], given: Iterable[Signature], timeline: bool) -> 
         for rule in rules
         if rule.trigger and rule.statement in deriving
     ]
-    possible = {*given, *_ECHOES}
+    possible = {*given, *ECHOES}
     while derived := {effect for cause, effect in links if cause in possible} - possible:
         possible |= derived
     return possible

@@ -141,6 +141,10 @@ class ModelPopulation(Simulation[ModelPopulationParameters]):
     def _converged(self) -> bool:
         return self._streak >= self.parameters.streak * self.parameters.agents
 
+    def sources(self) -> dict[str, Any]:
+        """The policy, which the run cannot be repeated without."""
+        return {"policy": self.policy.model_dump(mode="json")}
+
     def summary(self) -> dict[str, Any]:
         """The last measures, the word that was agreed on, and when. A live run adds its check."""
         time, agreed = self.interactions / self.parameters.agents, self._converged()

@@ -9,7 +9,15 @@ from normas.errors import NormasError, suggestion
 
 
 class Parameters(BaseModel):
-    """The base of each model's parameters."""
+    """The base of a `Simulation`'s parameters: a pydantic model, whose fields they are.
+
+    Example:
+        >>> import normas
+        >>> class Harbour(normas.Parameters):
+        ...     boats: int = 5
+        >>> Harbour.checked({"boats": "12"})
+        Harbour(boats=12)
+    """
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 

@@ -16,20 +16,54 @@ P = TypeVar("P", bound=Parameters)
 
 
 class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
-    """A Mesa model that stops by itself. Its `measures` are attributes, collected at each step.
+    """The base of the ready models: a Mesa model with a seed, checked parameters and a summary.
+
+    A subclass names its `measures`, which are attributes, collects them in `step`, and sets
+    `running` to False when it is done. It may override any method below, to shape its report.
+
+    Args:
+        seed: The same seed gives the same run, and None draws one.
+        rng: Mesa's name for the seed.
+        parameters: Values for the fields of `parameter_class`, a subclass of `Parameters`.
 
     Attributes:
-        run_seed: The seed that repeats this run. With `seed=None` it is drawn afresh.
+        run_seed: The seed that repeats this run.
+        parameters: Those values, checked.
+
+    Raises:
+        NormasError: The seed or a parameter is refused.
+
+    Example:
+        >>> import normas
+        >>> class CoinParameters(normas.Parameters):
+        ...     tosses: int = 10
+        >>> class Coin(normas.Simulation):
+        ...     measures, parameter_class, heads = ("heads",), CoinParameters, 0
+        ...     def __init__(self, seed=0, **parameters):
+        ...         super().__init__(seed, parameters=parameters)
+        ...     def step(self):
+        ...         self.heads += self.random.random() < 0.5
+        ...         self.datacollector.collect(self)
+        ...         self.running = self.steps < self.parameters.tosses
+        >>> Coin(seed=1, tosses=20).run().summary()
+        {'heads': 12}
     """
 
     name: ClassVar[str]
-    measures: ClassVar[tuple[str, ...]]
+    measures: ClassVar[tuple[str, ...]] = ()
     file_arguments: ClassVar[tuple[str, ...]] = ()  # which --set may give, beside parameters
     parameter_class: type[P]
     norms: Norms | None = None
 
-    def __init__(self, seed: int | None, rng: Any, parameters: Mapping[str, Any]) -> None:
-        self.parameters = self.parameter_class.checked(parameters)
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.name = getattr(cls, "name", cls.__name__)
+
+    def __init__(
+        self, seed: int | None = 0, rng: Any = None, parameters: Mapping[str, Any] | None = None
+    ) -> None:
+        kind: Any = getattr(self, "parameter_class", Parameters)
+        self.parameters: P = kind.checked(parameters or {})
         if isinstance(rng, np.random.Generator | np.random.BitGenerator | np.random.SeedSequence):
             rng = np.random.default_rng(rng).integers(2**32)
         seed = seed if rng is None else rng
@@ -54,6 +88,14 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
         """The measures, with a row for the start and one for each step."""
         table: pd.DataFrame = self.datacollector.get_model_vars_dataframe()
         return table.drop(columns="seed", errors="ignore").rename_axis("step").reset_index()
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """Tables for a run's folder, by their names. An institution's ledger adds its own."""
+        return {}
+
+    def sources(self) -> dict[str, Any]:
+        """What else it takes to repeat the run, for its manifest."""
+        return {}
 
     def files(self) -> Mapping[str, str]:
         """Further texts for a run's folder, by their names."""

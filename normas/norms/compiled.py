@@ -9,7 +9,7 @@ from itertools import repeat
 from typing import Any
 
 from normas.errors import NormasError, Problem, RuleError, RuleFileError, suggestion
-from normas.norms.outline import Rule
+from normas.norms.outline import Rule, Signature
 from normas.norms.sources import Source, check_nesting
 from normas.norms.vocabulary import (
     Declaration,
@@ -88,6 +88,11 @@ class CompiledRules:
         """The norms, effects and constitutive rules, as data."""
         rows = self.call("outline", self.handle)
         return [Rule.from_engine(row, self.place(row[3])) for row in rows]
+
+    @cached_property
+    def mentioned(self) -> frozenset[Signature]:
+        """The names and arities of all that those rules speak of or read."""
+        return frozenset().union(*(rule.mentions for rule in self.rules))
 
     def __reduce__(self) -> tuple[type["CompiledRules"], tuple[tuple[Source, ...]]]:
         return CompiledRules, (self.sources,)

@@ -16,6 +16,7 @@ from typing import Any
 from normas.errors import NormasError
 from normas.norms.vocabulary import (
     BUILT_IN_EVENTS,
+    SANCTIONED,
     TermLike,
     Vocabulary,
     as_term,
@@ -123,6 +124,8 @@ class Tabulator:
         shapes: dict[_Shape, _Rows] = defaultdict(list)
         for mode, rows in _by_mode([events] if isinstance(events, str | Term) else list(events)):
             written, arity = rows[0][0], len(rows[0]) - 1
+            if (written, arity) == (SANCTIONED, 1) and not self._vocabulary.find(rows[0]):
+                continue
             name, kind = self._vocabulary.resolve(written, arity)
             if mode == "event" and kind == "fact":
                 example = term_text(tuple(rows[0]))

@@ -1,12 +1,14 @@
 """A rule set's norms, effects and constitutive rules as data: what each speaks of and reads."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from normas.prolog.terms import Term
 
 Signature: TypeAlias = tuple[str, int]
+
+ECHOES = frozenset({("violated", 2), ("violated", 3), ("fulfilled", 2), ("fulfilled", 3)})
 
 
 def signature(term: Term) -> Signature:
@@ -26,6 +28,7 @@ class Rule:
         lasts: Whether it bears on later steps, as an effect or a duty with a deadline does.
         reads: The terms in its conditions and their helpers, `now`, `agent` and `aggregate` too.
         foreign: Those of them, and the trigger, that may be about someone other than its agent.
+        closing: Those of them that are in a norm's `unless` or `by`.
     """
 
     statement: str
@@ -39,6 +42,7 @@ class Rule:
     rewards: tuple[Any, ...]
     reads: tuple[Term, ...]
     foreign: tuple[Term, ...]
+    closing: tuple[Term, ...]
 
     @property
     def mentions(self) -> frozenset[Signature]:
@@ -49,7 +53,7 @@ class Rule:
     @classmethod
     def from_engine(cls, row: Term, place: tuple[str, int]) -> "Rule":
         """Build one from a `rule` term of the engine's outline."""
-        _, statement, norm, _, head, trigger, lasts, sanctions, rewards, reads, foreign = row
+        _, statement, norm, _, head, trigger, lasts, sanctions, rewards, reads = row
         return cls(
             statement,
             norm or None,
@@ -59,8 +63,7 @@ class Rule:
             lasts == "true",
             tuple(sanctions),
             tuple(rewards),
-            tuple(map(_as_term, reads)),
-            tuple(map(_as_term, foreign)),
+            *(tuple(map(_as_term, terms)) for terms in reads.args),
         )
 
 
@@ -74,6 +77,16 @@ def has_memory(rules: Iterable[Rule]) -> bool:
 def lasting_facts(rules: Iterable[Rule]) -> frozenset[Signature]:
     """The facts that a `starts` clause can make hold."""
     return frozenset(signature(rule.head) for rule in rules if rule.statement == "starts")
+
+
+def foreign_terms(rules: Sequence[Rule]) -> frozenset[Signature]:
+    """What can bear, within one step, on the outcomes of someone whom it is not about."""
+    found = {signature(term) for rule in rules if rule.id for term in rule.foreign}
+    deriving = [rule for rule in rules if rule.statement == "counts_as"]
+    found |= {signature(term) for rule in deriving for term in rule.foreign}
+    for _ in deriving:  # a chain of them is no longer than their number
+        found.update(*(rule.mentions for rule in deriving if signature(rule.head) in found))
+    return frozenset(found)
 
 
 def _as_term(value: Term | str) -> Term:

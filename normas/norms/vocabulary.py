@@ -15,6 +15,7 @@ from normas.prolog.wire import SEPARATOR
 
 TermLike: TypeAlias = str | Sequence[Any]
 
+SANCTIONED = "sanctioned"  # a ledger's note in a trace, which is no event unless it is declared
 SOME_NUMBER = "some number of"
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _FORBIDDEN = re.compile(f"[\0{SEPARATOR}\ud800-\udfff]")
@@ -58,6 +59,11 @@ def as_term(value: TermLike) -> Term:
     raise NormasError(f"{value!r:.80} is not a term; write ('pay', 'ann') or 'pay(ann)'")
 
 
+def is_change(event: Term) -> bool:
+    """Whether an input starts or stops a fact."""
+    return event[0] in ("start", "stop") and len(event) == 2 and isinstance(event[1], tuple)
+
+
 def checked_argument(value: object) -> str | int | float:
     """Return a finite number as a plain Python value, or a name in its composed spelling."""
     if isinstance(value, str):
@@ -89,6 +95,31 @@ class Vocabulary:
     def find(self, term: Sequence[Any]) -> Declaration | None:
         """The declaration that a term belongs to."""
         return self.declarations.get((term[0], len(term) - 1))
+
+    def is_action(self, term: Sequence[Any]) -> bool:
+        """Whether a term is a declared action."""
+        declared = self.find(term)
+        return declared is not None and declared.kind == "action"
+
+    def agents_in(self, term: Sequence[Any]) -> list[Any]:
+        """The arguments of a term that are declared as agents."""
+        declared = self.find(term)
+        typed = zip(declared.types, term[1:], strict=True) if declared else ()
+        return [value for kind, value in typed if kind == "agent"]
+
+    def renamed(self, term: Term, names: Mapping[Any, Any]) -> Term:
+        """The term, or the start or stop of a fact, with other names for some of its agents."""
+        declared = self.find(term)
+        if declared is None:
+            return Term((term[0], self.renamed(term[1], names))) if is_change(term) else term
+        typed = zip(declared.types, term[1:], strict=True)
+        return Term((term[0], *(names.get(v, v) if kind == "agent" else v for kind, v in typed)))
+
+    def understands(self, event: Term) -> bool:
+        """Whether an input is about a declared action or fact, or about one of the norms."""
+        if event[0] in BUILT_IN_EVENTS:
+            return event[1] in self.norm_ids
+        return self.find(event[1] if is_change(event) else event) is not None
 
     def resolve(self, name: str, arity: int) -> tuple[str, str]:
         """Return a name as it is declared, in any letter case, and `event` or `fact`."""

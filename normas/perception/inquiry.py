@@ -31,6 +31,8 @@ class Inquiry:
         show: Goals whose solutions are wanted too.
         first_only: Only the first agent's violations are sought.
         outside: What may be so though no scene shows it, as a record or a stranger's act may.
+        remembered: The next questions, by the answers so far. Scenes that differ only in their
+            people's names share them.
     """
 
     compiled: CompiledRules
@@ -38,6 +40,7 @@ class Inquiry:
     show: Sequence[str] = ()
     first_only: bool = False
     outside: frozenset[Signature] = frozenset()
+    remembered: dict[Any, list[int]] | None = None
 
     def check(self, scene: Scene) -> None:
         """Refuse a scene's own terms before any model is asked about any scene."""
@@ -112,6 +115,24 @@ class Inquiry:
     ) -> list[int]:
         if not unasked:
             return []
+        if self.remembered is None or any(self._is_in_the_rules(name) for name in known.agents):
+            return self._choose(known, unasked, norms)
+        # The engine meets people in the order of their names, so that order is part of the key.
+        places = {name: (place,) for place, name in enumerate(sorted(known.agents, key=repr))}
+        doubtful = [term for doubt in known.doubts for term in doubt.terms]
+        terms = (*known.known, None, *doubtful, None, *(topic.terms[0] for topic in unasked))
+        parts = tuple(places.get(part, part) for term in terms for part in term or [None])
+        key = (parts, tuple(map(places.get, known.agents)), norms and tuple(norms))
+        if key not in self.remembered:
+            self.remembered[key] = self._choose(known, unasked, norms)
+        return self.remembered[key]
+
+    def _is_in_the_rules(self, name: Any) -> bool:
+        return any(str(name) in source.text for source in self.compiled.sources)
+
+    def _choose(
+        self, known: Situation, unasked: list[Topic], norms: Sequence[str] | None
+    ) -> list[int]:
         situation = replace(known, doubts=[*(topic.doubt() for topic in unasked), *known.doubts])
         agents = [*known.agents[:1]] if self.first_only else "all"
         focus = compound(("focus", agents, "all" if norms is None else [*norms]))

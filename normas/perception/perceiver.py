@@ -97,6 +97,10 @@ class Perceiver:
     ) -> Preview:
         """Count what `judge_all` would ask, without asking. An unread cast counts as two people."""
         listed = list(scenes)
+        return self.count_questions(lambda ask: self._run(ask, norms, listed, show, first_only))
+
+    def count_questions(self, work: Callable[[Callable[..., list[Answer]]], object]) -> Preview:
+        """Count the questions that some work puts to the function that it is given."""
 
         def count(stand_in: Answer) -> tuple[int, int]:
             found: list[Answer | None] = []
@@ -110,7 +114,7 @@ class Perceiver:
                     for question, answer in zip(questions, known, strict=True)
                 ]
 
-            self._run(pretend, norms, listed, show, first_only)
+            work(pretend)
             return len(found) - found.count(None), found.count(None)
 
         return Preview(*count(Answer(no=1.0)), count(Answer(failure="not asked"))[1])

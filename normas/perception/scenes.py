@@ -88,6 +88,9 @@ class Scene:
             origin=origin or ("the scene" if id is None else f"scene {id}"),
         )
 
+    def __hash__(self) -> int:
+        return hash((self.id, self.text, self.image))
+
     def but(self, **changes: Any) -> "Scene":
         """A copy with some fields changed."""
         return Scene(**(self.__dict__ | changes))

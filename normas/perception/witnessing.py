@@ -3,24 +3,26 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import product
 from typing import Any
 
-from normas.errors import NormasError
+from normas.errors import NormasError, RuleError
+from normas.language_models.usage import failure_notice
 from normas.norms.compiled import goal_texts
 from normas.norms.judgement import Fact
-from normas.norms.outline import Signature, has_memory, lasting_facts, signature
+from normas.norms.outline import ECHOES, Signature, has_memory, lasting_facts, signature
 from normas.norms.rule_set import Norms
 from normas.norms.situation import Doubt
 from normas.norms.vocabulary import Vocabulary
 from normas.perception.dialogue import Dialogue, conduct, together
 from normas.perception.inquiry import Inquiry
 from normas.perception.oracles import Oracle
-from normas.perception.perceiver import Perceiver, nearest_norms
+from normas.perception.perceiver import Perceiver, Preview, nearest_norms
 from normas.perception.scenes import Scene
+from normas.perception.topics import find_topics, stated_terms
 from normas.prolog.terms import Term
 
-ECHOES = frozenset({("violated", 2), ("violated", 3), ("fulfilled", 2), ("fulfilled", 3)})
 MOST_DOUBTS = 8
 _SCENES_AT_ONCE = 256
 
@@ -35,6 +37,7 @@ class Account:
         doubts: Those that may be so.
         scene: What it was read from, if anything.
         facts: The perceiver's answers, with their sentences and probabilities.
+        questions: How many it took.
         failures: Why some questions got no answer.
     """
 
@@ -43,9 +46,28 @@ class Account:
     doubts: tuple[Doubt, ...] = ()
     scene: Scene | None = None
     facts: tuple[Fact, ...] = ()
+    questions: int = 0
     failures: tuple[str, ...] = ()
     # What the timelines work out from an account, so that they do it once.
     notes: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def named(self, vocabulary: Vocabulary, *names: Any) -> tuple[Term, ...]:
+        """The terms that a vocabulary has words for, with these names for the first agents."""
+        known = filter(vocabulary.understands, self.terms)
+        if names == self.agents:
+            return tuple(known)
+        cast = dict(zip(self.agents, names, strict=False))
+        return tuple(vocabulary.renamed(term, cast) for term in known)
+
+    def recalled(self) -> "Account":
+        """What is remembered of it: no doubt, and no fact that was only overlooked."""
+        if not self.doubts and all(term[0] != "stop" for term in self.terms):
+            return self
+        if "recalled" not in self.notes:
+            terms = tuple(term for term in self.terms if term[0] != "stop")
+            self.notes["recalled"] = replace(self, terms=terms, doubts=())
+        found: Account = self.notes["recalled"]
+        return found
 
     def completions(self) -> tuple[list["Account"], frozenset[Signature]]:
         """Each way in which the doubts can turn out, and what had to be left out of those.
@@ -89,6 +111,10 @@ class Readings:
         self.name, self.vocabulary = perceiver.name, vocabulary
         backend = perceiver.asker.backend
         self.oracle = backend if isinstance(backend, Oracle) else None
+        self.is_perfect = self.oracle is not None and not (
+            self.oracle.miss or self.oracle.false_alarm
+        )
+        self.has_warned = False  # of answers that failed
         self._accounts: dict[tuple[str, frozenset[Signature], Scene], Account] = {}
         self._answers: dict[Any, Any] = {}
 
@@ -118,6 +144,14 @@ class Readings:
             self._accounts.update(zip(some, accounts, strict=True))
         return [self._accounts[key] for key in keys]
 
+    def preview(self, norms: Norms, scenes: Sequence[Scene]) -> Preview:
+        """Count what `read` would ask, without asking."""
+        assert self.perceiver is not None
+        asking = partial(
+            read_accounts, self.perceiver, norms, scenes, everything=bool(self.vocabulary)
+        )
+        return self.perceiver.count_questions(lambda ask: conduct(asking(), ask))
+
     def _ask_about(
         self, norms: Norms, scenes: list[Scene], outside: frozenset[Signature]
     ) -> list[Account]:
@@ -135,9 +169,18 @@ class Readings:
         return [self._answers[key] for key in keys]
 
     @property
-    def failures(self) -> int:
-        """How many questions got no answer."""
-        return sum(len(account.failures) for account in self._accounts.values())
+    def failures(self) -> list[str]:
+        """Why each question that got no answer got none."""
+        return [cause for account in self._accounts.values() for cause in account.failures]
+
+    @property
+    def questions(self) -> int:
+        """How many questions the accounts rest on."""
+        return sum(account.questions for account in self._accounts.values())
+
+    def failure_notice(self) -> str | None:
+        """What a result must say first if some answers failed. It is an error if all did."""
+        return failure_notice(self.failures, self.questions)
 
     @property
     def fingerprint(self) -> str:
@@ -160,7 +203,9 @@ def read_accounts(
     """The questions that turn scenes into accounts. Terms that the rules lack are left out."""
     rules = norms.compiled.rules
     outside |= lasting_facts(rules) | (ECHOES if has_memory(rules) else frozenset())
-    inquiry = Inquiry(norms.compiled, perceiver.reader, first_only=True, outside=outside)
+    inquiry = Inquiry(
+        norms.compiled, perceiver.reader, first_only=True, outside=outside, remembered={}
+    )
     worded = [in_words_of(norms.vocabulary, scene) for scene in scenes]
     for scene in worded:
         inquiry.check(scene)
@@ -185,9 +230,16 @@ def _account(
     ids = tuple(agent.id for agent in agents)
     later = goal_texts(list(dict.fromkeys(_later_goals(inquiry, ids[0])))) if ids else []
     asking = replace(inquiry, show=later)
-    given, readings, unasked = yield from asking.gather(scene, agents, opening, shortlist)
-    if _beyond_foresight(inquiry):
-        mentioned = frozenset().union(*(rule.mentions for rule in inquiry.compiled.rules))
+    try:
+        given, readings, unasked = yield from asking.gather(scene, agents, opening, shortlist)
+        is_foreseeable = not _beyond_foresight(inquiry)
+    except RuleError:
+        # Rules that a timeline can run may never settle as one situation, so all is asked.
+        given = stated_terms(inquiry.compiled.vocabulary, scene.given, agents)
+        readings, unasked = [opening], find_topics(inquiry.compiled.vocabulary, agents, given)
+        is_foreseeable = False
+    if not is_foreseeable:
+        mentioned = inquiry.compiled.mentioned
         more = [topic for topic in unasked if signature(topic.terms[0]) in mentioned or everything]
     else:
         more = [topic for topic in unasked if everything and set(topic.about) <= set(agents[:1])]
@@ -197,13 +249,14 @@ def _account(
         (*given, *(term for each in readings for term in each.known)),
         tuple(doubt for each in readings for doubt in each.doubts),
         facts=tuple(fact for each in readings for fact in each.facts),
+        questions=sum(each.questions for each in readings),
         failures=tuple(failure for each in readings for failure in each.failures),
     )
 
 
 def _beyond_foresight(inquiry: Inquiry) -> bool:
     """Whether the clock, a crowd or a change of norms can make any sentence matter."""
-    mentioned = frozenset().union(*(rule.mentions for rule in inquiry.compiled.rules))
+    mentioned = inquiry.compiled.mentioned
     counts_others = ("aggregate", 0) in mentioned and bool(inquiry.outside - ECHOES)
     return counts_others or ("now", 1) in mentioned or ("enact", 1) in mentioned | inquiry.outside
 
@@ -215,7 +268,7 @@ def _later_goals(inquiry: Inquiry, actor: Any) -> Iterator[Term]:
         if not (rule.lasts or rule.mentions & ECHOES & inquiry.outside):
             continue
         if rule.id:
-            yield from _involving(vocabulary, [rule.head], actor)
+            yield from _involving(vocabulary, [rule.head, *rule.closing], actor)
         conditions = list(_involving(vocabulary, rule.reads, actor))
         if rule.trigger is None:
             yield from conditions

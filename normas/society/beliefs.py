@@ -1,117 +1,218 @@
-"""What each witness makes of an agent's conduct, by its own perceiver and its own norms."""
+"""What each witness comes to believe: its account, judged by its norms against its record."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import product
-from random import Random
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from normas.errors import NormasError
-from normas.norms.judgement import Judgement
 from normas.norms.outcome import Outcome
+from normas.norms.outline import signature
 from normas.norms.rule_set import Norms
-from normas.perception.oracles import Oracle
 from normas.perception.perceiver import Perceiver
-from normas.perception.scenes import Agent, Scene
-from normas.perception.topics import find_topics
+from normas.perception.witnessing import Account, Readings
 from normas.prolog.terms import Term
+from normas.society.conduct import NOTHING, Conduct
+from normas.society.incidents import Belief
+from normas.society.records import PrivateRecord, PublicRecord
 from normas.society.sanctioning import Violations
-
-_MOST_TRIED = 8
-
-
-def convictions(norms: Norms, judgement: Judgement) -> Violations:
-    """The violations, and for each undetermined verdict the violation that it might be."""
-    believed = [fact.term for fact in judgement.facts if fact.holds]
-
-    def at_worst(verdict: Outcome) -> Outcome:
-        unknowns = [term for term in verdict.unknowns if None not in term][:_MOST_TRIED]
-        for choice in product((True, False), repeat=len(unknowns)):
-            supposed = [term for term, holds in zip(unknowns, choice, strict=True) if holds]
-            for found in norms.judge([*believed, *supposed], agents=judgement.agents).violations:
-                if (found.norm, found.agent) == (verdict.norm, verdict.agent):
-                    return found
-        return verdict
-
-    doubtful = [at_worst(v) for v in judgement.verdicts if v.kind == "undetermined"]
-    return (*judgement.violations, *doubtful)
+from normas.society.senses import Senses
+from normas.society.timelines import Happenings, Reaction
+from normas.society.witnesses import Agent, is_present
 
 
-class Timeline:
-    """One rule set's view of all that has truly happened, in the words that it has."""
+def violations_in(outcomes: Sequence[Outcome]) -> Violations:
+    """Those whose kind is `violated`."""
+    return tuple(outcome for outcome in outcomes if outcome.kind == "violated")
 
-    def __init__(self, norms: Norms) -> None:
-        self.monitor = norms.monitor()
-        self.vocabulary = norms.vocabulary
 
-    def understands(self, event: Term) -> bool:
-        """Whether these rules declare what the event is about."""
-        if event.name in ("enact", "repeal") and len(event) == 2:
-            return event[1] in self.vocabulary.norm_ids
-        term = event[1] if is_change(event) else event
-        return self.vocabulary.find(term) is not None
+def conclusions(
+    account: Account, judge: Callable[[Account], Sequence[Outcome]], norms: Norms, convict: bool
+) -> tuple[Account, Sequence[Outcome]]:
+    """The outcomes that hold however an account's doubts turn out, and the account they rest on.
 
-    def step(self, inputs: Sequence[Term], at: int) -> list[Outcome]:
-        """Take a step with those of its inputs that these rules understand."""
-        return self.monitor.step([event for event in inputs if self.understands(event)], at=at)
+    With `convict`, there is also each violation that they leave possible.
+    """
+    if not account.doubts:
+        return account, judge(account)
+    ways, untried = account.completions()
+    plainest, unsure = ways[-1], {r.id for r in norms.compiled.rules if r.mentions & untried}
+    certain = [outcome for outcome in judge(plainest) if outcome.norm not in unsure]
+    possible: dict[str, Outcome] = {}
+    for way in ways:
+        if not certain and not convict:
+            break
+        outcomes = judge(way)
+        found = {(outcome.kind, outcome.norm) for outcome in outcomes}
+        certain = [outcome for outcome in certain if (outcome.kind, outcome.norm) in found]
+        for violation in violations_in(outcomes) if convict else ():
+            plainest = plainest if possible else way
+            possible.setdefault(violation.norm, violation)
+    known = {violation.norm for violation in violations_in(certain)}
+    return plainest, [*certain, *(v for norm, v in possible.items() if norm not in known)]
 
-    def misreading(
-        self, oracle: Oracle, actor: Any, acts: Sequence[Term], random: Random
-    ) -> list[Term] | None:
-        """The actor's acts, and corrections of the facts about it, as a noisy witness has them.
 
-        It is None if the witness made no error.
+class Beliefs:
+    """Every witness's senses and record."""
+
+    def __init__(
+        self, norms: Norms, senses: Senses, public: PublicRecord, private: bool, convict: bool
+    ) -> None:
+        self.senses, self.public, self.private = senses, public, private
+        self._norms, self._convict = norms, convict
+        self._records: dict[Agent, PrivateRecord] = {}
+        self._suspicions: tuple[int, dict[Any, list[Agent]]] = 0, {}
+
+    def norms_of(self, witness: Agent) -> Norms:
+        """A witness's own norms, or else the institution's."""
+        norms = getattr(witness, "norms", None)
+        if norms is None:
+            return self._norms
+        if not isinstance(norms, Norms):
+            raise _misequipped(witness)
+        return norms
+
+    def record_of(self, witness: Agent) -> PublicRecord:
+        """What a witness knows of earlier steps."""
+        return self._own_record(witness) if self.private else self.public
+
+    def _own_record(self, witness: Agent) -> PrivateRecord:
+        if witness not in self._records:
+            self._records[witness] = self.public.private()
+        return self._records[witness]
+
+    def forget(self, witness: Agent) -> None:
+        """Empty a witness's private record."""
+        self._records.pop(witness, None)
+
+    def perceive(self, now: Happenings, conduct: Conduct, witness: Agent) -> Account:
+        """A witness's account, which is drawn or read only once."""
+        if witness not in conduct.accounts:
+            perceiver, norms = getattr(witness, "perceiver", None), self.norms_of(witness)
+            if not (perceiver is None or isinstance(perceiver, (Perceiver, Readings))):
+                raise _misequipped(witness)
+            holds = partial(self._holds, now, conduct.name, witness)
+            account = self.senses.account(conduct, witness, perceiver, norms, holds)
+            conduct.accounts[witness] = account
+        return conduct.accounts[witness]
+
+    def _holds(self, now: Happenings, name: Any, witness: Agent, fact: Term) -> bool:
+        timeline = self.record_of(witness).timeline(self.norms_of(witness))
+        monitor = timeline.monitor_of(name, now.step)
+        return bool(monitor.next_step and monitor.query(fact))
+
+    def remember(self, now: Happenings, conduct: Conduct, actor: Agent) -> None:
+        """Put the conduct in the private records of its actor, its witnesses and their hearers."""
+        seen = {witness: conduct.accounts[witness] for witness in conduct.watchers or ()}
+        own = {actor: conduct.truth} if hasattr(actor, "model") else {}
+        for holder, account in {**(conduct.hearsay or {}), **seen, **own}.items():
+            if account is not NOTHING:
+                self._own_record(holder).version_of(now).conduct[conduct.name] = account.recalled()
+        for holder in (*seen, *(conduct.hearsay or ())):
+            self._own_record(holder).acquaintances.add(conduct.name)
+        for hearer in conduct.hearsay or ():
+            self._own_record(hearer).told.add((now.step, conduct.name))
+
+    def note(
+        self, now: Happenings, reactions: Sequence[Reaction], knowing: Sequence[Agent]
+    ) -> None:
+        """Record what witnesses did about an incident, for those who know of the incident."""
+        now.reactions += reactions
+        for holder in dict.fromkeys(knowing) if self.private else ():
+            if hasattr(holder, "model"):
+                self._own_record(holder).version_of(now).reactions += reactions
+
+    def suspicions(self, now: Happenings) -> dict[Any, list[Agent]]:
+        """For each name, those whose private records say that it violates a norm in this step."""
+        if self._suspicions[0] != now.step:
+            self._records = {w: record for w, record in self._records.items() if is_present(w)}
+            holders = defaultdict(list)
+            for witness, record in self._records.items():
+                if not record.acquaintances:
+                    continue
+                timeline = record.timeline(self.norms_of(witness))
+                for name in dict.fromkeys(timeline.suspects(record.version_of(now))):
+                    if name in record.acquaintances:
+                        holders[name].append(witness)
+            self._suspicions = now.step, dict(holders)
+        return self._suspicions[1]
+
+    def judge(
+        self,
+        now: Happenings,
+        conduct: Conduct,
+        truth: Sequence[Outcome],
+        witness: Agent,
+        account: Account,
+    ) -> Belief:
+        """What a witness makes of an account. `truth` has the actor's true outcomes."""
+        norms, record = self.norms_of(witness), self.record_of(witness)
+        if (key := (account, norms.hash, record)) in conduct.beliefs:
+            return conduct.beliefs[key]  # type: ignore[no-any-return]
+        if account is conduct.truth and record is self.public and norms.hash == self._norms.hash:
+            rested_on, outcomes = account, truth
+        else:
+            judge = partial(self._outcomes, now, conduct.name, record, norms)
+            rested_on, outcomes = conclusions(account, judge, norms, self._convict)
+        violations, rewards = violations_in(outcomes), tuple(o for o in outcomes if o.rewards)
+        belief = Belief(violations, rewards, rested_on, norms, conduct.name, conduct.truth)
+        if outcomes is not truth and not _agree(violations, truth):
+            belief.error = self._cause(now, conduct, witness, belief, account)
+        conduct.beliefs[key] = belief
+        return belief
+
+    def _outcomes(
+        self, now: Happenings, name: Any, record: PublicRecord, norms: Norms, account: Account
+    ) -> list[Outcome]:
+        return record.timeline(norms).suppose(record.version_of(now), {name: account})
+
+    def _cause(
+        self, now: Happenings, conduct: Conduct, witness: Agent, belief: Belief, account: Account
+    ) -> str:
+        """Find the cause of a wrong belief, by putting each part of it right in turn."""
+        norms, record = self.norms_of(witness), self.record_of(witness)
+
+        def survives_the_truth(known: PublicRecord) -> bool:
+            outcomes = self._outcomes(now, conduct.name, known, norms, conduct.truth)
+            return _agree(belief.violations, outcomes)
+
+        if norms != self._norms and survives_the_truth(self.public):
+            return "other norms"
+        if not isinstance(record, PrivateRecord) or not survives_the_truth(record):
+            if witness in (conduct.hearsay or ()):
+                return "hearsay"
+            return "unseen" if account is NOTHING else "misread"
+        opened = (r.term[1] for v in belief.violations for r in v.reasons if r.kind == "opened")
+        was_told = any((step, conduct.name) in record.told for step in opened)
+        return "hearsay" if was_told else "misremembered"
+
+    def judge_silence(
+        self, now: Happenings, speaker: Agent, belief: Belief, silence: Reaction
+    ) -> Violations:
+        """What a speaker holds against a witness of whom it believes the terms of `silence`.
+
+        A speaker whose own norms say nothing of those terms goes by the institution's.
         """
-        kept = [act for act in acts if random.random() >= oracle.miss]
-        erred = len(kept) < len(acts)
-        for topic in find_topics(self.vocabulary, [Agent(actor, "")], acts):
-            if topic.blanks:  # an oracle invents no values
-                continue
-            term = random.choice(topic.terms)
-            missed, invented = random.random() < oracle.miss, random.random() < oracle.false_alarm
-            if topic.declaration.kind == "action":
-                kept += [term] * invented
-                erred |= invented
-            elif missed or invented:
-                # Stopping what is not so changes nothing, and nor does starting what is.
-                if missed and invented:
-                    missed = bool(self.monitor.next_step and self.monitor.query(term))
-                kept.append(Term(("stop" if missed else "start", term)))
-                erred = True
-        return kept if erred else None
-
-
-def is_change(event: Term) -> bool:
-    """Whether an input starts or stops a fact."""
-    return event.name in ("start", "stop") and len(event) == 2 and isinstance(event[1], tuple)
-
-
-def oracle_of(perceiver: Perceiver) -> Oracle:
-    """Only an oracle can read an act that comes with no scene."""
-    backend = perceiver.asker.backend
-    if not isinstance(backend, Oracle):
-        raise NormasError(
-            f"a witness reads with {perceiver.name.partition(' (')[0]}, so each act needs a scene: "
-            "give one with act(..., scene=...)"
+        norms, record = self.norms_of(speaker), self.record_of(speaker)
+        terms = set(map(signature, silence.account.terms))
+        if not terms & norms.compiled.mentioned:
+            norms = self._norms
+        return tuple(
+            record.timeline(norms).foresee(record.version_of(now), belief.account, silence)
         )
-    return backend
 
 
-@dataclass
-class Readings:
-    """Verdicts on scenes, whose first agent stands for the actor. Each is read once."""
+def _agree(believed: Violations, outcomes: Sequence[Outcome]) -> bool:
+    true = violations_in(outcomes)
+    if not believed or not true:
+        return not believed and not true
+    return {(v.norm, str(v.sanctions)) for v in believed} == {
+        (v.norm, str(v.sanctions)) for v in true
+    }
 
-    convict_if_unsure: bool
-    _known: dict[tuple[Perceiver, Norms, Scene], Violations] = field(default_factory=dict)
 
-    def of(self, perceiver: Perceiver, norms: Norms, scene: Scene) -> Violations:
-        """What a witness with this perceiver and these norms holds against the actor."""
-        if (key := (perceiver, norms, scene)) not in self._known:
-            declared = norms.vocabulary.find
-            facts = None if scene.facts is None else list(filter(declared, scene.facts))
-            own = scene.but(given=list(filter(declared, scene.given)), facts=facts)
-            (judgement,) = perceiver.judge_all(norms, [own], first_only=True)
-            self._known[key] = (
-                convictions(norms, judgement) if self.convict_if_unsure else judgement.violations
-            )
-        return self._known[key]
+def _misequipped(witness: Agent) -> NormasError:
+    return NormasError(
+        f"agent {getattr(witness, 'unique_id', witness)}: its perceiver must come from "
+        "normas.perceiver, and its norms from normas.load"
+    )

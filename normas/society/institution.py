@@ -1,31 +1,51 @@
 """Norms inside a Mesa model: acts go in, and incidents with their sanctions come out."""
 
+import itertools
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from operator import attrgetter
 from typing import Any
-from weakref import WeakValueDictionary
 
 import mesa
 
 from normas.errors import NormasError
 from normas.norms.monitor import Monitor
 from normas.norms.outcome import Outcome
+from normas.norms.outline import ECHOES, foreign_terms, signature
 from normas.norms.rule_set import Norms, as_norms
-from normas.norms.vocabulary import TermLike, as_term, checked_argument
-from normas.perception.perceiver import Perceiver
+from normas.norms.vocabulary import BUILT_IN_EVENTS, TermLike, as_term, checked_argument
 from normas.perception.scenes import Scene
+from normas.perception.witnessing import Account
 from normas.prolog.terms import Term
-from normas.society.beliefs import Readings, Timeline, is_change, oracle_of
-from normas.society.ledger import Incident, Ledger, Testimony
+from normas.society.beliefs import Beliefs, violations_in
+from normas.society.conduct import (
+    NOTHING,
+    Conduct,
+    Tellings,
+    cast_of,
+    circumstances,
+    with_actor_first,
+)
+from normas.society.gossip import Gossip
+from normas.society.hearing import Hearing, reaction_terms
+from normas.society.incidents import Belief, Incident
+from normas.society.ledger import Ledger
+from normas.society.records import PublicRecord
 from normas.society.reputation import Reputation
 from normas.society.sanctioning import Believe, Peers, Sanctioning, Violations, severity
-from normas.society.witnesses import Agent, ByChance, Witnesses
+from normas.society.senses import Senses
+from normas.society.separate_timelines import SeparateTimelines
+from normas.society.timelines import Happenings, SharedTimeline, Timeline
+from normas.society.witnesses import Agent, ByChance, Witnesses, is_present
 
-# How much of the record of enforcement is left after each further violation.
+# `enforcement` is a running average, over about the last 50 violations.
 _ENFORCEMENT_MEMORY = 0.98
+_TIMELINES: dict[str, Callable[[Norms], Timeline]] = {
+    "shared": SharedTimeline,
+    "separate": SeparateTimelines,
+}
 
 
 class Institution:
@@ -43,6 +63,31 @@ class Institution:
         reputation: One to keep up to date.
         unsure: Whether a witness who cannot tell from a scene should `acquit` or `convict`.
         name: What an agent is called in Prolog and in tables. By default, its `unique_id`.
+        record: What a witness knows of earlier steps: the truth, if `public`, or what it saw or
+            was told, if `private`.
+        gossip: Passes believed events on to neighbours.
+        timelines: `shared`, or `separate` if each agent acts in scenes apart from the others'.
+        accusation: The act of a witness who accuses, such as `"scold(Witness, Actor)"`.
+        approval: The act of a witness who gives a reward, such as `"praise(Witness, Actor)"`.
+        silence: What is true of a witness who does not accuse, such as `"saw(Witness, Actor)"`.
+            Those who did accuse judge it, and rebuke whoever violates a norm by it.
+
+    Attributes:
+        ledger: Every incident so far.
+        outcomes: All the true outcomes of the last step, fulfilled duties too.
+        compliance: The share of the last step's incidents with no true violation.
+
+    Raises:
+        NormasError: The rules are refused, or an option is none of its choices.
+
+    Example:
+        >>> import mesa, normas
+        >>> model = mesa.Model(rng=1)
+        >>> ann, bob = mesa.Agent.create_agents(model, 2)
+        >>> law = normas.Institution(model, "everyday")
+        >>> law.act(("litter", ann))
+        >>> [(incident.result, incident.penalty) for incident in law.step()]
+        [('sanctioned', 2.0)]
     """
 
     def __init__(
@@ -55,83 +100,187 @@ class Institution:
         reputation: Reputation | None = None,
         unsure: str = "acquit",
         name: Callable[[Agent], Any] = attrgetter("unique_id"),
+        record: str = "public",
+        gossip: Gossip | None = None,
+        timelines: str = "shared",
+        accusation: str | None = None,
+        approval: str | None = None,
+        silence: str | None = None,
     ) -> None:
-        if unsure not in ("acquit", "convict"):
-            raise NormasError(f"unsure must be acquit or convict, not {unsure!r}")
+        for option, value, choices in (
+            ("unsure", unsure, ("acquit", "convict")),
+            ("record", record, ("public", "private")),
+            ("timelines", timelines, tuple(_TIMELINES)),
+        ):
+            if value not in choices:
+                raise NormasError(f"{option} must be {' or '.join(choices)}, not {value!r}")
         self.model, self.norms, self.reputation = model, as_norms(norms), reputation
         self.witnesses = witnesses or ByChance(most=1)
         self.sanctioning = sanctioning or Peers()
-        self.ledger = Ledger(lambda actor: name(actor) if isinstance(actor, mesa.Agent) else actor)
+        self.gossip, self.timelines = gossip, timelines
+        self.accusation, self.approval, self.silence = accusation, approval, silence
+        for written in (accusation, approval, silence):
+            reaction_terms(written)
+        self._history: list[Happenings] = []
+        self.ledger = Ledger(self.name_of, self.norms, self._history)
         self.outcomes: list[Outcome] = []
         self.compliance = float("nan")
-        self._name, self._readings = name, Readings(unsure == "convict")
-        self._agents: WeakValueDictionary[Any, Agent] = WeakValueDictionary()
-        self._acts: dict[Any, list[Term]] = defaultdict(list)
-        self._scenes: dict[Any, Scene] = {}
-        self._changes: list[Term] = []
-        self._history: list[list[Term]] = []
-        self._others: dict[Norms, Timeline] = {}
-        self._step, self._due, self._imposed = 1, 1.0, 1.0
+        public = PublicRecord(self._history, _TIMELINES[timelines])
+        senses = Senses(self.norms, model.random)
+        self._beliefs = Beliefs(
+            self.norms, senses, public, record == "private", unsure == "convict"
+        )
+        self._name, self._agents = name, dict[Any, Agent]()
+        self._now, self._conduct = Happenings(1), dict[Any, Conduct]()
+        self._extras: set[Any] = set()
+        self._first_incident, self._due, self._imposed = 0, 1.0, 1.0
 
     @cached_property
     def _timeline(self) -> Timeline:
-        return Timeline(self.norms)
+        return _TIMELINES[self.timelines](self.norms)
 
     @property
     def monitor(self) -> Monitor:
         """The true timeline, for `duties`, `query` and `why`. Only `step` should advance it."""
-        return self._timeline.monitor
+        if self.timelines == "separate":
+            raise NormasError("each agent has a timeline of its own here; use monitor_of(agent)")
+        return self.monitor_of(None)
+
+    def monitor_of(self, agent: Agent) -> Monitor:
+        """The true timeline that an agent is on. Of separate timelines, it is a copy."""
+        return self._timeline.monitor_of(self.name_of(agent), self._now.step)
 
     @property
     def reporters(self) -> dict[str, Callable[[Any], Any]]:
         """Model reporters for a DataCollector: the step's compliance, and the ledger's totals."""
-        totals = {name: partial(self._total, name) for name in self.ledger.totals()}
-        return {"compliance": lambda _: self.compliance, **totals}
+        return {name: partial(self._report, name) for name in ("compliance", *self.ledger.totals())}
 
-    def _total(self, name: str, _model: Any) -> int:
-        return self.ledger.totals()[name]
+    def _report(self, name: str, _model: Any) -> float:
+        return self.compliance if name == "compliance" else self.ledger.totals()[name]
 
     @property
     def enforcement(self) -> float:
         """What recent violators have paid, for each unit of sanction that the rules name."""
         return self._imposed / self._due
 
-    def act(self, *acts: TermLike, scene: Scene | str | None = None) -> None:
-        """Note acts for this step, such as `("litter", agent)`, or `enact` and `repeal` events.
+    def failure_notice(self) -> str | None:
+        """What a result must say first if some of a model's answers failed.
 
-        `scene` is what witnesses with a perceiver get instead. Its first agent is the actor.
+        Raises:
+            NormasError: All of one perceiver's answers failed.
         """
-        for act in map(self._term, acts):
-            if act.name in ("enact", "repeal") or not act.args:
-                self._changes.append(act)
-                continue
-            self._acts[act[1]].append(act)
-            if scene is not None:
-                self._scenes[act[1]] = Scene(scene) if isinstance(scene, str) else scene
+        notices = [each.failure_notice() for each in self._beliefs.senses.readings.values()]
+        return next(filter(None, notices), None)
+
+    def act(
+        self,
+        *acts: TermLike,
+        scene: Scene | str | None = None,
+        actor: Agent = None,
+        tellings: Sequence[Scene] | Tellings | None = None,
+        about: Any = None,
+    ) -> None:
+        """Note conduct for this step.
+
+        Args:
+            *acts: Such as `("litter", agent)`, or `enact` and `repeal` events. With none, they
+                are taken from the scene's true facts.
+            scene: What witnesses with a perceiver get instead. Its first agent is the actor.
+            actor: Whom that first agent stands for, if there are no acts and it has another name.
+            tellings: Scenes of which each witness gets one at random, or a function from a
+                witness to its scene, or to None if it misses the conduct.
+            about: Anything that describes the conduct, for the ledger. By default, the acts.
+
+        Raises:
+            NormasError: A term is no action of the rules, or it is not known who did what.
+                Nothing is noted then.
+        """
+        scene = Scene(scene) if isinstance(scene, str) else scene
+        if isinstance(tellings, Sequence):
+            tellings = partial(self._one_of, tuple(tellings))
+        if scene is not None and not acts:
+            name = self._actor_of(scene, actor)
+            truth = self._beliefs.senses.truth_of(with_actor_first(scene, name))
+            self._extras.update(truth.agents[1:])
+            self._add(name, truth, about, tellings)
+            return
+        by_actor = self._by_actor([self._term(act, "event") for act in acts])
+        changes, staged = by_actor.pop(None, ()), []
+        for name, own in by_actor.items():
+            shown = scene and with_actor_first(scene, name)
+            cast = cast_of(shown, name, own, self.norms.vocabulary) if shown else None
+            terms = (*own, *circumstances(self.norms, shown, name, cast or {})) if shown else own
+            staged.append((name, Account((name,), tuple(terms), scene=shown), cast))
+        for name, truth, cast in staged:
+            conduct = self._add(name, truth, about, tellings)
+            conduct.cast = cast if truth.scene else conduct.cast
+        self._now.changes += changes
+
+    def _one_of(self, scenes: Sequence[Scene], _witness: Agent) -> Scene | None:
+        return self.model.random.choice(scenes) if scenes else None
+
+    def _actor_of(self, scene: Scene, actor: Agent) -> Any:
+        if actor is not None:
+            return self._named(actor)
+        name = self._beliefs.senses.truth_of(scene).agents[0]
+        if not isinstance(self._agent(name), mesa.Agent):
+            raise NormasError(
+                f"{scene.origin}: no agent is called {name}; say who acts, with actor=agent"
+            )
+        return name
+
+    def _by_actor(self, events: Iterable[Term]) -> dict[Any, list[Term]]:
+        """An event that nobody does, such as an enactment, is listed under None."""
+        found: dict[Any, list[Term]] = {}
+        for event in events:
+            is_done = len(event) > 1 and event[0] not in BUILT_IN_EVENTS
+            found.setdefault(event[1] if is_done else None, []).append(event)
+        return found
+
+    def _add(self, name: Any, truth: Account, about: Any, tellings: Tellings | None) -> Conduct:
+        conduct = self._conduct.get(name) or self._conduct.setdefault(name, Conduct(name))
+        conduct.add(truth, self.norms.vocabulary)
+        conduct.about = conduct.about if about is None else about
+        conduct.tellings = tellings or conduct.tellings
+        self._now.conduct[name] = conduct.truth
+        return conduct
 
     def start(self, *facts: TermLike) -> None:
-        """Make facts hold from this step."""
-        self._changes += [Term(("start", self._term(fact))) for fact in facts]
+        """Make facts hold from this step. Every witness knows of that."""
+        self._now.changes += [Term(("start", self._term(fact, "fact"))) for fact in facts]
 
     def stop(self, *facts: TermLike) -> None:
-        """End facts from this step."""
-        self._changes += [Term(("stop", self._term(fact))) for fact in facts]
+        """End facts from this step. Every witness knows of that."""
+        self._now.changes += [Term(("stop", self._term(fact, "fact"))) for fact in facts]
+
+    def replace(self, agent: Agent) -> None:
+        """Let a newcomer take over an agent's name, with no past and no private record.
+
+        Raises:
+            NormasError: The timeline is shared, so nobody's past can be taken out of it.
+        """
+        if self.timelines == "shared":
+            raise NormasError("on a shared timeline, remove the agent and add a new one")
+        self._now.replaced.add(self._named(agent))
+        self._beliefs.forget(agent)
 
     def what_if(self, *acts: TermLike) -> list[Outcome]:
         """The violations of those who would do these acts in this step, beyond any that they face.
 
         Each is judged with what it has done in the step so far, and by the institution's norms.
         """
-        tried = list(map(self._term, acts))
-        actors = dict.fromkeys(act[1] for act in tried if act.args)
-        before = [*self._changes, *(act for name in actors for act in self._acts.get(name, ()))]
+        tried, now = self._by_actor([self._term(act, "event") for act in acts]), self._now
+        changes = tried.pop(None, [])
+        vocabulary = self.norms.vocabulary
+        done = {name: now.conduct.get(name, NOTHING).named(vocabulary, name) for name in tried}
 
-        def violations(events: list[Term]) -> list[Outcome]:
-            outcomes = self.monitor.what_if(events, at=self._step)
-            return [o for o in outcomes if _is_violation(o, self._step) and o.agent in actors]
+        def violations(more: Mapping[Any, list[Term]], events: list[Term]) -> Violations:
+            accounts = {n: Account((n,), (*done[n], *more.get(n, ()))) for n in tried}
+            supposed = Happenings(now.step, [*now.changes, *events], replaced=now.replaced)
+            return violations_in(self._timeline.suppose(supposed, accounts))
 
-        found = violations([*before, *tried])
-        anyway = set(violations(before)) if found else set()
+        found = violations(tried, changes)
+        anyway = set(violations({}, [])) if found else set()
         return [outcome for outcome in found if outcome not in anyway]
 
     def expected_sanction(self, *acts: TermLike) -> float:
@@ -139,33 +288,67 @@ class Institution:
         return self.enforcement * severity(self.what_if(*acts))
 
     def step(self) -> list[Incident]:
-        """Judge the step. Whoever acted, or violated a norm without acting, has an incident."""
-        inputs = [*self._changes, *(act for own in self._acts.values() for act in own)]
-        seen = {name: self._witnesses_of(name) for name in self._acts}
-        # A monitor can only imagine a step that it has not taken, so misreadings come first.
-        misread = {name: self._misreadings(name, seen[name]) for name in seen}
-        self.outcomes = self.monitor.step(inputs, at=self._step)
-        self._history.append(inputs)
-        found = {self.norms: _by_violator(self.outcomes)}
-        incidents = []
+        """Judge the step.
+
+        Returns:
+            An incident for each agent who acted, or who violated a norm without acting, or whom a
+            private record suspects. Those that `settle_now` returned are not returned again.
+
+        Raises:
+            NormasError: A witness cannot perceive or a rule fails. The step is still to be taken.
+        """
+        now, beliefs = self._now, self._beliefs
+        acting = [conduct for conduct in self._conduct.values() if not conduct.settled]
+        self._widen_reading()
+        for conduct in acting:
+            conduct.watchers = self._witnesses_of(conduct.name)
+        # A witness may judge one agent by what it believes of another, so all perceive first.
+        hearings = [self._hearing(conduct) for conduct in acting]
+        for hearing in hearings:
+            hearing.perceive(getattr(self.sanctioning, "agent", None))
+        self.outcomes = self._timeline.advance(now)
+        truths = defaultdict(list)
+        for outcome in self.outcomes:
+            truths[outcome.agent].append(outcome)
         try:
-            for name in dict.fromkeys([*self._acts, *found[self.norms]]):
-                believe = partial(self._believe, name, found, misread.get(name, {}))
-                watching = seen[name] if name in seen else self._witnesses_of(name)
-                actor, truth = self._agent(name), found[self.norms].get(name, ())
-                incidents.append(
-                    self._settle(actor, truth, believe, self._acts.get(name), watching)
-                )
-        finally:  # the monitor has taken the step, whatever a witness may raise
-            self._acts, self._scenes, self._changes = defaultdict(list), {}, []
-            self._step += 1
-        self.compliance = self.ledger.rates(len(self.ledger) - len(incidents))[0]
+            incidents = [self._heard(each, truths.get(each.conduct.name, ())) for each in hearings]
+            violators = dict.fromkeys(o.agent for o in violations_in(self.outcomes))
+            for name in {**violators, **beliefs.suspicions(now)}:
+                if name not in self._conduct and not self._is_extra(name):
+                    watchers = self._witnesses_of(name) if name in violators else []
+                    hearing = self._hearing(Conduct(name, watchers=watchers))
+                    if name in violators or hearing.absent_accusers():
+                        incidents.append(self._heard(hearing, truths.get(name, ())))
+        finally:  # the timeline has taken the step, whatever a witness may raise
+            self._timeline.note(now)
+            self._history.append(now)
+            self._now, self._conduct = Happenings(now.step + 1), {}
+            self.compliance = self.ledger.rates(self._first_incident)[0]
+            self._first_incident = len(self.ledger)
         return incidents
+
+    def settle_now(self, actor: Agent) -> Incident:
+        """Settle an agent's conduct of this step at once, so that the next to act can react.
+
+        Raises:
+            NormasError: The timeline is shared, so a later act could change the verdict; or the
+                agent has no conduct to settle.
+        """
+        if self.timelines == "shared":
+            raise NormasError('settle_now needs Institution(timelines="separate")')
+        conduct = self._conduct.get(name := self.name_of(actor))
+        if conduct is None or conduct.settled:
+            raise NormasError(f"agent {name} has no conduct to settle in this step")
+        if self._now.changes:
+            self._widen_reading()
+        conduct.watchers = self._witnesses_of(name)
+        truth = self._timeline.suppose(self._now, {name: conduct.truth})
+        return self._heard(self._hearing(conduct), truth)
 
     def settle(
         self, actor: Agent, violations: Violations, believe: Believe, about: Any = None
     ) -> Incident:
-        """Settle conduct at once, in a model that judges situations and has no use for `step`.
+        """Settle conduct that the model has judged by itself, with no timeline.
 
         Args:
             actor: Whose conduct it is.
@@ -173,48 +356,53 @@ class Institution:
             believe: Gives the violations that a witness sees in it.
             about: Anything that describes it, for the ledger.
         """
-        self._step = self.model.steps
-        return self._settle(actor, violations, believe, about, self.witnesses(actor))
+        conduct = Conduct(self.name_of(actor), about=about, watchers=list(self.witnesses(actor)))
+        hearing = Hearing(self, self._beliefs, Happenings(self.model.steps), conduct, actor)
+        return self._entered(hearing.hold(violations, lambda w: Belief(believe(w))))
 
-    def _settle(
-        self,
-        actor: Agent,
-        truth: Violations,
-        believe: Believe,
-        about: Any,
-        watching: Iterable[Agent],
-    ) -> Incident:
-        testimonies, accusers = [], {}
-        for witness in watching:
-            believed = believe(witness)
-            accused = bool(believed and getattr(witness, "speaks_up", bool)(believed))
-            testimonies.append(Testimony(witness, believed, accused))
-            if accused:
-                accusers[witness] = believed
-        sanctioned: Violations = ()
-        sanctioners = 0
-        for by, violations in self.sanctioning(accusers, believe):
-            sanctioned, sanctioners = sanctioned + violations, sanctioners + len(by)
-        penalty = severity(sanctioned) if sanctioned else 0.0
-        if truth:
-            self._due = _ENFORCEMENT_MEMORY * self._due + severity(truth)
-            self._imposed = _ENFORCEMENT_MEMORY * self._imposed + penalty
-        incident = Incident(
-            self._step, actor, about, truth, testimonies, sanctioned, sanctioners, penalty
-        )
+    def _hearing(self, conduct: Conduct) -> Hearing:
+        return Hearing(self, self._beliefs, self._now, conduct, self._agent(conduct.name))
+
+    def _heard(self, hearing: Hearing, truth: Sequence[Outcome]) -> Incident:
+        incident = hearing.hold(truth)
+        hearing.conduct.settled = True
+        return self._entered(incident)
+
+    def _entered(self, incident: Incident) -> Incident:
+        if incident.violations:
+            self._due = _ENFORCEMENT_MEMORY * self._due + severity(incident.violations)
+            self._imposed = _ENFORCEMENT_MEMORY * self._imposed + incident.penalty
         self.ledger.append(incident)
-        if self.reputation:
-            self.reputation.update(actor, testimonies)
         return incident
 
-    def _term(self, written: TermLike) -> Term:
+    def _widen_reading(self) -> None:
+        """A scene must be asked about whatever could matter, given all that is so outside it."""
+        now, senses = self._now, self._beliefs.senses
+        outside = {signature(e[1] if e[0] == "start" else e) for e in now.changes if e[0] != "stop"}
+        if self.timelines == "shared" and any(each.scene for each in now.conduct.values()):
+            done = {signature(term) for each in now.conduct.values() for term in each.terms}
+            outside |= ECHOES | done & foreign_terms(self.norms.compiled.rules)
+        senses.outside |= outside
+
+    def _term(self, written: TermLike, kind: str) -> Term:
         name, *arguments = as_term(written)
-        return self.norms.vocabulary.checked((name, *map(self._named, arguments)))
+        term = self.norms.vocabulary.checked((name, *map(self._named, arguments)))
+        if self.norms.vocabulary.resolve(term[0], len(arguments))[1] != kind:
+            if kind == "fact":
+                raise NormasError(f"{term[0]} is an event, so it cannot start or stop; use act")
+            raise NormasError(f"{term[0]} is a fact, and no act; use start or stop")
+        return term
+
+    def name_of(self, agent: Agent) -> Any:
+        """What an agent is called in Prolog and in tables."""
+        return self._name(agent) if isinstance(agent, mesa.Agent) else agent
 
     def _named(self, value: Any) -> Any:
         if not isinstance(value, mesa.Agent):
             return value
-        self._agents[name := checked_argument(self._name(value))] = value
+        name = self._name(value)
+        if self._agents.get(name) is not value or type(name) is not int:
+            self._agents[name := checked_argument(name)] = value
         return name
 
     def _agent(self, name: Any) -> Any:
@@ -223,73 +411,29 @@ class Institution:
             self._agents.update({self._name(agent): agent for agent in self.model.agents})
         return self._agents.get(name, name)
 
+    def _is_extra(self, name: Any) -> bool:
+        """Someone in a story who is no member of the society gets no incident."""
+        return name in self._extras and not isinstance(self._agent(name), mesa.Agent)
+
     def _witnesses_of(self, name: Any) -> list[Agent]:
         actor = self._agent(name)
-        return list(self.witnesses(actor)) if actor in self.model.agents else []
+        if actor not in self.model.agents:
+            return []
+        return list(filter(is_present, self.witnesses(actor)))
 
-    def _outlook(self, witness: Agent) -> tuple[Perceiver | None, Norms]:
-        perceiver, norms = getattr(witness, "perceiver", None), getattr(witness, "norms", None)
-        if not isinstance(perceiver, Perceiver | None) or not isinstance(norms, Norms | None):
-            raise NormasError(
-                f"agent {self._name(witness)}: its perceiver must come from normas.perceiver, "
-                "and its norms from normas.load"
-            )
-        return perceiver, norms or self.norms
+    def __getstate__(self) -> dict[str, Any]:
+        last_id = max(
+            (a.unique_id for a in (*self.model.agents, *self._agents.values())), default=0
+        )
+        return {**vars(self), "_last_id": last_id}
 
-    def _caught_up(self, norms: Norms) -> Timeline:
-        """A rule set's timeline, standing just before this step."""
-        if norms == self.norms:
-            return self._timeline
-        if norms not in self._others:
-            self._others[norms] = Timeline(norms)
-        timeline = self._others[norms]
-        for step in range(max(1, timeline.monitor.next_step), self._step):
-            timeline.step(self._history[step - 1], step)
-        return timeline
-
-    def _misreadings(self, name: Any, watching: list[Agent]) -> dict[Any, Violations]:
-        """Beliefs that rest on an error. Witnesses who share a perceiver and norms share it."""
-        beliefs: dict[Any, Violations] = {}
-        judges = [*watching, getattr(self.sanctioning, "agent", None)]
-        for perceiver, norms in dict.fromkeys(map(self._outlook, judges)):
-            if perceiver is None or name in self._scenes:
-                continue
-            timeline = self._caught_up(norms)
-            acts = list(filter(timeline.understands, self._acts[name]))
-            seen = timeline.misreading(oracle_of(perceiver), name, acts, self.model.random)
-            if seen is not None:
-                stopped = {event[1] for event in seen if is_change(event)}
-                state = [e for e in self._changes if not (is_change(e) and e[1] in stopped)]
-                events = [*filter(timeline.understands, state), *seen]
-                outcomes = timeline.monitor.what_if(events, at=self._step)
-                beliefs[perceiver, norms] = _by_violator(outcomes, self._step).get(name, ())
-        return beliefs
-
-    def _believe(
-        self,
-        name: Any,
-        found: dict[Norms, dict[Any, Violations]],
-        misread: dict[Any, Violations],
-        witness: Agent,
-    ) -> Violations:
-        perceiver, norms = self._outlook(witness)
-        if perceiver is not None and name in self._scenes:
-            return self._readings.of(perceiver, norms, self._scenes[name])
-        if (perceiver, norms) in misread:
-            return misread[perceiver, norms]
-        if norms not in found:
-            outcomes = self._caught_up(norms).step(self._history[-1], self._step)
-            found[norms] = _by_violator(outcomes, self._step)
-        return found[norms].get(name, ())
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        # Mesa 3.3 counts ids outside the model, so a copy would give a newcomer a taken name.
+        if hasattr(mesa.Agent, "_ids"):
+            mesa.Agent._ids[self.model] = itertools.count(vars(self).pop("_last_id") + 1)
 
 
-def _is_violation(outcome: Outcome, step: int | None) -> bool:
-    return outcome.kind == "violated" and step in (None, outcome.step)
-
-
-def _by_violator(outcomes: Iterable[Outcome], step: int | None = None) -> dict[Any, Violations]:
-    found: dict[Any, Violations] = defaultdict(tuple)
-    for outcome in outcomes:
-        if _is_violation(outcome, step):
-            found[outcome.agent] += (outcome,)
-    return found
+def institution_of(model: Any) -> Institution | None:
+    """The first institution among a model's attributes."""
+    return next((each for each in vars(model).values() if isinstance(each, Institution)), None)

@@ -27,3 +27,10 @@ class Choice:
             self.doing += rate * (payoff - self.doing)
         else:
             self.refraining += rate * (payoff - self.refraining)
+
+    def learn_more(self, did: bool, payoff: float, rate: float) -> None:
+        """Add a payoff that came late, as if it had been part of the last one."""
+        if did:
+            self.doing += rate * payoff
+        else:
+            self.refraining += rate * payoff

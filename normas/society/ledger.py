@@ -2,14 +2,28 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from normas.norms.outcome import Outcome
-from normas.society.sanctioning import Violations
+from normas.norms.rule_set import Norms
+from normas.norms.vocabulary import SANCTIONED
+from normas.perception.scenes import Scene
+from normas.prolog.terms import Term
+from normas.society.incidents import (
+    Belief,
+    Incident,
+    Rebuke,
+    Testimony,
+    described,
+    is_wrong_norm,
+    norm_names,
+)
+from normas.society.sanctioning import Violations, severity
+from normas.society.timelines import Happenings, SharedTimeline
 from normas.society.witnesses import Agent
 
 RESULTS = (
@@ -23,53 +37,6 @@ RESULTS = (
 _CODES = {result: code for code, result in enumerate(RESULTS)}
 
 
-class Testimony(NamedTuple):
-    """One witness of an incident. `rebuked_by` counts those who sanctioned its silence."""
-
-    witness: Agent
-    believed: Violations
-    accused: bool
-    rebuked_by: int = 0
-
-
-class Incident(NamedTuple):
-    """One agent's conduct in one step.
-
-    Attributes:
-        about: The acts, or whatever else the model gave to describe the conduct.
-        violations: What the agent truly violated.
-        sanctioned: The violations, real or not, that it was sanctioned for, once for each sanction.
-        sanctioners: How many agents imposed those sanctions.
-        penalty: Their sum: the first number in each sanction term, or 1 if there is none.
-    """
-
-    step: int
-    actor: Agent
-    about: Any
-    violations: Violations
-    testimonies: Sequence[Testimony]
-    sanctioned: Violations
-    sanctioners: int
-    penalty: float
-
-    @property
-    def result(self) -> str:
-        """One of kept, sanctioned, wrongful, and missed with its cause."""
-        if not self.violations:
-            return "wrongful" if self.sanctioners else "kept"
-        if self.sanctioners:
-            return "sanctioned"
-        if not self.testimonies:
-            return "missed: unseen"
-        believed = any(testimony.believed for testimony in self.testimonies)
-        return "missed: tolerated" if believed else "missed: misread"
-
-
-def norm_names(violations: Iterable[Outcome]) -> str:
-    """The norms behind some violations, as one cell."""
-    return " ".join(dict.fromkeys(violation.norm for violation in violations))
-
-
 def column_of(values: Sequence[Any], cell: Callable[[Any], Any]) -> "pd.Series[Any]":
     """A cell for each value, worked out once for each object, since a few recur many times."""
     _, first, which = np.unique(
@@ -81,66 +48,86 @@ def column_of(values: Sequence[Any], cell: Callable[[Any], Any]) -> "pd.Series[A
 class Ledger:
     """The incidents of a run, in order. It keeps columns, so that tens of millions fit."""
 
-    def __init__(self, name: Callable[[Agent], Any]) -> None:
-        self._name = name
+    def __init__(
+        self, name: Callable[[Agent], Any], norms: Norms, history: Sequence[Happenings]
+    ) -> None:
+        self._name, self._norms, self._history = name, norms, history
         self.steps, self._sanctioners, self._penalties = array("q"), array("i"), array("d")
         self.abouts: list[Any] = []
+        self.violations: list[Violations] = []
+        self.rebukes: dict[int, tuple[Rebuke, ...]] = {}
         self._results = bytearray()
         self._actors: list[Agent] = []
-        self._violations: list[Violations] = []
+        self._scenes: list[Scene | None] = []
         self._sanctioned: list[Violations] = []
+        self._rewarded: list[Violations] = []
         self._starts = array("q", [0])
         self._witnesses: list[Agent] = []
-        self._believed: list[Violations] = []
-        self._accused, self.rebukes = bytearray(), array("i")
+        self._beliefs: list[Belief] = []
+        self._accused, self._rebuked_by = bytearray(), array("i")
         self._counts = [0] * len(RESULTS)
 
     def append(self, incident: Incident) -> None:
         """Add an incident."""
+        if incident.rebukes:
+            self.rebukes[len(self)] = incident.rebukes
         self.steps.append(incident.step)
         self._actors.append(incident.actor)
         self.abouts.append(incident.about)
-        self._violations.append(incident.violations)
+        self._scenes.append(incident.scene)
+        self.violations.append(incident.violations)
         self._sanctioned.append(incident.sanctioned)
+        self._rewarded.append(incident.rewarded)
         self._sanctioners.append(incident.sanctioners)
         self._penalties.append(incident.penalty)
         self._results.append(code := _CODES[incident.result])
         self._counts[code] += 1
-        for witness, believed, accused, rebuked_by in incident.testimonies:
+        for witness, _, accused, rebuked_by, belief in incident.testimonies:
             self._witnesses.append(witness)
-            self._believed.append(believed)
+            self._beliefs.append(belief)
             self._accused.append(accused)
-            self.rebukes.append(rebuked_by)
+            self._rebuked_by.append(rebuked_by)
         self._starts.append(len(self._witnesses))
-
-    def note_rebukes(self, counts: Sequence[int]) -> None:
-        """How many sanctioned the silence of each witness of the last incident."""
-        self.rebukes[self._starts[-2] :] = array("i", counts)
 
     def __len__(self) -> int:
         return len(self.steps)
 
     def __getitem__(self, event: int) -> Incident:
         event = range(len(self))[event]
-        testimonies = [
-            Testimony(
-                self._witnesses[n], self._believed[n], bool(self._accused[n]), self.rebukes[n]
+        testimonies = []
+        for n in range(self._starts[event], self._starts[event + 1]):
+            belief, accused = self._beliefs[n], bool(self._accused[n])
+            testimonies.append(
+                Testimony(
+                    self._witnesses[n], belief.violations, accused, self._rebuked_by[n], belief
+                )
             )
-            for n in range(self._starts[event], self._starts[event + 1])
-        ]
         return Incident(
             self.steps[event],
             self._actors[event],
             self.abouts[event],
-            self._violations[event],
+            self.violations[event],
             testimonies,
             self._sanctioned[event],
             self._sanctioners[event],
             self._penalties[event],
+            self._rewarded[event],
+            self.rebukes.get(event, ()),
+            self._scenes[event],
         )
 
     def __iter__(self) -> Iterator[Incident]:
         return map(self.__getitem__, range(len(self)))
+
+    @property
+    def penalty(self) -> float:
+        """The sum of all penalties."""
+        return sum(self._penalties)
+
+    @property
+    def reward(self) -> float:
+        """The sum of all rewards."""
+        return sum(map(severity, filter(None, self._rewarded)))
 
     def totals(self) -> dict[str, int]:
         """The counts of events, violations, sanctions, wrongful_sanctions and missed_sanctions."""
@@ -174,12 +161,15 @@ class Ledger:
                 "event": np.arange(len(self)),
                 "step": np.array(self.steps),
                 "actor": column_of(self._actors, self._name),
-                "acts": column_of(self.abouts, _described),
-                "violated": column_of(self._violations, norm_names),
+                "acts": column_of(self.abouts, described),
+                "violated": column_of(self.violations, norm_names),
                 "witnesses": np.diff(self._starts),
                 "sanctioners": np.array(self._sanctioners, int),
                 "penalty": np.array(self._penalties),
                 "result": pd.Series(RESULTS).take(np.array(self._results)).reset_index(drop=True),
+                "sanctioned_for": column_of(self._sanctioned, norm_names),
+                "wrong_norm": list(map(is_wrong_norm, self.violations, self._sanctioned)),
+                "reward": column_of(self._rewarded, severity),
             }
         )
 
@@ -191,13 +181,49 @@ class Ledger:
             {
                 "event": event,
                 "witness": column_of(self._witnesses, self._name),
-                "believed_violated": column_of(self._believed, norm_names),
+                "believed_violated": column_of(self._beliefs, lambda b: norm_names(b.violations)),
                 "sanctioned": accused & (np.array(self._sanctioners, bool)[event]),
-                "rebuked_for_silence": np.array(self.rebukes, int),
+                "rebuked_for_silence": np.array(self._rebuked_by, int),
                 "accused": accused,
+                "believed_events": column_of(self._beliefs, lambda b: described([*b.events])),
+                "error": column_of(self._beliefs, attrgetter("error")),
             }
         )
 
+    def compliance(self) -> pd.DataFrame:
+        """For each step and each norm that was ever broken: the incidents, and those keeping it."""
+        acts, broken = Counter(self.steps), Counter[tuple[int, str]]()
+        for step, violations in zip(self.steps, self.violations, strict=True):
+            for norm in {violation.norm for violation in violations}:
+                broken[step, norm] += 1
+        norms = sorted({norm for _, norm in broken})
+        rows = [(t, norm, n, n - broken[t, norm]) for t, n in acts.items() for norm in norms]
+        return pd.DataFrame(rows, columns=["step", "norm", "acts", "kept"])
 
-def _described(about: Any) -> str:
-    return "; ".join(map(str, about)) if isinstance(about, list) else str(about or "")
+    def trace(self, agent: Agent = None) -> pd.DataFrame:
+        """What truly happened, as a trace for `normas monitor` and `normas learn`.
+
+        Args:
+            agent: Take only this agent's conduct, and what witnesses did about it.
+
+        Returns:
+            The columns `t` and `event`. Each sanction is a row `sanctioned(Who)`, which a monitor
+            passes over. Save it with `to_csv(path, index=False)`.
+        """
+        name, timeline = self._name(agent), SharedTimeline(self._norms)
+        sanctioned: dict[int, list[Term]] = {}
+        if not self._norms.vocabulary.find((SANCTIONED, None)):
+            for t, actor, count in zip(self.steps, self._actors, self._sanctioners, strict=True):
+                if count and name in (None, self._name(actor)):
+                    sanctioned.setdefault(t, []).append(Term((SANCTIONED, self._name(actor))))
+        rows = []
+        for step in self._history:
+            if name is not None:
+                conduct = {name: step.conduct[name]} if name in step.conduct else {}
+                reactions = [each for each in step.reactions if each.actor == name]
+                step = Happenings(step.step, step.changes, conduct, reactions)
+            events = [*timeline.inputs(step), *sanctioned.get(step.step, ())]
+            rows += [(step.step, str(event)) for event in events or ["tick"]]
+            timeline.advance(step)
+            timeline.note(step)
+        return pd.DataFrame(rows, columns=["t", "event"])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from normas.errors import NormasError
-from normas.society.ledger import Testimony
+from normas.society.incidents import Testimony
 from normas.society.witnesses import Agent
 
 
@@ -31,5 +31,9 @@ class Reputation:
         if opinions:
             opinions[None] = sum(opinions.values()) / len(opinions)
         for holder, opinion in opinions.items():
-            right, seen = self._seen.get((holder, actor), (0.0, 0.0))
-            self._seen[holder, actor] = (self._memory * right + opinion, self._memory * seen + 1)
+            self.revise(actor, holder, opinion)
+
+    def revise(self, actor: Agent, holder: Agent, opinion: float) -> None:
+        """Add to one holder's view: 1 for conduct that it thought right, and 0 for wrong."""
+        right, seen = self._seen.get((holder, actor), (0.0, 0.0))
+        self._seen[holder, actor] = (self._memory * right + opinion, self._memory * seen + 1)

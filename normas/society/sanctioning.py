@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 from normas.errors import NormasError
 from normas.norms.outcome import Outcome
 from normas.prolog.terms import Term
-from normas.society.witnesses import Agent
+from normas.society.witnesses import Agent, is_present
 
 Violations: TypeAlias = tuple[Outcome, ...]
 Believe: TypeAlias = Callable[[Agent], Violations]
@@ -24,14 +24,14 @@ class Sanction(NamedTuple):
 Sanctioning: TypeAlias = Callable[[Mapping[Agent, Violations], Believe], Iterable[Sanction]]
 
 
-def severity(violations: Iterable[Outcome]) -> float:
-    """Add up the sanctions: the first number in each, or 1 if there is none."""
-    sizes = []
-    for violation in violations:
-        for sanction in violation.sanctions or [None]:
-            parts = sanction.args if isinstance(sanction, Term) else [sanction]
-            sizes.append(next((part for part in parts if isinstance(part, int | float)), 1))
-    return float(sum(sizes))
+def severity(outcomes: Iterable[Outcome]) -> float:
+    """Add up sanctions or rewards: the first number in each, or 1 if there is none."""
+    total = 0.0
+    for outcome in outcomes:
+        for term in outcome.sanctions or outcome.rewards or [None]:
+            parts = term[1:] if isinstance(term, Term) else [term]
+            total += next((part for part in parts if isinstance(part, int | float)), 1)
+    return total
 
 
 @dataclass(frozen=True)
@@ -75,5 +75,6 @@ class Authority:
     reports: int = 1
 
     def __call__(self, accusers: Mapping[Agent, Violations], believe: Believe) -> list[Sanction]:
-        found = believe(self.agent) if len(accusers) >= self.reports else ()
+        sits = self.agent is None or is_present(self.agent)
+        found = believe(self.agent) if sits and len(accusers) >= self.reports else ()
         return [Sanction((self.agent,), found)] if found else []

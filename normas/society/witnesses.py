@@ -12,6 +12,12 @@ Agent: TypeAlias = Any
 Witnesses: TypeAlias = Callable[[Agent], Iterable[Agent]]
 
 
+def is_present(agent: Agent) -> bool:
+    """Whether an agent has not been removed from its model. A bare name never is."""
+    model = getattr(agent, "model", None)
+    return model is None or agent in model.agents
+
+
 class _Some:
     def __init__(self, chance: float, most: int | None) -> None:
         if not 0 <= chance <= 1 or (most is not None and most < 0):
@@ -55,14 +61,17 @@ class ByNetwork(_Some):
         self._agent_at = dict(agents or {})
         self._node_of = {agent: node for node, agent in self._agent_at.items()}
 
+    def __contains__(self, agent: Agent) -> bool:
+        return self._node_of.get(agent, agent) in self._graph
+
     def __call__(self, actor: Agent) -> list[Agent]:
         node = self._node_of.get(actor, actor)
         if node not in self._graph:
             raise NormasError(
                 f"agent {actor.unique_id} is at no node; give ByNetwork the agents after the graph"
             )
-        near = [other for other in self._graph.neighbors(node) if other != node]
-        return [self._agent_at.get(other, other) for other in self._of(actor, near)]
+        near = (self._agent_at.get(n, n) for n in self._graph.neighbors(node) if n != node)
+        return self._of(actor, list(filter(is_present, near)))
 
 
 class ByGrid(_Some):
@@ -100,4 +109,7 @@ class ByChance(_Some):
         count = int(model.rng.binomial(len(among) - (actor in among), self._chance))
         count = count if self._most is None else min(count, self._most)
         drawn = model.random.sample(self._listed, min(count + 1, len(among)))
+        if not all(other in among for other in drawn):  # some have left, and as many have come
+            self._listed = list(among)
+            drawn = model.random.sample(self._listed, len(drawn))
         return [other for other in drawn if other is not actor][:count]

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 from jinja2 import Environment
 
 from normas.display.pages import data_url, page_templates
-from normas.society.ledger import norm_names
+from normas.society.incidents import described, norm_names
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
 def templates() -> Environment:
-    """The templates, with the filters `picture` and `norm_names`."""
+    """The templates, with the filters `picture`, `norm_names` and `described`."""
     pages = page_templates("normas.views")
-    pages.filters["norm_names"] = norm_names
+    pages.filters |= {"norm_names": norm_names, "described": described}
     return pages
 
 

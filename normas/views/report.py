@@ -1,50 +1,95 @@
-"""A town's report: one HTML file that needs nothing else."""
+"""A run's report: one HTML file that needs nothing else. Its tables decide what it shows."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
-from normas.models.town import Town
-from normas.society.ledger import Incident
+from normas.experiments.manifest import headline
+from normas.society.incidents import Incident, norm_names
+from normas.society.institution import Institution, institution_of
+from normas.society.ledger import Ledger
 from normas.views.pages import figure_url, templates
-from normas.views.plots import compliance_figure, network_figure, sanctions_figure
+from normas.views.plots import compliance_figure, network_figure, sanctions_figure, series_figure
 
-_SEARCHED_EVENTS = 100_000
+_SEARCHED_EVENTS = 20_000
 _TRACED = {
     "sanctioned": ("A just sanction", 3),
     "wrongful": ("A wrongful sanction", 2),
     "missed: misread": ("A violation that witnesses did not see as one", 1),
     "missed: tolerated": ("A violation that witnesses let pass", 1),
+    "missed: unseen": ("A violation that nobody saw", 1),
 }
 
 
-def render_report(town: Town, tables: dict[str, pd.DataFrame], manifest: dict[str, Any]) -> str:
+def render_report(
+    model: Any, tables: dict[str, pd.DataFrame], manifest: dict[str, Any], files: Mapping[str, str]
+) -> str:
     """The report's HTML."""
+    institution, figures, cards = institution_of(model), {}, None
+
+    def has(table: str, *columns: str) -> bool:
+        return table in tables and set(columns) <= set(tables[table])
+
+    has_network = has("residents", "resident", "speaks_up") and hasattr(model, "graph")
+    if has("series", "step") and not has_network:
+        figures["series"] = series_figure(
+            tables["series"].drop(columns="model_step", errors="ignore")
+        )
+    if has("compliance", "step", "norm", "acts", "kept"):
+        figures["compliance"] = compliance_figure(tables["compliance"])
+    if has("events", "step", "result"):
+        figures["sanctions"] = sanctions_figure(tables["events"])
+    if has_network:
+        figures["network"] = network_figure(model.graph, tables["residents"])
+    if institution:
+        scale = manifest["parameters"].get("sanction_scale", 1)
+        cards = [incident_card(*each, institution, scale) for each in _traced(institution.ledger)]
+    scenes = tables["scenes"] if has("scenes", "violated", "believed_violated") else None
     return (
         templates()
-        .get_template("town.html")
+        .get_template("run.html")
         .render(
             manifest=manifest,
-            summary=manifest["summary"],
-            compliance=figure_url(compliance_figure(tables["compliance"])),
-            sanctions=figure_url(sanctions_figure(tables["events"])),
-            network=figure_url(network_figure(town.graph, tables["residents"])),
-            traces=_traces(town),
-            silence=town.any_silence,
-            scenes=len(town.cases),
-            misread=int((tables["scenes"].violated != tables["scenes"].believed_violated).sum()),
+            headline=headline(model),
+            figures={name: figure_url(figure) for name, figure in figures.items() if figure.axes},
+            misread=None if scenes is None else scenes.violated != scenes.believed_violated,
+            cards=cards,
+            files=files,
         )
     )
 
 
-def _traces(town: Town) -> list[tuple[str, Incident]]:
-    """The latest events of each kind, on different occasions, and one with a meta-sanction."""
-    traces = []
-    recent = [town.ledger[event] for event in range(len(town.ledger))[-_SEARCHED_EVENTS:]]
+def incident_card(title: str, incident: Incident, institution: Institution, scale: float) -> str:
+    """An incident traced from scene to belief to rule, as HTML. `scale` multiplies its penalty."""
+    errors = dict.fromkeys(each.belief for each in incident.testimonies if each.error)
+    right = next((each.belief for each in incident.testimonies if not each.error), None)
+    return (
+        templates()
+        .get_template("incident.html")
+        .render(
+            title=title,
+            incident=incident,
+            beliefs=[*filter(None, [right]), *errors],
+            name=institution.name_of,
+            scale=scale,
+        )
+    )
+
+
+def _traced(ledger: Ledger) -> list[tuple[str, Incident]]:
+    """The latest incidents of each kind, under different norms, and one with a rebuke."""
+    traced = []
+    recent = [ledger[event] for event in range(len(ledger))[-_SEARCHED_EVENTS:]]
     for result, (title, count) in _TRACED.items():
-        latest = {entry.about.occasion: entry for entry in recent if entry.result == result}
-        traces += [(title, entry) for entry in list(latest.values())[:count]]
-    rebuked = (e for e in reversed(recent) if any(t.rebuked_by for t in e.testimonies))
-    if entry := next((entry for entry in rebuked if entry.violations), None):
-        traces.append(("A silent witness is sanctioned", entry))
-    return traces
+        latest = {
+            norm_names(each.violations or each.sanctioned): each
+            for each in recent
+            if each.result == result
+        }
+        traced += [(title, incident) for incident in list(latest.values())[:count]]
+    if rebuked := next(
+        (each for each in reversed(recent) if each.rebukes and each.violations), None
+    ):
+        traced.append(("A silent witness is sanctioned", rebuked))
+    return traced

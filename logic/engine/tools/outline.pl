@@ -5,24 +5,25 @@
 :- use_module('../compile/analysis').
 :- use_module('../compile/norm_body').
 :- use_module('../compile/rule_set').
+:- use_module('../load/language').
 
 %!  outline(+RuleSet, -Rules) is det.
 %   Each of Rules is
-%   rule(Statement, Id, Place, Head, Trigger, Lasts, Sanctions, Rewards, Reads, Foreign).
+%   rule(Statement, Id, Place, Head, Trigger, Lasts, Sanctions, Rewards, Reads).
 %   Head is a norm's content, or what the rule starts, stops or derives. Lasts is true if
-%   the rule can still bear on a later step. Reads are the terms in its conditions and
-%   their helpers, with now(_), agent(_) and `aggregate` among them. Id and Trigger may be [].
-%   Foreign are those of Reads and Trigger that may be about someone other than Head's agent.
+%   the rule can still bear on a later step. Id and Trigger may be [].
+%   Reads is reads(All, Foreign, Closing). All are the terms in its conditions and their helpers,
+%   with now(_), agent(_) and `aggregate`. Foreign are those, and Trigger, that may be about
+%   someone other than Head's agent. Closing are those of `unless` and `by`.
 %
 %   ```
 %   ?- load_rule_set(["action(a(X), \"{X}\"). norm(n, forbidden(a(_)))."], B), outline(B, Rules).
-%   Rules = [rule(forbidden, n, 0:1, a(_), [], false, [], [], [], [])].
+%   Rules = [rule(forbidden, n, 0:1, a(_), [], false, [], [], reads([], [], []))].
 %   ```
 outline(RuleSet, Rules) :-
     findall(Rule, rule(RuleSet, Rule), Rules).
 
-rule(RuleSet,
-     rule(Modality, Id, Place, Content, Trigger, Lasts, Sanctions, Rewards, Reads, Foreign)) :-
+rule(RuleSet, rule(Modality, Id, Place, Content, Trigger, Lasts, Sanctions, Rewards, Reads)) :-
     RuleSet:norm(Id, Modality, _, Content, Body),
     RuleSet:norm_place(Id, Place),
     body_sanctions(Body, Sanctions),
@@ -32,17 +33,22 @@ rule(RuleSet,
     body_on(Body, On),
     body_applies(Body, Applies),
     body_by(Body, By),
-    read_terms(RuleSet, and(Applies, By), Reads),
-    foreign_terms(RuleSet, Content, and(On, and(Applies, By)), Foreign).
-rule(RuleSet, rule(Statement, [], Place, Fact, Event, true, [], [], Reads, Foreign)) :-
+    body_unless(Body, Unless),
+    read_terms(RuleSet, and(Applies, By), All),
+    foreign_terms(RuleSet, Content, and(On, and(Applies, By)), Foreign),
+    read_terms(RuleSet, and(Unless, By), Closing),
+    Reads = reads(All, Foreign, Closing).
+rule(RuleSet, rule(Statement, [], Place, Fact, Event, true, [], [], Reads)) :-
     RuleSet:effect(Event, Change, If, Place),
     (   Change = start(Fact, _) -> Statement = starts ; Change = stop(Fact), Statement = stops ),
-    read_terms(RuleSet, If, Reads),
-    foreign_terms(RuleSet, Fact, and(lit(event, Event), If), Foreign).
-rule(RuleSet, rule(counts_as, [], Place, Derived, Event, false, [], [], Reads, Foreign)) :-
+    link_reads(RuleSet, Event, If, Fact, Reads).
+rule(RuleSet, rule(counts_as, [], Place, Derived, Event, false, [], [], Reads)) :-
     RuleSet:derives(Event, Derived, If, Place),
-    read_terms(RuleSet, If, Reads),
-    foreign_terms(RuleSet, Derived, and(lit(event, Event), If), Foreign).
+    link_reads(RuleSet, Event, If, Derived, Reads).
+
+link_reads(RuleSet, Event, If, Head, reads(All, Foreign, [])) :-
+    read_terms(RuleSet, If, All),
+    foreign_terms(RuleSet, Head, and(lit(event, Event), If), Foreign).
 
 read_terms(RuleSet, Goal, Terms) :-
     findall(Frozen, ( read_term_in(RuleSet, Goal, Term), frozen_copy(Term, Frozen) ), Found),
@@ -65,5 +71,5 @@ same_agent(Head, Term) :-
     compound(Head),
     compound(Term),
     arg(1, Head, Agent),
-    arg(1, Term, First),
-    Agent == First.
+    (   \+ \+ built_in_event(Term) -> arg(2, Term, About) ; arg(1, Term, About) ),
+    Agent == About.

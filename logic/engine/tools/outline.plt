@@ -11,14 +11,14 @@ rules(Text, Rules) :-
 
 test(a_duty_with_a_deadline_lasts, true(Trigger-Lasts =@= a(_)-true)) :-
     rules("norm(n, obliged(b(A)), [on(a(A)), within(3)]).",
-          [rule(obliged, n, 0:2, _, Trigger, Lasts, _, _, _, _)]).
+          [rule(obliged, n, 0:2, _, Trigger, Lasts, _, _, _)]).
 
 test(what_a_helper_reads_is_read, true(Reads = [f(_)])) :-
     rules("h(A) :- f(A). starts(a(A), f(A), [if(\\+ h(A))]).",
-          [rule(starts, [], _, _, _, true, _, _, Reads, _)]).
+          [rule(starts, [], _, _, _, true, _, _, reads(Reads, _, _))]).
 
 test(only_what_others_do_is_foreign, true(Foreign = [b(_)])) :-
     rules("norm(n, forbidden(a(A)), [if(f(A)), unless(b(_))]).",
-          [rule(forbidden, n, _, _, _, _, _, _, _, Foreign)]).
+          [rule(forbidden, n, _, _, _, _, _, _, reads(_, Foreign, _))]).
 
 :- end_tests(outline).

@@ -25,7 +25,7 @@ from normas.perception.perceiver import Perceiver
 from normas.storage.journal import digest
 
 MAX_RUNS = 1_000_000
-_OWN_MODEL_STEPS = 1_000
+OWN_MODEL_STEPS = 1_000
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 
@@ -72,7 +72,7 @@ def make_plan(
     """Check the parameters, and make each setting's model once to see which rules it reads."""
     kind = model_class(model) if isinstance(model, str) else model
     if not _checks_parameters(kind):
-        max_steps = max_steps or _OWN_MODEL_STEPS
+        max_steps = max_steps or OWN_MODEL_STEPS
     levels = _levels(vary, fixed, runs)
     labels = {name: _labels(name, values) for name, values in levels.items()}
     code = Fingerprint(kind)  # before a trial can change what the model's module holds
@@ -81,7 +81,7 @@ def make_plan(
     jobs, columns, hashes, unknown = [], [], [], code.unknown
     for values, names in zip(product(*levels.values()), product(*labels.values()), strict=True):
         given = {**dict(zip(levels, values, strict=True)), **fixed}
-        _check_names(kind, given)
+        check_names(kind, given)
         arguments = kind.prepare(given, shared) if hasattr(kind, "prepare") else given
         taken = Fingerprint({name: _content(arguments[name]) for name in sorted(arguments)})
         hashes.append(taken.hash)
@@ -191,7 +191,8 @@ def _labels(name: str, values: Sequence[Any]) -> list[Any]:
     return [f"{own} #{n}" if labels.count(own) > 1 else own for n, own in enumerate(labels, 1)]
 
 
-def _check_names(kind: type, given: Mapping[str, Any]) -> None:
+def check_names(kind: type, given: Mapping[str, Any]) -> None:
+    """Refuse arguments that a model's class does not take, or the lack of one that it needs."""
     signature = inspect.signature(kind.__init__)  # type: ignore[misc]
     try:
         signature.bind(None, **given, **{seed_argument(kind): 0})

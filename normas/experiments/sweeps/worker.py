@@ -72,6 +72,19 @@ def _shared(pickled: bytes, _job_key: str) -> Any:
 
 
 @contextmanager
+def seeded_globals(seed: int) -> Iterator[None]:
+    """Make a model that draws from the global generators repeatable, if no other thread draws."""
+    states = random.getstate(), np.random.get_state()
+    random.seed(f"global {seed}")  # the seed itself would give the very draws of `model.random`
+    np.random.seed(seed % 2**32)
+    try:
+        yield
+    finally:
+        random.setstate(states[0])
+        np.random.set_state(states[1])
+
+
+@contextmanager
 def made(job: Job, seed: int) -> Iterator[Any]:
     """The model, for as long as it runs."""
     kind = _shared(job.model, job.key) if isinstance(job.model, bytes) else job.model
@@ -79,18 +92,12 @@ def made(job: Job, seed: int) -> Iterator[Any]:
         name: _shared(pickled, job.key) if shared else pickle.loads(pickled)
         for name, (pickled, shared) in job.arguments.items()
     }
-    # A model that draws from the global generators is repeatable too, except beside Dask's threads.
-    states = random.getstate(), np.random.get_state()
-    random.seed(f"global {seed}")  # the seed itself would give the very draws of `model.random`
-    np.random.seed(seed)
     model = None
     try:
-        with carrying(job.rule_sets):
+        with seeded_globals(seed), carrying(job.rule_sets):
             model = kind(**arguments, **{seed_argument(kind): seed})
             yield model
     finally:
-        random.setstate(states[0])
-        np.random.set_state(states[1])
         getattr(mesa.Agent, "_ids", {}).pop(model, None)  # by which Mesa 3.3 keeps every model
 
 

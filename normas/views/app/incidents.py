@@ -5,10 +5,10 @@ from math import ceil
 import solara
 from mesa.visualization.utils import update_counter
 
-from normas.society.ledger import Incident, norm_names
+from normas.society.incidents import Incident, norm_names
 from normas.views.app.live_town import KINDS, LiveTown
 from normas.views.app.widgets import rendered
-from normas.views.pages import templates
+from normas.views.report import incident_card
 
 _ROWS = 8
 _EVERYONE = "Everyone"
@@ -57,5 +57,4 @@ def _title(incident: Incident) -> str:
 
 def _trace(town: LiveTown, event: int) -> str:
     incident, scale = town.incident(event)
-    macros = templates().get_template("incident.html").module
-    return str(macros.incident(_title(incident), incident, scale, town.any_silence))  # type: ignore[attr-defined]
+    return incident_card(_title(incident), incident, town.institution, scale)

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from normas.models.town import Town
-from normas.society.ledger import Incident
+from normas.society.incidents import Incident
 
 KINDS = {
     "All sanctions": ("sanctioned", "wrongful"),
@@ -60,14 +60,14 @@ class LiveTown(Town):
         """Change a parameter of conduct or of witnessing, from the next step on."""
         with self._lock:
             self.parameters = self.parameters.checked({**dict(self.parameters), name: value})
-            self._set_watch()
+            self.apply_parameters()
             if self.day:
                 self._changes.add(self.day)
 
     def frame(self) -> Frame:
         """What there is to draw."""
         with self._lock:
-            tables = self.series(), self._resident_table()
+            tables = self.series(), self.resident_table()
             return Frame(*tables, self.ledger.totals(), self._just_sanctioned, (*self._changes,))
 
     def events(self, kind: str, resident: int | None = None) -> list[int]:

@@ -10,7 +10,7 @@ from mesa.visualization.solara_viz import UserInputs
 from mesa.visualization.utils import update_counter
 
 from normas.errors import NormasError
-from normas.models.town_parameters import TownParameters
+from normas.models.town.parameters import TownParameters
 from normas.views.app.controls import Controls
 from normas.views.app.incidents import Incidents
 from normas.views.app.live_town import LiveTown

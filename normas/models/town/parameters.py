@@ -1,4 +1,4 @@
-"""The town's parameters. They stand apart so that a typo is reported before Mesa is imported."""
+"""The town's parameters."""
 
 from pathlib import Path
 from typing import Literal, Self
@@ -28,7 +28,7 @@ class TownParameters(Parameters):
     quorum: int | None = Field(None, ge=1)
     authority: bool = False
     unsure: Literal["acquit", "convict"] = "acquit"
-    errors: Literal["shared", "independent"] = "shared"
+    errors: Literal["shared", "independent", "tellings"] = "shared"
     miss: float = Field(0.0, ge=0, le=1)
     false_alarm: float = Field(0.0, ge=0, le=1)
     knowing: float = Field(1.0, ge=0, le=1)
@@ -42,9 +42,15 @@ class TownParameters(Parameters):
     conformity: float = Field(0.0, ge=0)
     silence: str = "saw(Witness, Actor), silent(Witness)"
     scenes: Path | None = None
+    accusation: str = "scold(Witness, Actor)"
+    approval: str = "praise(Witness, Actor)"
+    reward_scale: float | None = Field(None, ge=0)
+    record: Literal["public", "private"] = "public"
+    gossip: float = Field(0.0, ge=0, le=1)
+    resample: int | None = Field(None, ge=0)
 
     @property
-    def has_many_minds(self) -> bool:
+    def has_other_norms(self) -> bool:
         """Whether anyone may judge by norms other than the town's."""
         return bool(self.knowing < 1 or self.turnover or self.founders_learn)
 

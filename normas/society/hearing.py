@@ -1,0 +1,172 @@
+"""From one agent's conduct to its incident: testimony, sanctions, rewards and rebukes."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from normas.norms.outcome import Outcome
+from normas.perception.witnessing import Account
+from normas.prolog.syntax import parse_terms
+from normas.society.beliefs import Beliefs, violations_in
+from normas.society.conduct import NOTHING, Conduct
+from normas.society.incidents import Belief, Incident, Rebuke, Testimony
+from normas.society.sanctioning import Violations, severity
+from normas.society.timelines import Happenings, Reaction
+from normas.society.witnesses import Agent, is_present
+
+if TYPE_CHECKING:
+    from normas.society.institution import Institution
+
+
+@lru_cache(maxsize=64)
+def reaction_terms(written: str | None) -> Account | None:
+    """Terms about `Witness` and `Actor`, as an account with the actor first."""
+    return Account(("Actor", "Witness"), tuple(parse_terms(written))) if written else None
+
+
+class Hearing:
+    """The witnessing of one agent's conduct in one step."""
+
+    __slots__ = ("_actor", "_beliefs", "_law", "_now", "_truth", "conduct")
+
+    def __init__(
+        self, law: "Institution", beliefs: Beliefs, now: Happenings, conduct: Conduct, actor: Agent
+    ) -> None:
+        self._law, self._beliefs, self._now = law, beliefs, now
+        self.conduct, self._actor = conduct, actor
+        self._truth: Sequence[Outcome] = ()
+
+    def perceive(self, authority: Agent = None) -> None:
+        """Have the witnesses perceive, gossip and remember, unless they have."""
+        conduct, beliefs, gossip = self.conduct, self._beliefs, self._law.gossip
+        if conduct.hearsay is not None:
+            return
+        seen = {w: beliefs.perceive(self._now, conduct, w) for w in conduct.watchers or ()}
+        if authority is not None:
+            beliefs.perceive(self._now, conduct, authority)
+        conduct.hearsay = {}
+        if gossip:
+            news = {witness: told for witness, told in seen.items() if told is not NOTHING}
+            conduct.hearsay = gossip.spread(news, {self._actor, *news}, self._law.name_of)
+        if beliefs.private:
+            beliefs.remember(self._now, conduct, self._actor)
+
+    def absent_accusers(self) -> list[Agent]:
+        """Those who were not there, and whom hearsay or a private record may move to accuse."""
+        conduct = self.conduct
+        suspicious = self._beliefs.suspicions(self._now).get(conduct.name, ())
+        absent = dict.fromkeys([*(conduct.hearsay or ()), *suspicious])
+        there = {self._actor, *(conduct.watchers or ())}
+        return [agent for agent in absent if agent not in there and is_present(agent)]
+
+    def _belief_of(self, witness: Agent, *, is_there: bool = True) -> Belief:
+        conduct = self.conduct
+        account = self._beliefs.perceive(self._now, conduct, witness) if is_there else NOTHING
+        if account is NOTHING and conduct.hearsay and self._beliefs.private:
+            account = conduct.hearsay.get(witness, NOTHING)
+        return self._beliefs.judge(self._now, conduct, self._truth, witness, account)
+
+    def hold(
+        self, truth: Sequence[Outcome], belief_of: Callable[[Agent], Belief] | None = None
+    ) -> Incident:
+        """Hear the witnesses and impose what follows. A model may give their beliefs itself."""
+        law, conduct, self._truth = self._law, self.conduct, truth
+        violations, is_ours = violations_in(truth), belief_of is None
+        belief_of = belief_of or self._belief_of
+        testimonies = [_testimony(w, belief_of(w)) for w in conduct.watchers or ()]
+        present = len(testimonies)
+        if is_ours and (law.gossip or self._beliefs.private):
+            testimonies += self._absent_testimonies()
+        accusers = {each.witness: each.believed for each in testimonies if each.accused}
+
+        def believe(agent: Agent) -> Violations:
+            return violations if agent is None and is_ours else belief_of(agent).violations
+
+        sanctioned: Violations = ()
+        sanctioners = 0
+        for by, held in law.sanctioning(accusers, believe):
+            sanctioned, sanctioners = sanctioned + held, sanctioners + len(by)
+        rebukes = self._rebukes(testimonies[:present]) if accusers and is_ours else ()
+        if rebukes:
+            testimonies = [_rebuked(each, rebukes) for each in testimonies]
+        approvals = {
+            outcome.norm: (each.witness, outcome)
+            for each in reversed(testimonies)
+            for outcome in each.belief.rewards
+        }
+        if law.accusation or law.approval:
+            self._react(testimonies, rebukes, [witness for witness, _ in approvals.values()])
+        if law.reputation:
+            self._revise_reputation(testimonies[:present])
+        return Incident(
+            self._now.step,
+            self._actor,
+            conduct.description(law.norms.vocabulary),
+            violations,
+            testimonies,
+            sanctioned,
+            sanctioners,
+            severity(sanctioned),
+            tuple(outcome for _, outcome in approvals.values()),
+            rebukes,
+            conduct.truth.scene,
+        )
+
+    def _absent_testimonies(self) -> list[Testimony]:
+        self.perceive()
+        absent = self.absent_accusers() if self._beliefs.private else ()
+        beliefs = ((agent, self._belief_of(agent, is_there=False)) for agent in absent)
+        return [_testimony(agent, belief) for agent, belief in beliefs if belief.violations]
+
+    def _rebukes(self, present: Sequence[Testimony]) -> tuple[Rebuke, ...]:
+        """Each who spoke judges each who did not, by what it believes that they both saw."""
+        silence, name = reaction_terms(self._law.silence), self.conduct.name
+        rebukes = []
+        for silent in (each.witness for each in present if silence and not each.accused):
+            assert silence is not None
+            reaction = Reaction(silence, name, self._law.name_of(silent))
+            verdicts: dict[Belief, Violations] = {}
+            for speaker, _, _, _, belief in (each for each in present if each.accused):
+                if belief not in verdicts:
+                    verdicts[belief] = self._beliefs.judge_silence(
+                        self._now, speaker, belief, reaction
+                    )
+                if verdicts[belief]:
+                    rebukes.append(Rebuke(speaker, silent, verdicts[belief]))
+        return tuple(rebukes)
+
+    def _react(
+        self,
+        testimonies: Sequence[Testimony],
+        rebukes: Sequence[Rebuke],
+        approvers: Sequence[Agent],
+    ) -> None:
+        law, name, reactions = self._law, self.conduct.name, []
+        if accusation := reaction_terms(law.accusation):
+            pairs = [(name, each.witness) for each in testimonies if each.accused]
+            pairs += [(law.name_of(rebuke.witness), rebuke.by) for rebuke in rebukes]
+            reactions += [Reaction(accusation, whom, law.name_of(by)) for whom, by in pairs]
+        if approvers and (approval := reaction_terms(law.approval)):
+            reactions += [Reaction(approval, name, law.name_of(by)) for by in approvers]
+        if reactions:
+            knowing = [self._actor, *(each.witness for each in testimonies)]
+            self._beliefs.note(self._now, reactions, [*knowing, *(self.conduct.hearsay or ())])
+
+    def _revise_reputation(self, present: Sequence[Testimony]) -> None:
+        reputation, conduct = self._law.reputation, self.conduct
+        assert reputation is not None
+        reputation.update(self._actor, present)
+        for hearer, account in (conduct.hearsay or {}).items():
+            belief = self._beliefs.judge(self._now, conduct, self._truth, hearer, account)
+            reputation.revise(self._actor, hearer, float(not belief.violations))
+
+
+def _testimony(witness: Agent, belief: Belief) -> Testimony:
+    believed = belief.violations
+    accused = bool(believed and getattr(witness, "speaks_up", bool)(believed))
+    return Testimony(witness, believed, accused, 0, belief)
+
+
+def _rebuked(testimony: Testimony, rebukes: Sequence[Rebuke]) -> Testimony:
+    count = sum(rebuke.witness is testimony.witness for rebuke in rebukes)
+    return testimony._replace(rebuked_by=count) if count else testimony

@@ -1,0 +1,179 @@
+"""One agent's conduct in one step, with what each witness made of it and what followed."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from normas.norms.outcome import Outcome
+from normas.norms.reasons import Narrator
+from normas.norms.rule_set import Norms
+from normas.perception.scenes import Scene
+from normas.perception.witnessing import Account
+from normas.prolog.terms import Term
+from normas.society.conduct import NOTHING
+from normas.society.sanctioning import Violations, severity
+from normas.society.witnesses import Agent
+
+
+@dataclass(slots=True, eq=False)
+class Belief:
+    """An account of some conduct, and what a witness's norms and record make of it.
+
+    Attributes:
+        actor: The actor's name.
+        truth: The true account, which gives other people in this one their names.
+        error: Why the violations are not the true ones, or "".
+    """
+
+    violations: Violations
+    rewards: tuple[Outcome, ...] = ()
+    account: Account = NOTHING
+    norms: Norms | None = None
+    actor: Any = None
+    truth: Account = NOTHING
+    error: str = ""
+
+    @property
+    def events(self) -> tuple[Term, ...]:
+        """The believed events and facts that are about the actor, or about nobody."""
+        if self.norms is None:
+            return ()
+        vocabulary = self.norms.vocabulary
+        others = [*self.truth.agents[1:], *["someone"] * len(self.account.agents)]
+        terms = self.account.named(vocabulary, self.actor, *others)
+        return tuple(t for t in terms if self.actor in (vocabulary.agents_in(t) or [self.actor]))
+
+    def sentences(self) -> list[tuple[str, float | None]]:
+        """Those events in words, each with the probability that a perceiver gave it, if any."""
+        if self.norms is None:
+            return []
+        people = self.truth.scene.agents if self.truth.scene else ()
+        phrase = people[0].phrase if people else f"Agent {self.actor}"
+        narrator = Narrator(self.norms.compiled, {self.actor: phrase})
+        chances = {fact.term[0]: fact.probability for fact in self.account.facts if fact.holds}
+        return [
+            (f"Not so: {narrator.sentence(term[1])}", None)
+            if term[0] == "stop"
+            else (narrator.sentence(term), chances.get(term[0]))
+            for term in self.events
+        ]
+
+
+class Testimony(NamedTuple):
+    """One witness of an incident.
+
+    Attributes:
+        believed: The violations that it believes in.
+        accused: Whether it said so.
+        rebuked_by: How many sanctioned its silence.
+    """
+
+    witness: Agent
+    believed: Violations
+    accused: bool
+    rebuked_by: int = 0
+    belief: Belief = Belief(())
+
+    @property
+    def events(self) -> tuple[Term, ...]:
+        """What it believes that this actor did, and in what circumstances."""
+        return self.belief.events
+
+    @property
+    def scene(self) -> Scene | None:
+        """The scene that it got, which need not be the one that took place."""
+        return self.belief.account.scene
+
+    @property
+    def error(self) -> str:
+        """Why it is wrong: unseen, misread, misremembered, hearsay or other norms. Else ""."""
+        return self.belief.error
+
+
+class Rebuke(NamedTuple):
+    """One who spoke up sanctions one who did not, for what that silence violates."""
+
+    by: Agent
+    witness: Agent
+    violations: Violations
+
+    @property
+    def penalty(self) -> float:
+        """The size of the sanction."""
+        return severity(self.violations)
+
+
+class Incident(NamedTuple):
+    """One agent's conduct in one step.
+
+    Attributes:
+        about: The acts, or whatever else the model gave to describe the conduct.
+        violations: What the agent truly violated.
+        sanctioned: The violations, real or not, that it was sanctioned for, once for each sanction.
+        sanctioners: How many agents imposed those sanctions.
+        penalty: Their sum: the first number in each sanction term, or 1 if there is none.
+        rewarded: The outcomes with a reward that some witness believed in, once for each norm.
+        rebukes: The sanctions for silence.
+        scene: The scene that took place, if there was one.
+    """
+
+    step: int
+    actor: Agent
+    about: Any
+    violations: Violations
+    testimonies: Sequence[Testimony]
+    sanctioned: Violations
+    sanctioners: int
+    penalty: float
+    rewarded: tuple[Outcome, ...] = ()
+    rebukes: tuple[Rebuke, ...] = ()
+    scene: Scene | None = None
+
+    @property
+    def result(self) -> str:
+        """One of kept, sanctioned, wrongful, and missed with its cause."""
+        if not self.violations:
+            return "wrongful" if self.sanctioners else "kept"
+        if self.sanctioners:
+            return "sanctioned"
+        if not self.testimonies:
+            return "missed: unseen"
+        believed = any(testimony.believed for testimony in self.testimonies)
+        return "missed: tolerated" if believed else "missed: misread"
+
+    @property
+    def reward(self) -> float:
+        """The sum of the rewards, sized as sanctions are."""
+        return severity(self.rewarded)
+
+    @property
+    def wrong_norm(self) -> bool:
+        """Whether a violator was sanctioned under a norm that it did not violate."""
+        return is_wrong_norm(self.violations, self.sanctioned)
+
+    def explain(self) -> str:
+        """The true violations, each mistaken belief and each rebuke, with their reasons."""
+        lines = [f"Step {self.step}: {self.result}, with a penalty of {self.penalty:g}."]
+        lines += [each.explain() for each in self.violations] or ["No norm was violated."]
+        for belief in dict.fromkeys(each.belief for each in self.testimonies if each.error):
+            count = sum(each.belief is belief for each in self.testimonies)
+            seen = " ".join(sentence for sentence, _ in belief.sentences()) or "No act."
+            lines.append(f"{count} witness(es) erred ({belief.error}). They believed: {seen}")
+            lines += [each.explain() for each in belief.violations]
+        lines += dict.fromkeys(v.explain() for each in self.rebukes for v in each.violations)
+        return "\n".join(lines)
+
+
+def is_wrong_norm(violations: Violations, sanctioned: Violations) -> bool:
+    """Whether there are violations, and a sanction under none of their norms."""
+    return bool(violations and {v.norm for v in sanctioned} - {v.norm for v in violations})
+
+
+def norm_names(violations: Iterable[Outcome]) -> str:
+    """The norms behind some violations, as one cell."""
+    return " ".join(dict.fromkeys(violation.norm for violation in violations))
+
+
+def described(about: Any) -> str:
+    """What an incident is about, as one cell."""
+    return "; ".join(map(str, about)) if isinstance(about, list) else str(about or "")

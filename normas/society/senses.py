@@ -1,0 +1,115 @@
+"""From conduct to believed events. Oracles, noisy oracles and models differ only here."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from normas.errors import NormasError, warn
+from normas.norms.outline import Signature
+from normas.norms.rule_set import Norms
+from normas.perception.noise import Noise
+from normas.perception.perceiver import Perceiver
+from normas.perception.scenes import Agent as Person
+from normas.perception.scenes import Scene
+from normas.perception.topics import find_topics
+from normas.perception.witnessing import Account, Readings
+from normas.prolog.terms import Term
+from normas.society.conduct import NOTHING, Conduct, true_account
+from normas.society.witnesses import Agent
+
+
+class Senses:
+    """Gives each witness its account of some conduct.
+
+    Attributes:
+        outside: What has been so apart from any one scene, so that scenes are read with it in mind.
+        readings: What each perceiver has read.
+    """
+
+    def __init__(self, norms: Norms, random: Random) -> None:
+        self._vocabulary, self._random = norms.vocabulary, random
+        self.outside: frozenset[Signature] = frozenset()
+        self.readings: dict[Perceiver | Readings, Readings] = {}
+        self._true_accounts: dict[Scene, Account] = {}
+
+    def truth_of(self, scene: Scene) -> Account:
+        """What a scene's true facts say."""
+        account = self._true_accounts.get(scene)
+        if account is None:
+            account = self._true_accounts[scene] = true_account(self._vocabulary, scene)
+        return account
+
+    def account(
+        self,
+        conduct: Conduct,
+        witness: Agent,
+        perceiver: Perceiver | Readings | None,
+        norms: Norms,
+        holds: Callable[[Term], bool],
+    ) -> Account:
+        """Witnesses who get one scene, and share a perceiver and norms, get one account."""
+        scene = conduct.tellings(witness) if conduct.tellings else conduct.truth.scene
+        if conduct.truth is NOTHING or (conduct.tellings and scene is None):
+            return NOTHING
+        is_true_scene = scene is conduct.truth.scene
+        if perceiver is None and is_true_scene:
+            return conduct.truth
+        if (key := (perceiver, norms.hash, id(scene))) in conduct.accounts:
+            return conduct.accounts[key]
+        readings = None if perceiver is None else self._readings_of(perceiver)
+        if readings is None:
+            assert scene is not None
+            account = conduct.with_cast(self.truth_of(scene), self._vocabulary)
+        elif scene is None:
+            account = self._misread(conduct, readings, norms, holds)
+        elif is_true_scene and readings.is_perfect:
+            account = conduct.truth
+        else:
+            account = conduct.with_cast(self._read(readings, norms, scene), norms.vocabulary)
+        conduct.accounts[key] = account
+        return account
+
+    def _readings_of(self, perceiver: Perceiver | Readings) -> Readings:
+        if perceiver not in self.readings:
+            own = perceiver if isinstance(perceiver, Readings) else Readings(perceiver)
+            self.readings[perceiver] = own
+        return self.readings[perceiver]
+
+    def _read(self, readings: Readings, norms: Norms, scene: Scene) -> Account:
+        (account,) = readings.read(norms, [scene], self.outside)
+        if account.failures and not readings.has_warned:
+            readings.has_warned = True
+            warn(
+                f"{scene.origin}: an answer failed, so witnesses are unsure: {account.failures[0]}"
+            )
+        return account
+
+    def _misread(
+        self, conduct: Conduct, readings: Readings, norms: Norms, holds: Callable[[Term], bool]
+    ) -> Account:
+        """With no scene, a noisy oracle misses or invents the actor's acts, and facts about it."""
+        noise: Noise | None = readings.oracle
+        if noise is None:
+            raise NormasError(
+                f"a witness reads with {readings.name.partition(' (')[0]}, so each act needs a "
+                "scene: give one with act(..., scene=...)"
+            )
+        name: Any = conduct.name
+        acts, draw = conduct.truth.named(norms.vocabulary, name), self._random.random
+        believed = [act for act in acts if noise.affirms(True, draw())]
+        for topic in find_topics(norms.vocabulary, [Person(name, "")], acts):
+            if topic.blanks:  # an oracle invents no values
+                continue
+            term = self._random.choice(topic.terms)
+            if_so, if_not = noise.affirms(True, draw()), noise.affirms(False, draw())
+            if topic.declaration.kind == "action":
+                seems_so = if_not
+            elif if_so and not if_not:  # right, whether or not the fact holds
+                continue
+            else:
+                seems_so = if_so if if_so == if_not or holds(term) else if_not
+                if not seems_so:
+                    believed.append(Term(("stop", term)))
+            if seems_so:
+                believed.append(term)
+        return conduct.truth if tuple(believed) == acts else Account((name,), tuple(believed))
