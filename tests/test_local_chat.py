@@ -4,6 +4,7 @@ import math
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import normas
 from normas import Answer, Policy, Question, Scene
@@ -98,6 +99,13 @@ def test_replies_and_probabilities_are_the_answers(models, kind, options, probab
 def test_thinking_that_is_cut_off_is_no_reply(models):
     (answer,) = chat_model(models["is made to think"], reply_tokens=5).ask([Prompt("Well?", 4)])
     assert (answer.values, "cut off at 5 tokens" in answer.failure) == ((), True)
+
+
+def test_a_picture_does_not_hide_that_its_story_got_no_answer(models):
+    Image.new("RGB", (9, 9)).save("p.png")
+    perceiver = normas.perceiver(models["is made to think"], reply_tokens=5)
+    scene = Scene("A story.", image="p.png", agents=["Ann"])
+    assert "cut off" in perceiver.judge(rules("norm(n, forbidden(litter(_)))."), scene).failures[0]
 
 
 def test_what_was_cached_from_a_model_that_can_think_is_asked_again(models):

@@ -173,5 +173,6 @@ def test_a_local_chat_model_gives_a_policy_and_replies(write):
     assert policy.chance((), 0) != policy.chance((), 1)
     row = {"question": "Which is a fruit?", "choices": ["apple", "car"], "answer_idx": 0}
     done = normas.bench("social", data=write("q.jsonl", [row]), model=f"local:{CHAT_MODEL}")
-    assert [result["failed_answers"] for result in done.results[:2]] == [0, 0]
+    assert [result["metrics"]["coverage"] for result in done.results[:2]] == [1, 1]
+    assert done.notice.endswith("the reply was not yes or no")  # so small a selector writes prose
     assert done.results[0]["questions"] >= 4

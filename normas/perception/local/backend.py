@@ -122,6 +122,7 @@ class Local:
                 answer = Answer()
             elif self._chat:
                 (answer,) = self._chat.answer([_without_picture(question)])
+                picture = None if answer.failure else picture  # it must not hide the failure
             elif question.kind == "claim":
                 answer = next(read)
             elif question.kind == "agents":
