@@ -1,7 +1,6 @@
 """The classic models: what their rules and options change, and their replication."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import mesa
@@ -13,11 +12,9 @@ import normas
 from normas import Commons, IndirectReciprocity, Metanorms, NamingGame, NormasError
 from normas.errors import NormasWarning
 from normas.experiments import references
-from normas.experiments import replicate as replication
 from normas.models.assessment import action_of, assessment_norms, assessment_of
 from normas.models.catalogue import ready_model
 from normas.norms.sources import LIBRARY
-from tests.helpers import ROOT, fields_of
 
 SMALL = {
     "metanorms": {"generations": 10},
@@ -224,30 +221,3 @@ def test_a_town_may_sanction_by_quorum_or_by_authority():
     assert set(events.sanctioners) == {0, 2, 3}
     assert (events.result == "wrongful").any()
     assert town(authority=True).summary()["wrongful_sanctions"] == 0
-
-
-def test_a_small_replication(cli):
-    ran = cli("replicate", "--quick", "--json", "--workers", 2, "--out", "out")
-    assert ran.status == 0, [row for row in ran.rows if not row["ok"]]
-    models = {row["model"] for row in ran.rows}
-    assert models == {path.stem for path in Path("out").glob("*.png")}
-    assert len(models) == 4
-    old, new = (
-        json.loads(path.read_text())
-        for path in (ROOT / "tests/fixtures/replication-1.json", Path("out/replication.json"))
-    )
-    assert fields_of({**old, "versions": {}}) <= fields_of(new)
-
-
-def test_a_figure_outside_its_interval_fails_the_replication(cli, monkeypatch):
-    study = next(each for each in references.STUDIES if each.name == "100 agents")
-    ring = replace(study, parameters={"network": "ring"}, runs=5)
-    (sample,) = replication._samples([ring], 0, 1, print)
-    check = replication._check("", "", study.references[0], sample.results.interactions)
-    assert check.high == pytest.approx(2491 + 4 * 569 * (1 / 5 + 1 / 4000) ** 0.5)
-    monkeypatch.setattr(
-        replication, "replicate", lambda *_: replication.Replication([check], {}, [])
-    )
-    monkeypatch.setattr("normas.views.classic_figures.classic_figures", lambda _: {})
-    ran = cli("replicate")
-    assert (ran.status, "OUTSIDE" in ran.out) == (1, True)

@@ -40,7 +40,8 @@ def replicate(
     with staged(folder) as draft:
         draft.mkdir()
         stored = {"format": "normas.replication", "version": 1, "seed": seed, "quick": quick}
-        text = json.dumps(stored | {"versions": versions(), "checks": rows}, indent=1)
+        stored |= {"versions": versions(), "checks": rows, "not_tested": done.not_tested}
+        text = json.dumps(stored, indent=1)
         (draft / "replication.json").write_text(text, encoding="utf-8")
         for name, figure in classic_figures(done).items():
             figure.savefig(draft / f"{name}.png", dpi=130)
@@ -49,6 +50,8 @@ def replicate(
             opt.print_json(row)
     else:
         print(_described(done.checks))
+    for study in done.not_tested:
+        opt.say(f"Not tested with --quick: {study}")
     outside = sum(not check.ok for check in done.checks)
     opt.say(f"{outside} of {len(rows)} are outside their intervals. Figures: {folder}")
     if outside:

@@ -1,23 +1,39 @@
-"""Reference values of the classic models, from independent implementations of them."""
+"""The values that the classic models are held against.
+
+Each is exact, or is the mean over `n` runs of an independent implementation of the rules that
+`docs/models.md` gives. None is read off a paper.
+"""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf, sqrt
 from typing import Any
+
+DEVIATIONS = 4
 
 
 @dataclass(frozen=True)
 class Reference:
     """The mean and standard deviation of a result over `n` runs.
 
-    Where there is no `sd`, ours is used. `rounding` is half of the last digit of an exact value.
+    `n` is infinite for an exact value. `tolerance` is a fixed allowance each way.
     """
 
     result: str
     mean: float
-    sd: float | None
+    sd: float
     n: float
-    rounding: float = 0.0
+    tolerance: float = 0.0
+
+    @property
+    def is_share(self) -> bool:
+        """Whether the result lies from 0 to 1."""
+        return self.mean <= 1
+
+    def interval(self, runs: int) -> tuple[float, float]:
+        """Where the mean of so many of our runs must lie. Their own spread has no part in it."""
+        half = DEVIATIONS * self.sd * sqrt(1 / runs + 1 / self.n) + self.tolerance
+        return max(0.0, self.mean - half), min(self.mean + half, 1.0 if self.is_share else inf)
 
 
 @dataclass(frozen=True)
@@ -63,7 +79,10 @@ LEADING_EIGHT = {
     "l7": ("GBGGGBBB", "CDCD"),
     "l8": ("GBBGGBBB", "CDCD"),
 }
-COOPERATION = Reference("cooperation", 0.997, None, inf, rounding=0.0005)
+EXACT_COOPERATION = Reference("cooperation", 0.997, 0, inf, tolerance=0.0005)
+# A run's mean is over 5,000 donations, of which about 15 fail, so it varies by about 0.001.
+_ONE_FILES_COOPERATION = replace(EXACT_COOPERATION, tolerance=0.005)
+POOLED_COOPERATION = replace(EXACT_COOPERATION, tolerance=0.002)
 SLOPE = 1.31
 _NO_END = 1_000_000
 # The reference gives none. Each of 100 pairs gets 4, or 5 less if just one of them strays.
@@ -166,7 +185,7 @@ STUDIES = [
         "social_learning",
         "coordination, iteration 1000",
         32,
-        Reference("payoff", 3.52, _PAYOFF_SD, inf, rounding=0.005),
+        Reference("payoff", 3.52, _PAYOFF_SD, inf, tolerance=0.005),
         until="end",
     ),
     Study(
@@ -185,7 +204,7 @@ STUDIES = [
         slow=True,
     ),
     *(
-        Study("reputation", name, {"norms": f"assessment/{name}", "steps": 100}, 4, [])
+        _one("reputation", name, 4, _ONE_FILES_COOPERATION, norms=f"assessment/{name}", steps=100)
         for name in LEADING_EIGHT
     ),
 ]

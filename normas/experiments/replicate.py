@@ -18,8 +18,8 @@ from normas.experiments.sweeps import executors
 from normas.experiments.sweeps.plan import make_plan
 from normas.experiments.sweeps.worker import FAILED, Record, Task
 
-_DEVIATIONS = 4
 _QUICK_SHARE, _QUICK_FEWEST = 15, 2
+_WIDEST_FOR_A_SHARE = 0.75
 _SECONDS_BETWEEN_REPORTS = 10
 
 
@@ -58,27 +58,39 @@ class Replication:
     checks: list[Check]
     samples: dict[str, Sample]
     pairs: list[Pair]
+    not_tested: Sequence[str] = ()
 
 
 def replicate(seed: int, workers: int, quick: bool, say: Callable[[str], None]) -> Replication:
-    """`quick` makes a fifteenth of the runs and leaves out the slowest studies."""
-    studies = [
-        replace(study, runs=max(_QUICK_FEWEST, study.runs // _QUICK_SHARE)) if quick else study
-        for study in refs.STUDIES
-        if not (quick and study.slow)
-    ]
+    """`quick` makes about a fifteenth of the runs and leaves out the slowest studies."""
+    studies = (
+        [_shortened(each) for each in refs.STUDIES if not each.slow] if quick else refs.STUDIES
+    )
     samples = {each.study.name: each for each in _samples(studies, seed, workers, say)}
-    checks = [
-        _check(study.model, study.name, reference, sample.results[reference.result])
-        for sample in samples.values()
-        for study in [sample.study]
-        for reference in study.references
-    ]
     say("Searching 4,096 pairs of assessment and action rule")
     pairs = list(all_pairs())
+    left_out = [f"{each.model}: {each.name}" for each in refs.STUDIES if each.name not in samples]
+    return Replication(_checks(samples, pairs), samples, pairs, left_out)
+
+
+def _shortened(study: Study) -> Study:
+    """With few runs, but never so few that nearly any share would pass."""
+    runs = max(_QUICK_FEWEST, study.runs // _QUICK_SHARE)
+    for reference in study.references:
+        while reference.is_share and np.ptp(reference.interval(runs)) > _WIDEST_FOR_A_SHARE:
+            runs += 1
+    return replace(study, runs=runs)
+
+
+def _checks(samples: dict[str, Sample], pairs: list[Pair]) -> list[Check]:
+    checks = [
+        _check(sample.study.model, name, reference, sample.results[reference.result])
+        for name, sample in samples.items()
+        for reference in sample.study.references
+    ]
     checks += [_slope(samples), *_leading_eight(samples, pairs)]
-    order = list(dict.fromkeys(study.model for study in studies))
-    return Replication(sorted(checks, key=lambda check: order.index(check.model)), samples, pairs)
+    order = list(dict.fromkeys(study.model for study in refs.STUDIES))
+    return sorted(checks, key=lambda check: order.index(check.model))
 
 
 def _samples(
@@ -117,14 +129,9 @@ def _samples(
 
 
 def _check(model: str, setting: str, reference: Reference, values: "pd.Series[Any]") -> Check:
-    ours = values.astype(float)
-    sd = float(ours.std()) if reference.sd is None else reference.sd
-    half = _DEVIATIONS * sd * sqrt(1 / len(ours) + 1 / reference.n) + reference.rounding
-    low, high = max(0.0, reference.mean - half), reference.mean + half
-    high = min(high, 1.0) if reference.mean <= 1 else high
-    return Check(
-        model, setting, reference.result, reference.mean, float(ours.mean()), low, high, len(ours)
-    )
+    ours = float(values.astype(float).mean(skipna=False))
+    low, high = reference.interval(len(values))
+    return Check(model, setting, reference.result, reference.mean, ours, low, high, len(values))
 
 
 def _slope(samples: dict[str, Sample]) -> Check:
@@ -134,11 +141,11 @@ def _slope(samples: dict[str, Sample]) -> Check:
     weights = (logs - logs.mean()) / ((logs - logs.mean()) ** 2).sum()
     ours = float(weights @ np.log([each.results.interactions.mean() for each in sized]))
     variances = [
-        ((reference.sd or 0) / reference.mean) ** 2 * (1 / each.study.runs + 1 / reference.n)
+        (reference.sd / reference.mean) ** 2 * (1 / each.study.runs + 1 / reference.n)
         for each in sized
         for reference in each.study.references
     ]
-    half = _DEVIATIONS * sqrt(weights**2 @ variances) + 0.01
+    half = refs.DEVIATIONS * sqrt(weights**2 @ variances) + 0.01
     runs = sum(each.study.runs for each in sized)
     return Check(
         "naming_game",
@@ -154,19 +161,14 @@ def _slope(samples: dict[str, Sample]) -> Check:
 
 def _leading_eight(samples: dict[str, Sample], pairs: list[Pair]) -> list[Check]:
     leading = {(pair.assessment, pair.action): pair for pair in pairs if pair.is_leading}
+    eight = Reference("count", 8, 0, inf)
+    cooperation = [pair.cooperation for pair in leading.values()] or [0]
     exact: dict[str, tuple[Reference, float]] = {
-        "stable cooperative pairs": (Reference("count", 8, 0, inf), len(leading)),
-        "of those, the leading eight": (
-            Reference("count", 8, 0, inf),
-            len(leading.keys() & refs.LEADING_EIGHT.values()),
-        ),
+        "stable cooperative pairs": (eight, len(leading)),
+        "of those, the leading eight": (eight, len(leading.keys() & refs.LEADING_EIGHT.values())),
+        "the least cooperative of them": (refs.EXACT_COOPERATION, min(cooperation)),
+        "the most cooperative of them": (refs.EXACT_COOPERATION, max(cooperation)),
     }
-    for name, pick in (
-        ("the least cooperative of them", min),
-        ("the most cooperative of them", max),
-    ):
-        found = pick((pair.cooperation for pair in leading.values()), default=0)
-        exact[name] = (replace(refs.COOPERATION, sd=0), found)
     checks = [
         replace(_check("reputation", name, reference, pd.Series([value])), runs=0)
         for name, (reference, value) in exact.items()
@@ -174,5 +176,5 @@ def _leading_eight(samples: dict[str, Sample], pairs: list[Pair]) -> list[Check]
     simulated = pd.concat([samples[name].results.cooperation for name in refs.LEADING_EIGHT])
     return [
         *checks,
-        _check("reputation", "the eight rule files, simulated", refs.COOPERATION, simulated),
+        _check("reputation", "the eight rule files, simulated", refs.POOLED_COOPERATION, simulated),
     ]

@@ -1,6 +1,6 @@
 """Ohtsuki and Iwasa's search for the pairs of assessment and action rule that keep cooperation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 
@@ -17,6 +17,7 @@ from normas.models.assessment import (
 
 BENEFIT, COST, ERROR = 2.0, 1.0, 0.001
 _ACTIONS = ["".join(letters) for letters in product("CD", repeat=4)]
+_ASSESSMENTS = ["".join(letters) for letters in product("GB", repeat=8)]
 _Table = dict[tuple[bool, bool], float]
 
 
@@ -36,10 +37,10 @@ class Pair:
         return self.margin > 1e-12 and self.cooperation > 0.98 and self.good > 0.5
 
 
-def all_pairs() -> Iterator[Pair]:
+def all_pairs(assessments: Iterable[str] = _ASSESSMENTS) -> Iterator[Pair]:
     """All 256 by 16, under public reputations. Prolog gives each assessment's verdicts."""
-    for letters in product("GB", repeat=8):
-        assessment = assessment_of(assessment_norms(code := "".join(letters)))
+    for code in assessments:
+        assessment = assessment_of(assessment_norms(code))
         tables = {each: _tables(assessment, action_of(each, assessment)) for each in _ACTIONS}
         for action in _ACTIONS:
             yield _pair(code, action, tables)
