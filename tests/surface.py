@@ -43,7 +43,7 @@ MEMBERS = {
     normas.Policy: "tabulate save load chance individual_bias order_bias on_topic words memory "
     "wording",
     normas.Results: "series measures summary time_to_convergence survival critical_mass plot "
-    "to_csv",
+    "to_csv agents has_fixed_horizon",
     normas.Town: "step run summary series tables",
     # What those return. These are not exported, since nobody needs to make one.
     Fact: "term holds probability sentence stated",
