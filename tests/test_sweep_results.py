@@ -145,6 +145,18 @@ def test_failed_answers_are_said_first(cli):
     assert cli("sweep", f"{__name__}:Reader", "--runs", 1).out.startswith("1 of 2 answers failed")
 
 
+def test_a_perceiver_that_runs_share_is_counted_once():
+    class Sharing(Reader):
+        perceiver = normas.perceiver(Failing())
+
+        def __init__(self, rng=None):
+            super().__init__(rng=rng)
+            self.witness.perceiver = self.perceiver
+
+    with pytest.warns(NormasWarning, match="3 of 6 answers failed"):
+        assert list(normas.sweep(Sharing, runs=3).runs.failed_answers) == [1, 1, 1]
+
+
 def test_a_sweep_with_no_answer_is_an_error_and_is_tried_again():
     Path("down").touch()
     with pytest.raises(NormasError, match="every answer failed"):

@@ -2,36 +2,40 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
-from weakref import WeakKeyDictionary
+from weakref import finalize
 
+from normas.language_models.asker import Asker
 from normas.language_models.usage import NoAnswers, Usage
 from normas.perception.perceiver import Perceiver
 
 _NO_CAUSE = "the model does not record it"
-# A perceiver that a module or a class holds serves many runs. This is what earlier ones used.
-_counted: WeakKeyDictionary[Perceiver, Usage] = WeakKeyDictionary()
+# A perceiver that a module or a class holds serves many runs. This is what earlier ones used,
+# by the id of its usage.
+_counted: dict[int, Usage] = {}
 
 
-def perceivers_of(model: Any) -> set[Perceiver]:
-    """Those among the attributes of the model, its agents, their classes and its module."""
+def usages_of(model: Any) -> list[Usage]:
+    """Of the language models among the attributes of the model, its agents and its module."""
     holders = [model, *getattr(model, "agents", ())]
     spaces = [getattr(each, "__dict__", {}) for each in (*holders, *set(map(type, holders)))]
     spaces.append(getattr(type(model).step, "__globals__", {}))
-    return {value for space in spaces for value in space.values() if isinstance(value, Perceiver)}
+    values = (value for space in spaces for value in space.values())
+    return [value.usage for value in values if isinstance(value, Perceiver | Asker)]
 
 
-def newly_used(perceivers: Iterable[Perceiver]) -> Usage:
-    """What these have been asked since they were last counted."""
+def newly_used(usages: Iterable[Usage]) -> Usage:
+    """What has been added to these since they were last counted."""
     used = Usage()
-    for perceiver in perceivers:
-        now, before = perceiver.usage, _counted.get(perceiver, Usage())
+    for now in {id(usage): usage for usage in usages}.values():
+        if id(now) not in _counted:
+            finalize(now, _counted.pop, id(now))
+        before = _counted.get(id(now), Usage())
         used.questions += now.questions - before.questions
         used.unanswered += now.unanswered - before.unanswered
         used.failures += now.failures - before.failures
-        _counted[perceiver] = Usage(
-            now.questions, failures=now.failures.copy(), unanswered=now.unanswered
-        )
+        _counted[id(now)] = replace(now, failures=now.failures.copy())
     return used
 
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from normas.errors import NormasError, suggestion
-from normas.experiments.sweeps.answers import newly_used, perceivers_of
+from normas.experiments.sweeps.answers import newly_used, usages_of
 from normas.experiments.sweeps.fingerprint import Fingerprint, normas_build
 from normas.experiments.sweeps.inputs import file_hash
 from normas.experiments.sweeps.packing import modules_beside, pickled, sending_code
@@ -210,5 +210,5 @@ def _tried(kind: type, job: Job) -> dict[str, Any]:
             return dict(model.parameters.model_dump(mode="json"))
     # Any other model's error is for its runs to record.
     with suppress(Exception, SystemExit), made(job, 0) as model:
-        newly_used(perceivers_of(model))  # what was asked until now is no part of a run
+        newly_used(usages_of(model))  # what was asked until now is no part of a run
     return {}

@@ -15,7 +15,7 @@ import mesa
 import numpy as np
 
 from normas.errors import NormasError, NormasWarning
-from normas.experiments.sweeps.answers import answers_of, newly_used, notice_of, perceivers_of
+from normas.experiments.sweeps.answers import answers_of, newly_used, notice_of, usages_of
 from normas.experiments.sweeps.collecting import Collection
 from normas.experiments.sweeps.fingerprint import normas_build
 from normas.experiments.sweeps.inputs import noting_files
@@ -122,13 +122,13 @@ def perform(task: Task) -> Record:
 
 def _run(model: Any, task: Task) -> Record:
     job, collection, steps = task.job, Collection(model), 0
-    perceivers = perceivers_of(model)  # now as well as later, since agents may be removed
+    usages = usages_of(model)  # now as well as later, since agents may be removed
     while getattr(model, "running", True) and steps != job.max_steps:
         model.step()
         steps += 1
         collection.note_step(steps)
     results = collection.results()
-    answers = answers_of(newly_used(perceivers | perceivers_of(model)), results)
+    answers = answers_of(newly_used(usages + usages_of(model)), results)
     try:
         notice_of([answers], {})
     except NoAnswers as cause:
