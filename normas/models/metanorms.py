@@ -176,7 +176,7 @@ class Metanorms(Simulation[MetanormsParameters]):
             chance, witness = np.nonzero(violates[belief, did] & saw)
             held = belief[chance, witness][:, None]
         else:  # each third party judges the witness by its own reading of the act
-            chance, witness = np.nonzero(violates.any(0)[did] & saw)
+            chance, witness = np.nonzero((violates[0] | violates[1])[did] & saw)
             held = belief[chance]
         situation = held, did[chance, witness][:, None]
         hits = self.rng.random((len(chance), count)) < exposure[chance, None] * vengefulness
