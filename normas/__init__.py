@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from normas.errors import NormasError, RuleError, RuleFileError
     from normas.experiments.measures import consensus
     from normas.experiments.results import Results
+    from normas.experiments.statistics import resampled_interval
     from normas.experiments.sweeps.runner import sweep
     from normas.models.commons import Commons
     from normas.models.metanorms import Metanorms
@@ -88,6 +89,7 @@ _HOMES = {
     "load": "norms.rule_set",
     "perceiver": "perception.perceiver",
     "read_scenes": "perception.scenes",
+    "resampled_interval": "experiments.statistics",
     "save_run": "views.run_folder",
     "sweep": "experiments.sweeps.runner",
 }
@@ -138,6 +140,7 @@ __all__ = [
     "load",
     "perceiver",
     "read_scenes",
+    "resampled_interval",
     "save_run",
     "sweep",
 ]

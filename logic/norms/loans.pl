@@ -15,8 +15,9 @@ counts_as(renew(A),  begin_loan_period(A), [if(has_loan(A))]).
 
 starts(begin_loan_period(A), has_loan(A), [if(\+ give_back(A)), for(14)]).
 stops(give_back(A), has_loan(A)).
-starts(begin_loan_period(A), loan_period(A, N), [if(next_loan_period(A, N))]).
+starts(begin_loan_period(A), loan_period(A, N), [if(next_loan_period(A, N)), for(14)]).
 stops(begin_loan_period(A), loan_period(A, _)).
+stops(give_back(A), loan_period(A, _)).
 
 next_loan_period(A, N) :- loan_period(A, Last), N is Last + 1.
 next_loan_period(A, 1) :- \+ loan_period(A, _).
