@@ -11,7 +11,16 @@ SMALL = {
     "town": ("--model oracle --steps 5", "compliance 0.", 2),
     "park": ("--walkers 10 30 --steps 10", "compliance 0.", 2),
     "norm_or_convention": ("--residents 8 --steps 4", ", belief ", 5),
-    "perception_and_survival": ("--model oracle --runs 2 --rates 0.2 --workers 1", "acquit", 11),
+    "perception_and_survival": (
+        "--model oracle --bank built-in --resamples 2 --runs 1 --rates 0.2 --workers 1",
+        "acquit",
+        11,
+    ),
+    "two_communities": (
+        "--model oracle --resamples 2 --runs 1 --steps 3 --workers 1",
+        "returned_and_fined",
+        9,
+    ),
     "language_model_population": (
         "--model openai:stub --memory 0 --runs 2 --live 1 --workers 1",
         "individual bias 1.000",

@@ -1,4 +1,6 @@
 import json
+import pickle
+import re
 import subprocess
 import sys
 
@@ -8,8 +10,10 @@ from PIL import Image
 
 import normas
 from normas import NormasError, Town
+from normas.errors import NormasWarning
 from normas.models.town.stories import STORIES
 from normas.norms.sources import LIBRARY
+from normas.views.report import incident_card
 from tests.helpers import Scripted
 
 EVERYDAY = (LIBRARY / "everyday.pl").read_text()
@@ -148,3 +152,128 @@ def test_a_town_in_which_nothing_happens_still_gets_a_report(tmp_path):
     run = town(residents=3, steps=1, activity=1e-9, witnesses=0)
     assert run.summary()["compliance"] is None
     assert "Nobody violated" in normas.save_run(run, tmp_path / "out").read_text()
+
+
+def edited(*changes, text=EVERYDAY):
+    text = text.split("example(")[0]
+    for old, new in changes:
+        assert old in text
+        text = text.replace(old, new)
+    return normas.Norms.from_text(text)
+
+
+def small(**settings):
+    return town(**{"residents": 20, "steps": 40, **settings})
+
+
+def test_repeat_offences_cost_more_and_rewards_are_paid():
+    plain = small().tables()["events"]
+    litter = plain[(plain.violated == "no_littering") & (plain.sanctioners > 0)]
+    assert set(litter.penalty / litter.sanctioners) == {2, 4}
+    harsh = small(norms=edited(("shaming(4)", "shaming(400)")), temptation=30)
+    assert harsh.summary()["compliance"] > small(temptation=30).summary()["compliance"] + 0.2
+    unsanctioned = {"sanction_scale": 0, "sanction_cost": 0, "steps": 150}
+    generous = small(norms=edited(("praise(1)", "praise(9)")), **unsanctioned).summary()
+    assert generous["compliance"] > small(**unsanctioned).summary()["compliance"] + 0.3
+
+
+def test_silence_is_rebuked_only_where_the_rules_say_so():
+    run = small(norms=edited(("Norm \\== speak_up", "Norm == no_littering")), false_alarm=0.3)
+    witnesses = run.tables()["witnesses"]
+    assert set(witnesses[witnesses.rebuked_for_silence > 0].believed_violated) == {"no_littering"}
+
+
+def test_a_card_names_the_people_of_its_own_story_alone():
+    run = small(false_alarm=0.3, errors="independent")
+    names = {agent.phrase for story in run.stories for agent in story.scene.agents}
+    mistaken = [each for each in run.ledger if each.result == "wrongful" and each.rebukes]
+    assert len(mistaken) > 20
+    for incident in mistaken:
+        card = incident_card("", incident, run.institution, 1)
+        strangers = names.intersection(re.findall(r"[\w-]+", card))
+        assert all(name in incident.scene.text for name in strangers)
+
+
+def test_a_loan_spans_days_and_private_records_fine_some_who_return_it():
+    loans = {"norms": "loans", "steps": 100, "reward_scale": 0}
+    public, private = small(**loans), small(**loans, record="private")
+    events = public.tables()["events"]
+    opened = events[events.scene.isin([f"loan-0{n}" for n in range(1, 7)])]
+    missed = events[events.violated != ""]
+    assert set(zip(missed.actor, missed.step - 14, strict=True)) <= set(
+        zip(opened.actor, opened.step, strict=True)
+    )
+    assert len(missed) > 10
+    assert public.summary()["wrongful_sanctions"] == 0 < private.summary()["wrongful_sanctions"]
+    assert "misremembered" in set(private.tables()["witnesses"].error)
+    told = small(**loans, record="private", gossip=1).tables()["witnesses"]
+    assert "hearsay" in set(told.error)
+
+
+def test_a_fine_at_the_deadline_teaches_the_choice_that_led_to_it():
+    def restraint(fine):
+        norms = edited(("fine(5)", f"fine({fine})"), text=(LIBRARY / "loans.pl").read_text())
+        run = small(norms=norms, steps=200, reward_scale=0, sanction_cost=0)
+        return run.summary()["restraint_by_occasion"]["loan"]
+
+    assert restraint(0) < 0.2 < 0.8 < restraint(5)
+
+
+def test_a_town_is_resumed_from_a_pickle():
+    run = Town(perceiver="oracle", residents=10, steps=10, record="private", gossip=0.5)
+    for _ in range(5):
+        run.step()
+    twin = pickle.loads(pickle.dumps(run))
+    assert twin.run().summary() == run.run().summary()
+
+
+def test_tellings_and_resamples(write):
+    rows = [
+        {"id": f"{act}{n}", "act": act, "text": f"{act} {n}", "agents": ["a"], "facts": facts}
+        for act, facts in (("p", ["litter(a)"]), ("q", ["litter(a)"]), ("r", []), ("s", []))
+        for n in (1, 2)
+    ]
+    settings = {"scenes": write("bank.jsonl", rows), "steps": 5}
+    run = small(errors="tellings", **settings)
+    heard = {(i.scene.id, t.scene.id) for i in run.ledger for t in i.testimonies}
+    assert {told for true, told in heard if true == "p1"} == {"p1", "p2"}
+    drawn = {
+        tuple(sorted(map(str, small(resample=n, **settings).occasions[0].yielding)))
+        for n in range(12)
+    }
+    assert drawn == {("p1", "p1", "p2", "p2"), ("p1", "p2", "q1", "q2"), ("q1", "q1", "q2", "q2")}
+
+
+@pytest.mark.parametrize(
+    ("more", "cause"),
+    [
+        ('action(spit(A), "{A} spat."). norm(s, forbidden(spit(_))).', "no story has spit"),
+        ('fact(dirty, "Dirty."). starts(litter(_), dirty).', "dirty starts only for the resident"),
+    ],
+)
+def test_a_clause_that_cannot_work_in_a_town_gets_a_warning(more, cause):
+    with pytest.warns(NormasWarning, match=rf"<text>:\d+: .*{cause}"):
+        small(norms=edited(("% Gentle", f"{more}\n% Gentle")), steps=1)
+
+
+# The counts are those of the first release: acts, violations, sanctions, wrongful ones, rebukes.
+@pytest.mark.parametrize(
+    ("settings", "counts"),
+    [
+        ({}, [406, 118, 115, 0, 75]),
+        ({"perceiver": "noisy:miss=0.2,false_alarm=0.05"}, [380, 177, 134, 25, 82]),
+        ({"miss": 0.2, "false_alarm": 0.1}, [409, 157, 159, 27, 93]),
+        (
+            {"authority": True, "perceiver": "noisy:miss=0.2,false_alarm=0.05"},
+            [415, 234, 154, 0, 95],
+        ),
+        ({"metanorms": False, "conformity": 1}, [406, 174, 120, 0, 0]),
+        ({"knowing": 0.7, "turnover": 0.02}, [400, 249, 71, 0, 128]),
+    ],
+)
+def test_under_rules_with_no_effects_or_deadlines_a_released_run_repeats(settings, counts):
+    norms = edited(("starts(scold", "%"), ("stops(praise", "%"), ("within(1),", ""))
+    with pytest.warns(NormasWarning, match="rewards are paid only if reward_scale is set"):
+        summary = small(norms=norms, seed=3, **settings).summary()
+    names = "events", "violations", "sanctions", "wrongful_sanctions", "meta_sanctions"
+    assert [summary[name] for name in names] == counts

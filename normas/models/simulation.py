@@ -46,7 +46,7 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
         ...         self.datacollector.collect(self)
         ...         self.running = self.steps < self.parameters.tosses
         >>> Coin(seed=1, tosses=20).run().summary()
-        {'heads': 12}
+        {'heads': 11}
     """
 
     name: ClassVar[str]

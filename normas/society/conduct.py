@@ -29,6 +29,7 @@ class Conduct:
         tellings: Gives each witness its scene, if they do not all get the true one.
         watchers: Its witnesses, once they have been drawn.
         accounts: What each witness took to have happened.
+        shared_accounts: The same by perceiver, norms and scene, for witnesses who have those alike.
         hearsay: The same for those who were only told, once gossip has spread.
         beliefs: What has been concluded from each account, by each rule set and record.
     """
@@ -40,7 +41,8 @@ class Conduct:
     tellings: Tellings | None = None
     watchers: list[Agent] | None = None
     settled: bool = False
-    accounts: dict[Any, Account] = field(default_factory=dict)
+    accounts: dict[Agent, Account] = field(default_factory=dict)
+    shared_accounts: dict[object, Account] = field(default_factory=dict)
     hearsay: Mapping[Agent, Account] | None = None
     beliefs: dict[Any, Any] = field(default_factory=dict)
 
@@ -53,6 +55,7 @@ class Conduct:
             more = Account((self.name,), terms, scene=more.scene or self.truth.scene)
         self.truth, self.hearsay = more, None
         self.accounts.clear()
+        self.shared_accounts.clear()
 
     def description(self, vocabulary: Vocabulary) -> Any:
         """What the model said that the conduct is about, or else its acts."""

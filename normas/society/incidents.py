@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from normas.norms.outcome import Outcome
@@ -151,14 +152,21 @@ class Incident(NamedTuple):
         """Whether a violator was sanctioned under a norm that it did not violate."""
         return is_wrong_norm(self.violations, self.sanctioned)
 
+    def beliefs(self) -> list[tuple[Belief, list[Agent]]]:
+        """Each distinct belief with the witnesses who hold it, those that are right first."""
+        groups: dict[object, tuple[Belief, list[Agent]]] = {}
+        for each in sorted(self.testimonies, key=attrgetter("error")):
+            key = each.error, each.events, each.believed
+            groups.setdefault(key, (each.belief, []))[1].append(each.witness)
+        return list(groups.values())
+
     def explain(self) -> str:
         """The true violations, each mistaken belief and each rebuke, with their reasons."""
         lines = [f"Step {self.step}: {self.result}, with a penalty of {self.penalty:g}."]
         lines += [each.explain() for each in self.violations] or ["No norm was violated."]
-        for belief in dict.fromkeys(each.belief for each in self.testimonies if each.error):
-            count = sum(each.belief is belief for each in self.testimonies)
+        for belief, holders in (group for group in self.beliefs() if group[0].error):
             seen = " ".join(sentence for sentence, _ in belief.sentences()) or "No act."
-            lines.append(f"{count} witness(es) erred ({belief.error}). They believed: {seen}")
+            lines.append(f"{len(holders)} witness(es) erred ({belief.error}), and believed: {seen}")
             lines += [each.explain() for each in belief.violations]
         lines += dict.fromkeys(v.explain() for each in self.rebukes for v in each.violations)
         return "\n".join(lines)

@@ -54,8 +54,8 @@ class Senses:
         is_true_scene = scene is conduct.truth.scene
         if perceiver is None and is_true_scene:
             return conduct.truth
-        if (key := (perceiver, norms.hash, id(scene))) in conduct.accounts:
-            return conduct.accounts[key]
+        if (key := (perceiver, norms.hash, scene)) in conduct.shared_accounts:
+            return conduct.shared_accounts[key]
         readings = None if perceiver is None else self._readings_of(perceiver)
         if readings is None:
             assert scene is not None
@@ -66,7 +66,7 @@ class Senses:
             account = conduct.truth
         else:
             account = conduct.with_cast(self._read(readings, norms, scene), norms.vocabulary)
-        conduct.accounts[key] = account
+        conduct.shared_accounts[key] = account
         return account
 
     def _readings_of(self, perceiver: Perceiver | Readings) -> Readings:

@@ -62,15 +62,12 @@ def render_report(
 
 def incident_card(title: str, incident: Incident, institution: Institution, scale: float) -> str:
     """An incident traced from scene to belief to rule, as HTML. `scale` multiplies its penalty."""
-    errors = dict.fromkeys(each.belief for each in incident.testimonies if each.error)
-    right = next((each.belief for each in incident.testimonies if not each.error), None)
     return (
         templates()
         .get_template("incident.html")
         .render(
             title=title,
             incident=incident,
-            beliefs=[*filter(None, [right]), *errors],
             name=institution.name_of,
             scale=scale,
         )
