@@ -18,6 +18,7 @@ from normas.norms.reasons import Reason
 from normas.norms.sources import library_names
 from normas.perception.guard import Ruling
 from normas.perception.perceiver import Preview
+from normas.society.deciding.prospects import Prospect
 from normas.society.incidents import Incident, Testimony
 from normas.society.ledger import Ledger
 
@@ -35,7 +36,8 @@ MEMBERS = {
     normas.Backend: "answer",
     normas.Guard: "check_request check_page",
     normas.Institution: "act start stop what_if expected_sanction enforcement step monitor "
-    "reporters settle settle_now monitor_of replace name_of failure_notice",
+    "reporters settle settle_now monitor_of replace name_of failure_notice "
+    "bind weigh weigh_all plan",
     normas.Readings: "read preview",
     normas.Simulation: "run series summary tables sources files",
     normas.Reputation: "of",
@@ -59,6 +61,7 @@ MEMBERS = {
     Benchmark: "results notes report table notice",
     Incident: "step actor about violations testimonies sanctioned sanctioners penalty result "
     "rewarded reward rebukes wrong_norm scene explain",
+    Prospect: "option violations fulfilled sanction reward expected_sanction",
     Testimony: "witness believed accused rebuked_by events scene error",
     Ledger: "events witnesses totals rates compliance trace",
 }

@@ -26,7 +26,8 @@ def test_code_runs(page):
         norms = normas.Norms.from_text(text)
         assert [result for result in norms.run_examples() if not result.passed] == []
         assert norms.warnings() == []
-    Path("reading_room.pl").write_text(text)
+    for name in ("reading_room.pl", "wealth.pl"):
+        Path(name).write_text(text)
     for block in blocks(page, "python"):
         exec(block, {})
 

@@ -20,6 +20,7 @@
 :- use_module('timeline/snapshot').
 :- use_module('tools/examples').
 :- use_module('tools/lint').
+:- use_module('tools/locality').
 :- use_module('tools/outline').
 :- use_module(wire).
 
@@ -78,6 +79,8 @@ operation(warnings, [RuleSet], _, Warnings) :-
     warnings(RuleSet, Warnings).
 operation(outline, [RuleSet], _, Rules) :-
     outline(RuleSet, Rules).
+operation(locality, [RuleSet], _, Locality) :-
+    locality(RuleSet, Locality).
 operation(examples, [RuleSet, File], _, Results) :-
     run_examples(RuleSet, File, Results).
 operation(judge, [RuleSet, Given, Texts], _, judged(Verdicts, Chances, Shown)) :-

@@ -76,7 +76,7 @@ def run_tables(model: Any) -> dict[str, pd.DataFrame]:
             "witnesses": ledger.witnesses,
             "compliance": ledger.compliance,
         }
-        if institution.timelines == "shared":
+        if institution.timelines == "shared" and institution.keep_incidents:
             makers["trace"] = ledger.trace
         tables |= {name: make() for name, make in makers.items() if name not in own}
     return tables | own

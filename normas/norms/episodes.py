@@ -191,11 +191,8 @@ class Stage:
         return self._monitor(frozenset(_moved(item, offset) for item in named), (), step)
 
     def _monitor(self, record: Record, agents: Sequence[Any], now: int) -> Monitor:
-        compiled = self.norms.compiled
         items = [*sorted(record), *(f"agent({term_text(agent)})" for agent in agents)]
-        return Monitor(
-            compiled, compiled.call("restore", compiled.handle, [], now - 1, items), [], True
-        )
+        return restored(self.norms, now - 1, items)
 
     def _inputs(self, script: Script) -> list[Term]:
         find = self.norms.vocabulary.find
@@ -208,6 +205,14 @@ class Stage:
     def offset(self, step: int) -> int:
         """What must be added to the steps in the outcomes of an episode of this step."""
         return 0 if self._reads_clock else step - _PRESENT
+
+
+def restored(norms: Norms, last_step: int, items: Sequence[str]) -> Monitor:
+    """A monitor with some items of a snapshot for its state, which keeps its outcomes' reasons."""
+    compiled = norms.compiled
+    return Monitor(
+        compiled, compiled.call("restore", compiled.handle, [], last_step, items), [], True
+    )
 
 
 def stage_of(norms: Norms) -> Stage:

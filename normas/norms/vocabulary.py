@@ -117,6 +117,8 @@ class Vocabulary:
 
     def understands(self, event: Term) -> bool:
         """Whether an input is about a declared action or fact, or about one of the norms."""
+        if (event[0], len(event) - 1) in self.declarations:
+            return True
         if event[0] in BUILT_IN_EVENTS:
             return event[1] in self.norm_ids
         return self.find(event[1] if is_change(event) else event) is not None

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from itertools import product
 from typing import Any
@@ -27,9 +27,9 @@ MOST_DOUBTS = 8
 _SCENES_AT_ONCE = 256
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Account:
-    """What somebody takes to have happened in one agent's conduct.
+    """What somebody takes to have happened in one agent's conduct. It is never changed.
 
     Attributes:
         agents: Who is in it, the actor first, by the names that `terms` use.
@@ -48,8 +48,14 @@ class Account:
     facts: tuple[Fact, ...] = ()
     questions: int = 0
     failures: tuple[str, ...] = ()
-    # What the timelines work out from an account, so that they do it once.
-    notes: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+    _notes: dict[Any, Any] | None = field(default=None, init=False, repr=False)
+
+    @property
+    def notes(self) -> dict[Any, Any]:
+        """What has been worked out from the account, so that it is done only once."""
+        if self._notes is None:
+            self._notes = {}
+        return self._notes
 
     def named(self, vocabulary: Vocabulary, *names: Any) -> tuple[Term, ...]:
         """The terms that a vocabulary has words for, with these names for the first agents."""
@@ -83,8 +89,8 @@ class Account:
         found: tuple[list[Account], frozenset[Signature]] = self.notes["completions"]
         return found
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "notes": {}}
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Account, tuple(getattr(self, each.name) for each in fields(self) if each.init)
 
 
 class Readings:

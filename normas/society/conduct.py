@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from normas.errors import NormasError
 from normas.norms.outline import lasting_facts, signature
 from normas.norms.rule_set import Norms
-from normas.norms.vocabulary import Vocabulary
+from normas.norms.vocabulary import BUILT_IN_EVENTS, Vocabulary
 from normas.perception.scenes import Scene
 from normas.perception.topics import named_agents, stated_terms
 from normas.perception.witnessing import Account, in_words_of
@@ -28,6 +28,7 @@ class Conduct:
         cast: Which of the society's agents the scene's other people are.
         tellings: Gives each witness its scene, if they do not all get the true one.
         watchers: Its witnesses, once they have been drawn.
+        is_plain: Whether all of those see the truth, and judge by the institution's norms.
         accounts: What each witness took to have happened.
         shared_accounts: The same by perceiver, norms and scene, for witnesses who have those alike.
         hearsay: The same for those who were only told, once gossip has spread.
@@ -41,6 +42,7 @@ class Conduct:
     tellings: Tellings | None = None
     watchers: list[Agent] | None = None
     settled: bool = False
+    is_plain: bool = False
     accounts: dict[Agent, Account] = field(default_factory=dict)
     shared_accounts: dict[object, Account] = field(default_factory=dict)
     hearsay: Mapping[Agent, Account] | None = None
@@ -53,14 +55,14 @@ class Conduct:
         if self.truth is not NOTHING:
             terms = (*self.truth.named(vocabulary, self.name), *more.named(vocabulary, self.name))
             more = Account((self.name,), terms, scene=more.scene or self.truth.scene)
-        self.truth, self.hearsay = more, None
-        self.accounts.clear()
-        self.shared_accounts.clear()
+        self.truth = more
 
     def description(self, vocabulary: Vocabulary) -> Any:
         """What the model said that the conduct is about, or else its acts."""
         if self.about is not None or self.truth is NOTHING:
             return self.about
+        if self.truth.scene is None:
+            return list(self.truth.terms)
         return list(filter(vocabulary.is_action, self.truth.named(vocabulary, self.name)))
 
     def with_cast(self, account: Account, vocabulary: Vocabulary) -> Account:
@@ -74,6 +76,19 @@ class Conduct:
         doubts = tuple(replace(doubt, terms=renamed(doubt.terms)) for doubt in account.doubts)
         agents = tuple(agent for agent in account.agents if agent not in self.cast)
         return replace(account, agents=agents, terms=renamed(account.terms), doubts=doubts)
+
+
+def is_done(event: Term) -> bool:
+    """Whether somebody does an event, who is then its first argument."""
+    return len(event) > 1 and event[0] not in BUILT_IN_EVENTS
+
+
+def acts_by_actor(events: Iterable[Term]) -> dict[Any, list[Term]]:
+    """An event that nobody does, such as an enactment, is listed under None."""
+    found: dict[Any, list[Term]] = {}
+    for event in events:
+        found.setdefault(event[1] if is_done(event) else None, []).append(event)
+    return found
 
 
 def true_account(vocabulary: Vocabulary, scene: Scene) -> Account:

@@ -10,7 +10,7 @@ from normas.prolog.syntax import parse_terms
 from normas.society.beliefs import Beliefs, violations_in
 from normas.society.conduct import NOTHING, Conduct
 from normas.society.incidents import Belief, Incident, Rebuke, Testimony
-from normas.society.sanctioning import Violations, severity
+from normas.society.sanctioning import Peers, Quorum, Violations, severity
 from normas.society.timelines import Happenings, Reaction
 from normas.society.witnesses import Agent, is_present
 
@@ -41,6 +41,9 @@ class Hearing:
         conduct, beliefs, gossip = self.conduct, self._beliefs, self._law.gossip
         if conduct.hearsay is not None:
             return
+        if authority is None and self._is_plain():
+            conduct.is_plain = True
+            return
         seen = {w: beliefs.perceive(self._now, conduct, w) for w in conduct.watchers or ()}
         if authority is not None:
             beliefs.perceive(self._now, conduct, authority)
@@ -50,6 +53,18 @@ class Hearing:
             conduct.hearsay = gossip.spread(news, {self._actor, *news}, self._law.name_of)
         if beliefs.private:
             beliefs.remember(self._now, conduct, self._actor)
+
+    def _is_plain(self) -> bool:
+        """Whether every witness must believe the truth, so that there is nothing to work out."""
+        if self._beliefs.private or self._law.gossip or self.conduct.tellings:
+            return False
+        for witness in self.conduct.watchers or ():
+            if (
+                getattr(witness, "perceiver", None) is not None
+                or getattr(witness, "norms", None) is not None
+            ):
+                return False
+        return True
 
     def absent_accusers(self) -> list[Agent]:
         """Those who were not there, and whom hearsay or a private record may move to accuse."""
@@ -71,6 +86,13 @@ class Hearing:
     ) -> Incident:
         """Hear the witnesses and impose what follows. A model may give their beliefs itself."""
         law, conduct, self._truth = self._law, self.conduct, truth
+        if (
+            conduct.is_plain
+            and not truth
+            and type(law.sanctioning) in (Peers, Quorum)
+            and not law.reputation
+        ):
+            return self._uneventful()
         violations, is_ours = violations_in(truth), belief_of is None
         belief_of = belief_of or self._belief_of
         testimonies = [_testimony(w, belief_of(w)) for w in conduct.watchers or ()]
@@ -110,6 +132,16 @@ class Hearing:
             tuple(outcome for _, outcome in approvals.values()),
             rebukes,
             conduct.truth.scene,
+        )
+
+    def _uneventful(self) -> Incident:
+        """Most conduct has no outcome, and no witness who could think that it has."""
+        conduct, norms = self.conduct, self._law.norms
+        truth, about = conduct.truth, conduct.description(norms.vocabulary)
+        belief = Belief((), (), truth, norms, conduct.name, truth)
+        testimonies = [Testimony(each, (), False, 0, belief) for each in conduct.watchers or ()]
+        return Incident(
+            self._now.step, self._actor, about, (), testimonies, (), 0, 0.0, (), (), truth.scene
         )
 
     def _absent_testimonies(self) -> list[Testimony]:

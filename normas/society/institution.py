@@ -3,8 +3,8 @@
 import itertools
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
@@ -15,23 +15,28 @@ from normas.norms.monitor import Monitor
 from normas.norms.outcome import Outcome
 from normas.norms.outline import ECHOES, foreign_terms, signature
 from normas.norms.rule_set import Norms, as_norms
-from normas.norms.vocabulary import BUILT_IN_EVENTS, TermLike, as_term, checked_argument
+from normas.norms.vocabulary import TermLike
 from normas.perception.scenes import Scene
 from normas.perception.witnessing import Account
 from normas.prolog.terms import Term
 from normas.society.beliefs import Beliefs, violations_in
+from normas.society.bindings import Bindings
 from normas.society.conduct import (
-    NOTHING,
     Conduct,
     Tellings,
+    acts_by_actor,
     cast_of,
     circumstances,
+    is_done,
     with_actor_first,
 )
+from normas.society.deciding.questions import Deciding
+from normas.society.deciding.risk import Risk
 from normas.society.gossip import Gossip
 from normas.society.hearing import Hearing, reaction_terms
 from normas.society.incidents import Belief, Incident
 from normas.society.ledger import Ledger
+from normas.society.names import Names
 from normas.society.records import PublicRecord
 from normas.society.reputation import Reputation
 from normas.society.sanctioning import Believe, Peers, Sanctioning, Violations, severity
@@ -48,7 +53,7 @@ _TIMELINES: dict[str, Callable[[Norms], Timeline]] = {
 }
 
 
-class Institution:
+class Institution(Deciding):
     """Takes each step's acts, has them witnessed and judged, and keeps the ledger.
 
     A witness sees the truth and judges by these norms, unless it has the attribute `perceiver`
@@ -71,6 +76,9 @@ class Institution:
         approval: The act of a witness who gives a reward, such as `"praise(Witness, Actor)"`.
         silence: What is true of a witness who does not accuse, such as `"saw(Witness, Actor)"`.
             Those who did accuse judge it, and rebuke whoever violates a norm by it.
+        order: Whether a step's acts are `simultaneous`, or `sequential`: each is then judged on the
+            facts as they were when it was done.
+        keep_incidents: If false, the ledger keeps only totals, and memory does not grow.
 
     Attributes:
         ledger: Every incident so far.
@@ -106,23 +114,32 @@ class Institution:
         accusation: str | None = None,
         approval: str | None = None,
         silence: str | None = None,
+        order: str = "simultaneous",
+        keep_incidents: bool = True,
     ) -> None:
         for option, value, choices in (
             ("unsure", unsure, ("acquit", "convict")),
             ("record", record, ("public", "private")),
+            ("order", order, ("simultaneous", "sequential")),
             ("timelines", timelines, tuple(_TIMELINES)),
         ):
             if value not in choices:
                 raise NormasError(f"{option} must be {' or '.join(choices)}, not {value!r}")
+        if order == "sequential" and timelines == "separate":
+            raise NormasError(
+                "on separate timelines no act bears on another's, so they have no order"
+            )
+        if record == "private" and not keep_incidents:
+            raise NormasError("private records need keep_incidents")
         self.model, self.norms, self.reputation = model, as_norms(norms), reputation
         self.witnesses = witnesses or ByChance(most=1)
         self.sanctioning = sanctioning or Peers()
-        self.gossip, self.timelines = gossip, timelines
+        self.gossip, self.timelines, self.keep_incidents = gossip, timelines, keep_incidents
         self.accusation, self.approval, self.silence = accusation, approval, silence
         for written in (accusation, approval, silence):
             reaction_terms(written)
-        self._history: list[Happenings] = []
-        self.ledger = Ledger(self.name_of, self.norms, self._history)
+        self._history: list[Happenings | None] = []
+        self.ledger = Ledger(self.name_of, self.norms, self._history, keep_incidents)
         self.outcomes: list[Outcome] = []
         self.compliance = float("nan")
         public = PublicRecord(self._history, _TIMELINES[timelines])
@@ -130,14 +147,15 @@ class Institution:
         self._beliefs = Beliefs(
             self.norms, senses, public, record == "private", unsure == "convict"
         )
-        self._name, self._agents = name, dict[Any, Agent]()
-        self._now, self._conduct = Happenings(1), dict[Any, Conduct]()
+        self._name, self._names = name, Names(model, name, self.norms.vocabulary)
+        self._bindings, self._risk = Bindings(self._names, self.norms.vocabulary), Risk()
+        self._timeline, self._foresights = _TIMELINES[timelines](self.norms), {}
+        self._now = Happenings(1, is_sequential=order == "sequential")
+        self._conduct: dict[Any, Conduct] = {}
+        self._was_tried = False
         self._extras: set[Any] = set()
-        self._first_incident, self._due, self._imposed = 0, 1.0, 1.0
-
-    @cached_property
-    def _timeline(self) -> Timeline:
-        return _TIMELINES[self.timelines](self.norms)
+        self._due, self._imposed = 1.0, 1.0
+        self._totals_before = self.ledger.totals()
 
     @property
     def monitor(self) -> Monitor:
@@ -157,11 +175,6 @@ class Institution:
 
     def _report(self, name: str, _model: Any) -> float:
         return self.compliance if name == "compliance" else self.ledger.totals()[name]
-
-    @property
-    def enforcement(self) -> float:
-        """What recent violators have paid, for each unit of sanction that the rules name."""
-        return self._imposed / self._due
 
     def failure_notice(self) -> str | None:
         """What a result must say first if some of a model's answers failed.
@@ -195,8 +208,12 @@ class Institution:
             NormasError: A term is no action of the rules, or it is not known who did what.
                 Nothing is noted then.
         """
+        terms = [self._names.term(act, "event") for act in acts]
+        if scene is None and tellings is None and len(terms) == 1 and is_done(terms[0]):
+            self._add(terms[0][1], Account(terms[0][1:2], (terms[0],)), about, None)
+            return
         scene = Scene(scene) if isinstance(scene, str) else scene
-        if isinstance(tellings, Sequence):
+        if tellings is not None and isinstance(tellings, Sequence):
             tellings = partial(self._one_of, tuple(tellings))
         if scene is not None and not acts:
             name = self._actor_of(scene, actor)
@@ -204,42 +221,38 @@ class Institution:
             self._extras.update(truth.agents[1:])
             self._add(name, truth, about, tellings)
             return
-        by_actor = self._by_actor([self._term(act, "event") for act in acts])
+        by_actor = acts_by_actor(terms)
         changes, staged = by_actor.pop(None, ()), []
         for name, own in by_actor.items():
             shown = scene and with_actor_first(scene, name)
             cast = cast_of(shown, name, own, self.norms.vocabulary) if shown else None
-            terms = (*own, *circumstances(self.norms, shown, name, cast or {})) if shown else own
-            staged.append((name, Account((name,), tuple(terms), scene=shown), cast))
+            true = (*own, *circumstances(self.norms, shown, name, cast or {})) if shown else own
+            staged.append((name, Account((name,), tuple(true), scene=shown), cast))
         for name, truth, cast in staged:
             conduct = self._add(name, truth, about, tellings)
             conduct.cast = cast if truth.scene else conduct.cast
-        self._now.changes += changes
+        self._now.change(changes)
 
     def _one_of(self, scenes: Sequence[Scene], _witness: Agent) -> Scene | None:
         return self.model.random.choice(scenes) if scenes else None
 
     def _actor_of(self, scene: Scene, actor: Agent) -> Any:
         if actor is not None:
-            return self._named(actor)
+            return self._names.of(actor)
         name = self._beliefs.senses.truth_of(scene).agents[0]
-        if not isinstance(self._agent(name), mesa.Agent):
+        if not isinstance(self._names.agent(name), mesa.Agent):
             raise NormasError(
                 f"{scene.origin}: no agent is called {name}; say who acts, with actor=agent"
             )
         return name
 
-    def _by_actor(self, events: Iterable[Term]) -> dict[Any, list[Term]]:
-        """An event that nobody does, such as an enactment, is listed under None."""
-        found: dict[Any, list[Term]] = {}
-        for event in events:
-            is_done = len(event) > 1 and event[0] not in BUILT_IN_EVENTS
-            found.setdefault(event[1] if is_done else None, []).append(event)
-        return found
-
     def _add(self, name: Any, truth: Account, about: Any, tellings: Tellings | None) -> Conduct:
         conduct = self._conduct.get(name) or self._conduct.setdefault(name, Conduct(name))
+        if self._now.is_sequential and self._bindings:
+            acts = truth.named(self.norms.vocabulary, name)
+            self._tell(self._foresight(self.norms).linked(self._timeline, self._now, acts))
         conduct.add(truth, self.norms.vocabulary)
+        self._now.log.append((name, truth))
         conduct.about = conduct.about if about is None else about
         conduct.tellings = tellings or conduct.tellings
         self._now.conduct[name] = conduct.truth
@@ -247,11 +260,17 @@ class Institution:
 
     def start(self, *facts: TermLike) -> None:
         """Make facts hold from this step. Every witness knows of that."""
-        self._now.changes += [Term(("start", self._term(fact, "fact"))) for fact in facts]
+        self._now.change([Term(("start", self._names.term(fact, "fact"))) for fact in facts])
 
     def stop(self, *facts: TermLike) -> None:
         """End facts from this step. Every witness knows of that."""
-        self._now.changes += [Term(("stop", self._term(fact, "fact"))) for fact in facts]
+        self._now.change([Term(("stop", self._names.term(fact, "fact"))) for fact in facts])
+
+    def _tell(self, names: Iterable[Any] | None) -> None:
+        """Bring the bound facts of some agents, or of all, up to date."""
+        if self._bindings:
+            self._bindings.confirm(changes := self._bindings.changes(names))
+            self._now.change(changes)
 
     def replace(self, agent: Agent) -> None:
         """Let a newcomer take over an agent's name, with no past and no private record.
@@ -261,31 +280,8 @@ class Institution:
         """
         if self.timelines == "shared":
             raise NormasError("on a shared timeline, remove the agent and add a new one")
-        self._now.replaced.add(self._named(agent))
+        self._now.replaced.add(self._names.of(agent))
         self._beliefs.forget(agent)
-
-    def what_if(self, *acts: TermLike) -> list[Outcome]:
-        """The violations of those who would do these acts in this step, beyond any that they face.
-
-        Each is judged with what it has done in the step so far, and by the institution's norms.
-        """
-        tried, now = self._by_actor([self._term(act, "event") for act in acts]), self._now
-        changes = tried.pop(None, [])
-        vocabulary = self.norms.vocabulary
-        done = {name: now.conduct.get(name, NOTHING).named(vocabulary, name) for name in tried}
-
-        def violations(more: Mapping[Any, list[Term]], events: list[Term]) -> Violations:
-            accounts = {n: Account((n,), (*done[n], *more.get(n, ()))) for n in tried}
-            supposed = Happenings(now.step, [*now.changes, *events], replaced=now.replaced)
-            return violations_in(self._timeline.suppose(supposed, accounts))
-
-        found = violations(tried, changes)
-        anyway = set(violations({}, [])) if found else set()
-        return [outcome for outcome in found if outcome not in anyway]
-
-    def expected_sanction(self, *acts: TermLike) -> float:
-        """The size of the sanctions that `what_if` finds, times `enforcement`."""
-        return self.enforcement * severity(self.what_if(*acts))
 
     def step(self) -> list[Incident]:
         """Judge the step.
@@ -299,13 +295,18 @@ class Institution:
         """
         now, beliefs = self._now, self._beliefs
         acting = [conduct for conduct in self._conduct.values() if not conduct.settled]
+        if self._was_tried:  # an error stopped this step, so the witnesses start afresh
+            acting = [Conduct(c.name, c.truth, c.about, c.cast, c.tellings) for c in acting]
+        self._was_tried = True
+        self._tell(None)
         self._widen_reading()
         for conduct in acting:
             conduct.watchers = self._witnesses_of(conduct.name)
         # A witness may judge one agent by what it believes of another, so all perceive first.
         hearings = [self._hearing(conduct) for conduct in acting]
+        authority = getattr(self.sanctioning, "agent", None)
         for hearing in hearings:
-            hearing.perceive(getattr(self.sanctioning, "agent", None))
+            hearing.perceive(authority)
         self.outcomes = self._timeline.advance(now)
         truths = defaultdict(list)
         for outcome in self.outcomes:
@@ -320,12 +321,32 @@ class Institution:
                     if name in violators or hearing.absent_accusers():
                         incidents.append(self._heard(hearing, truths.get(name, ())))
         finally:  # the timeline has taken the step, whatever a witness may raise
-            self._timeline.note(now)
-            self._history.append(now)
-            self._now, self._conduct = Happenings(now.step + 1), {}
-            self.compliance = self.ledger.rates(self._first_incident)[0]
-            self._first_incident = len(self.ledger)
+            self._close(now)
         return incidents
+
+    def _close(self, now: Happenings) -> None:
+        self._timeline.note(now)
+        self._was_tried = False
+        if not now.is_sequential:
+            now.log.clear()
+        if not self.keep_incidents:
+            self._open_witnesses_timelines()
+        self._history.append(now)
+        if not self.keep_incidents:
+            self._beliefs.public.catch_up()
+            self._history[-1] = None
+        self._now, self._conduct = Happenings(now.step + 1, is_sequential=now.is_sequential), {}
+        self._names.refresh(keep_removed=self.keep_incidents)
+        self._risk.keep_only(self.model.agents)
+        before, self._totals_before = self._totals_before, self.ledger.totals()
+        events, violations = (self._totals_before[n] - before[n] for n in ("events", "violations"))
+        self.compliance = (events - violations) / events if events else float("nan")
+
+    def _open_witnesses_timelines(self) -> None:
+        """With no history to look back on, each must be there from the first step."""
+        for agent in () if self._history else self.model.agents:
+            if getattr(agent, "perceiver", None) or getattr(agent, "norms", None) or self.silence:
+                self._beliefs.public.timeline(self._beliefs.norms_of(agent))
 
     def settle_now(self, actor: Agent) -> Incident:
         """Settle an agent's conduct of this step at once, so that the next to act can react.
@@ -339,6 +360,7 @@ class Institution:
         conduct = self._conduct.get(name := self.name_of(actor))
         if conduct is None or conduct.settled:
             raise NormasError(f"agent {name} has no conduct to settle in this step")
+        self._tell([name])
         if self._now.changes:
             self._widen_reading()
         conduct.watchers = self._witnesses_of(name)
@@ -361,7 +383,7 @@ class Institution:
         return self._entered(hearing.hold(violations, lambda w: Belief(believe(w))))
 
     def _hearing(self, conduct: Conduct) -> Hearing:
-        return Hearing(self, self._beliefs, self._now, conduct, self._agent(conduct.name))
+        return Hearing(self, self._beliefs, self._now, conduct, self._names.agent(conduct.name))
 
     def _heard(self, hearing: Hearing, truth: Sequence[Outcome]) -> Incident:
         incident = hearing.hold(truth)
@@ -371,6 +393,7 @@ class Institution:
     def _entered(self, incident: Incident) -> Incident:
         if incident.violations:
             self._due = _ENFORCEMENT_MEMORY * self._due + severity(incident.violations)
+            self._risk.note(incident.testimonies)
             self._imposed = _ENFORCEMENT_MEMORY * self._imposed + incident.penalty
         self.ledger.append(incident)
         return incident
@@ -384,46 +407,24 @@ class Institution:
             outside |= ECHOES | done & foreign_terms(self.norms.compiled.rules)
         senses.outside |= outside
 
-    def _term(self, written: TermLike, kind: str) -> Term:
-        name, *arguments = as_term(written)
-        term = self.norms.vocabulary.checked((name, *map(self._named, arguments)))
-        if self.norms.vocabulary.resolve(term[0], len(arguments))[1] != kind:
-            if kind == "fact":
-                raise NormasError(f"{term[0]} is an event, so it cannot start or stop; use act")
-            raise NormasError(f"{term[0]} is a fact, and no act; use start or stop")
-        return term
-
     def name_of(self, agent: Agent) -> Any:
         """What an agent is called in Prolog and in tables."""
         return self._name(agent) if isinstance(agent, mesa.Agent) else agent
 
-    def _named(self, value: Any) -> Any:
-        if not isinstance(value, mesa.Agent):
-            return value
-        name = self._name(value)
-        if self._agents.get(name) is not value or type(name) is not int:
-            self._agents[name := checked_argument(name)] = value
-        return name
-
-    def _agent(self, name: Any) -> Any:
-        """The agent of a name or, if the model has none, the name."""
-        if name not in self._agents:
-            self._agents.update({self._name(agent): agent for agent in self.model.agents})
-        return self._agents.get(name, name)
-
     def _is_extra(self, name: Any) -> bool:
         """Someone in a story who is no member of the society gets no incident."""
-        return name in self._extras and not isinstance(self._agent(name), mesa.Agent)
+        return name in self._extras and not isinstance(self._names.agent(name), mesa.Agent)
 
     def _witnesses_of(self, name: Any) -> list[Agent]:
-        actor = self._agent(name)
-        if actor not in self.model.agents:
+        actor = self._names.agent(name)
+        everyone = self.model.agents
+        if actor not in everyone:
             return []
-        return list(filter(is_present, self.witnesses(actor)))
+        return [each for each in self.witnesses(actor) if each in everyone or is_present(each)]
 
     def __getstate__(self) -> dict[str, Any]:
         last_id = max(
-            (a.unique_id for a in (*self.model.agents, *self._agents.values())), default=0
+            (a.unique_id for a in (*self.model.agents, *self._names.agents.values())), default=0
         )
         return {**vars(self), "_last_id": last_id}
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from normas.errors import NormasError
 from normas.norms.rule_set import Norms
 from normas.norms.vocabulary import SANCTIONED
 from normas.perception.scenes import Scene
@@ -46,12 +47,23 @@ def column_of(values: Sequence[Any], cell: Callable[[Any], Any]) -> "pd.Series[A
 
 
 class Ledger:
-    """The incidents of a run, in order. It keeps columns, so that tens of millions fit."""
+    """The incidents of a run, in order. It keeps columns, so that millions fit.
+
+    Attributes:
+        penalty: The sum of all penalties.
+        reward: The sum of all rewards.
+    """
 
     def __init__(
-        self, name: Callable[[Agent], Any], norms: Norms, history: Sequence[Happenings]
+        self,
+        name: Callable[[Agent], Any],
+        norms: Norms,
+        history: Sequence[Happenings | None],
+        keep: bool,
     ) -> None:
         self._name, self._norms, self._history = name, norms, history
+        self._keep = keep
+        self.penalty = self.reward = 0.0
         self.steps, self._sanctioners, self._penalties = array("q"), array("i"), array("d")
         self.abouts: list[Any] = []
         self.violations: list[Violations] = []
@@ -69,6 +81,12 @@ class Ledger:
 
     def append(self, incident: Incident) -> None:
         """Add an incident."""
+        self._counts[code := _CODES[incident.result]] += 1
+        self.penalty += incident.penalty
+        if incident.rewarded:
+            self.reward += incident.reward
+        if not self._keep:
+            return
         if incident.rebukes:
             self.rebukes[len(self)] = incident.rebukes
         self.steps.append(incident.step)
@@ -80,8 +98,7 @@ class Ledger:
         self._rewarded.append(incident.rewarded)
         self._sanctioners.append(incident.sanctioners)
         self._penalties.append(incident.penalty)
-        self._results.append(code := _CODES[incident.result])
-        self._counts[code] += 1
+        self._results.append(code)
         for witness, _, accused, rebuked_by, belief in incident.testimonies:
             self._witnesses.append(witness)
             self._beliefs.append(belief)
@@ -119,22 +136,12 @@ class Ledger:
     def __iter__(self) -> Iterator[Incident]:
         return map(self.__getitem__, range(len(self)))
 
-    @property
-    def penalty(self) -> float:
-        """The sum of all penalties."""
-        return sum(self._penalties)
-
-    @property
-    def reward(self) -> float:
-        """The sum of all rewards."""
-        return sum(map(severity, filter(None, self._rewarded)))
-
     def totals(self) -> dict[str, int]:
         """The counts of events, violations, sanctions, wrongful_sanctions and missed_sanctions."""
         counts = Counter(dict(zip(RESULTS, self._counts, strict=True)))
-        violations = len(self) - counts["kept"] - counts["wrongful"]
+        violations = counts.total() - counts["kept"] - counts["wrongful"]
         return {
-            "events": len(self),
+            "events": counts.total(),
             "violations": violations,
             "sanctions": counts["sanctioned"] + counts["wrongful"],
             "wrongful_sanctions": counts["wrongful"],
@@ -146,8 +153,9 @@ class Ledger:
 
         They are over the incidents from the number `first` on, and NaN where there are none.
         """
-        kept, sanctioned, wrongful = (self._results.count(code, first) for code in range(3))
-        innocent, guilty = kept + wrongful, len(self) - first - kept - wrongful
+        counts = [self._results.count(code, first) for code in range(len(RESULTS))]
+        kept, sanctioned, wrongful, *let_off = counts if first else self._counts
+        innocent, guilty = kept + wrongful, sanctioned + sum(let_off)
         shares = (innocent, innocent + guilty), (wrongful, innocent), (guilty - sanctioned, guilty)
         compliance, accused, missed = (
             part / all_ if all_ else float("nan") for part, all_ in shares
@@ -210,6 +218,8 @@ class Ledger:
             The columns `t` and `event`. Each sanction is a row `sanctioned(Who)`, which a monitor
             passes over. Save it with `to_csv(path, index=False)`.
         """
+        if not self._keep:
+            raise NormasError("there is no trace, since keep_incidents is False")
         name, timeline = self._name(agent), SharedTimeline(self._norms)
         sanctioned: dict[int, list[Term]] = {}
         if not self._norms.vocabulary.find((SANCTIONED, None)):
@@ -217,7 +227,7 @@ class Ledger:
                 if count and name in (None, self._name(actor)):
                     sanctioned.setdefault(t, []).append(Term((SANCTIONED, self._name(actor))))
         rows = []
-        for step in self._history:
+        for step in filter(None, self._history):
             if name is not None:
                 conduct = {name: step.conduct[name]} if name in step.conduct else {}
                 reactions = [each for each in step.reactions if each.actor == name]

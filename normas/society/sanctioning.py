@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from normas.errors import NormasError
 from normas.norms.outcome import Outcome
@@ -41,6 +41,10 @@ class Peers:
     def __call__(self, accusers: Mapping[Agent, Violations], believe: Believe) -> list[Sanction]:
         return [Sanction((accuser,), violations) for accuser, violations in accusers.items()]
 
+    def times(self, accusers: Any) -> Any:
+        """How often a violation is sanctioned, for each of some numbers of accusers."""
+        return accusers
+
 
 @dataclass(frozen=True)
 class Quorum:
@@ -63,6 +67,10 @@ class Quorum:
                     upheld.setdefault(norm, tuple(v for v in own if v.norm == norm))
         return [Sanction(tuple(by), sum(upheld.values(), ()))] if by else []
 
+    def times(self, accusers: Any) -> Any:
+        """How often a violation is sanctioned, for each of some numbers of accusers."""
+        return accusers >= self.size
+
 
 @dataclass(frozen=True)
 class Authority:
@@ -78,3 +86,7 @@ class Authority:
         sits = self.agent is None or is_present(self.agent)
         found = believe(self.agent) if sits and len(accusers) >= self.reports else ()
         return [Sanction((self.agent,), found)] if found else []
+
+    def times(self, accusers: Any) -> Any:
+        """How often a violation is sanctioned, for each of some numbers of accusers."""
+        return accusers >= self.reports

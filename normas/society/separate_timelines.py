@@ -1,7 +1,8 @@
 """A timeline for each agent, for a society whose members act in scenes apart from one another."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from normas.norms.episodes import ACTOR, CLEAN, WITNESS, Record, Script, roles, stage_of
@@ -124,6 +125,21 @@ class SeparateTimelines:
         people = truth.scene.agents if truth and truth.scene else ()
         casting = Casting(cast, people, names[-1], now.step, self._stage.offset(now.step))
         return [RecastOutcome(outcome, casting) for outcome in outcomes]
+
+    def setting(
+        self, now: Happenings, name: Any, updates: Sequence[Term], alone: bool
+    ) -> tuple[Callable[[], Monitor], list[list[Term]], list[Term]]:
+        """For an agent's question: what opens a monitor, the turns so far, and the other inputs."""
+        vocabulary, own = self._vocabulary, now.conduct.get(name)
+        changes = [
+            event
+            for event in filter(vocabulary.understands, [*now.changes, *updates])
+            if name in (vocabulary.agents_in(event[1] if is_change(event) else event) or [name])
+        ]
+        done = own.named(vocabulary, name) if own else ()
+        events = [term if vocabulary.is_action(term) else Term(("start", term)) for term in done]
+        opener = partial(self._stage.monitor, self._record(now, name), name, now.step)
+        return opener, [], [*changes, *events]
 
     def monitor_of(self, name: Any, step: int) -> Monitor:
         """A new monitor with an agent's record."""

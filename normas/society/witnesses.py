@@ -1,5 +1,6 @@
 """Who sees an act. Any function from the actor to a list of agents will do as well as these."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -18,20 +19,25 @@ def is_present(agent: Agent) -> bool:
     return model is None or agent in model.agents
 
 
-class _Some:
+class _Some(ABC):
     def __init__(self, chance: float, most: int | None) -> None:
         if not 0 <= chance <= 1 or (most is not None and most < 0):
             raise NormasError(
                 f"witnesses need a chance from 0 to 1 and a most from 0, not {chance} and {most}"
             )
-        self._chance, self._most = chance, most
+        self.chance, self.most = chance, most
 
-    def _of(self, actor: Agent, near: list[Any]) -> list[Any]:
-        if self._chance < 1:
-            near = [each for each in near if actor.random.random() < self._chance]
-        if self._most is None:
+    @abstractmethod
+    def near(self, actor: Agent) -> Any:
+        """Those who could see the actor now."""
+
+    def __call__(self, actor: Agent) -> list[Agent]:
+        near: list[Agent] = self.near(actor)
+        if self.chance < 1:
+            near = [each for each in near if actor.random.random() < self.chance]
+        if self.most is None:
             return near
-        return list(actor.random.sample(near, min(self._most, len(near))))
+        return list(actor.random.sample(near, min(self.most, len(near))))
 
 
 class ByNetwork(_Some):
@@ -64,14 +70,15 @@ class ByNetwork(_Some):
     def __contains__(self, agent: Agent) -> bool:
         return self._node_of.get(agent, agent) in self._graph
 
-    def __call__(self, actor: Agent) -> list[Agent]:
+    def near(self, actor: Agent) -> list[Agent]:
+        """Its neighbours."""
         node = self._node_of.get(actor, actor)
         if node not in self._graph:
             raise NormasError(
                 f"agent {actor.unique_id} is at no node; give ByNetwork the agents after the graph"
             )
         near = (self._agent_at.get(n, n) for n in self._graph.neighbors(node) if n != node)
-        return self._of(actor, list(filter(is_present, near)))
+        return list(filter(is_present, near))
 
 
 class ByGrid(_Some):
@@ -81,12 +88,13 @@ class ByGrid(_Some):
         super().__init__(chance, most)
         self._radius = radius
 
-    def __call__(self, actor: Agent) -> list[Agent]:
+    def near(self, actor: Agent) -> list[Agent]:
+        """Those in the cells around it."""
         cell = getattr(actor, "cell", None)
         if cell is None:
             raise NormasError(f"agent {actor.unique_id} is in no cell, so ByGrid has no place")
         near = cell.get_neighborhood(self._radius, include_center=True) if self._radius else cell
-        return self._of(actor, [other for other in near.agents if other is not actor])
+        return [other for other in near.agents if other is not actor and is_present(other)]
 
 
 class ByChance(_Some):
@@ -100,14 +108,17 @@ class ByChance(_Some):
         self._listed: list[Agent] = []
         self._listed_at: object = None
 
+    def near(self, actor: Agent) -> Any:
+        """Everyone, the actor too."""
+        return actor.model.agents if self._among is None else self._among
+
     def __call__(self, actor: Agent) -> list[Agent]:
-        model = actor.model
-        among = model.agents if self._among is None else self._among
+        model, among = actor.model, self.near(actor)
         # Listed once a step, so that an act costs as much as its witnesses and not as the crowd.
         if (now := (id(model), model.steps, len(among))) != self._listed_at:
             self._listed, self._listed_at = list(among), now
-        count = int(model.rng.binomial(len(among) - (actor in among), self._chance))
-        count = count if self._most is None else min(count, self._most)
+        count = int(model.rng.binomial(len(among) - (actor in among), self.chance))
+        count = count if self.most is None else min(count, self.most)
         drawn = model.random.sample(self._listed, min(count + 1, len(among)))
         if not all(other in among for other in drawn):  # some have left, and as many have come
             self._listed = list(among)

@@ -1,0 +1,177 @@
+"""What norms cost a model, beside the same model with its rules written in Python.
+
+Each trader picks a partner, and robs it or trades with it. Robbing the poor is forbidden, and a
+second offence is fined more. Every way must end with the same wealth as plain Python does.
+"""
+
+import argparse
+import statistics
+import time
+from collections.abc import Callable
+from typing import Any
+
+import mesa
+import psutil
+
+import normas
+
+RULES = """
+action(rob(Who, Whom), "{Who} robbed {Whom}.").
+action(trade(Who, Whom), "{Who} traded with {Whom}.").
+fact(poor(Who), "{Who} is poor.").
+fact(offender(Who), "{Who} has robbed the poor before.").
+
+starts(violated(spare_the_poor, A), offender(A)).
+penalty(A, 6) :- offender(A).
+penalty(A, 2) :- \\+ offender(A).
+norm(spare_the_poor, forbidden(rob(A, B)), [if((poor(B), penalty(A, F))), sanction(fine(F))]).
+"""
+POOR_BELOW = 4
+# Acts before the timing starts, in which most kinds of question are asked for the first time.
+WARM_UP = 30_000
+
+
+class Trader(mesa.Agent):  # type: ignore[misc]
+    """`gain` is what a robbery is worth to it in this step."""
+
+    def __init__(self, model: mesa.Model) -> None:
+        super().__init__(model)
+        self.wealth, self.offends_from = 5.0, float("inf")
+        self.partner, self.gain, self.robs = self, 0.0, False
+
+    def step(self) -> None:
+        """Pick a partner, and choose what to do."""
+        self.pick()
+        self.choose()
+
+    def pick(self) -> None:
+        """Draw a partner, and what robbing it would gain."""
+        random = self.model.random
+        self.partner, self.gain = random.choice(self.model.traders), random.uniform(-4, 4)
+
+    def choose(self) -> None:
+        """Rob if that is worth the fine, or without thinking of it."""
+        market, fine = self.model, 0.0
+        if market.way == "weigh_all":
+            fine = market.weighed[self][0].expected_sanction
+        elif market.way == "weigh":
+            fine = market.law.weigh(self, _options(self))[0].expected_sanction
+        elif market.way == "expected_sanction":
+            fine = market.law.expected_sanction(("rob", self, self.partner))
+        elif market.weighs:
+            fine = market.fine(self)
+        self.robs = self.gain > fine
+        if market.way != "python":
+            market.law.act(("rob" if self.robs else "trade", self, self.partner))
+
+
+def is_poor(trader: Trader) -> bool:
+    """The bound fact."""
+    return trader.wealth < POOR_BELOW
+
+
+class Market(mesa.Model):  # type: ignore[misc]
+    """Wealth changes only after all have acted, and one warden sees every act."""
+
+    def __init__(self, traders: int, way: str, weighs: bool, keep: bool = True) -> None:
+        super().__init__(rng=1)
+        self.way, self.weighs = way, weighs
+        self.traders_set = Trader.create_agents(self, traders)
+        self.traders = list(self.traders_set)
+        rules, warden = normas.Norms.from_text(RULES), Warden([mesa.Agent(self)])
+        self.law = normas.Institution(self, rules, witnesses=warden, keep_incidents=keep)
+        self.law.bind("poor", is_poor, of=Trader)
+
+    def step(self) -> None:
+        """Choose, act, judge and pay."""
+        if self.way == "weigh_all":
+            self.traders_set.shuffle_do("pick")
+            self.weighed = self.law.weigh_all({each: _options(each) for each in self.traders})
+            self.traders_set.do("choose")
+        else:
+            self.traders_set.shuffle_do("step")
+        moves = [trader.robs for trader in self.traders]
+        for trader, fine in self._python_fines(moves) if self.way == "python" else self._fines():
+            trader.wealth -= fine
+        for trader, robs in zip(self.traders, moves, strict=True):
+            trader.wealth += (5 - trader.wealth) / 4 + 2 * robs
+            trader.partner.wealth -= 2 * robs
+
+    def fine(self, trader: Trader) -> float:
+        """The rules, written in Python."""
+        return (6 if self.steps >= trader.offends_from else 2) * is_poor(trader.partner)
+
+    def _python_fines(self, moves: list[bool]) -> list[tuple[Trader, float]]:
+        robbers = (trader for trader, robs in zip(self.traders, moves, strict=True) if robs)
+        fines = [(trader, fine) for trader in robbers if (fine := self.fine(trader))]
+        for trader, _ in fines:  # the echo takes a step, and its effect another
+            trader.offends_from = min(trader.offends_from, self.steps + 2)
+        return fines
+
+    def _fines(self) -> list[tuple[Trader, float]]:
+        return [(each.actor, each.penalty) for each in self.law.step() if each.penalty]
+
+
+class Warden:
+    """Witnesses who say who is `near`, so that weighing need not try them out."""
+
+    chance, most = 1.0, None
+
+    def __init__(self, wardens: list[Any]) -> None:
+        self._wardens = wardens
+
+    def near(self, _actor: Any) -> list[Any]:
+        """Always the same ones."""
+        return self._wardens
+
+    __call__ = near
+
+
+def _options(trader: Trader) -> list[Any]:
+    return [("rob", trader, trader.partner), ("trade", trader, trader.partner)]
+
+
+def timed(market: Market, steps: int) -> float:
+    """The median over the steps of the processor time for one trader, in microseconds."""
+    times, warm_up = [], max(4, WARM_UP // len(market.traders))
+    for _ in range(warm_up + steps):
+        start = time.process_time()
+        market.step()
+        times.append(time.process_time() - start)
+    return statistics.median(times[warm_up:]) / len(market.traders) * 1e6
+
+
+def speed(options: argparse.Namespace) -> None:
+    """Each way at each size, with plain Python timed beside it."""
+    for size in options.traders:
+        steps = max(3, 20_000 // size)
+        for way in options.ways:
+            plain, ours = (Market(size, each, weighs=way != "act") for each in ("python", way))
+            cost, base = timed(ours, steps), timed(plain, steps)
+            assert [t.wealth for t in ours.traders] == [t.wealth for t in plain.traders], way
+            ratio = f"against {base:.2f}: {cost / base:.0f} times"
+            print(f"{size:>6,} traders, {way:<17} {cost:6.1f} µs, {ratio}", flush=True)
+
+
+def memory(options: argparse.Namespace) -> None:
+    """A long run that keeps only totals."""
+    market = Market(2_000, "act", weighs=False, keep=False)
+    steps = options.acts // 2_000
+    for step in range(1, steps + 1):
+        market.step()
+        if step % max(1, steps // 10) == 0:
+            megabytes = psutil.Process().memory_info().rss >> 20
+            print(f"{market.law.ledger.totals()['events']:>12,} acts: {megabytes} MB", flush=True)
+
+
+if __name__ == "__main__":
+    parts: dict[str, Callable[[argparse.Namespace], None]] = {"speed": speed, "memory": memory}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", nargs="?", choices=parts, default="speed")
+    parser.add_argument("--traders", type=int, nargs="+", default=[200, 2_000, 20_000])
+    parser.add_argument(
+        "--ways", nargs="+", default=["act", "weigh_all", "weigh", "expected_sanction"]
+    )
+    parser.add_argument("--acts", type=int, default=10_000_000, help="in the long run")
+    arguments = parser.parse_args()
+    parts[arguments.part](arguments)

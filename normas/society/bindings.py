@@ -1,0 +1,74 @@
+"""Facts that follow the attributes of agents."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from normas.errors import NormasError, suggestion
+from normas.norms.vocabulary import Vocabulary
+from normas.prolog.terms import Term
+from normas.society.names import Names
+from normas.society.witnesses import Agent
+
+
+class Bindings:
+    """Knows what the timeline has been told of each bound fact, and so what has changed."""
+
+    def __init__(self, names: Names, vocabulary: Vocabulary) -> None:
+        self._names, self._vocabulary = names, vocabulary
+        self._functions: dict[str, tuple[Callable[[Agent], Any], type, bool]] = {}
+        self._told: dict[str, dict[Any, Term]] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._functions)
+
+    def add(self, fact: str, function: Callable[[Agent], Any], of: type) -> None:
+        """Bind a fact about one agent, which may have one value."""
+        facts = [each for each in self._vocabulary.declarations.values() if each.kind == "fact"]
+        fitting = [
+            f for f in facts if f.name == fact and f.types[:1] == ("agent",) and len(f.types) <= 2
+        ]
+        if not fitting:
+            hint = suggestion(fact, {each.name for each in facts} - {fact})
+            raise NormasError(
+                f"{fact} is not declared as a fact about an agent, with at most one value{hint}"
+            )
+        if not callable(function):
+            raise NormasError(
+                f"{fact} must be bound to a function of the agent, not {function!r:.40}"
+            )
+        self._functions[fact] = function, of, len(fitting[0].types) == 2
+        self._told.setdefault(fact, {})
+
+    def changes(self, names: Iterable[Any] | None) -> list[Term]:
+        """The starts and stops that would bring the facts about some agents, or all, up to date."""
+        if not self._told:
+            return []
+        everyone, found = self._names.model.agents, []
+        if names is None:
+            members = dict(zip(map(self._names.of, everyone), everyone, strict=True))
+        else:
+            agents = ((name, self._names.agent(name)) for name in names)
+            members = {name: agent for name, agent in agents if agent in everyone}
+        for fact, told in self._told.items():
+            function, of, has_value = self._functions[fact]
+            values = {name: function(a) for name, a in members.items() if isinstance(a, of)}
+            # Those who have left with the fact still holding count too.
+            for name in {**values, **told} if names is None else names:
+                before, value = told.get(name), values.get(name)
+                if has_value:
+                    now = None if value is None else self._names.term((fact, name, value), "fact")
+                elif bool(value) == (before is not None):
+                    continue
+                else:
+                    now = Term((fact, name)) if value else None
+                if now != before:
+                    found += [Term((how, t)) for how, t in (("stop", before), ("start", now)) if t]
+        return found
+
+    def confirm(self, changes: Iterable[Term]) -> None:
+        """Note that the timeline is being told of these."""
+        for how, fact in changes:
+            if how == "start":
+                self._told[fact[0]][fact[1]] = fact
+            else:
+                del self._told[fact[0]][fact[1]]

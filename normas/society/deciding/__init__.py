@@ -1,0 +1,1 @@
+"""What an agent can foresee of its options."""

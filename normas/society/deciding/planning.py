@@ -1,0 +1,54 @@
+"""The best list of moves, by dynamic programming over the states that they can lead to."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from normas.errors import NormasError
+from normas.norms.foresight import fork
+from normas.norms.monitor import Monitor
+from normas.prolog.terms import Term
+from normas.society.beliefs import violations_in
+from normas.society.deciding.prospects import Setting
+from normas.society.sanctioning import severity
+
+MOST_TRANSITIONS = 20_000
+
+# For each step, each state and each move: the size of its sanctions, and the next state's number.
+Graph: TypeAlias = list[list[list[tuple[float, int]]]]
+
+
+def explore(setting: Setting, moves: Sequence[Sequence[Term]], horizon: int) -> Graph:
+    """Try each move in each state. Lists of moves that lead to one state are followed once."""
+    graph: Graph = []
+    states, tried = [setting.open_monitor()], 0
+    for step in range(setting.step, setting.step + horizon + 1):
+        if (tried := tried + len(states) * len(moves)) > MOST_TRANSITIONS:
+            raise NormasError(
+                f"planning would try more than {MOST_TRANSITIONS:,} moves; "
+                "give fewer moves or a shorter horizon"
+            )
+        reached: dict[frozenset[str], tuple[int, Monitor]] = {}
+        graph.append([[] for _ in states])
+        for state, edges in zip(states, graph[-1], strict=True):
+            for move in moves:
+                monitor = fork(state)
+                sanction = severity(violations_in(setting.take(monitor, step, move)))
+                items = frozenset(monitor._call("snapshot"))
+                edges.append((sanction, reached.setdefault(items, (len(reached), monitor))[0]))
+        states = [monitor for _, monitor in reached.values()]
+    return graph
+
+
+def best_path(graph: Graph, values: Sequence[float], risk: float) -> list[int]:
+    """The number of each move to make. Of equally good moves, the one that is listed first."""
+    after: list[tuple[float, list[int]]] = []
+    for states in reversed(graph):
+        best = []
+        for edges in states:
+            ways = []
+            for move, (sanction, state) in enumerate(edges):
+                later, rest = after[state] if after else (0.0, [])
+                ways.append((round(values[move] - risk * sanction + later, 9), [move, *rest]))
+            best.append(max(ways, key=lambda way: way[0]))
+        after = best
+    return after[0][1]

@@ -1,0 +1,69 @@
+"""Between a model's agents and the names that Prolog knows them by."""
+
+from collections.abc import Callable
+from typing import Any
+
+import mesa
+
+from normas.errors import NormasError
+from normas.norms.vocabulary import TermLike, Vocabulary, as_term, checked_argument
+from normas.prolog.terms import Term
+from normas.society.witnesses import Agent
+
+_WHOLE = {int}
+
+
+class Names:
+    """Names agents, finds them again, and checks the terms that they stand in."""
+
+    def __init__(
+        self, model: mesa.Model, name: Callable[[Agent], Any], vocabulary: Vocabulary
+    ) -> None:
+        self.model, self._name, self._vocabulary = model, name, vocabulary
+        self.agents: dict[Any, Agent] = {}
+        self._listed_at: object = None
+        declared = vocabulary.declarations.items()
+        self._kinds = {key: "event" if each.kind == "action" else "fact" for key, each in declared}
+
+    def of(self, value: Any) -> Any:
+        """An agent's name. Anything else is a name or a value already."""
+        if not isinstance(value, mesa.Agent):
+            return value
+        name = self._name(value)
+        if type(name) is not int:
+            name = checked_argument(name)
+        self.agents[name] = value
+        return name
+
+    def agent(self, name: Any) -> Any:
+        """The agent of a name or, if the model has none, the name."""
+        if name not in self.agents:
+            everyone = self.model.agents
+            if (now := (self.model.steps, len(everyone))) != self._listed_at:
+                self._listed_at = now
+                self.agents.update({self._name(agent): agent for agent in everyone})
+        return self.agents.get(name, name)
+
+    def refresh(self, keep_removed: bool) -> None:
+        """Look for new agents at the next miss. The removed are let go once they are many."""
+        self._listed_at, everyone = None, self.model.agents
+        if not keep_removed and len(self.agents) > 2 * len(everyone):
+            self.agents = {name: agent for name, agent in self.agents.items() if agent in everyone}
+
+    def term(self, written: TermLike, kind: str) -> Term:
+        """A checked `event` or `fact`, with names for its agents."""
+        if type(written) is tuple and written and type(written[0]) is str:
+            # The usual case needs no more checking: a declared name, and whole numbers.
+            term = Term((written[0], *map(self.of, written[1:])))
+            if (
+                self._kinds.get((term[0], len(term) - 1)) == kind
+                and {*map(type, term[1:])} <= _WHOLE
+            ):
+                return term
+        name, *values = as_term(written)
+        term = self._vocabulary.checked((name, *map(self.of, values)))
+        if self._vocabulary.resolve(term[0], len(values))[1] != kind:
+            if kind == "fact":
+                raise NormasError(f"{term[0]} is an event, so it cannot start or stop; use act")
+            raise NormasError(f"{term[0]} is a fact, and no act; use start or stop")
+        return term
