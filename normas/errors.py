@@ -14,6 +14,10 @@ class NormasWarning(UserWarning):
     """Input that is allowed, and is probably not what its author meant."""
 
 
+class FailedAnswers(NormasWarning):
+    """A model gave no answer to some questions, so what they were about is unknown."""
+
+
 @dataclass(frozen=True)
 class Problem:
     """Something wrong with a rule file, at one of its lines."""
@@ -41,9 +45,9 @@ class RuleError(NormasError):
     """A rule raised an error or ran away while it was evaluated. Nothing has changed."""
 
 
-def warn(message: str) -> None:
+def warn(message: str, kind: type[NormasWarning] = NormasWarning) -> None:
     """Python shows each message once."""
-    warnings.warn(message, NormasWarning, stacklevel=2)
+    warnings.warn(message, kind, stacklevel=2)
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

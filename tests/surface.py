@@ -26,10 +26,10 @@ MEMBERS = {
     normas.Norms: "from_text judge monitor warnings run_examples name ids hash",
     normas.Judgement: "verdicts violations facts shown agents id questions failures why explain "
     "to_dict",
-    normas.Outcome: "kind norm agent content sanctions rewards step probability unknowns reasons "
-    "explain to_dict",
-    normas.Monitor: "step what_if duties query changes why add_norms snapshot restore next_step "
-    "close",
+    normas.Outcome: "kind norm agent content sanctions rewards step probability unknowns sampled "
+    "reasons explain to_dict",
+    normas.Monitor: "step read entry what_if duties query changes why add_norms snapshot "
+    "restore next_step close",
     normas.Term: "of name args",
     normas.Perceiver: "judge judge_all preview save_table usage name",
     normas.Scene: "text image id agents given facts but",
@@ -52,7 +52,7 @@ MEMBERS = {
     Shown: "goal holds step probability",
     Reason: "kind sentence term norm file line",
     Explanation: "norm agent outcomes reasons explain to_dict",
-    Duty: "norm agent content opened deadline",
+    Duty: "norm agent content opened deadline probability",
     Problem: "file line message",
     ExampleResult: "name file line faults passed",
     Usage: "questions cached calls tokens failures failed",

@@ -91,8 +91,8 @@ def test_a_run_of_version_1_can_be_repeated_from_its_manifest(stored):
 )
 def test_a_newer_or_a_damaged_file_is_refused(stored, path, opener):
     text = Path(path).read_text()
-    Path(path).write_text(json.dumps(json.loads(text) | {"version": 2}))
-    with pytest.raises(normas.NormasError, match=r"format version 2.*upgrade normas"):
+    Path(path).write_text(json.dumps(json.loads(text) | {"version": 9}))
+    with pytest.raises(normas.NormasError, match=r"format version 9.*upgrade normas"):
         opener(path)
     Path(path).write_text(text[: len(text) // 2])
     with pytest.raises(normas.NormasError, match="not in the format"):

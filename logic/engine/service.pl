@@ -15,6 +15,7 @@
 :- use_module('situation/situation').
 :- use_module('situation/solver').
 :- use_module('situation/verdicts').
+:- use_module('timeline/influence').
 :- use_module('timeline/input').
 :- use_module('timeline/monitor').
 :- use_module('timeline/snapshot').
@@ -138,6 +139,16 @@ operation(snapshot, [Monitor], _, Texts) :-
 operation(restore, [RuleSet, Texts, Step, ItemTexts], _, Monitor) :-
     maplist(text_item, ItemTexts, Items),
     revived(RuleSet, Texts, Step, Items, Monitor).
+operation(influences, [Monitor, Texts, Span, SourceTexts, TargetTexts], _, Groups) :-
+    maplist(text_goal(Monitor), Texts, Goals, _),
+    maplist(text_item, SourceTexts, Sources),
+    (   TargetTexts == any -> Targets = any ; maplist(text_item, TargetTexts, Targets) ),
+    influences(Monitor, Goals, Span, Sources, Targets, Groups).
+operation(meanings, [Monitor, Texts], _, Meanings) :-
+    maplist(text_item, Texts, Items),
+    maplist(item_meaning(Monitor), Items, Meanings).
+operation(shown_now, [Monitor], _, Solutions) :-
+    shown_now(Monitor, Solutions).
 operation(migrate, [Old, RuleSet, Texts], _, Monitor) :-
     state_items(Old, Step, Items),
     revived(RuleSet, Texts, Step, Items, Monitor).

@@ -5,52 +5,89 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from functools import lru_cache
 from heapq import merge
+from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
 from normas.cli import options as opt
+from normas.cli.perceiving import given_perceiver_options, with_perceiver_options
 from normas.errors import NormasError, RuleError
 
 if TYPE_CHECKING:
+    from normas.cli.diary import Diary
+    from normas.norms.entries import Entry
+    from normas.norms.judgement import Shown
     from normas.norms.monitor import Monitor
     from normas.norms.outcome import Outcome
     from normas.norms.trace import TraceStep
     from normas.norms.vocabulary import Vocabulary
 
 
+class _Style(NamedTuple):
+    as_json: bool
+    explain: bool
+    full: bool
+    readings: bool
+
+
+@with_perceiver_options("shortlist")
 def monitor(
+    context: typer.Context,
     rule_set: opt.NormsArgument,
-    trace: Annotated[Path, typer.Argument(help="A JSON Lines or CSV file with t and event.")],
+    trace: Annotated[
+        Path, typer.Argument(help="A JSON Lines or CSV file with t, and event, text or image.")
+    ],
     show: opt.Show = None,
     explain: Annotated[bool, opt.Option("--explain", help="Give each outcome's reasons.")] = False,
+    readings: Annotated[
+        bool, opt.Option("--readings", help="Give what was read from each story or picture.")
+    ] = False,
     why: opt.Why = None,
     full: opt.Full = False,
     as_json: opt.Json = False,
 ) -> None:
-    """Follow an event log, and report each outcome."""
+    """Follow an event log or a diary, and report each outcome."""
+    from normas.cli.diary import reading_diary
     from normas.cli.why import WhyQuestion
     from normas.norms.rule_set import load
     from normas.norms.trace import read_trace
 
     # A step makes thousands of short-lived tuples and no cycles, so collecting often is wasted.
     gc.set_threshold(100_000)
-    norms = load(rule_set)
+    norms, explain = load(rule_set), explain or full
     vocabulary = norms.vocabulary
     questions = [WhyQuestion.parse(written, vocabulary) for written in why or []]
     stops = {question.step for question in questions if question.step is not None}
+    style = _Style(as_json, explain, full, readings or (explain and not as_json))
     counts: Counter[str] = Counter()
-    with norms.monitor(show=show or (), explain=explain or full) as timeline:
-        steps = read_trace(trace, vocabulary)
+    with ExitStack() as stack:
+        seed = context.params["seed"]
+        timeline = stack.enter_context(norms.monitor(show=show or (), explain=explain, seed=seed))
+        steps: Iterator[TraceStep] = read_trace(trace, vocabulary)
+        first = list(islice(steps, 1))
+        steps = chain(first, steps)
+        diary: Diary | None = None
+        if first and first[0].in_diary:
+            listed = list(steps)
+            for rows in listed:
+                _check_events(vocabulary, rows, trace)
+            diary = stack.enter_context(reading_diary(context, norms, trace, listed))
+            steps = iter(listed)
+        elif unused := given_perceiver_options(context):
+            opt.say(f"warning: {unused[0]} is not used: each row of {trace} has an event")
         for rows in _with_stops(steps, stops):
-            outcomes = _run(timeline, vocabulary, rows, trace)
+            outcomes = _run(timeline, diary, vocabulary, rows, trace)
             if not as_json:
                 counts.update(outcome.kind for outcome in outcomes)
-            _print_step(timeline, outcomes, as_json, explain or full, full)
+            _print_step(timeline, outcomes, style, timeline.entry if rows.scenes else None)
             for question in questions:
+                if diary:
+                    question.name = diary.spelling(timeline, question.name)
                 question.note(outcomes)
                 if question.step == rows.step:
                     question.ask(timeline)
@@ -60,13 +97,12 @@ def monitor(
             raise NormasError(f"--why asks about step {late[0]}, and the trace ends before it")
         for question in questions:
             question.print_answer(timeline, as_json, full)
-        if not as_json:
-            tally = (
-                ", ".join(f"{count:,} {kind}" for kind, count in counts.items()) or "no outcomes"
-            )
-            opt.say(
-                f"{timeline.next_step:,} steps: {tally}; {len(timeline.duties()):,} open duties"
-            )
+        length, duties = timeline.next_step, [] if as_json else timeline.duties()
+    if not as_json:
+        tally = ", ".join(f"{count:,} {kind}" for kind, count in counts.items()) or "no outcomes"
+        doubtful = sum(duty.probability != 1 for duty in duties)
+        perhaps = f", and perhaps {doubtful:,} more" if doubtful else ""
+        opt.say(f"{length:,} steps: {tally}; {len(duties) - doubtful:,} open duties{perhaps}")
 
 
 def _with_stops(steps: Iterable["TraceStep"], stops: set[int]) -> Iterator["TraceStep"]:
@@ -81,46 +117,61 @@ def _with_stops(steps: Iterable["TraceStep"], stops: set[int]) -> Iterator["Trac
 
 
 def _run(
-    timeline: "Monitor", vocabulary: "Vocabulary", rows: "TraceStep", trace: Path
+    timeline: "Monitor",
+    diary: "Diary | None",
+    vocabulary: "Vocabulary",
+    rows: "TraceStep",
+    trace: Path,
 ) -> list["Outcome"]:
-    from normas.norms.inputs import Tabulator
-
     try:
-        return timeline.step(rows.events, at=rows.step)
+        return diary.read(timeline, rows) if diary else timeline.step(rows.events, at=rows.step)
     except RuleError as error:
         raise RuleError(f"{trace}:{(rows.lines or [1])[0]}: by step {rows.step}: {error}") from None
     except NormasError as error:
-        # Input is checked in bulk, so the row at fault is found by trying them one by one.
-        for line, event in zip(rows.lines, rows.events, strict=True):
-            try:
-                Tabulator(vocabulary, lambda *_, packed: None).tabulate([event])
-            except NormasError as cause:
-                raise NormasError(f"{trace}:{line}: {cause}") from None
+        _check_events(vocabulary, rows, trace)
         raise NormasError(f"{trace}: step {rows.step}: {error}") from None
 
 
+def _check_events(vocabulary: "Vocabulary", rows: "TraceStep", trace: Path) -> None:
+    """Input is checked in bulk, so the row at fault is found by trying them one by one."""
+    from normas.norms.inputs import Tabulator
+
+    for line, event in zip(rows.lines, rows.events, strict=True):
+        try:
+            Tabulator(vocabulary, lambda *_, packed: None).tabulate([event])
+        except NormasError as cause:
+            raise NormasError(f"{trace}:{line}: {cause}") from None
+
+
 def _print_step(
-    timeline: "Monitor", outcomes: list["Outcome"], as_json: bool, explain: bool, full: bool
+    timeline: "Monitor", outcomes: list["Outcome"], style: _Style, entry: "Entry | None"
 ) -> None:
+    as_json = style.as_json
     lines: Iterable[str]
-    if explain:
-        lines = (_json(o.to_dict()) if as_json else o.explain(full=full) for o in outcomes)
+    if style.explain:
+        lines = (_json(o.to_dict()) if as_json else o.explain(full=style.full) for o in outcomes)
     else:
         lines = _short_lines(outcomes, as_json)
-    if changes := timeline.changes:
-        shown = [
-            (
-                c.step,
-                _json(c.to_dict())
-                if as_json
-                else f"{c.step}: {c.goal} {'holds' if c.holds else 'no longer holds'}",
-            )
-            for c in changes
-        ]
+    shown = [(c.step, _json(c.to_dict()) if as_json else _change_line(c)) for c in timeline.changes]
+    read = []
+    if entry and style.readings:
+        read.append((entry.step, _json(entry.to_dict()) if as_json else entry.explain()))
+    if shown or read:
         timed = zip((outcome.step for outcome in outcomes), lines, strict=True)
-        lines = (line for _, line in merge(timed, shown, key=lambda pair: pair[0] or 0))
+        lines = (line for _, line in merge(read, timed, shown, key=lambda pair: pair[0] or 0))
     if text := "\n".join(lines):
         sys.stdout.write(text + "\n")
+
+
+def _change_line(change: "Shown") -> str:
+    words = {True: "holds", False: "no longer holds", None: "may hold"}[change.holds]
+    return f"{change.step}: {change.goal} {words}{_odds(change.probability)}"
+
+
+def _odds(probability: float | None, sampled: bool = False) -> str:
+    notes = [] if probability is None else [f"probability {probability:.3g}"]
+    notes += ["sampled"] if sampled else []
+    return f" ({', '.join(notes)})" if notes else ""
 
 
 def _json(data: object) -> str:
@@ -136,13 +187,15 @@ def _short_lines(outcomes: list["Outcome"], as_json: bool) -> Iterator[str]:
         agents, contents = batch.columns[0], texts_of(batch.name, batch.columns)
         if as_json:
             fields = first.to_dict(reasons=False)
-            start = _json({name: fields[name] for name in ("t", "outcome", "norm")})[:-1]
-            end = _json({name: fields[name] for name in ("sanctions", "rewards")})[1:]
+            start = _json({name: fields.pop(name) for name in ("t", "outcome", "norm")})[:-1]
+            del fields["agent"], fields["content"]
+            end = _json(fields)[1:]
             quoted = map(json.encoder.encode_basestring, contents)
             for agent, content in zip(map(_json_name, agents), quoted, strict=True):
                 yield f'{start}, "agent": {agent}, "content": {content}, {end}'
         else:
             terms = f" -> {', '.join(map(term_text, batch.terms))}" if batch.terms else ""
+            terms += _odds(batch.probability, batch.sampled)
             for agent, content in zip(agents, contents, strict=True):
                 yield f"{batch.step}: {batch.kind} {batch.norm}, {agent}: {content}{terms}"
 

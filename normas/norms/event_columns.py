@@ -14,6 +14,8 @@ from normas.prolog.syntax import composed, parse_cell, parse_number, parse_term,
 from normas.storage.records import MissingMark
 
 NAME_COLUMNS = ("event", "action", "name")
+SCENE_COLUMNS = ("text", "image")
+_CHANCES = ("probability", "p")
 _ACTORS = ("agent", "actor", "who", "subject")
 _LISTS = ("args", "arguments")
 _NO_ARGUMENTS = {"t", "fact", "id", "", "note", "notes", "comment", "comments", "description"}
@@ -25,12 +27,23 @@ _DECIMAL_COMMA = re.compile(r"[-+]?\d+,(?!\d{3}$)\d+")
 Cells = dict[str, Any]
 
 
+def is_scene(row: Mapping[str, Any]) -> bool:
+    """Whether a row has a story or a picture in place of an event. Beside one, text is no story."""
+    if "text" not in row and "image" not in row:
+        return False
+    names = NAME_COLUMNS[:1] if "event" in row else NAME_COLUMNS[:2]
+    has_event = not all(_is_blank(row.get(name)) for name in names)
+    return not has_event and not all(_is_blank(row.get(name)) for name in SCENE_COLUMNS)
+
+
 def event_of(row: Mapping[str, Any], vocabulary: Vocabulary | None) -> Any:
     """The row's event, as text or as a list. Other columns count only if it lacks arguments."""
     column = next((name for name in NAME_COLUMNS if name in row), "event")
     written = row.get(column)
     if not written or (isinstance(written, str) and not written.strip()):
-        raise NormasError("the row has no event; write tick for an empty step")
+        raise NormasError("the row has no event, text or image; write tick for an empty step")
+    if "probability" in row or "p" in row:
+        written = _with_probability(written, row)
     if not isinstance(written, str):
         return written
     name = written.strip()
@@ -58,6 +71,21 @@ def event_of(row: Mapping[str, Any], vocabulary: Vocabulary | None) -> Any:
             "so put it in double quotes if it is a name"
         ) from None
     return event if change or cells else written
+
+
+def _with_probability(written: Any, row: Mapping[str, Any]) -> Any:
+    """`unknown(X)` may have its probability in a column, also as 0,3 or 30%."""
+    cell = next((row[name] for name in _CHANCES if not _is_blank(row.get(name))), None)
+    name = written if isinstance(written, str) else written[0] if isinstance(written, list) else ""
+    if cell is None or not str(name).strip().lower().startswith("unknown"):
+        return written
+    term = as_term(written)
+    if term.name.lower() != "unknown" or len(term.args) != 1:
+        return written
+    if isinstance(cell, str):
+        chance = parse_number(cell.replace(",", ".").removesuffix("%").strip())
+        cell = cell if chance is None else chance / 100 if cell.endswith("%") else chance
+    return [*term, cell]
 
 
 def _change(

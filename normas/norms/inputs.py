@@ -14,11 +14,13 @@ from operator import itemgetter
 from typing import Any
 
 from normas.errors import NormasError
+from normas.norms.situation import Doubt, written_doubts
 from normas.norms.vocabulary import (
     BUILT_IN_EVENTS,
     SANCTIONED,
     TermLike,
     Vocabulary,
+    as_list,
     as_term,
     checked_argument,
     checked_number,
@@ -69,11 +71,12 @@ class _AgentCodes(dict[str, str]):
 
 @dataclass
 class StepInput:
-    """The arguments of the engine's `advance`."""
+    """The arguments of the engine's `advance`, and the `unknown` inputs, which it never gets."""
 
     tables: list[Any] = field(default_factory=list)
     newcomers: list[Any] = field(default_factory=list)
     codes: str = ""
+    doubts: list[Doubt] = field(default_factory=list)
 
     def add(self, coded: str) -> dict[str, Any]:
         """Append a column of codes, and return the term that points to it."""
@@ -97,6 +100,9 @@ class Tabulator:
         self._agents.new.clear()
         laid = StepInput()
         for (mode, name, arity), rows in sorted(self._shapes(events).items(), key=itemgetter(0)):
+            if mode == "unknown":
+                laid.doubts = written_doubts(rows, self._vocabulary)
+                continue
             if name in BUILT_IN_EVENTS:
                 checked = [compound(self._vocabulary.checked(row))["t"][1:] for row in rows]
                 columns: list[Any] = [list(cells) for cells in zip(*checked, strict=True)]
@@ -122,7 +128,10 @@ class Tabulator:
 
     def _shapes(self, events: Iterable[TermLike]) -> dict[_Shape, _Rows]:
         shapes: dict[_Shape, _Rows] = defaultdict(list)
-        for mode, rows in _by_mode([events] if isinstance(events, str | Term) else list(events)):
+        for mode, rows in _by_mode(as_list(events)):
+            if mode == "unknown":
+                shapes[mode, "", 0] += rows
+                continue
             written, arity = rows[0][0], len(rows[0]) - 1
             if (written, arity) == (SANCTIONED, 1) and not self._vocabulary.find(rows[0]):
                 continue
@@ -155,6 +164,8 @@ def _by_mode(events: list[Any]) -> Iterator[tuple[str, _Rows]]:
             if arity != 1:
                 raise NormasError(f"{mode} takes one fact, as in ('{mode}', ('indoors', 'ann'))")
             yield from ((mode, facts) for facts in _by_shape([row[1] for row in rows]))
+        elif mode == "unknown":
+            yield mode, rows
         elif (mode, arity) != ("tick", 0):
             yield "event", rows
 

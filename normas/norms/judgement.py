@@ -53,7 +53,8 @@ class Shown:
     def to_dict(self) -> dict[str, Any]:
         """The solution as the command line writes it in JSON."""
         if self.step is not None:
-            return {"t": self.step, "shown": self.goal, "holds": self.holds}
+            chance = {"probability": self.probability} if self.holds is None else {}
+            return {"t": self.step, "shown": self.goal, "holds": self.holds, **chance}
         return {"shown": self.goal, "holds": self.holds, "probability": self.probability}
 
 

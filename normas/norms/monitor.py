@@ -1,37 +1,46 @@
 """Follow a rule set through time."""
 
+import numbers
 import operator
 import threading
 import weakref
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import repeat
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from normas.errors import NormasError
 from normas.norms.compiled import CompiledRules, goal_texts
-from normas.norms.inputs import Tabulator
+from normas.norms.entries import Background, Entry, EntryReader, Memory, OpenDuty
+from normas.norms.inputs import StepInput, Tabulator
 from normas.norms.judgement import Shown
 from normas.norms.outcome import Batch, Explanation, Outcome
 from normas.norms.reasons import Narrator
 from normas.norms.sources import check_nesting, text_sources
-from normas.norms.vocabulary import TermLike, checked_argument
+from normas.norms.vocabulary import TermLike, as_list, as_term, checked_argument
 from normas.prolog.bridge import Reply, post
 from normas.prolog.terms import Term
+
+if TYPE_CHECKING:  # these bring numpy, which a monitor without unknowns can do without
+    from normas.norms.uncertainty.timeline import Timeline
 
 STEP_LIMIT = 2**63
 
 
 @dataclass(frozen=True)
 class Duty:
-    """An open duty. `deadline` is its last step, or None if no step is set."""
+    """An open duty. `deadline` is its last step, or None if no step is set.
+
+    After unknowns, `probability` is the chance that it is open, or None if they have none.
+    """
 
     norm: str
     agent: Any
     content: Term
     opened: int
     deadline: int | None
+    probability: float | None = 1.0
 
 
 class Monitor:
@@ -41,14 +50,19 @@ class Monitor:
     """
 
     def __init__(
-        self, compiled: CompiledRules, handle: str, show: list[str], explain: bool
+        self, compiled: CompiledRules, handle: str, show: list[str], explain: bool, seed: int = 0
     ) -> None:
         self._lock = threading.RLock()
         self._show = show
         self._explain = explain
+        self._seed = seed
+        self._memory = Memory()
+        self._entry: Entry | None = None
+        # While this is set it holds the state, and the engine's monitor stands still.
+        self._uncertain: Timeline | None = None
         self._outcomes: list[Outcome] = []
         self._changes: list[Shown] = []
-        self._undelivered: list[Reply] = []
+        self._undelivered: list[Reply | Timeline] = []
         self._attach(compiled, handle)
 
     def _attach(self, compiled: CompiledRules, handle: str) -> None:
@@ -64,16 +78,32 @@ class Monitor:
         self, operation: str, *arguments: Any, packed: str = "", reply: Reply | None = None
     ) -> Any:
         with self._lock:
-            if not self._release.alive:
-                raise NormasError("the monitor is closed")
+            self._check_open()
             return self._compiled.call(
                 operation, self._handle, *arguments, packed=packed, reply=reply
             )
+
+    def _check_open(self) -> None:
+        if not self._release.alive:
+            raise NormasError("the monitor is closed")
+
+    def _timeline(self) -> "Timeline":
+        """The state, in the form that can hold unknowns."""
+        from normas.norms.uncertainty.stretch import Engine
+        from normas.norms.uncertainty.timeline import Timeline
+
+        self._check_open()
+        engine = Engine(self._compiled, self._handle, self._show, self._explain)
+        return self._uncertain or Timeline.certain(
+            engine, self.next_step - 1, self._call("snapshot")
+        )
 
     @property
     def next_step(self) -> int:
         """The step that `step` runs next. It starts at 0."""
         with self._lock:
+            if self._uncertain:
+                return self._uncertain.state.last_step + 1
             if self._last is None:
                 self._last = int(self._call("last_step"))
             return self._last + 1
@@ -82,6 +112,11 @@ class Monitor:
     def changes(self) -> list[Shown]:
         """How the goals to show changed during the last call of `step`."""
         return list(self._changes)
+
+    @property
+    def entry(self) -> Entry | None:
+        """What the last call of `read` made of its scene."""
+        return self._entry
 
     def step(self, events: Iterable[TermLike] = (), *, at: int | None = None) -> list[Outcome]:
         """Run one step, and return its outcomes. After an error nothing has changed.
@@ -92,29 +127,110 @@ class Monitor:
         Args:
             events: Actions and other events, `("start", fact)` and `("stop", fact)`.
                 Each is a tuple such as `("pay", "ann", "tea")`, or text such as `"pay(ann, tea)"`.
+                `("unknown", term, probability)` may or may not be so; the probability is optional.
             at: The step to run. The empty steps before it run first, and give their outcomes too.
         """
         with self._lock:
-            target = self._target(at)
-            laid = self._inputs.tabulate(events)
-            while self.next_step <= target:
-                # If the wait is interrupted, only the engine knows where it stands.
-                self._last = self._duties = None
-                self._undelivered.append(reply := Reply())
-                arguments = target, laid.tables, laid.newcomers, self._explain
-                reports = self._call("advance", *arguments, packed=laid.codes, reply=reply)
-                self._last = reports[-1][1]
-            self._inputs.confirm()
-            self._outcomes, self._changes = self._read(self._undelivered_reports())
-            outcomes = list(self._outcomes)
+            outcomes = self._run(as_list(events), self._target(at))
             self._undelivered = []  # last of all, since Ctrl-C may come at any line above
             return outcomes
+
+    def read(
+        self,
+        scene: Any,
+        perceiver: EntryReader,
+        *,
+        at: int | None = None,
+        events: Iterable[TermLike] = (),
+    ) -> list[Outcome]:
+        """Run one step from a scene, and return its outcomes. `entry` then has what was read.
+
+        An action that is shown happens. A fact that is shown starts, one that is contradicted
+        stops, and one that is not mentioned stays as it was. What gets no answer is unknown.
+
+        Args:
+            scene: A `Scene`, a story, or a list of those for one step.
+            perceiver: From `normas.perceiver`.
+            at: The step to run, as for `step`.
+            events: Further input of that step, as for `step`.
+
+        Raises:
+            NormasError: The scene's own terms are wrong, or the model cannot be asked.
+                Nothing has changed then.
+
+        Example:
+            >>> import normas
+            >>> monitor, oracle = normas.load("loans").monitor(), normas.perceiver("oracle")
+            >>> monitor.read(normas.Scene("Ann borrowed it.", facts=["borrow(Ann)"]), oracle, at=1)
+            []
+            >>> monitor.read(normas.Scene("Ann forgot all about it.", facts=[]), oracle, at=20)
+            [<step 15: violated return_in_time give_back('Ann')>]
+        """
+        scenes = list(scene) if isinstance(scene, list | tuple) else [scene]
+        with self._lock:
+            target, known = self._target(at), as_list(events)
+            self._inputs.tabulate(known)  # refuses a bad event before the model is asked
+            background = self._background(target) if scenes else Background(target, self._memory)
+            terms = list(map(as_term, known))
+            entry, memory = perceiver.read_entry(self._compiled, scenes, terms, background)
+            outcomes = self._run(list(entry.events), target, entry)
+            self._entry, self._memory, self._undelivered = entry, memory, []
+            return outcomes
+
+    def _background(self, target: int) -> Background:
+        """Duties may open and close in the gap, so it is run here, and again when it counts."""
+        ahead = self._timeline().before(target)
+        agents = [agent for (agent,), _ in ahead.meanings("agent")]
+        duties = [OpenDuty(n, c[1], c, opened) for (n, c, opened, _), _ in ahead.meanings("open")]
+        return Background(target, self._memory, self._show, agents, ahead.facts(), duties)
+
+    def _run(self, events: list[Any], target: int, entry: Entry | None = None) -> list[Outcome]:
+        laid = self._tabulate(events, entry)
+        if laid.doubts or (self._uncertain and self._uncertain.state.uncertain):
+            agents = entry.agents if entry else ()
+            after = self._timeline().advance(target, events, laid.doubts, self._seed, agents)
+            undelivered = [*self._undelivered, after]
+            self._uncertain, self._duties, self._undelivered = after, None, undelivered
+        elif self._uncertain:
+            self._leave_uncertainty(self._uncertain)
+            laid = self._tabulate(events, entry)
+        while self.next_step <= target:
+            # If the wait is interrupted, only the engine knows where it stands.
+            self._last = self._duties = None
+            self._undelivered.append(reply := Reply())
+            arguments = target, laid.tables, laid.newcomers, self._explain
+            reports = self._call("advance", *arguments, packed=laid.codes, reply=reply)
+            self._last = reports[-1][1]
+        self._inputs.confirm()
+        self._outcomes, self._changes = self._undelivered_results()
+        return list(self._outcomes)
+
+    def _tabulate(self, events: list[Any], entry: Entry | None) -> StepInput:
+        laid = self._inputs.tabulate(events)
+        if entry:
+            laid.doubts += entry.doubts
+            laid.newcomers.append(list(entry.agents))
+        return laid
+
+    def _leave_uncertainty(self, timeline: "Timeline") -> None:
+        """All completions have come to one state, so one monitor of the engine will do again."""
+        self._check_open()
+        state, compiled, release = timeline.state, self._compiled, self._release
+        items = list(state.items)
+        handle = compiled.call("restore", compiled.handle, self._show, state.last_step, items)
+        self._attach(compiled, handle)
+        self._uncertain = None
+        release()
 
     def what_if(self, events: Iterable[TermLike], *, at: int | None = None) -> list[Outcome]:
         """Return what `step` would, and change nothing."""
         with self._lock:
-            target = self._target(at)
-            laid = self._inputs.tabulate(events)
+            target, listed = self._target(at), as_list(events)
+            laid = self._inputs.tabulate(listed)
+            if laid.doubts or self._uncertain:
+                timeline = self._timeline()
+                explained = replace(timeline, engine=replace(timeline.engine, explain=True))
+                return explained.advance(target, listed, laid.doubts, self._seed).outcomes
             reports = self._call("imagine", target, laid.tables, laid.newcomers, packed=laid.codes)
             return self._read(reports)[0]
 
@@ -129,9 +245,18 @@ class Monitor:
             )
         return target
 
-    def _undelivered_reports(self) -> list[Term]:
+    def _undelivered_results(self) -> tuple[list[Outcome], list[Shown]]:
         """Of the steps that have run, and whose outcomes no call of `step` has returned."""
-        return [report for each in self._undelivered if each.succeeded for report in each.result()]
+        outcomes: list[Outcome] = []
+        changes: list[Shown] = []
+        for each in self._undelivered:
+            if isinstance(each, Reply):
+                some, changed = self._read(each.result() if each.succeeded else [])
+            else:
+                some, changed = each.outcomes, each.changes
+            outcomes += some
+            changes += changed
+        return outcomes, changes
 
     def _read(self, reports: list[Term]) -> tuple[list[Outcome], list[Shown]]:
         outcomes: list[Outcome] = []
@@ -147,20 +272,35 @@ class Monitor:
         return outcomes, changes
 
     def duties(self, agent: Any = None) -> list[Duty]:
-        """The open duties of one agent, or of everyone."""
+        """The open duties of one agent, or of everyone. After unknowns, any that may be open."""
         with self._lock:
             if self._duties is None or not self._release.alive:
                 by_agent: dict[Any, list[Duty]] = {None: []}
-                for _, norm, content, opened, last in self._call("duties"):
-                    duty = Duty(norm, content[1], content, opened, None if last == "inf" else last)
+                for (norm, content, opened, last), chance in self._open_duties():
+                    deadline = None if last == "inf" else last
+                    duty = Duty(norm, content[1], content, opened, deadline, chance)
                     by_agent[None].append(duty)
                     by_agent.setdefault(duty.agent, []).append(duty)
                 self._duties = by_agent
             return list(self._duties.get(None if agent is None else checked_argument(agent), []))
 
+    def _open_duties(self) -> list[tuple[tuple[Any, ...], float | None]]:
+        if not self._uncertain:
+            return [(duty[1:], 1.0) for duty in self._call("duties")]
+        duties = [(duty, where.probability) for duty, where in self._timeline().meanings("open")]
+        return sorted(duties, key=lambda pair: (pair[0][0], str(pair[0][1]), pair[0][2]))
+
     def query(self, goal: TermLike) -> list[dict[str, Any]]:
-        """The solutions of a condition in the last step, each mapping variables to values."""
-        solutions = self._call("query", *goal_texts([goal], self._compiled.vocabulary))
+        """The solutions of a condition in the last step, each mapping variables to values.
+
+        After unknowns, they are those that every completion has.
+        """
+        (text,) = goal_texts([goal], self._compiled.vocabulary)
+        with self._lock:
+            if self._uncertain:
+                solutions = self._timeline().last_stretch.solutions(text)
+            else:
+                solutions = self._call("query", text)
         return [{name: value for _, name, value in solution} for solution in solutions]
 
     def why(self, norm: str, agent: Any) -> Explanation:
@@ -168,9 +308,11 @@ class Monitor:
         with self._lock:
             norm, agent = self._compiled.vocabulary.check_norm(norm), checked_argument(agent)
             step = self.next_step - 1
-            outcomes = self._outcomes + self._read(self._undelivered_reports())[0]
+            outcomes = self._outcomes + self._undelivered_results()[0]
             latest = [each for each in outcomes if each.step == step]
             why_not = partial(self._call, "why_not_now", norm, agent)
+            if self._uncertain:
+                why_not = partial(self._timeline().last_stretch.why_not, norm, agent)
             return Explanation.of(
                 self._narrator, norm, agent, latest, why_not, step if step >= 0 else None
             )
@@ -188,19 +330,31 @@ class Monitor:
             handle = self._call("migrate", compiled.handle, self._show)
             self._release()
             self._attach(compiled, handle)
+            if self._uncertain:
+                engine = replace(self._uncertain.engine, compiled=compiled, handle=handle)
+                self._uncertain = replace(self._uncertain, engine=engine, stretch=None)
 
     def snapshot(self) -> str:
         """The rules and the whole state, as JSON text for `Monitor.restore`."""
         from normas.norms.snapshot import Snapshot
 
         with self._lock:
-            return Snapshot(
+            saved = Snapshot(
                 rules=list(self._compiled.sources),
                 show=self._show,
                 explain=self._explain,
                 last_step=self.next_step - 1,
-                state=self._call("snapshot"),
-            ).model_dump_json(indent=1)
+                state=[*self._timeline().state.items]
+                if self._uncertain
+                else self._call("snapshot"),
+                seed=self._seed,
+                memory=self._memory,
+            )
+            if self._uncertain:
+                from normas.norms.uncertainty.stored import store
+
+                saved.unknowns, saved.uncertain = store(self._uncertain.state)
+            return saved.to_json()
 
     @classmethod
     def restore(cls, snapshot: str | bytes | Mapping[str, Any]) -> Self:
@@ -213,8 +367,15 @@ class Monitor:
         compiled, show = CompiledRules(saved.rules), goal_texts(saved.show)
         # An item repeats if an earlier release saved it under two spellings of one name.
         state = list(dict.fromkeys(goal_texts(saved.state)))
-        handle = compiled.call("restore", compiled.handle, show, saved.last_step, state)
-        return cls(compiled, handle, show, saved.explain)
+        certain = [item for item in state if item not in saved.uncertain]
+        handle = compiled.call("restore", compiled.handle, show, saved.last_step, certain)
+        monitor = cls(compiled, handle, show, saved.explain, saved.seed)
+        monitor._memory = saved.memory
+        if saved.uncertain:
+            from normas.norms.uncertainty.stored import restore
+
+            monitor._uncertain = replace(monitor._timeline(), state=restore(saved))
+        return monitor
 
     def close(self) -> None:
         """Free the monitor's memory. Dropping the monitor does the same."""
@@ -231,10 +392,16 @@ class Monitor:
         return type(self).restore, (self.snapshot(),)
 
 
-def open_monitor(compiled: CompiledRules, show: Sequence[TermLike], explain: bool) -> Monitor:
+def open_monitor(
+    compiled: CompiledRules, show: Sequence[TermLike], explain: bool, seed: int = 0
+) -> Monitor:
     """A monitor that stands before step 0."""
+    if not isinstance(seed, numbers.Integral):
+        raise NormasError(f"a seed is a whole number, not {seed!r:.40}")
     goals = goal_texts(show, compiled.vocabulary)
-    return Monitor(compiled, compiled.call("open", compiled.handle, goals), goals, explain)
+    return Monitor(
+        compiled, compiled.call("open", compiled.handle, goals), goals, explain, int(seed)
+    )
 
 
 def _fetch_reasons(owner: "weakref.ref[Monitor]", step: int, index: int) -> Any:

@@ -34,6 +34,7 @@ class Batch:
     fetch: Callable[[], list[list[Any]] | None] | None = None
     probability: float | None = None
     unknowns: tuple[Term, ...] = ()
+    sampled: bool = False
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "fetch": None}
@@ -92,13 +93,18 @@ class Outcome:
 
     @property
     def probability(self) -> float | None:
-        """The probability that the agent violated the norm, where a situation gives one."""
+        """The probability that the agent violated the norm, in a situation or if undetermined."""
         return self._batch.probability
 
     @property
     def unknowns(self) -> tuple[Term, ...]:
         """What an undetermined outcome depends on."""
         return self._batch.unknowns
+
+    @property
+    def sampled(self) -> bool:
+        """Whether it rests on a sample of the completions, as it does past 8 unknowns."""
+        return self._batch.sampled
 
     @property
     def reasons(self) -> tuple[Reason, ...]:
@@ -117,7 +123,8 @@ class Outcome:
             if terms:
                 lines.append(f"  {label}: {', '.join(map(term_text, terms))}")
         if self.probability is not None and 0 < round(self.probability, 2) < 1:
-            lines.append(f"  Probability of a violation: {self.probability:.2f}")
+            mark = " (sampled)" if self.sampled else ""
+            lines.append(f"  Probability of a violation: {self.probability:.2f}{mark}")
         return "\n".join(lines)
 
     def to_dict(self, *, reasons: bool = True) -> dict[str, Any]:
@@ -131,9 +138,11 @@ class Outcome:
             "sanctions": [term_text(term) for term in self.sanctions],
             "rewards": [term_text(term) for term in self.rewards],
         }
-        if self.step is None:
+        if self.step is None or self.kind == "undetermined":
             data["probability"] = self.probability
             data["unknowns"] = [term_text(term) for term in self.unknowns]
+        if self.sampled or (self.step is not None and self.kind == "undetermined"):
+            data["sampled"] = self.sampled
         if reasons:
             data["reasons"] = [reason.to_dict() for reason in self.reasons]
         return data

@@ -30,6 +30,7 @@ _PLAIN = {
     "settled": "The duty that this opened has already been settled.",
     "not_bound": "The norm binds someone else.",
     "no_breach": "A permission or an exemption cannot be breached.",
+    "supposing": "In one of the ways in which it can come about:",
     "not_kept": "The facts of that step are gone; open the monitor with explain=True to keep them.",
 }
 
@@ -55,7 +56,7 @@ class Reason:
 
 def opening(text: str) -> str:
     """Start a sentence with a capital, unless that would respell a name."""
-    plain = text.startswith(("the ", "a ", "an ", "my ", "person ", "someone ", "it is not "))
+    plain = text.startswith(("the ", "a ", "an ", "my ", "person ", "someone ", "it is no"))
     return text[0].upper() + text[1:] if plain else text
 
 
@@ -104,6 +105,9 @@ class Narrator:
                 return f"it is not so that {self._part(inner)}"
             case ("violated" | "fulfilled" as kind, norm, agent, *_):
                 return f"{self.name(agent)} {kind} {norm or 'a norm'}"
+            case ("start" | "stop" as change, fact):
+                when = "now" if change == "start" else "no longer"
+                return f"it is {when} so that {self._part(fact)}"
             case ("enact" | "repeal" as change, norm):
                 return f"{norm or 'a norm'} was {change}ed"
         return term_text(goal)
@@ -149,6 +153,14 @@ class Narrator:
             case ("ongoing", kind, content):
                 words = f"The outcome for {content} is still {kind}, as was reported earlier."
                 return Reason("ongoing", words, content)
+            case ("unknown", term, step, chance):
+                odds = "" if chance is None else f", with probability {chance:.2f}"
+                return Reason(
+                    "unknown", f"Unknown in step {step}{odds}: {self.sentence(term)}", term
+                )
+            case ("sampled", count, _):
+                words = f"Too many unknowns may matter to try every way, so {count:,} were sampled."
+                return Reason("sampled", words)
             case ("too_many", count, limit):
                 words = (
                     f"It depends on {count} unknowns, too many to branch on (the limit is {limit})."

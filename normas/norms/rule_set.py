@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import numbers
 import os
 import threading
 from collections import OrderedDict
@@ -17,10 +16,10 @@ from normas.norms.compiled import CompiledRules, goal_texts
 from normas.norms.judgement import Judgement, judge_situation
 from normas.norms.monitor import Monitor, open_monitor
 from normas.norms.reasons import Narrator
-from normas.norms.situation import Doubt, Situation
+from normas.norms.situation import Doubt, Situation, checked_probability
 from normas.norms.sources import Source, read_sources, text_sources
-from normas.norms.vocabulary import TermLike, as_term, checked_argument
-from normas.prolog.terms import Term, term_text
+from normas.norms.vocabulary import TermLike, as_list, as_term, checked_argument
+from normas.prolog.terms import Term
 
 MAX_UNKNOWNS = 50_000
 _REMEMBERED_JUDGEMENTS = 10_000
@@ -80,7 +79,7 @@ class Norms:
             agents: Everyone in the scene. By default, the first arguments of the terms.
             show: Conditions whose solutions the judgement should list.
         """
-        known, cast = _listed(facts), _listed(agents)
+        known, cast = as_list(facts), as_list(agents)
         doubts = [*unknown.items()] if isinstance(unknown, Mapping) else _unweighed(unknown)
         if len(doubts) > MAX_UNKNOWNS:
             raise NormasError(
@@ -113,21 +112,24 @@ class Norms:
         for written, chance in [*marked, *doubts]:
             term = checked(written)
             if str(term) not in known:
-                open_terms[str(term)] = Doubt((term,), (_checked_probability(term, chance),))
+                open_terms[str(term)] = Doubt((term,), (checked_probability(term, chance),))
         return Situation(
             [known[text] for text in sorted(known)],
             [open_terms[text] for text in sorted(open_terms)],
             [checked_argument(agent) for agent in agents],
         )
 
-    def monitor(self, *, show: Sequence[TermLike] = (), explain: bool = False) -> Monitor:
+    def monitor(
+        self, *, show: Sequence[TermLike] = (), explain: bool = False, seed: int = 0
+    ) -> Monitor:
         """Start a timeline.
 
         Args:
             show: Conditions to follow. `Monitor.changes` reports when they begin and cease to hold.
             explain: Keep every outcome's reasons. Otherwise they last until the next step.
+            seed: For the samples that are drawn when more than 8 unknowns matter.
         """
-        return open_monitor(self.compiled, show, explain)
+        return open_monitor(self.compiled, show, explain, seed)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Norms) and self.hash == other.hash
@@ -171,23 +173,9 @@ def _shared(sources: tuple[Source, ...]) -> Norms:
     return Norms(CompiledRules(sources))
 
 
-def _listed(values: Iterable[Any]) -> list[Any]:
-    return [values] if isinstance(values, str | Term) else list(values)
-
-
 def _unweighed(terms: Iterable[Any]) -> list[tuple[Any, Any]]:
-    return [(term, None) for term in _listed(terms)]
+    return [(term, None) for term in as_list(terms)]
 
 
 def _is_marked_unknown(term: Term) -> bool:
     return term.name == "unknown" and len(term) == 2
-
-
-def _checked_probability(term: Term, chance: Any) -> float | None:
-    if chance is None:
-        return None
-    if not isinstance(chance, numbers.Real) or not 0 <= float(chance) <= 1:
-        raise NormasError(
-            f"the probability of {term_text(term)} must be from 0 to 1, not {chance!r}"
-        )
-    return float(chance)

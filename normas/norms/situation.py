@@ -1,10 +1,13 @@
 """What is known and what is in doubt in one situation, as the engine takes it."""
 
-from collections.abc import Sequence
+import numbers
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from normas.prolog.terms import Term
+from normas.errors import NormasError
+from normas.norms.vocabulary import Vocabulary, as_term
+from normas.prolog.terms import Term, term_text
 from normas.prolog.wire import compound
 
 
@@ -47,3 +50,30 @@ class Situation:
         return compound(
             ("given", known, [doubt.to_wire() for doubt in self.doubts], [*self.agents])
         )
+
+
+def checked_probability(term: Term, chance: Any) -> float | None:
+    """A probability from 0 to 1 as a float, or None if none is given."""
+    if chance is None:
+        return None
+    if not isinstance(chance, numbers.Real) or not 0 <= float(chance) <= 1:
+        raise NormasError(
+            f"the probability of {term_text(term)} must be from 0 to 1, not {chance!r}"
+        )
+    return float(chance)
+
+
+def written_doubts(rows: Iterable[Sequence[Any]], vocabulary: Vocabulary) -> list[Doubt]:
+    """Check inputs of the forms `unknown(X)` and `unknown(X, Probability)`."""
+    doubts: dict[str, Doubt] = {}
+    for row in rows:
+        if len(row) not in (2, 3):
+            raise NormasError(
+                "unknown takes an event or a fact, and perhaps its probability, "
+                "as in unknown(litter(ann), 0.3)"
+            )
+        term = vocabulary.checked_input(as_term(row[1]))
+        doubt = Doubt((term,), (checked_probability(term, row[2] if len(row) == 3 else None),))
+        if doubts.setdefault(str(term), doubt) != doubt:
+            raise NormasError(f"unknown({term}) has two probabilities in one step")
+    return list(doubts.values())

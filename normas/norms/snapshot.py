@@ -1,26 +1,60 @@
 """The stored form of a monitor. `logic/engine/timeline/snapshot.pl` lists its items."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, NonNegativeInt
 
+from normas.norms.entries import Memory
 from normas.norms.sources import Source
 from normas.storage.stored import read_stored
 
+_ADDED_IN_VERSION_2 = {"seed", "unknowns", "uncertain", "memory"}
+
+
+class StoredUnknown(BaseModel):
+    """An unknown that still matters, with the probability of each way in which it can turn out."""
+
+    step: int
+    terms: list[str]
+    chances: list[Annotated[float, Field(ge=0, le=1)] | None] = Field(min_length=1)
+
+
+class StoredFormula(BaseModel):
+    """A bit for each completion of the numbered unknowns, or for each sample, in hexadecimal."""
+
+    unknowns: list[NonNegativeInt]
+    sampled: bool
+    table: str = Field(pattern="^(?:[0-9a-f]{2})+$")
+
 
 class Snapshot(BaseModel):
-    """Version 1. It holds the rules too, so it opens without the files that they came from."""
+    """It holds the rules too, so it opens without the files that they came from.
+
+    Version 2 adds the unknowns, the items of `state` that only some completions have, and what
+    is remembered of scenes.
+    """
 
     format: Literal["normas.monitor"] = "normas.monitor"
-    version: int = 1
+    version: int = 2
     rules: list[Source] = Field(min_length=1)
     show: list[str]
     explain: bool
     last_step: int = Field(ge=-1, lt=2**63)
     state: list[str]
+    seed: int = 0
+    unknowns: list[StoredUnknown] = []
+    uncertain: dict[str, StoredFormula] = {}
+    memory: Memory = Memory()
+
+    def to_json(self) -> str:
+        """As version 1 if that can hold it all, so that earlier releases open it too."""
+        if self.seed or self.uncertain or self.memory != Memory():
+            return self.model_dump_json(indent=1)
+        plain = self.model_copy(update={"version": 1})
+        return plain.model_dump_json(indent=1, exclude=_ADDED_IN_VERSION_2)
 
 
 def read_snapshot(data: str | bytes | Mapping[str, Any]) -> Snapshot:
     """Check a snapshot, given as JSON text or as what that parses to."""
-    return read_stored(Snapshot, data, "normas.monitor", 1, "the snapshot")
+    return read_stored(Snapshot, data, "normas.monitor", 2, "the snapshot")

@@ -1,12 +1,13 @@
-"""Read an event log, in any order of rows and in constant memory."""
+"""Read an event log or a diary, in any order of rows. Events take constant memory."""
 
 import json
 import re
 import sqlite3
 from array import array
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import groupby
 from operator import itemgetter
@@ -14,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from normas.errors import NormasError
-from normas.norms.event_columns import NAME_COLUMNS, event_of
+from normas.norms.event_columns import NAME_COLUMNS, SCENE_COLUMNS, event_of, is_scene
 from normas.norms.monitor import STEP_LIMIT
 from normas.norms.vocabulary import Vocabulary
 from normas.prolog.syntax import parse_value
@@ -26,11 +27,17 @@ _WHOLE_NUMBER = re.compile(r"\+?(\d{1,19})(?:[.,]0{1,2})?", re.ASCII)
 
 @dataclass(frozen=True)
 class TraceStep:
-    """The rows of one step: its events as they are written, and their line numbers."""
+    """The rows of one step: its events as they are written, and their line numbers.
+
+    `scenes` has the line number and the fields of each row that is a story or a picture,
+    and `in_diary` says whether the file has any such row.
+    """
 
     step: int
     events: list[Any]
     lines: list[int]
+    scenes: list[tuple[int, dict[str, Any]]] = field(default_factory=list)
+    in_diary: bool = False
 
 
 def read_trace(path: Path, vocabulary: Vocabulary | None = None) -> Iterator[TraceStep]:
@@ -38,26 +45,30 @@ def read_trace(path: Path, vocabulary: Vocabulary | None = None) -> Iterator[Tra
     # SQLite's unnamed database spills to disk, and sorts there.
     with closing(sqlite3.connect("")) as spool:
         spool.execute("CREATE TABLE runs (step INTEGER, events TEXT, lines BLOB)")
+        scenes: dict[int, list[tuple[int, dict[str, Any]]]] = defaultdict(list)
         try:
-            spool.executemany("INSERT INTO runs VALUES (?, ?, ?)", _runs(path, vocabulary))
+            spool.executemany("INSERT INTO runs VALUES (?, ?, ?)", _runs(path, vocabulary, scenes))
             runs = spool.execute("SELECT step, events, lines FROM runs ORDER BY step, rowid")
         except sqlite3.OperationalError as cause:
             raise NormasError(
                 f"{path}: its rows cannot be sorted: {cause}; set TMPDIR to a folder with room"
             ) from None
         for step, parts in groupby(runs, key=itemgetter(0)):
-            merged = TraceStep(step, [], [])
+            merged = TraceStep(step, [], [], scenes.get(step, []), bool(scenes))
             for _, events, lines in parts:
                 merged.events.extend(json.loads(events))
                 merged.lines.extend(array("q", lines))
             yield merged
 
 
-def _runs(path: Path, vocabulary: Vocabulary | None) -> Iterator[tuple[int, str, bytes]]:
-    """Neighbouring rows of one step, together."""
+def _runs(
+    path: Path, vocabulary: Vocabulary | None, scenes: dict[int, list[Any]]
+) -> Iterator[tuple[int, str, bytes]]:
+    """Neighbouring rows of one step, together. A scene goes to `scenes`, and leaves a tick."""
     written: Any = object()
     step, events, lines = 0, list[Any](), list[int]()
-    for line, row in read_records(path, [["t"], NAME_COLUMNS], parse_float=parse_value):
+    columns = [["t"], [*NAME_COLUMNS, *SCENE_COLUMNS]]
+    for line, row in read_records(path, columns, parse_float=parse_value):
         when, event = row.get("t"), row.get("event")
         if when != written or when is True or when is False:
             if events:
@@ -65,7 +76,11 @@ def _runs(path: Path, vocabulary: Vocabulary | None) -> Iterator[tuple[int, str,
             written, step, events, lines = when, _step(path, line, when), [], []
         if len(row) > 2 or not event:
             try:
-                event = event_of(row, vocabulary)
+                if is_scene(row):
+                    scenes[step].append((line, row))
+                    event = "tick"
+                else:
+                    event = event_of(row, vocabulary)
             except NormasError as cause:
                 raise NormasError(f"{path}:{line}: {cause}") from None
         events.append(event)

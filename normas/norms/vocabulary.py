@@ -64,6 +64,11 @@ def is_change(event: Term) -> bool:
     return event[0] in ("start", "stop") and len(event) == 2 and isinstance(event[1], tuple)
 
 
+def as_list(values: Iterable[Any]) -> list[Any]:
+    """Take many terms or names, or just one."""
+    return [values] if isinstance(values, str | Term) else list(values)
+
+
 def checked_argument(value: object) -> str | int | float:
     """Return a finite number as a plain Python value, or a name in its composed spelling."""
     if isinstance(value, str):
@@ -160,3 +165,23 @@ class Vocabulary:
             check = checked_number if kind == "number" else checked_argument
             values.append(None if blanks and value is None else check(value))
         return Term((name, *values))
+
+    def declared(self, term: Sequence[Any]) -> Declaration:
+        """The declaration of a term that is known to have one."""
+        return self.declarations[term[0], len(term) - 1]
+
+    def is_fact(self, term: Sequence[Any]) -> bool:
+        """Whether a term is a declared fact."""
+        declared = self.find(term)
+        return declared is not None and declared.kind == "fact"
+
+    def checked_input(self, value: TermLike, *, blanks: bool = False) -> Term:
+        """As `checked`, but the term may also be `start(Fact)` or `stop(Fact)`."""
+        term = as_term(value)
+        change = term.name.lower()
+        if change not in ("start", "stop") or len(term.args) != 1:
+            return self.checked(term, blanks=blanks)
+        fact = self.checked(term[1], blanks=blanks)
+        if not self.is_fact(fact):
+            raise NormasError(f"{fact.name} is an event, so it cannot {change}: give it as it is")
+        return Term((change, fact))

@@ -79,14 +79,10 @@ class Inquiry:
             agents = _found_agents(answer, opening)
         return scene, agents, opening
 
-    def gather(
-        self,
-        scene: Scene,
-        agents: list[Agent],
-        opening: Reading,
-        norms: Sequence[str] | None = None,
-    ) -> Dialogue[tuple[list[Term], list[Reading], list[Topic]]]:
-        """Ask until nothing is open. Return what is given, what was read, and what was not."""
+    def topics(
+        self, scene: Scene, agents: list[Agent], opening: Reading
+    ) -> tuple[list[Term], list[Topic]]:
+        """What is given, and what is left to ask. If the cast failed, `opening` doubts it all."""
         vocabulary = self.compiled.vocabulary
         given = stated_terms(vocabulary, scene.given, agents)
         if self.reader.sees_truth:  # true facts may name someone whom no sentence can be about
@@ -95,6 +91,17 @@ class Inquiry:
         if opening.failures:
             opening.doubts, unasked = [topic.doubt() for topic in unasked], []
             opening.weighed = opening.doubts
+        return given, unasked
+
+    def gather(
+        self,
+        scene: Scene,
+        agents: list[Agent],
+        opening: Reading,
+        norms: Sequence[str] | None = None,
+    ) -> Dialogue[tuple[list[Term], list[Reading], list[Topic]]]:
+        """Ask until nothing is open. Return what is given, what was read, and what was not."""
+        given, unasked = self.topics(scene, agents, opening)
         ids = [agent.id for agent in agents]
         readings, unseen = [opening], Reading(doubts=self._outside_doubts(agents))
         while wanted := self._next(_situation(given, [*readings, unseen], ids), unasked, norms):

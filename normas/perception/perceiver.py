@@ -6,19 +6,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from normas.errors import NormasError, suggestion
+from normas.errors import FailedAnswers, NormasError, suggestion, warn
 from normas.language_models.asker import Asker
 from normas.language_models.cache import AnswerCache, default_cache_folder
 from normas.language_models.chat.settings import ChatSettings
 from normas.language_models.hosted.model import HostedModel
 from normas.language_models.usage import Usage
-from normas.norms.compiled import goal_texts
+from normas.norms.compiled import CompiledRules, goal_texts
+from normas.norms.entries import Background, Entry, Memory
 from normas.norms.judgement import Judgement
 from normas.norms.rule_set import Norms
 from normas.norms.vocabulary import TermLike
 from normas.perception.calibration import Calibration
 from normas.perception.chat.backend import Chat
 from normas.perception.dialogue import conduct, together
+from normas.perception.diaries.entry import read_entry
 from normas.perception.inquiry import Inquiry
 from normas.perception.oracles import Oracle
 from normas.perception.questions import Answer, Backend, Question
@@ -26,6 +28,7 @@ from normas.perception.reading import Reader
 from normas.perception.scenes import Scene
 from normas.perception.shortlist import Embedder, shortlists
 from normas.perception.table import Table
+from normas.prolog.terms import Term
 from normas.storage.pictures import picture_digest
 
 _SCENES_AT_ONCE = 256
@@ -86,6 +89,25 @@ class Perceiver:
         With `first_only`, only the violations of each scene's first agent are looked for.
         """
         return self._run(self._ask, norms, scenes, show, first_only)
+
+    def read_entry(
+        self,
+        compiled: CompiledRules,
+        scenes: Sequence[Scene | str],
+        events: Sequence[Term],
+        background: Background,
+    ) -> tuple[Entry, Memory]:
+        """Read the scenes of one step, for `Monitor.read`. It warns of answers that failed."""
+        listed = [Scene(scene) if not isinstance(scene, Scene) else scene for scene in scenes]
+        reading = read_entry(compiled, self.reader, listed, events, background)
+        entry, memory = conduct(reading, self._ask)
+        if entry.failures:
+            warn(
+                f"step {entry.step}: {len(entry.failures):,} of {entry.questions:,} answers "
+                f"failed, and what they asked is unknown. First cause: {entry.failures[0]}",
+                FailedAnswers,
+            )
+        return entry, memory
 
     def preview(
         self,

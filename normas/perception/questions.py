@@ -32,6 +32,9 @@ class Question:
         open: Whether "not shown" differs from "no" for this sentence.
         length: The most tokens that a reply may have.
         draw: If not 0, the reply is a random one at temperature 1, and this tells it from others.
+        happens: It is about an action that happens in this scene of a timeline. One that is
+            only planned or recalled does not.
+        others: For such a question, the phrases of the other people in the scene.
     """
 
     kind: Literal["agents", "claim", "values", "reply", "choice"]
@@ -43,6 +46,8 @@ class Question:
     open: bool = False
     length: int = 0
     draw: int = 0
+    happens: bool = False
+    others: tuple[str, ...] = ()
 
     def key(self, model: str) -> str:
         """A hash of all that a model is shown, and of the model's name and settings."""

@@ -57,24 +57,28 @@ class Reader:
         """Ask about a topic."""
         reading = Reading()
         if not topic.blanks:
-            answers = yield from _ask(reading, [_claim(scene, topic, term) for term in topic.terms])
+            answers = yield from ask_for(
+                reading, [claim_about(scene, topic, term) for term in topic.terms]
+            )
             self._record(reading, topic, topic.terms, answers)
             return reading
 
         # Values are proposed, and then each is checked as a claim of its own.
         asked = [_values_question(scene, topic, term) for term in topic.terms]
-        proposals = yield from _ask(reading, asked)
+        proposals = yield from ask_for(reading, asked)
         filled = [
             term
             for blank, proposal in zip(topic.terms, proposals, strict=True)
             for term in _filled(reading, blank, topic, proposal, self.sees_truth)
         ]
-        checks = yield from _ask(reading, [_claim(scene, topic, term) for term in filled])
+        checks = yield from ask_for(reading, [claim_about(scene, topic, term) for term in filled])
         for term, answer in zip(filled, checks, strict=True):
             if self._decide(topic, answer)[0] is not False:
                 self._record(reading, topic, [term], [answer])
         if not reading.facts:
-            gates = yield from _ask(reading, [_claim(scene, topic, term) for term in topic.terms])
+            gates = yield from ask_for(
+                reading, [claim_about(scene, topic, term) for term in topic.terms]
+            )
             self._record(reading, topic, topic.terms, gates)
         return reading
 
@@ -144,7 +148,8 @@ class Reader:
         ]
 
 
-def _ask(reading: Reading, questions: list[Question]) -> Dialogue[list[Answer]]:
+def ask_for(reading: Reading, questions: list[Question]) -> Dialogue[list[Answer]]:
+    """Ask, and count the questions and the failures in the reading."""
     answers = (yield questions) if questions else []
     reading.questions += len(questions)
     reading.failures += [answer.failure for answer in answers if answer.failure]
@@ -156,7 +161,8 @@ def _sentence(topic: Topic, term: Sequence[Any]) -> str:
     return sentence[:1].upper() + sentence[1:]
 
 
-def _claim(scene: Scene, topic: Topic, term: Term) -> Question:
+def claim_about(scene: Scene, topic: Topic, term: Term) -> Question:
+    """The question whether one of a topic's terms is so."""
     sentence = _sentence(topic, term)
     return Question("claim", scene, sentence, term, topic.about, open=topic.declaration.open)
 

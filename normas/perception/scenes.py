@@ -135,7 +135,9 @@ def read_scenes(path: str | os.PathLike[str]) -> list[Scene]:
     scenes: dict[str, Scene] = {}
     for line, row in read_records(file, [["id"], ["text", "image"]]):
         try:
-            scene = _scene(row, file, line)
+            if row.get("id") is None or not str(row["id"]).strip():
+                raise NormasError("the scene has no id")
+            scene = scene_of(row, file, line)
             if scene.id in scenes:
                 raise NormasError(f"the id {scene.id} is already used at {scenes[scene.id].origin}")
         except NormasError as cause:
@@ -146,15 +148,14 @@ def read_scenes(path: str | os.PathLike[str]) -> list[Scene]:
     return list(scenes.values())
 
 
-def _scene(row: dict[str, Any], file: Path, line: int) -> Scene:
+def scene_of(row: dict[str, Any], file: Path, line: int) -> Scene:
+    """The scene in one row of a file."""
     name = "" if row.get("id") is None else str(row["id"]).strip()
-    if not name:
-        raise NormasError("the scene has no id")
     image = str(row.get("image") or "").strip().replace("\\", "/")
     return Scene(
         row.get("text"),
         image=file.parent / image if image else None,
-        id=name,
+        id=name or None,
         agents=_cell(row.get("agents") or ()),
         given=_cell(row.get("given") or ()),
         facts=_cell(row.get("facts")),

@@ -35,6 +35,11 @@ class Topic:
         """The topic while nothing is known about it."""
         return Doubt(self.terms, (None,) * len(self.terms))
 
+    def is_about(self, term: Term) -> bool:
+        """Whether a term of any declaration is this topic's, with whatever values."""
+        own = self.terms[0]
+        return (term[0], len(term)) == (own[0], len(own)) and self.is_settled_by(term)
+
     def is_settled_by(self, term: Term) -> bool:
         """Whether a term that is given leaves nothing to ask."""
         typed = zip(self.declaration.types, self.terms[0].args, term.args, strict=True)
@@ -96,7 +101,7 @@ def stated_terms(
     `_`, or the declaration's own variable, stands for every agent.
     """
     ids = [agent.id for agent in agents]
-    spelling = {_folded(name): agent.id for agent in agents for name in (agent.phrase, agent.id)}
+    spelling = {folded(name): agent.id for agent in agents for name in (agent.phrase, agent.id)}
     found = []
     for written in terms:
         term = vocabulary.checked(written, blanks=True)
@@ -112,7 +117,7 @@ def stated_terms(
                 options.append([value])
             else:
                 everyone = value in (None, name)
-                options.append(ids if everyone else [spelling.get(_folded(value), value)])
+                options.append(ids if everyone else [spelling.get(folded(value), value)])
         found += [Term((term.name, *args)) for args in product(*options)]
     return list(dict.fromkeys(found))
 
@@ -122,12 +127,13 @@ def misspelt_agent(vocabulary: Vocabulary, scene: Scene, facts: Iterable[Term]) 
     story = scene.text or ""
     listed = [str(agent.id) for agent in scene.agents]
     for name in map(str, named_agents(vocabulary, facts)):
-        if name not in listed and _folded(name) not in _folded(story):
+        if name not in listed and folded(name) not in folded(story):
             capitalised = (word for word in re.findall(r"\w+", story) if word[0].isupper())
             if hint := suggestion(name, listed or capitalised):
                 return f"the facts name {name}, who is not in the scene{hint}"
     return None
 
 
-def _folded(name: object) -> str:
+def folded(name: object) -> str:
+    """A name without its case, and with spaces for its underscores."""
     return composed(str(name)).replace("_", " ").casefold()

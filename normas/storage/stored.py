@@ -18,14 +18,14 @@ class _Header(BaseModel):
 def read_stored(
     model: type[Model], data: str | bytes | Mapping[str, Any], name: str, version: int, origin: str
 ) -> Model:
-    """Check `data`, which is JSON text or what that parses to, against its format and version."""
+    """Check `data`, which is JSON text or what that parses to. `version` is the latest one."""
     is_text = isinstance(data, str | bytes)
     parse = "model_validate_json" if is_text else "model_validate"
     try:
         header = getattr(_Header, parse)(data)
         if header.format != name:
             raise NormasError(f"{origin}: its format is {header.format}, and {name} is needed")
-        if header.version != version:
+        if not 1 <= header.version <= version:
             raise NormasError(
                 f"{origin}: it has format version {header.version}, and this release reads "
                 f"version {version}; upgrade normas"

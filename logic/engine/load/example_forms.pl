@@ -57,6 +57,11 @@ input(RuleSet, Step:Input, Step-Input) :-
     check_step(Step),
     (   Input == tick
     ->  true
+    ;   nonvar(Input), ( Input = unknown(Term) ; Input = unknown(Term, _) )
+    ->  (   nonvar(Term), ( Term = start(Fact) ; Term = stop(Fact) )
+        ->  check_ground(RuleSet, fact, Fact)
+        ;   check_ground(RuleSet, any, Term)
+        )
     ;   nonvar(Input), ( Input = start(Fact) ; Input = stop(Fact) )
     ->  check_ground(RuleSet, fact, Fact)
     ;   check_ground(RuleSet, event, Input)

@@ -12,6 +12,7 @@
 :- use_module('../situation/solver').
 :- use_module('../situation/verdicts').
 :- use_module('../timeline/monitor').
+:- use_module(example_unknowns).
 
 max_busy_steps(200_000).
 
@@ -65,6 +66,14 @@ observe(situation(Known, Unknown), RuleSet, Expected, Seen) :-
             ),
             Seen).
 observe(timeline(Inputs), RuleSet, Expected, Seen) :-
+    findall(Some,
+            ( completion(RuleSet, Inputs, Completed),
+              observe_timeline(Completed, RuleSet, Expected, Some)
+            ),
+            Each),
+    agreed(Each, Seen).
+
+observe_timeline(Inputs, RuleSet, Expected, Seen) :-
     pairs_keys(Inputs, Steps),
     max_list(Steps, Last),
     findall(Step-tick, ( member(Step-holds(_), Expected), integer(Step), Step < Last ), Stops),
@@ -77,7 +86,8 @@ observe(timeline(Inputs), RuleSet, Expected, Seen) :-
 
 observe_step(Monitor, Expected, Last, Step-Items, Seen, Rest) :-
     max_busy_steps(Most),
-    reach(Monitor, Step, listed(Items), Most, Reports),
+    completed_input(Monitor, Items, Input),
+    reach(Monitor, Step, Input, Most, Reports),
     findall(At-Item,
             (   member(report(At, Tables, _), Reports),
                 member(outcomes(Norm, Kind, Terms, _, [Agents|_], _), Tables),

@@ -17,6 +17,7 @@ from normas.language_models.local.spans import SPAN_MODEL, SpanFinder
 from normas.language_models.local.vision import VisionModel
 from normas.norms.vocabulary import SOME_NUMBER
 from normas.perception.chat.backend import Chat
+from normas.perception.local.happenings import confirmed, with_things_only
 from normas.perception.local.people import People
 from normas.perception.local.pictures import answer_from_picture
 from normas.perception.local.spans import propose_values
@@ -98,7 +99,9 @@ class Local:
         numbers = "; numbers as in the story" if respelled and question.kind == "claim" else ""
         # Under the plain key, a cache may hold what a downloaded model said without its vocabulary.
         downloaded = self._chosen and not Path(self._chosen).is_dir()
-        return numbers + ("; with its vocabulary" if downloaded and question.scene.text else "")
+        vocabulary = "; with its vocabulary" if downloaded and question.scene.text else ""
+        tested = question.happens and question.scene.text and not self._chat
+        return numbers + vocabulary + (f"; happens, beside {question.others}" if tested else "")
 
     def most_tokens(self, question: Question) -> int:
         """The most that a question can use. The parts of a long story overlap."""
@@ -114,7 +117,7 @@ class Local:
             for q in questions
             if q.kind == "claim" and q.scene.text and not self._chat
         ]
-        read = iter(self._entailment.answer(claims) if claims else [])
+        read = iter(zip(claims, self._entailment.answer(claims) if claims else [], strict=True))
         answers = []
         for question in questions:
             story, picture = question.scene.text, question.scene.image
@@ -124,11 +127,15 @@ class Local:
                 (answer,) = self._chat.answer([_without_picture(question)])
                 picture = None if answer.failure else picture  # it must not hide the failure
             elif question.kind == "claim":
-                answer = next(read)
+                (_, sentence), answer = next(read)
+                if question.happens:
+                    answer = confirmed(self._entailment.answer, question, sentence, answer)
             elif question.kind == "agents":
                 answer = self._people.answer(story)
             else:
                 answer = propose_values(self._spans, question)
+                if question.happens:
+                    answer = with_things_only(question, answer)
             if picture and question.kind == "agents":
                 answer = self._with_picture(answer, self._detector.answer(load_picture(picture)))
             elif picture and max(answer.yes, answer.no) < 0.5:

@@ -1,0 +1,67 @@
+"""What `normas monitor` does when some rows are stories or pictures."""
+
+import io
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from normas.cli.perceiving import perceiving
+from normas.errors import FailedAnswers, NormasError
+from normas.norms.monitor import Monitor
+from normas.norms.outcome import Outcome
+from normas.norms.rule_set import Norms
+from normas.norms.trace import TraceStep
+
+if TYPE_CHECKING:
+    from normas.perception.perceiver import Perceiver
+    from normas.perception.scenes import Scene
+
+
+@dataclass(frozen=True)
+class Diary:
+    """The scenes of a file by step, and the perceiver that reads them."""
+
+    scenes: dict[int, list["Scene"]]
+    perceiver: "Perceiver"
+
+    def read(self, timeline: Monitor, rows: TraceStep) -> list[Outcome]:
+        """Run a step. Its events are read too, so that their people are those of the stories."""
+        scenes = self.scenes.get(rows.step, [])
+        return timeline.read(scenes, self.perceiver, at=rows.step, events=rows.events)
+
+    @staticmethod
+    def spelling(timeline: Monitor, name: str) -> str:
+        """A name as the timeline spells it, if that person is in the step just read."""
+        from normas.perception.diaries.names import Names
+
+        return str(Names(timeline.entry.agents if timeline.entry else ()).find(name) or name)
+
+
+@contextmanager
+def reading_diary(
+    context: typer.Context, norms: Norms, file: Path, steps: Sequence[TraceStep]
+) -> Iterator[Diary]:
+    """Check every scene first. What the block prints comes after any notice of failed answers."""
+    from normas.perception.diaries.scene import check_scene
+    from normas.perception.scenes import scene_of
+
+    results = io.StringIO()
+    with perceiving(context) as perceiver, warnings.catch_warnings(), redirect_stdout(results):
+        warnings.simplefilter("ignore", FailedAnswers)
+        diary = Diary({}, perceiver)
+        for rows in steps:
+            for line, row in rows.scenes:
+                try:
+                    scene = scene_of(row, file, line)
+                except NormasError as cause:
+                    raise NormasError(f"{file}:{line}: {cause}") from None
+                check_scene(norms.compiled, perceiver.reader, scene)
+                diary.scenes.setdefault(rows.step, []).append(scene)
+        yield diary
+    sys.stdout.write(results.getvalue())

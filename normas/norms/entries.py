@@ -1,0 +1,123 @@
+"""What passes between a monitor and a perceiver when a step is read from scenes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+from normas.norms.compiled import CompiledRules
+from normas.norms.judgement import Fact
+from normas.norms.situation import Doubt
+from normas.prolog.terms import Term
+
+
+@dataclass(frozen=True)
+class Memory:
+    """What a monitor keeps of earlier scenes, to read later ones by.
+
+    Attributes:
+        people: Everyone so far, spelled as when they first appeared.
+        things: Likewise the objects and phrases.
+        last_cast: Who was in the last scene that had anyone.
+        stories: The text of the last step, and of those that open duties come from.
+        settled: The `open` facts that have been shown, contradicted or taken as unknown.
+    """
+
+    people: tuple[str | int | float, ...] = ()
+    things: tuple[str, ...] = ()
+    last_cast: tuple[str | int | float, ...] = ()
+    stories: Mapping[int, str] = field(default_factory=dict)
+    settled: tuple[str, ...] = ()
+
+    def told_by(self, step: int) -> int:
+        """The last step up to this one whose text is kept, or -1."""
+        return max((told for told in self.stories if told <= step), default=-1)
+
+    def story_by(self, step: int) -> str:
+        """The text of that step, or nothing."""
+        return self.stories.get(self.told_by(step), "")
+
+
+class OpenDuty(NamedTuple):
+    """A duty that is open in some completion."""
+
+    norm: str
+    agent: Any
+    content: Term
+    opened: int
+
+
+@dataclass(frozen=True)
+class Background:
+    """Where a timeline stands as a step begins, in any of its completions.
+
+    Attributes:
+        step: The step to be read.
+        show: The goals that the monitor follows.
+        agents: Those who have been in an input.
+        facts: Those that hold.
+        duties: Those that are open.
+    """
+
+    step: int
+    memory: Memory
+    show: Sequence[str] = ()
+    agents: Sequence[Any] = ()
+    facts: Sequence[Term] = ()
+    duties: Sequence[OpenDuty] = ()
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What was read from the scenes of one step.
+
+    Attributes:
+        step: The step.
+        agents: Who is in them, by the names that the timeline uses.
+        events: The step's input: actions, `start(Fact)` and `stop(Fact)`.
+        doubts: What is unknown.
+        facts: What was shown (`holds` is True), contradicted (False) or left unknown (None).
+        questions: How many were needed, cached or not.
+        failures: Why some of them got no answer.
+    """
+
+    step: int
+    agents: tuple[Any, ...] = ()
+    events: tuple[Term, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    facts: tuple[Fact, ...] = ()
+    questions: int = 0
+    failures: tuple[str, ...] = ()
+
+    def explain(self) -> str:
+        """A line for each thing that was read."""
+        words = {True: "shown", False: "contradicted", None: "unknown"}
+        lines = [f"Step {self.step} was read as{':' if self.facts else ' nothing that matters.'}"]
+        for fact in self.facts:
+            chance = "" if fact.probability is None else f"{fact.probability:.2f}"
+            chance = "said" if fact.stated else chance
+            lines.append(f"  {words[fact.holds]:<12} {chance:<4}  {fact.sentence}")
+        return "\n".join(lines)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The entry as the command line writes it in JSON."""
+        return {
+            "t": self.step,
+            "read": [fact.to_dict() for fact in self.facts],
+            "agents": list(self.agents),
+            "questions": self.questions,
+            "failures": list(self.failures),
+        }
+
+
+class EntryReader(Protocol):
+    """A perceiver, as a monitor sees it."""
+
+    def read_entry(
+        self,
+        compiled: CompiledRules,
+        scenes: Sequence[Any],
+        events: Sequence[Term],
+        background: Background,
+    ) -> tuple[Entry, Memory]:
+        """Read the scenes of one step, in which `events` are known to happen too."""
+        ...

@@ -1,0 +1,1 @@
+"""Timelines with unknowns: the engine runs their completions, and these modules compare them."""

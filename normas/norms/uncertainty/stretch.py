@@ -1,0 +1,196 @@
+"""One stretch of a timeline, up to and with a step, which the engine can run in any completion."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from itertools import compress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from normas.norms.compiled import CompiledRules
+from normas.norms.inputs import Tabulator
+from normas.norms.uncertainty.completions import Completions, Group, Values
+from normas.norms.uncertainty.formula import Formula, Space
+from normas.norms.uncertainty.unknowns import Unknown
+from normas.prolog.bridge import post
+from normas.prolog.terms import Term, term_text
+
+ALWAYS = Formula.constant(True)
+
+
+@dataclass(frozen=True)
+class Engine:
+    """The rules and settings of a monitor. `handle` is any of the engine's monitors for them."""
+
+    compiled: CompiledRules
+    handle: str
+    show: list[str]
+    explain: bool
+
+
+@dataclass(frozen=True)
+class State:
+    """Each item of `snapshot.pl` that some completion has after a step, and where it has it."""
+
+    last_step: int
+    items: Mapping[str, Formula]
+
+    @cached_property
+    def uncertain(self) -> dict[str, Formula]:
+        """The items that some completions lack."""
+        return {item: formula for item, formula in self.items.items() if formula is not ALWAYS}
+
+
+class Found(NamedTuple):
+    """An outcome of one run. It is equal in all runs that have it, though 1 is never 1.0."""
+
+    step: int
+    norm: str
+    kind: str
+    agent: str
+    content: str
+    terms: str
+    repeat: int
+
+
+class Showing(NamedTuple):
+    """A solution of a goal to show. It held before the stretch, or else changed in `step`."""
+
+    goal: str
+    step: int | None = None
+    holds: bool = True
+
+
+@dataclass
+class Stretch:
+    """The steps from `state` to `target`, of which only the last has input.
+
+    `contents` has the content and the sanctions or rewards of each outcome that was found.
+    """
+
+    engine: Engine
+    state: State
+    target: int
+    events: Sequence[Any] = ()
+    unknowns: Sequence[Unknown] = ()
+    agents: Sequence[Any] = ()
+    contents: dict[Found, tuple[Term, list[Any]]] = field(default_factory=dict, init=False)
+    _reasons: dict[Values, dict[Found, Any]] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def _inputs(self) -> list[tuple[Term, Formula]]:
+        """The inputs that only some completions have."""
+        return [
+            (term, Formula(Space((unknown,), False), np.array([term in w for w in unknown.ways])))
+            for unknown in self.unknowns
+            for term in dict.fromkeys(term for way in unknown.ways for term in way)
+        ]
+
+    @cached_property
+    def _variables(self) -> list[Formula]:
+        return [*self.state.uncertain.values(), *(formula for _, formula in self._inputs)]
+
+    @cached_property
+    def _newcomers(self) -> list[Any]:
+        """Whoever an unknown is about has been in an input, whichever way it turns out."""
+        subjects = (_subject(term) for term, _ in self._inputs)
+        declared = filter(self.engine.compiled.vocabulary.find, subjects)
+        return [*self.agents, *(term[1] for term in declared if term.args)]
+
+    def completions(self) -> Completions[Found | Showing | str]:
+        """The outcomes, the shown goals and the items of the state afterwards."""
+        return Completions(self._variables, self._results, partial(self._influences, []))
+
+    def solutions(self, goal: str) -> list[Any]:
+        """The solutions that a goal has in the last step, in every completion."""
+        seen: dict[str, Any] = {}
+
+        def solve(values: Values) -> dict[str, str]:
+            with self.running(values) as (call, _, _):
+                found = {term_text(solution): solution for solution in call("query", goal)}
+            seen.update(found)
+            return dict.fromkeys(found, "shown(_)")
+
+        formulas = Completions(self._variables, solve, partial(self._influences, [goal])).formulas()
+        return [seen[text] for text, formula in formulas.items() if formula.truth]
+
+    def why_not(self, norm: str, agent: Any) -> Any:
+        """Why the agent has no outcome under the norm, in one of the completions."""
+        values = tuple(variable.holds_when({}) for variable in self._variables)
+        with self.running(values) as (call, _, _):
+            return call("why_not_now", norm, agent)
+
+    def reasons(self, values: Values, found: Found) -> Any:
+        """The engine's reasons for an outcome of one run."""
+        if values not in self._reasons:
+            with self.running(values, explain=True) as (_, _, reports):
+                self._reasons[values] = dict(self._outcomes(reports))
+        return self._reasons[values][found]
+
+    @contextmanager
+    def running(self, values: Values, explain: bool = False) -> Iterator[tuple[Any, Any, Any]]:
+        """Run a completion. Give a way to call its monitor, what it showed before, and reports."""
+        compiled, uncertain = self.engine.compiled, self.state.uncertain
+        present = dict(zip(uncertain, values, strict=False))
+        items = [item for item in self.state.items if present.get(item, True)]
+        inputs = compress((term for term, _ in self._inputs), values[len(uncertain) :])
+        last = self.state.last_step
+        handle = compiled.call("restore", compiled.handle, self.engine.show, last, items)
+
+        def call(operation: str, *arguments: Any, packed: str = "") -> Any:
+            return compiled.call(operation, handle, *arguments, packed=packed)
+
+        try:
+            shown = call("shown_now") if self.engine.show else []
+            laid = Tabulator(compiled.vocabulary, call).tabulate([*self.events, *inputs])
+            arguments = self.target, laid.tables, [*laid.newcomers, self._newcomers], explain
+            reports: list[Term] = []
+            while last < self.target:
+                reports += call("advance", *arguments, packed=laid.codes)
+                last = reports[-1][1]
+            yield call, shown, reports
+        finally:
+            post("close", handle)
+
+    def _results(self, values: Values) -> dict[Found | Showing | str, str]:
+        with self.running(values) as (call, before, reports):
+            results: dict[Found | Showing | str, str] = {item: item for item in call("snapshot")}
+        for found, _ in self._outcomes(reports):
+            results[found] = f"outcome({term_text(found.norm)}, {found.content})"
+        showings = [Showing(term_text(goal)) for goal in before]
+        for _, step, _, changes in reports:
+            showings += (Showing(term_text(goal), step, how == "yes") for _, goal, how in changes)
+        return results | {showing: f"shown(({showing.goal}))" for showing in showings}
+
+    def _outcomes(self, reports: list[Term]) -> Iterator[tuple[Found, Any]]:
+        seen: set[Found] = set()
+        for _, step, tables, _ in reports:
+            for _, norm, kind, terms, name, columns, reasons in tables:
+                for index, row in enumerate(zip(*columns, strict=True)):
+                    content = Term((name, *row))
+                    found = Found(step, norm, kind, repr(row[0]), str(content), term_text(terms), 0)
+                    while found in seen:  # two duties may have one content
+                        found = found._replace(repeat=found.repeat + 1)
+                    seen.add(found)
+                    self.contents[found] = content, terms
+                    yield found, reasons and reasons[index]
+
+    def _influences(self, goals: list[str], items: list[str] | None) -> list[Group]:
+        if not self._variables:
+            return [()] * len(items or ())
+        sources = [*self.state.uncertain, *(_as_item(term) for term, _ in self._inputs)]
+        span = "one_step" if self.target <= self.state.last_step + 1 else "many_steps"
+        arguments = goals or self.engine.show, span, sources, "any" if items is None else items
+        groups = self.engine.compiled.call("influences", self.engine.handle, *arguments)
+        return list(map(tuple, groups))
+
+
+def _subject(written: Term) -> Term:
+    return Term(written[1]) if written.name in ("start", "stop") else written
+
+
+def _as_item(written: Term) -> str:
+    """An input has the same bearing as the item that would bring it about."""
+    return f"effect({written})" if written.name in ("start", "stop") else f"echo({written})"

@@ -1,0 +1,1 @@
+"""Read scenes as the steps of a timeline."""

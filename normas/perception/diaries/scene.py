@@ -1,0 +1,155 @@
+"""Read one scene of a timeline: who is in it, and all that can matter now or later."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from normas.errors import NormasError
+from normas.norms.compiled import CompiledRules
+from normas.norms.entries import Background
+from normas.norms.judgement import Fact
+from normas.norms.outline import signature
+from normas.norms.reasons import Narrator
+from normas.norms.vocabulary import Vocabulary
+from normas.perception.dialogue import Dialogue, together
+from normas.perception.diaries.follow_up import follow_up
+from normas.perception.diaries.names import Register
+from normas.perception.diaries.reader import StepReader
+from normas.perception.inquiry import Inquiry
+from normas.perception.reading import Reader, Reading
+from normas.perception.scenes import MAX_AGENTS, Agent, Scene
+from normas.perception.topics import Topic, stated_terms
+from normas.prolog.syntax import parse_term
+from normas.prolog.terms import Term
+from normas.storage.pictures import picture_digest
+
+_PRONOUNS = ("he", "she", "they")
+
+
+def check_scene(compiled: CompiledRules, reader: Reader, scene: Scene) -> None:
+    """Refuse a scene's own terms, or its picture, before any model is asked."""
+    try:
+        given = _split(compiled.vocabulary, scene.given)
+        truth = _split(compiled.vocabulary, scene.facts or ()) if reader.sees_truth else ([], [])
+        if scene.image and not reader.sees_truth:
+            picture_digest(scene.image)
+    except NormasError as cause:
+        raise NormasError(f"{scene.origin}: {cause}") from None
+    facts = None if scene.facts is None else [*truth[0], *truth[1]]
+    Inquiry(compiled, reader).check(scene.but(given=[*given[0], *given[1]], facts=facts))
+
+
+def _split(vocabulary: Vocabulary, terms: Iterable[Term]) -> tuple[list[Term], list[Term]]:
+    """What is so, and the facts that stop. `start(Fact)` says no more than `Fact`."""
+    checked = [vocabulary.checked_input(term, blanks=True) for term in terms]
+    so = [term[1] if term.name == "start" else term for term in checked if term.name != "stop"]
+    return so, [term[1] for term in checked if term.name == "stop"]
+
+
+@dataclass(frozen=True)
+class SceneReading:
+    """Reads a scene in the names that the timeline has for its people and things."""
+
+    compiled: CompiledRules
+    reader: Reader
+    background: Background
+    register: Register
+
+    def read(self, scene: Scene) -> Dialogue[tuple[list[Any], list[Reading]]]:
+        """Who is in the scene, and the readings of it."""
+        vocabulary, sees_truth = self.compiled.vocabulary, self.reader.sees_truth
+        given, given_stops = _split(vocabulary, scene.given)
+        truth, true_stops = _split(vocabulary, (scene.facts or ()) if sees_truth else ())
+        # For the cast, a fact that stops names its people as any other does.
+        whole = scene.but(given=[*given, *given_stops], facts=[*truth, *true_stops])
+        _, found, opening = yield from Inquiry(self.compiled, self.reader).cast(whole)
+        listed = bool(scene.agents) or sees_truth
+        if not listed:
+            found = self._with_the_unnamed(found, failed=bool(opening.failures))
+        aliases = {agent.id: self._known_as(agent.id, listed) for agent in found}
+        cast = list({aliases[a.id]: replace(a, id=aliases[a.id]) for a in found}.values())
+
+        def stated(terms: list[Term]) -> list[Term]:
+            spelled = stated_terms(vocabulary, terms, found)
+            return [self.register.respelled(term, aliases) for term in spelled]
+
+        scene = scene.but(given=stated(given), facts=stated(truth) if sees_truth else None)
+        reader = StepReader(
+            **vars(self.reader),
+            cast=cast,
+            holding=self.background.facts,
+            given_stops=stated(given_stops),
+            true_stops=stated(true_stops),
+            settled=list(map(parse_term, self.background.memory.settled)),
+        )
+        readings = yield from self._ask(reader, scene, opening)
+        return [agent.id for agent in cast], readings
+
+    def _ask(self, reader: StepReader, scene: Scene, opening: Reading) -> Dialogue[list[Reading]]:
+        cast = list(reader.cast)
+        given, unasked = Inquiry(self.compiled, reader).topics(scene, cast, opening)
+        topics = [topic for topic in unasked if self._is_mentioned(topic.terms[0])]
+        opening.doubts = [doubt for doubt in opening.doubts if self._is_mentioned(doubt.terms[0])]
+        # As with an oracle's other facts, a stop that no question would reach is as given.
+        unreached = [t for t in reader.true_stops if not any(each.is_about(t) for each in topics)]
+        stops = [*reader.given_stops, *unreached, *self._ruled_out_by(given)]
+        readings = yield from together(reader.read(scene, topic) for topic in topics)
+        readings = list(map(self._with_known_things, readings))
+        if scene.text and not reader.sees_truth and not opening.failures:
+            readings = yield from follow_up(self.compiled, self.background, reader, scene, readings)
+        sentence = Narrator(self.compiled, {agent.id: agent.phrase for agent in cast}).sentence
+        opening.facts = [
+            *(Fact(term, True, 1.0, sentence(term)) for term in given),
+            *(Fact(term, False, 0.0, sentence(term)) for term in stops),
+            *(Fact(t, None, None, sentence(t)) for doubt in opening.doubts for t in doubt.terms),
+        ]
+        return [opening, *readings]
+
+    def _is_mentioned(self, term: Term) -> bool:
+        """Facts last and any future is possible, so all that a rule or a goal mentions matters."""
+        shown = (word for goal in self.background.show for word in re.findall(r"\w+", goal))
+        return signature(term) in self.compiled.mentioned or term.name in shown
+
+    def _ruled_out_by(self, given: Sequence[Term]) -> Iterator[Term]:
+        """The facts that hold, and are another choice than one that is given."""
+        for term in filter(self.compiled.vocabulary.is_fact, given):
+            declared = self.compiled.vocabulary.declared(term)
+            if any(isinstance(kind, tuple) for kind in declared.types):
+                topic = Topic(declared, (), (term,))
+                yield from (
+                    f for f in self.background.facts if topic.is_about(f) and f not in given
+                )
+
+    def _with_the_unnamed(self, found: list[Agent], failed: bool) -> list[Agent]:
+        """If nobody could be made out, anyone may be there. A diarist may leave out the I."""
+        last_cast = self.background.memory.last_cast
+        if not failed:
+            return found or [Agent(name, "I") for name in last_cast if name == "I"]
+        bound = [duty.agent for duty in self.background.duties]
+        people = dict.fromkeys([*bound, *last_cast, *reversed(self.register.people.all)])
+        return [*found, *(Agent(name, str(name)) for name in people)][:MAX_AGENTS]
+
+    def _known_as(self, name: Any, listed: bool) -> Any:
+        """A pronoun is the last scene's only person, or its only one with an open duty."""
+        people = self.register.people
+        if not listed and str(name).lower() in _PRONOUNS:
+            last = [each for each in self.background.memory.last_cast if each != "I"]
+            bound = {duty.agent for duty in self.background.duties}.intersection(last)
+            for candidates in (last, list(bound)):
+                if len(candidates) == 1:
+                    return candidates[0]
+        known = people.find(name, in_part=not listed)
+        return people.meet(name) if known is None else known
+
+    def _with_known_things(self, reading: Reading) -> Reading:
+        def respelled(terms: Sequence[Term]) -> list[Term]:
+            in_part = not self.reader.sees_truth
+            return [self.register.respelled(term, in_part=in_part) for term in terms]
+
+        return replace(
+            reading,
+            facts=[replace(fact, term=respelled([fact.term])[0]) for fact in reading.facts],
+            known=respelled(reading.known),
+            doubts=[replace(each, terms=tuple(respelled(each.terms))) for each in reading.doubts],
+        )

@@ -1,0 +1,142 @@
+"""Check that an action happens in a story, and who does it.
+
+An entailment model affirms "Lena returned it" of a Lena who meant to, and "Omar borrowed it" of an
+Omar who lent it. In a timeline either error stands for good, so a yes is put to more tests.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from normas.perception.questions import Answer, Question
+
+Entails = Callable[[Sequence[tuple[str, str]]], list[Answer]]
+
+_SUBJECT = r"(?:he|she|they|I|we)"
+_CLAUSE = r"(?:(?! (?:but|so|because|until)\b)[^,;.!?])*"
+_INTENDS = (
+    "mean[st]?|meaning|intend(?:s|ed|ing)?|plan(?:s|ned|ning)?|hop(?:es?|ed|ing)|want(?:s|ed)?|"
+    "promis(?:es?|ed|ing)|vow(?:s|ed)?|forg[eo]ts?|forgotten|forgetting|fail(?:s|ed)?|tr(?:y|ies|ied)|"
+    "(?:am|is|are|was|were) (?:going|about|supposed)|ought|(?:reminder|note|reminded \\w+)"
+)
+_NOT_DONE = re.compile(
+    rf"\b(?:{_INTENDS}) to {_CLAUSE}"
+    rf"|\b(?:(?:thought|thinks?|thinking) (?:about|of)|consider(?:s|ed)) \w+ing\b{_CLAUSE}"
+    rf"|\b{_SUBJECT}(?: will| would| might| should| must|['\u2019]ll) {_CLAUSE}"
+    # An errand that came to nothing: "went to the library to renew it, but".
+    rf"| to (?!(?:the|a|an|his|her|their|my)\b)[a-z]+ (?:(?! to )[^,;.!?])*(?=,? (?:but|only to) )",
+    re.IGNORECASE,
+)
+_RECALLED = re.compile(
+    rf"\b((?:the|that|those) (?:[\w-]+ ){{1,3}}?)(?:that |which )?{_SUBJECT}(?: had|['\u2019]d) \w+"
+    r"(?: out)?(?: from (?:the )?\w+)?",
+    re.IGNORECASE,
+)
+_DONE_AFTER_ALL = re.compile(
+    r"\b(?:did (?:so|it|just that)|(?:and|finally|he|she|I) did[,.]|managed|succeeded|it worked|"
+    r"agreed|(?:his|her|my|their) word)",
+    re.IGNORECASE,
+)
+_BOTH_ACT = re.compile(r"\b(?:both|each|too|also|so did|as did|together|the same)\b", re.IGNORECASE)
+
+
+_DETERMINER = (
+    r"(?:an?|the|his|her|their|my|our|its|some|another|this|that|these|those|several|"
+    r"two|three|four|five|\w+['\u2019]s)"
+)
+_AFTER_THE_NOUN = re.compile(
+    r"(?:[,;.]| (?:back|to|from|for|on|in|into|at|with|by|and|so|that|which|he|she|they|I)\b).*"
+)
+_NO_THING = re.compile(r"(?:it|them|one|\w+ (?:more )?(?:hour|day|week|fortnight|month)s?)", re.I)
+_LONGEST_THING = 6
+
+
+def narrated(story: str) -> str:
+    """The story without what is only intended, and without what it recalls in passing.
+
+    >>> narrated("Lena meant to return the drill she had borrowed, but it rained.")
+    'Lena, but it rained.'
+    """
+    if not _DONE_AFTER_ALL.search(story):
+        story = _NOT_DONE.sub("", story)
+    story = _RECALLED.sub(r"\1", story)
+    return re.sub(r"\s+(?=[,;.!?\s])", "", story)
+
+
+def confirmed(entails: Entails, question: Question, sentence: str, answer: Answer) -> Answer:
+    """A claim's answer, with no more of a yes than the tests leave it."""
+    story = question.scene.text or ""
+    if answer.failure or answer.yes < 0.1:
+        return answer
+    plain, tokens = narrated(story), answer.tokens
+    # "Returned something" is affirmed of almost anyone, so it needs the story's own word for it.
+    if " something" in sentence and None in (question.term or ()) and not _verb_in(plain, question):
+        return replace(answer, yes=0.0)
+    if plain != story:
+        (again,) = entails([(plain, sentence)])
+        tokens += again.tokens
+        answer = replace(answer, yes=min(answer.yes, again.yes))
+    rivals = entails([(story, other) for other in _of_rivals(question, sentence)])
+    tokens += sum(rival.tokens for rival in rivals)
+    outdone = any(rival.yes > max(answer.yes, 0.5) for rival in rivals)
+    return replace(answer, yes=0.0 if outdone else answer.yes, tokens=tokens)
+
+
+def with_things_only(question: Question, answer: Answer) -> Answer:
+    """Proposed values, cut down to noun phrases. An extractive model always proposes something."""
+    rows = [
+        [
+            _thing(question, value) if kind == "thing" else value
+            for (_, kind), value in zip(question.blanks, row, strict=True)
+        ]
+        for row in answer.values
+    ]
+    return replace(answer, values=[row for row in rows if None not in row])
+
+
+def _thing(question: Question, span: str) -> str | None:
+    """A thing follows a determiner or the sentence's verb, or is a title."""
+    phrase = _AFTER_THE_NOUN.sub("", span).strip()
+    people = [*question.others, *(agent.phrase for agent in question.about)]
+    is_person = any(re.match(rf"{_name(name)}(?!['\u2019]s)", phrase) for name in people)
+    if is_person or not 0 < len(phrase.split()) <= _LONGEST_THING or _NO_THING.fullmatch(phrase):
+        return None
+    lead = rf"(?:{_DETERMINER}|{_verb(question) or _DETERMINER}) "
+    introduced = re.search(rf"\b{lead}{re.escape(phrase)}", question.scene.text or "", re.I)
+    return phrase if introduced or re.match(lead, phrase, re.I) or phrase[0].isupper() else None
+
+
+def _verb(question: Question) -> str:
+    """The word after the sentence's subject."""
+    subject = _name(question.about[0].phrase) if question.about else "^"
+    found = re.search(rf"{subject} (\w+)", question.sentence, re.IGNORECASE)
+    return found[1] if found else ""
+
+
+def _verb_in(story: str, question: Question) -> bool:
+    return _verb(question).lower() in story.lower()
+
+
+def _of_rivals(question: Question, sentence: str) -> list[str]:
+    """The claim about each other person whom the story names in one breath with its subject."""
+    story = question.scene.text or ""
+    if len(question.about) != 1 or _BOTH_ACT.search(story):
+        return []
+    own = _name(question.about[0].phrase)
+    verb = re.search(rf"{own} (\w+)", sentence, re.IGNORECASE)
+    if not verb or story.lower().count(verb[1].lower()) > 1:
+        return []
+    claims = []
+    for phrase in question.others:
+        other = _name(phrase)
+        between = re.search(rf"{own}([^.;!?]*?){other}|{other}([^.;!?]*?){own}", story, re.I)
+        if between and not re.search(
+            r"\b(?:and|while|with)\b|^, $", between[1] or between[2] or ""
+        ):
+            claim = sentence[: verb.start()] + f"{phrase} {verb[1]}" + sentence[verb.end() :]
+            claims.append(claim[:1].upper() + claim[1:])
+    return claims
+
+
+def _name(phrase: str) -> str:
+    return rf"(?<!\w){re.escape(phrase)}(?!\w)"
