@@ -27,9 +27,9 @@ MEMBERS = {
     normas.Judgement: "verdicts violations facts shown agents id questions failures why explain "
     "to_dict",
     normas.Outcome: "kind norm agent content sanctions rewards step probability unknowns sampled "
-    "reasons explain to_dict",
+    "reasons explain to_dict turn",
     normas.Monitor: "step read entry what_if duties query changes why add_norms snapshot "
-    "restore next_step close",
+    "restore next_step close fork",
     normas.Term: "of name args",
     normas.Perceiver: "judge judge_all preview save_table usage name",
     normas.Scene: "text image id agents given facts but",
@@ -52,7 +52,7 @@ MEMBERS = {
     Shown: "goal holds step probability",
     Reason: "kind sentence term norm file line",
     Explanation: "norm agent outcomes reasons explain to_dict",
-    Duty: "norm agent content opened deadline probability",
+    Duty: "norm agent content opened deadline probability sanctions rewards",
     Problem: "file line message",
     ExampleResult: "name file line faults passed",
     Usage: "questions cached calls tokens failures failed",

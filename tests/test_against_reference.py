@@ -48,6 +48,8 @@ def test_timelines_agree_through_gaps_snapshots_and_what_ifs(seeds):
                 continue
             if generator.chance(0.1):
                 monitor = Monitor.restore(monitor.snapshot())
+            if generator.chance(0.1):
+                monitor = monitor.fork()
             if generator.chance(0.05):
                 monitor.add_norms(f"unused_helper({step}).")
             if generator.chance(0.1):
@@ -64,6 +66,28 @@ def test_timelines_agree_through_gaps_snapshots_and_what_ifs(seeds):
             kinds |= {outcome.kind for outcome in outcomes}
             expected = []
     assert kinds == {"violated", "excused", "conflict", "fulfilled", "lapsed"}
+
+
+@pytest.mark.parametrize("seeds", BATCHES)
+def test_turns_agree(seeds):
+    late = 0
+    for seed in seeds:
+        generator, rules, norms, story = case(seed)
+        reference, monitor = naive.Timeline(rules), norms.monitor(explain=seed % 3 == 0)
+        for step in range(8):
+            turns = generator.turns()
+            story += f"{step}: {turns}\n"
+            if generator.chance(0.1):
+                monitor = Monitor.restore(monitor.snapshot())
+            imagined = monitor.what_if(turns=turns) if generator.chance(0.3) else None
+            outcomes = monitor.step(turns=turns)
+            found = [comparable(o for o in outcomes if o.turn == t) for t in range(len(turns))]
+            assert found == list(map(naive.comparable, reference.turns(turns))), story
+            assert len(monitor.duties()) == len(reference.duties), story
+            explained = [outcome.explain(full=True) for outcome in outcomes]
+            assert imagined is None or [o.explain(full=True) for o in imagined] == explained, story
+            late += sum(outcome.turn > 0 for outcome in outcomes)
+    assert late > len(seeds)
 
 
 @pytest.mark.parametrize("seeds", BATCHES)
@@ -85,7 +109,8 @@ def test_shown_goals_follow_their_solutions(seeds):
     assert changes > len(seeds) / 2
 
 
-@pytest.mark.parametrize("seeds", BATCHES)
+# In halves, since a quarter of the seeds may have no conflict.
+@pytest.mark.parametrize("seeds", [range(start, SEEDS, 2) for start in range(2)])
 def test_situations_agree(seeds):
     kinds = set()
     for seed in seeds:

@@ -108,6 +108,8 @@ operation(why_not, [RuleSet, Given, Norm, Agent], _, Reasons) :-
 operation(open, [RuleSet, Texts], _, Monitor) :-
     goals(RuleSet, Texts, Goals),
     open_monitor(RuleSet, Goals, Monitor).
+operation(fork, [Monitor], _, Fork) :-
+    fork_monitor(Monitor, Fork).
 operation(close, [Monitor], _, done) :-
     close_monitor(Monitor).
 operation(last_step, [Monitor], _, Step) :-
@@ -116,10 +118,12 @@ operation(learn, [Monitor, First], Packed, done) :-
     learn_names(Monitor, First, Packed).
 operation(forget, [Monitor], _, done) :-
     release_names(Monitor).
-operation(advance, [Monitor, Step, Tables, Newcomers, Explain], Codes, Reports) :-
-    advance(Monitor, Step, tables(Tables, Newcomers, Codes), Explain, Reports).
-operation(imagine, [Monitor, Step, Tables, Newcomers], Codes, Reports) :-
-    imagine(Monitor, Step, tables(Tables, Newcomers, Codes), Reports).
+operation(advance, [Monitor, Step, Tables, More, Explain], Codes, Reports) :-
+    source(More, Tables, Codes, Source),
+    advance(Monitor, Step, Source, Explain, Reports).
+operation(imagine, [Monitor, Step, Tables, More], Codes, Reports) :-
+    source(More, Tables, Codes, Source),
+    imagine(Monitor, Step, Source, Reports).
 operation(reasons, [Monitor, Step, Index], _, Reasons) :-
     block_reasons(Monitor, Step, Index, Reasons).
 operation(why_not_now, [Monitor, Norm, Agent], _, Reasons) :-
@@ -152,6 +156,9 @@ operation(shown_now, [Monitor], _, Solutions) :-
 operation(migrate, [Old, RuleSet, Texts], _, Monitor) :-
     state_items(Old, Step, Items),
     revived(RuleSet, Texts, Step, Items, Monitor).
+
+source(turns(Count, Numbers), Tables, Codes, turns(Count, Tables, Numbers, Codes)) :- !.
+source(Newcomers, Tables, Codes, tables(Tables, Newcomers, Codes)).
 
 slice(Packed, Length, Text, Start, End) :-
     sub_string(Packed, Start, Length, _, Text),

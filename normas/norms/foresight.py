@@ -8,12 +8,6 @@ from normas.norms.outcome import Outcome
 from normas.prolog.terms import Term
 
 
-def fork(monitor: Monitor) -> Monitor:
-    """A monitor with the same state, which keeps the reasons for its outcomes."""
-    compiled = monitor._compiled
-    return Monitor(compiled, monitor._call("migrate", compiled.handle, []), [], True)
-
-
 def consequences(
     new_monitor: Callable[[], Monitor],
     step: int,

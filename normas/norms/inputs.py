@@ -71,12 +71,24 @@ class _AgentCodes(dict[str, str]):
 
 @dataclass
 class StepInput:
-    """The arguments of the engine's `advance`, and the `unknown` inputs, which it never gets."""
+    """The arguments of the engine's `advance`, and the `unknown` inputs, which it never gets.
+
+    If there are several `turns`, `numbers` gives the turn of each row of each table.
+    """
 
     tables: list[Any] = field(default_factory=list)
     newcomers: list[Any] = field(default_factory=list)
     codes: str = ""
     doubts: list[Doubt] = field(default_factory=list)
+    turns: int = 1
+    numbers: list[list[int]] = field(default_factory=list)
+
+    @property
+    def arguments(self) -> tuple[Any, Any]:
+        """The tables, and then the new agents or the turns."""
+        if self.turns == 1:
+            return self.tables, self.newcomers
+        return self.tables, compound(("turns", self.turns, self.numbers))
 
     def add(self, coded: str) -> dict[str, Any]:
         """Append a column of codes, and return the term that points to it."""
@@ -95,11 +107,28 @@ class Tabulator:
 
     def tabulate(self, events: Iterable[TermLike]) -> StepInput:
         """Check the events, and lay them out."""
+        return self._laid_out(self._shapes(as_list(events)))
+
+    def tabulate_turns(self, turns: list[list[Any]]) -> StepInput:
+        """Check the events of each turn, and lay them out in tables that all turns share."""
+        if len(turns) == 1:
+            return self.tabulate(turns[0])
+        shapes: dict[_Shape, _Rows] = defaultdict(list)
+        numbers: dict[_Shape, list[int]] = defaultdict(list)
+        for events, their_turns in _alike(turns):
+            for shape, rows in self._shapes(events).items():
+                shapes[shape] += rows
+                numbers[shape] += their_turns
+        laid = self._laid_out(shapes)
+        laid.turns, laid.numbers = len(turns), [numbers[shape] for shape in sorted(shapes)]
+        return laid
+
+    def _laid_out(self, shapes: dict[_Shape, _Rows]) -> StepInput:
         for name in self._agents.new:  # left by a step that failed, or was only imagined
             self._agents.pop(name, None)
         self._agents.new.clear()
         laid = StepInput()
-        for (mode, name, arity), rows in sorted(self._shapes(events).items(), key=itemgetter(0)):
+        for (mode, name, arity), rows in sorted(shapes.items(), key=itemgetter(0)):
             if mode == "unknown":
                 laid.doubts = written_doubts(rows, self._vocabulary)
                 continue
@@ -126,9 +155,9 @@ class Tabulator:
             self._codes, self._agents = codes, _AgentCodes(codes)
             self._call("forget")
 
-    def _shapes(self, events: Iterable[TermLike]) -> dict[_Shape, _Rows]:
+    def _shapes(self, events: list[Any]) -> dict[_Shape, _Rows]:
         shapes: dict[_Shape, _Rows] = defaultdict(list)
-        for mode, rows in _by_mode(as_list(events)):
+        for mode, rows in _by_mode(events):
             if mode == "unknown":
                 shapes[mode, "", 0] += rows
                 continue
@@ -155,6 +184,44 @@ class Tabulator:
             return cells if set(map(type, cells)) == {int} else list(map(check, cells))
         except NormasError as cause:
             raise NormasError(f"in {rows[0][0]}: {cause}") from None
+
+
+def as_turns(events: Iterable[TermLike], turns: Iterable[Any] | None) -> list[list[Any]]:
+    """The events of each turn of a step, which has at least one."""
+    if turns is None:
+        return [as_list(events)]
+    if as_list(events):
+        raise NormasError("a step takes events or turns, not both: make the events a turn")
+    return [_turn(turn) for turn in as_list(turns)] or [[]]
+
+
+def _turn(turn: Any) -> list[Any]:
+    """A turn's events. One event may stand alone, as it may in an example."""
+    if isinstance(turn, tuple) and turn and isinstance(turn[0], str) and "(" not in turn[0]:
+        return [turn]
+    if not isinstance(turn, Iterable):
+        raise NormasError(f"a turn is a list of events, not {turn!r:.40}")
+    return as_list(turn)
+
+
+def _alike(turns: list[list[Any]]) -> Iterable[tuple[list[Any], list[int]]]:
+    """Events of one shape, so that checking keeps their order, with the turn of each."""
+    groups: dict[Any, tuple[list[Any], list[int]]] = defaultdict(lambda: ([], []))
+    for number, turn in enumerate(turns):
+        for written in turn:
+            event = _sequence(written)
+            key: tuple[Any, ...] = event[0], len(event)
+            if len(event) == 2 and event[0].lower() in ("start", "stop"):
+                fact = _sequence(event[1])
+                event, key = (event[0], fact), (event[0], fact[0], len(fact))
+            events, numbers = groups[key]
+            events.append(event)
+            numbers.append(number)
+    return groups.values()
+
+
+def _sequence(term: Any) -> Sequence[Any]:
+    return term if isinstance(term, tuple) and term and type(term[0]) is str else as_term(term)
 
 
 def _by_mode(events: list[Any]) -> Iterator[tuple[str, _Rows]]:

@@ -5,7 +5,7 @@ import operator
 import threading
 import weakref
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, Self
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Self
 from normas.errors import NormasError
 from normas.norms.compiled import CompiledRules, goal_texts
 from normas.norms.entries import Background, Entry, EntryReader, Memory, OpenDuty
-from normas.norms.inputs import StepInput, Tabulator
+from normas.norms.inputs import StepInput, Tabulator, as_turns
 from normas.norms.judgement import Shown
 from normas.norms.outcome import Batch, Explanation, Outcome
 from normas.norms.reasons import Narrator
@@ -27,12 +27,16 @@ if TYPE_CHECKING:  # these bring numpy, which a monitor without unknowns can do 
 
 STEP_LIMIT = 2**63
 
+Turns = Iterable[Iterable[TermLike]]
+
 
 @dataclass(frozen=True)
 class Duty:
     """An open duty. `deadline` is its last step, or None if no step is set.
 
     After unknowns, `probability` is the chance that it is open, or None if they have none.
+    `sanctions` are what missing it would bring, and `rewards` what fulfilling it would.
+    In a reward, a value that only the act will give is None.
     """
 
     norm: str
@@ -41,6 +45,8 @@ class Duty:
     opened: int
     deadline: int | None
     probability: float | None = 1.0
+    sanctions: tuple[Any, ...] = field(default=(), compare=False)
+    rewards: tuple[Any, ...] = field(default=(), compare=False)
 
 
 class Monitor:
@@ -60,6 +66,7 @@ class Monitor:
         self._entry: Entry | None = None
         # While this is set it holds the state, and the engine's monitor stands still.
         self._uncertain: Timeline | None = None
+        self._delivered: list[Reply | Timeline] = []
         self._outcomes: list[Outcome] = []
         self._changes: list[Shown] = []
         self._undelivered: list[Reply | Timeline] = []
@@ -118,7 +125,9 @@ class Monitor:
         """What the last call of `read` made of its scene."""
         return self._entry
 
-    def step(self, events: Iterable[TermLike] = (), *, at: int | None = None) -> list[Outcome]:
+    def step(
+        self, events: Iterable[TermLike] = (), *, at: int | None = None, turns: Turns | None = None
+    ) -> list[Outcome]:
         """Run one step, and return its outcomes. After an error nothing has changed.
 
         After Ctrl-C the step has run whole or not at all, and `next_step` says which.
@@ -129,9 +138,11 @@ class Monitor:
                 Each is a tuple such as `("pay", "ann", "tea")`, or text such as `"pay(ann, tea)"`.
                 `("unknown", term, probability)` may or may not be so; the probability is optional.
             at: The step to run. The empty steps before it run first, and give their outcomes too.
+            turns: In place of `events`, a list of such lists. They run in order, and each sees
+                the effects of those before it. Several turns cannot be mixed with unknowns.
         """
         with self._lock:
-            outcomes = self._run(as_list(events), self._target(at))
+            outcomes = self._run(as_turns(events, turns), self._target(at))
             self._undelivered = []  # last of all, since Ctrl-C may come at any line above
             return outcomes
 
@@ -173,7 +184,7 @@ class Monitor:
             background = self._background(target) if scenes else Background(target, self._memory)
             terms = list(map(as_term, known))
             entry, memory = perceiver.read_entry(self._compiled, scenes, terms, background)
-            outcomes = self._run(list(entry.events), target, entry)
+            outcomes = self._run([list(entry.events)], target, entry)
             self._entry, self._memory, self._undelivered = entry, memory, []
             return outcomes
 
@@ -181,32 +192,41 @@ class Monitor:
         """Duties may open and close in the gap, so it is run here, and again when it counts."""
         ahead = self._timeline().before(target)
         agents = [agent for (agent,), _ in ahead.meanings("agent")]
-        duties = [OpenDuty(n, c[1], c, opened) for (n, c, opened, _), _ in ahead.meanings("open")]
+        duties = [OpenDuty(n, c[1], c, opened) for (n, c, opened, *_), _ in ahead.meanings("open")]
         return Background(target, self._memory, self._show, agents, ahead.facts(), duties)
 
-    def _run(self, events: list[Any], target: int, entry: Entry | None = None) -> list[Outcome]:
-        laid = self._tabulate(events, entry)
+    def _run(
+        self, turns: list[list[Any]], target: int, entry: Entry | None = None
+    ) -> list[Outcome]:
+        laid = self._tabulate(turns, entry)
         if laid.doubts or (self._uncertain and self._uncertain.state.uncertain):
             agents = entry.agents if entry else ()
-            after = self._timeline().advance(target, events, laid.doubts, self._seed, agents)
+            after = self._timeline().advance(target, turns[0], laid.doubts, self._seed, agents)
             undelivered = [*self._undelivered, after]
             self._uncertain, self._duties, self._undelivered = after, None, undelivered
         elif self._uncertain:
             self._leave_uncertainty(self._uncertain)
-            laid = self._tabulate(events, entry)
+            laid = self._tabulate(turns, entry)
         while self.next_step <= target:
             # If the wait is interrupted, only the engine knows where it stands.
             self._last = self._duties = None
             self._undelivered.append(reply := Reply())
-            arguments = target, laid.tables, laid.newcomers, self._explain
+            arguments = target, *laid.arguments, self._explain
             reports = self._call("advance", *arguments, packed=laid.codes, reply=reply)
             self._last = reports[-1][1]
         self._inputs.confirm()
-        self._outcomes, self._changes = self._undelivered_results()
+        self._delivered = list(self._undelivered)
+        self._outcomes, self._changes = self._results(self._undelivered)
         return list(self._outcomes)
 
-    def _tabulate(self, events: list[Any], entry: Entry | None) -> StepInput:
-        laid = self._inputs.tabulate(events)
+    def _tabulate(self, turns: list[list[Any]], entry: Entry | None = None) -> StepInput:
+        laid = self._inputs.tabulate_turns(turns)
+        if len(turns) > 1 and (
+            laid.doubts or (self._uncertain and self._uncertain.state.uncertain)
+        ):
+            raise NormasError(
+                "a step cannot have several turns while anything is unknown; make each turn a step"
+            )
         if entry:
             laid.doubts += entry.doubts
             laid.newcomers.append(list(entry.agents))
@@ -222,17 +242,53 @@ class Monitor:
         self._uncertain = None
         release()
 
-    def what_if(self, events: Iterable[TermLike], *, at: int | None = None) -> list[Outcome]:
+    def what_if(
+        self, events: Iterable[TermLike] = (), *, at: int | None = None, turns: Turns | None = None
+    ) -> list[Outcome]:
         """Return what `step` would, and change nothing."""
         with self._lock:
-            target, listed = self._target(at), as_list(events)
-            laid = self._inputs.tabulate(listed)
+            target, listed = self._target(at), as_turns(events, turns)
+            laid = self._tabulate(listed)
+            if self._uncertain and len(listed) > 1:
+                with self.fork() as fork:
+                    fork._explain = True
+                    return fork.step(turns=listed, at=target)
             if laid.doubts or self._uncertain:
                 timeline = self._timeline()
                 explained = replace(timeline, engine=replace(timeline.engine, explain=True))
-                return explained.advance(target, listed, laid.doubts, self._seed).outcomes
-            reports = self._call("imagine", target, laid.tables, laid.newcomers, packed=laid.codes)
+                return explained.advance(target, listed[0], laid.doubts, self._seed).outcomes
+            reports = self._call("imagine", target, *laid.arguments, packed=laid.codes)
             return self._read(reports)[0]
+
+    def fork(self) -> Self:
+        """A monitor with the same rules and state, which goes its own way from here.
+
+        The engine copies its tables as they stand, so no rule is read or evaluated again.
+
+        Raises:
+            NormasError: The monitor is closed.
+
+        Example:
+            >>> import normas
+            >>> monitor = normas.load("loans").monitor()
+            >>> monitor.step(["borrow(ann)"], at=1)
+            []
+            >>> monitor.fork().step(at=20)
+            [<step 15: violated return_in_time give_back(ann)>]
+            >>> monitor.next_step
+            2
+        """
+        with self._lock:
+            handle = self._call("fork")
+            fork = type(self)(self._compiled, handle, self._show, self._explain, self._seed)
+            fork._memory, fork._entry = self._memory, self._entry
+            if timeline := self._uncertain:
+                engine = replace(timeline.engine, handle=handle)
+                stretch = timeline.stretch and replace(timeline.stretch, engine=engine)
+                fork._uncertain = replace(timeline, engine=engine, stretch=stretch)
+            fork._delivered = self._undelivered or self._delivered
+            fork._outcomes, fork._changes = fork._results(fork._delivered)
+            return fork
 
     def _target(self, at: int | None) -> int:
         try:
@@ -245,11 +301,10 @@ class Monitor:
             )
         return target
 
-    def _undelivered_results(self) -> tuple[list[Outcome], list[Shown]]:
-        """Of the steps that have run, and whose outcomes no call of `step` has returned."""
+    def _results(self, runs: list["Reply | Timeline"]) -> tuple[list[Outcome], list[Shown]]:
         outcomes: list[Outcome] = []
         changes: list[Shown] = []
-        for each in self._undelivered:
+        for each in runs:
             if isinstance(each, Reply):
                 some, changed = self._read(each.result() if each.succeeded else [])
             else:
@@ -261,11 +316,12 @@ class Monitor:
     def _read(self, reports: list[Term]) -> tuple[list[Outcome], list[Shown]]:
         outcomes: list[Outcome] = []
         changes: list[Shown] = []
-        for _, step, tables, shown in reports:
+        for _, step, tables, shown, *turn in reports:
             for index, (_, norm, kind, terms, name, columns, reasons) in enumerate(tables):
                 batch = Batch(
                     self._narrator, step, kind, norm, name, columns, tuple(terms), reasons
                 )
+                batch.turn = turn[0] if turn else 0
                 batch.fetch = partial(_fetch_reasons, weakref.ref(self), step, index)
                 outcomes += map(Outcome, repeat(batch), range(len(columns[0])))
             changes += (Shown.from_engine(goal, holds, step=step) for _, goal, holds in shown)
@@ -276,9 +332,10 @@ class Monitor:
         with self._lock:
             if self._duties is None or not self._release.alive:
                 by_agent: dict[Any, list[Duty]] = {None: []}
-                for (norm, content, opened, last), chance in self._open_duties():
+                for (norm, content, opened, last, *terms), chance in self._open_duties():
                     deadline = None if last == "inf" else last
-                    duty = Duty(norm, content[1], content, opened, deadline, chance)
+                    details = opened, deadline, chance, *map(tuple, terms)
+                    duty = Duty(norm, content[1], content, *details)
                     by_agent[None].append(duty)
                     by_agent.setdefault(duty.agent, []).append(duty)
                 self._duties = by_agent
@@ -308,7 +365,7 @@ class Monitor:
         with self._lock:
             norm, agent = self._compiled.vocabulary.check_norm(norm), checked_argument(agent)
             step = self.next_step - 1
-            outcomes = self._outcomes + self._undelivered_results()[0]
+            outcomes = self._outcomes + self._results(self._undelivered)[0]
             latest = [each for each in outcomes if each.step == step]
             why_not = partial(self._call, "why_not_now", norm, agent)
             if self._uncertain:

@@ -35,6 +35,7 @@ class Batch:
     probability: float | None = None
     unknowns: tuple[Term, ...] = ()
     sampled: bool = False
+    turn: int = 0
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "fetch": None}
@@ -60,6 +61,11 @@ class Outcome:
     def step(self) -> int | None:
         """The step, or None in a situation."""
         return self._batch.step
+
+    @property
+    def turn(self) -> int:
+        """The turn of its step in which it fell, counted from 0. A plain step is one turn."""
+        return self._batch.turn
 
     @property
     def kind(self) -> str:
@@ -117,7 +123,7 @@ class Outcome:
         headline = _HEADLINES[self.kind].format(
             agent=narrator.name(self.agent), norm=narrator.cite(self.norm)
         )
-        when = "" if self.step is None else f"Step {self.step}: "
+        when = "" if self.step is None else f"Step {self._when()}: "
         lines = bullets(f"{when}{opening(headline)}. {reasons[0].sentence}", reasons, full)
         for label, terms in (("Sanction", self.sanctions), ("Reward", self.rewards)):
             if terms:
@@ -130,6 +136,8 @@ class Outcome:
     def to_dict(self, *, reasons: bool = True) -> dict[str, Any]:
         """The outcome as the command line writes it in JSON."""
         data: dict[str, Any] = {} if self.step is None else {"t": self.step}
+        if self.turn:
+            data["turn"] = self.turn
         data |= {
             "outcome": self.kind,
             "norm": self.norm,
@@ -147,8 +155,12 @@ class Outcome:
             data["reasons"] = [reason.to_dict() for reason in self.reasons]
         return data
 
+    def _when(self) -> str:
+        return f"{self.step}, turn {self.turn}" if self.turn else str(self.step)
+
     def _key(self) -> tuple[Any, ...]:
-        return self.step, self.kind, self.norm, str(self.content), term_text([*self._batch.terms])
+        terms = term_text([*self._batch.terms])
+        return self.step, self.turn, self.kind, self.norm, str(self.content), terms
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Outcome) and self._key() == other._key()
@@ -157,7 +169,7 @@ class Outcome:
         return hash(self._key())
 
     def __repr__(self) -> str:
-        when = "" if self.step is None else f"step {self.step}: "
+        when = "" if self.step is None else f"step {self._when()}: "
         return f"<{when}{self.kind} {self.norm} {self.content}>"
 
     def _repr_html_(self) -> str:

@@ -28,7 +28,7 @@ class Rule:
         lasts: Whether it bears on later steps, as an effect or a duty with a deadline does.
         reads: The terms in its conditions and their helpers, `now`, `agent` and `aggregate` too.
         foreign: Those of them, and the trigger, that may be about someone other than its agent.
-        closing: Those of them that are in a norm's `unless` or `by`.
+        closing: Those of them that are in a norm's `unless`, `by` or `such_that`.
     """
 
     statement: str

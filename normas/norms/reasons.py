@@ -14,6 +14,7 @@ _ABOUT_A_TERM = {
     "test": "{}",
     "absent": "Not so: {}",
     "lacking": "Not so: {}",
+    "such_that": "It counts only if: {}",
     "failed": "Needed, but not so: {}",
     "earlier": "When the duty opened: {}",
     "deadline": "The deadline came: {}",

@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, NamedTuple, Protocol
 
-from normas.norms.foresight import consequences, fork
+from normas.norms.foresight import consequences
 from normas.norms.monitor import Monitor
 from normas.norms.outcome import Outcome
 from normas.norms.outline import foreign_terms, lasting_facts, signature
@@ -143,10 +142,10 @@ class SharedTimeline:
         updates = list(filter(self._vocabulary.understands, updates))
         if now.is_sequential:
             turns, last = self._turns(now, {})
-            return partial(fork, self.monitor), turns, latest_only([*last, *updates])
+            return self.monitor.fork, turns, latest_only([*last, *updates])
         conduct = {n: each for n, each in now.conduct.items() if n == name or not alone}
         inputs = self.inputs(Happenings(now.step, now.changes, conduct))
-        return partial(fork, self.monitor), [], [*inputs, *updates]
+        return self.monitor.fork, [], [*inputs, *updates]
 
     def advance(self, now: Happenings) -> list[Outcome]:
         """Take the step. What a scene shows ends with it, unless the rules can start that fact."""
@@ -216,9 +215,7 @@ class SharedTimeline:
         )
         terms = reaction.account.named(self._vocabulary, reaction.actor, reaction.witness)
         conduct = self.events(reaction.witness, Account((reaction.witness,), terms))
-        return consequences(
-            partial(fork, self.monitor), now.step, context, conduct, reaction.witness
-        )
+        return consequences(self.monitor.fork, now.step, context, conduct, reaction.witness)
 
     def monitor_of(self, name: Any, step: int) -> Monitor:
         """The one monitor."""

@@ -137,7 +137,10 @@ class Generator:
         norm.by = self.goal(dict(bound), 1) if self.chance(0.15) else None
         norm.content = self.term(self.contents, bound, fresh=False)
         if norm.is_duty and len(norm.content) == 3 and self.chance(0.4):
-            norm.content = (*norm.content[:2], self.variable("x"))
+            norm.content = (*norm.content[:2], self.variable(TERMS[norm.content[0]][1]))
+        if norm.is_duty and self.chance(0.3):
+            types = dict(zip(norm.content[1:], TERMS[norm.content[0]], strict=True))
+            norm.such_that = self.goal({n: types[n] for n in variables(norm.content)} | bound, 1)
 
     def link(self):
         kind = self.random.choice(["counts_as", "counts_as", "starts", "starts", "stops"])
@@ -183,6 +186,9 @@ class Generator:
                     (self.random.choice(["enact", "repeal"]), self.random.choice(self.ids))
                 )
         return inputs
+
+    def turns(self):
+        return [self.step_input() for _ in range(self.random.choice([1, 2, 3, 5]))]
 
     def situation(self, unknowns):
         terms = list(dict.fromkeys(self.ground(TERMS) for _ in range(6 + 2 * unknowns)))

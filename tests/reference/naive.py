@@ -170,7 +170,7 @@ class Court:
     def outranks(self, winner, loser):
         return (winner.id, loser.id) in self.world.rules.overrides or winner.rank > loser.rank
 
-    def opponents(self, norm, content):
+    def opponents(self, norm, content, is_breach=False):
         for other in self.in_force:
             if {norm.modality, other.modality} not in OPPOSED:
                 continue
@@ -181,15 +181,18 @@ class Court:
             for duty in self.duties:
                 applies = duty.norm is other and not self.world.excepted(other, duty.env)
                 if applies and includes(duty.content, content) and covers(norm, duty.content):
-                    yield other, duty.content
+                    env = unify(other.content, content, duty.env)
+                    if not is_breach or self.world.holds(other.such_that, env):
+                        yield other, duty.content
 
     def overridden(self, norm, content):
         return any(self.outranks(other, norm) for other, _ in self.opponents(norm, content))
 
     def breach(self, norm, content, envs):
-        if all(self.overridden(*opponent) for opponent in self.opponents(norm, content)):
+        opponents = list(self.opponents(norm, content, is_breach=True))
+        if all(self.overridden(*opponent) for opponent in opponents):
             return outcome("violated", norm, content, norm.sanctions, envs)
-        kind = "excused" if self.overridden(norm, content) else "conflict"
+        kind = "excused" if any(self.outranks(o, norm) for o, _ in opponents) else "conflict"
         return outcome(kind, norm, content)
 
     def standing(self, about_facts):
@@ -214,7 +217,7 @@ class Court:
         norm, world = duty.norm, self.world
         if norm not in self.in_force:
             return outcome("lapsed", norm, duty.content)
-        if envs := list(world.solve(norm.content, duty.env)):
+        if envs := list(world.solve(("and", norm.content, norm.such_that), duty.env)):
             return outcome("fulfilled", norm, duty.content, norm.rewards, envs)
         if world.excepted(norm, duty.env):
             return outcome("lapsed", norm, duty.content)
@@ -295,34 +298,49 @@ class Timeline:
     episodes: set = field(default_factory=set)
     echoes: set = field(default_factory=set)
     world: World | None = None
+    reforms: list = field(default_factory=list)  # this step's enact and repeal, in order
 
     def __post_init__(self):
         self.off = {norm.id for norm in self.rules.norms if norm.dormant}
 
     def change_state(self, stops, starts):
-        self.ends = {fact: end for fact, end in self.ends.items() if end > self.now}
         if before := self.world:
             for _, pattern in before.results("stops"):
                 self.ends = {f: end for f, end in self.ends.items() if not includes(pattern, f)}
             started = {}
             for link, fact in before.results("starts"):
-                started[fact] = max(started.get(fact, 0), self.now + (link.steps or inf))
+                started[fact] = max(started.get(fact, 0), before.now + 1 + (link.steps or inf))
             self.ends |= dict(sorted(started.items(), key=repr))
-            self.off |= {event[1] for event in before.events if event[0] == "repeal"}
-            self.off -= {event[1] for event in before.events if event[0] == "enact"}
         self.ends = {fact: end for fact, end in self.ends.items() if fact not in stops}
         self.ends |= dict.fromkeys(sorted(starts, key=repr), inf)
 
     def step(self, inputs):
+        return self.turns([inputs])[0]
+
+    def turns(self, turns):
+        """Run a step, and return the outcomes of each turn."""
         self.now += 1
+        self.ends = {fact: end for fact, end in self.ends.items() if end > self.now}
+        for change, norm in self.reforms:
+            self.off = self.off | {norm} if change == "repeal" else self.off - {norm}
+        self.reforms = []
+        outcomes = [
+            self.turn(inputs, self.echoes if index == 0 else (), index == len(turns) - 1)
+            for index, inputs in enumerate(turns)
+        ]
+        self.echoes = echoes_of(each for turn in outcomes for each in turn)
+        return outcomes
+
+    def turn(self, inputs, echoes, is_last):
         stops, starts = ([i[1] for i in inputs if i[0] == mode] for mode in ("stop", "start"))
         events = [each for each in inputs if each[0] in EVENTS]
         self.change_state(stops, starts)
         firsts = {t[1] for t in stops + starts + events if t[1:] and t[0] in {*ACTIONS, *FACTS}}
         self.agents += sorted(firsts - set(self.agents))
-        world = World(self.rules, list(self.ends), [*events, *self.echoes], self.agents, self.now)
+        world = World(self.rules, list(self.ends), [*events, *echoes], self.agents, self.now)
         world.close_events()
         self.world = world
+        self.reforms += [e for name in ("repeal", "enact") for e in world.events if e[0] == name]
         in_force = [norm for norm in self.rules.norms if norm.id not in self.off]
 
         counted = set()
@@ -339,11 +357,11 @@ class Timeline:
         outcomes += [each for each in states if each[:4] not in self.episodes]
         self.episodes = {each[:4] for each in states}
         for key, duty in list(self.duties.items()):
-            reached = duty.norm.by and world.holds(duty.norm.by, duty.env)
-            if settled := court.settle(duty, self.now >= duty.deadline or reached):
+            if duty.norm.by and world.holds(duty.norm.by, duty.env):
+                duty.deadline = self.now
+            if settled := court.settle(duty, is_last and self.now >= duty.deadline):
                 outcomes.append(settled)
                 del self.duties[key]
-        self.echoes = echoes_of(outcomes)
         return outcomes
 
 

@@ -20,6 +20,7 @@ class Norm:
     unless: list = field(default_factory=list)
     within: int | str | None = None
     by: tuple | None = None
+    such_that: tuple | None = None
     sanctions: list = field(default_factory=list)
     rewards: list = field(default_factory=list)
     rank: int = 0
@@ -63,6 +64,7 @@ class Rules:
             options += [f"unless({goal_text(goal)})" for goal in norm.unless]
             options += [f"within({norm.within})"] if norm.within is not None else []
             options += [f"by({goal_text(norm.by)})"] if norm.by else []
+            options += [f"such_that({goal_text(norm.such_that)})"] if norm.such_that else []
             options += [f"sanction({written(term)})" for term in norm.sanctions]
             options += [f"reward({written(term)})" for term in norm.rewards]
             options += [f"rank({norm.rank})", *(["dormant"] if norm.dormant else [])]

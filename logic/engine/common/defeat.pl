@@ -1,5 +1,5 @@
 :- module(normas_defeat,
-          [ breach_outcome/4, opponents/3, overridden/3, outranks/3, covers/3 ]).
+          [ breach_outcome/4, breach_opponents/3, opponents/3, overridden/3, outranks/3, covers/3 ]).
 
 /** <module> Team defeat, for timelines and situations alike
 
@@ -20,7 +20,7 @@ A party is party(Norm, Content): a standing norm on that content, or a duty with
 %!  breach_outcome(+World, +Party, ?Kind, ?Formula) is nondet.
 %   A breach of Party is of this Kind where Formula holds.
 breach_outcome(World, Party, Kind, Formula) :-
-    opponents(World, Party, Opponents),
+    breach_opponents(World, Party, Opponents),
     foldl(out_of_the_way(World), Opponents, 1, Clear),
     outranked_by(World, Party, Opponents, Overridden),
     negation(Clear, Opposed),
@@ -61,18 +61,29 @@ outranks(RuleSet, Winner, Loser) :-
 %!  opponents(+World, +Party, -Opponents) is det.
 %   Opponents are Party-Formula pairs: who opposes Party, and where they apply.
 opponents(World, Party, Opponents) :-
-    findall(Opponent-Formula, opponent(World, Party, Opponent, Formula), Opponents).
+    findall(Opponent-Formula, opponent(World, any, Party, Opponent, Formula), Opponents).
 
-opponent(World, party(Norm, Content), party(Other, Theirs), Formula) :-
+%!  breach_opponents(+World, +Party, -Opponents) is det.
+%   As opponents/3, for a breach. A duty excuses only conduct that meets its `such_that`.
+breach_opponents(World, Party, Opponents) :-
+    findall(Opponent-Formula, opponent(World, breach, Party, Opponent, Formula), Opponents).
+
+opponent(World, Occasion, party(Norm, Content), party(Other, Theirs), Formula) :-
     arg(1, World, RuleSet),
     RuleSet:contested(Norm),
     RuleSet:norm(Norm, Modality, _, _, _),
     opposes(Modality, Opposite),
     RuleSet:regulates(Content, Opposite, Other),
     in_force(World, Other),
-    (   RuleSet:norm(Other, _, duty, _, _)
-    ->  duty_on(World, Other, Content, Theirs, Formula),
-        covers(RuleSet, Norm, Theirs)
+    (   RuleSet:norm(Other, _, duty, _, Body)
+    ->  duty_on(World, Other, Content, Identity, Theirs, Open),
+        covers(RuleSet, Norm, Theirs),
+        (   Occasion == breach, \+ body_such_that(Body, true)
+        ->  guarded(norm(Other), 0, counts(World, Other, Identity, Content, Counts)),
+            both(Open, Counts, Formula),
+            Formula \== 0
+        ;   Formula = Open
+        )
     ;   covers(RuleSet, Other, Content),
         Theirs = Content,
         guarded(norm(Other), 0, applies(World, Other, Content, Formula)),
@@ -103,12 +114,22 @@ applies(World, Norm, Content, Formula) :-
     body_applies(Body, Applies),
     satisfied(World, and(builtin(Pattern = Content), Applies), Formula).
 
+counts(live(RuleSet), Norm, Identity, Content, Formula) :-
+    !,
+    (   \+ \+ RuleSet:counts(Norm, Identity, Content) -> Formula = 1 ; Formula = 0 ).
+counts(World, Norm, Identity, Content, Formula) :-
+    arg(1, World, RuleSet),
+    RuleSet:norm(Norm, _, _, Pattern, Body),
+    duty_identity(Body, Variables),
+    body_such_that(Body, SuchThat),
+    satisfied(World, and(builtin(Variables-Pattern = Identity-Content), SuchThat), Formula).
+
 % A duty of Norm applies, and its own content, Theirs, includes Content.
-duty_on(World, Norm, Content, Theirs, Formula) :-
+duty_on(World, Norm, Content, Identity, Theirs, Formula) :-
     World \= live(_),
-    world_duty(Norm, duty(_, Theirs, _, _), Formula),
+    world_duty(Norm, duty(Identity, Theirs, _, _), Formula),
     subsumes_term(Theirs, Content).
-duty_on(World, Norm, Content, Theirs, 1) :-
+duty_on(World, Norm, Content, Identity, Theirs, 1) :-
     World \= situation(_),
     arg(1, World, RuleSet),
     copy_term(Content, Wanted),
@@ -116,5 +137,5 @@ duty_on(World, Norm, Content, Theirs, 1) :-
     ( RuleSet:Pattern, Stored = Pattern ; RuleSet:loose(Pattern, Stored) ),
     \+ guarded(norm(Norm), 0, RuleSet:suspended(Stored)),
     thawed(Stored, Duty),
-    RuleSet:duty(Duty, _, _, Theirs, _, _),
+    RuleSet:duty(Duty, _, Identity, Theirs, _, _),
     subsumes_term(Theirs, Content).

@@ -5,7 +5,7 @@
 A reason is one of:
 
   - holds(Term), absent(Goal), test(Goal), counts_as(Event, Event2, Place)
-  - lacking(Content), opened(Step, Deadline), earlier(Term), deadline(Term)
+  - lacking(Content), such_that(Goal), opened(Step, Deadline), earlier(Term), deadline(Term)
   - exception(Term), no_exception(Goal), failed(Goal), not_in_force
   - overridden_by(Norm), conflicts_with(Norm), set_aside(Norm, By)
   - open(Content, Opened, Deadline), ongoing(Kind, Content), settled, not_bound, no_breach
@@ -43,18 +43,19 @@ tidy(World, Found, Reasons) :-
 outcome(duty, World, Norm, Kind, Content, duty(_, _, Opened, Deadline), Body) -->
     !,
     { body_trigger(Body, Trigger), body_unless(Body, Unless), body_by(Body, By) },
-    (   { world_step(World, Opened) }
+    (   { world_step(World, Opened), \+ satisfied(World, Trigger, 0) }
     ->  grounds(World, Trigger)
     ;   { conjuncts(Trigger, Goals) },
         foldl(earlier, Goals)
     ),
     (   { World = situation(_) } -> [] ; [opened(Opened, Deadline)] ),
     (   { Kind == fulfilled }
-    ->  done(World, Content)
+    ->  done(World, Content, Body)
     ;   { Kind == lapsed }
     ->  ( { in_force(World, Norm) } -> exception(World, Unless) ; [not_in_force] )
     ;   lacking(World, Content),
-        relabelled(World, By, deadline),
+        falling_short(World, Content, Body),
+        deadline(World, By, Deadline),
         no_exception(World, Unless),
         defeat(World, party(Norm, Content))
     ).
@@ -62,7 +63,7 @@ outcome(Form, World, Norm, Kind, Content, _, Body) -->
     { body_if(Body, If), body_unless(Body, Unless) },
     (   { Form == kept, Kind \== complied ; Form \== kept, Kind == complied }
     ->  lacking(World, Content)
-    ;   done(World, Content)
+    ;   done(World, Content, Body)
     ),
     { best_solution(World, and(If, not(Unless)), _) -> true ; true },
     grounds(World, If),
@@ -77,9 +78,31 @@ content_goal(World, Content, lit(Kind, Content)) :-
     arg(1, World, RuleSet),
     event_kind(RuleSet, Content, Kind).
 
-done(World, Content) -->
-    { content_goal(World, Content, Goal), copy_term(Goal, Copy) },
+done(World, Content, Body) -->
+    { content_goal(World, Content, Literal), body_done(Body, Literal, Goal), copy_term(Goal, Copy) },
     grounds(World, Copy).
+
+% What such_that asks for or, if the content was done all the same, where that fell short.
+falling_short(World, Content, Body) -->
+    { content_goal(World, Content, Literal), body_such_that(Body, Written),
+      copy_term(Literal-Written, Attempt-SuchThat)
+    },
+    (   { SuchThat == true }
+    ->  []
+    ;   { best_solution(World, Attempt, Grounds), satisfied(World, SuchThat, 0) }
+    ->  foldl(one, Grounds),
+        failure(World, 3, SuchThat)
+    ;   { goal_source(SuchThat, Source) },
+        [such_that(Source)]
+    ).
+
+% `by` may have held in an earlier turn of the step, and no longer.
+deadline(World, By, Deadline) -->
+    (   { World = recalled(_, Step), Deadline \== Step, satisfied(World, By, 0) }
+    ->  { goal_source(By, Source) },
+        [deadline(Source)]
+    ;   relabelled(World, By, deadline)
+    ).
 
 lacking(World, Content) -->
     (   { content_goal(World, Content, Goal), satisfied(World, Goal, 0) }
@@ -122,7 +145,7 @@ no_exception(World, Goal) -->
     (   { satisfied(World, Goal, 0), goal_source(Goal, Source) } -> [no_exception(Source)] ; [] ).
 
 defeat(World, Party) -->
-    { opponents(World, Party, Opponents) },
+    { breach_opponents(World, Party, Opponents) },
     foldl(opposition(World, Party), Opponents).
 
 opposition(World, party(Norm, _), Opponent-Formula) -->
@@ -197,7 +220,7 @@ no_outcome(World, Norm, Agent) -->
         ;   { satisfied(World, and(Lead, and(If, not(Unless))), 0) }
         ->  grounds(World, and(Lead, If)),
             exception(World, Unless)
-        ;   { content_goal(World, Content, Done), Form \== act, Form \== state,
+        ;   { Form \== act, Form \== state, owed_goal(World, Content, Body, Done),
               \+ satisfied(World, Done, 0)
             }
         ->  grounds(World, Done)
@@ -208,6 +231,13 @@ no_outcome(World, Norm, Agent) -->
         )
     ;   [not_bound]
     ).
+
+% such_that needs the values that on and if give.
+owed_goal(World, Content, Body, Goal) :-
+    content_goal(World, Content, Literal),
+    body_done(Body, Literal, Done),
+    body_trigger(Body, Trigger),
+    (   Done == Literal -> Goal = Literal ; Goal = and(Trigger, Done) ).
 
 still_running(situation(_), Norm, Agent, open(Content, 0, inf)) :-
     world_duty(Norm, duty(_, Content, _, inf), _),

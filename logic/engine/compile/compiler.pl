@@ -13,12 +13,13 @@ The generated tables:
     solutions of a condition that is followed over time, and how to compute them
   - duty(Duty, Id, Identity, Content, Opened, Deadline): the table of a norm's duties
   - begin(Id, Identity, Duty), settle(Duty, Kind), suspended(Duty): their life
+  - counts(Id, Identity, Content): a duty's `such_that` holds of this instance of its content
   - fixed_terms(Id, Which, Terms) or terms(Id, Which, Item, Index, Term): sanctions and rewards
   - recorded_event(Event): a condition reads it, so it is stored during its step
   - stored(Term, Goal): where a fact or an event is stored
 
 A monitor's state is its facts, duties and view rows, with agent/1, off/1 (norms
-not in force), breach/4, expiry/3, expires_in/1, due/3, wake/2 and stale/0
+not in force), breach/4, expiry/3, expires_in/1, due/3, reached/2, wake/2 and stale/0
 (recompute every view).
 */
 
@@ -36,8 +37,8 @@ not in force), breach/4, expiry/3, expires_in/1, due/3, wake/2 and stale/0
 generated(Table) :-
     member(Table,
            [ reaction/3, scan/3, applies/2, watch/2, view/4, plan/3, duty/6, begin/3, settle/2,
-             suspended/1, fixed_terms/3, terms/5, recorded_event/1, stored/2, irregular/1,
-             agent/1, off/1, loose/2, breach/4, expiry/3, expires_in/1, due/3, wake/2,
+             suspended/1, counts/3, fixed_terms/3, terms/5, recorded_event/1, stored/2, irregular/1,
+             agent/1, off/1, loose/2, breach/4, expiry/3, expires_in/1, due/3, reached/2, wake/2,
              stale/0, duty_trie/1, add_duty/3, drop_duty/2, hashed_duty/4, added/4, dropped/2
            ]).
 

@@ -20,6 +20,7 @@ compile_duty(RuleSet, Id, Content, Body) :-
     body_unless(Body, Unless),
     body_within(Body, Within),
     body_by(Body, By),
+    body_such_that(Body, SuchThat),
     body_sanctions(Body, Sanctions),
     body_rewards(Body, Rewards),
     atom_concat('duty ', Id, Name),
@@ -32,9 +33,9 @@ compile_duty(RuleSet, Id, Content, Body) :-
     ;   assertz(RuleSet:irregular(Id))
     ),
     event_kind(RuleSet, Content, Kind),
-    Done = lit(Kind, Content),
-    term_variables(Content, ContentVariables),
-    exclude(holds_variable(Identity), ContentVariables, Left),
+    body_done(Body, lit(Kind, Content), Done),
+    term_variables(Done, DoneVariables),
+    exclude(holds_variable(Identity), DoneVariables, Left),
     (   Kind == event, \+ RuleSet:irregular(Id), \+ RuleSet:contested(Id),
         \+ ( member(Variable, Left), holds_variable(Rewards, Variable) )
     ->  (   exact_lookup(RuleSet, Duty, Content, Trie, Lookup)
@@ -48,13 +49,14 @@ compile_duty(RuleSet, Id, Content, Body) :-
     ),
     Watched = or(Fulfilled, or(Unless, By)),
     watch_goal(RuleSet, Watched, Identity, duty(Id, Duty)),
-    lookups(RuleSet, or(Done, Watched), Identity, Lookups),
+    lookups(RuleSet, or(lit(Kind, Content), Watched), Identity, Lookups),
     compile_table(RuleSet, Duty, Within, Lookups, Dated),
+    Fulfils = and(native(Find), SuchThat),
     (   var(Find)
     ->  true
     ;   Find == Duty
-    ->  emit_reaction(RuleSet, fulfil, fulfil(Id), true, Content, true, Find, Duty)
-    ;   emit_filter(RuleSet, fulfil, fulfil(Id), duty_trie(Trie), Content, true, Find, Duty)
+    ->  emit_reaction(RuleSet, fulfil, fulfil(Id), true, Content, Fulfils, true, Duty)
+    ;   emit_filter(RuleSet, fulfil, fulfil(Id), duty_trie(Trie), Content, Fulfils, true, Duty)
     ),
     compile_opening(RuleSet, Id, Body, Dated, Content, Duty),
     thawing(RuleSet, Id, Duty, Stored, Thaw),
@@ -64,6 +66,7 @@ compile_duty(RuleSet, Id, Content, Body) :-
              ite(Unless, builtin(Result = lapsed), ite(Overdue, builtin(Result = breached), fail))),
          true),
     emit(RuleSet, suspended(Stored), Thaw, Unless, true),
+    emit(RuleSet, counts(Id, Identity, Content), true, SuchThat, true),
     compile_terms(RuleSet, Id, sanction, Stored, Thaw, true, Sanctions),
     compile_terms(RuleSet, Id, reward, Stored, Thaw, Rewarded, Rewards).
 

@@ -10,10 +10,11 @@
 :- use_module(rule_set).
 
 %!  native_goal(+Goal, -Body) is det.
-%   Body runs Goal inside a rule set.
+%   Body runs Goal inside a rule set. Only the compilers write native(Body), for their own goals.
 native_goal(true, true).
 native_goal(fail, fail).
 native_goal(cut, !).
+native_goal(native(Body), Body).
 native_goal(and(A, B), (X, Y)) :- native_goal(A, X), native_goal(B, Y).
 native_goal(or(A, B), (X ; Y)) :- native_goal(A, X), native_goal(B, Y).
 native_goal(not(A), \+ X) :- native_goal(A, X).

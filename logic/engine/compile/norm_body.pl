@@ -1,11 +1,12 @@
 :- module(normas_norm_body,
           [ make_body/2, body_on/2, body_if/2, body_unless/2, body_within/2, body_by/2,
-            body_sanctions/2, body_rewards/2, body_applies/2, body_trigger/2, duty_identity/2 ]).
+            body_such_that/2, body_sanctions/2, body_rewards/2, body_applies/2, body_trigger/2,
+            body_done/3, duty_identity/2 ]).
 
 /** <module> A norm's options, as a record
 
-`on`, `if`, `unless` and `by` are goals of goals.pl. They share their variables with the
-norm's content, and with `within`, `sanctions` and `rewards`. library(record) defines
+`on`, `if`, `unless`, `by` and `such_that` are goals of goals.pl. They share their variables
+with the norm's content, and with `within`, `sanctions` and `rewards`. library(record) defines
 make_body/2 and an accessor for each field.
 
 ```
@@ -17,7 +18,8 @@ Goal = and(lit(fact, outside(A)), not(fail)).
 :- use_module(library(record)).
 :- use_module(analysis).
 
-:- record body(on=true, if=true, unless=fail, within=0, by=fail, sanctions=[], rewards=[]).
+:- record body(on=true, if=true, unless=fail, within=0, by=fail, such_that=true,
+               sanctions=[], rewards=[]).
 
 %!  body_applies(+Body, -Goal) is det.
 %   Goal holds when `if` has a solution for which no `unless` holds.
@@ -30,6 +32,12 @@ body_applies(Body, and(If, not(Unless))) :-
 body_trigger(Body, and(On, If)) :-
     body_on(Body, On),
     body_if(Body, If).
+
+%!  body_done(+Body, +Literal, -Goal) is det.
+%   Goal holds when the content, which is Literal, is done or holds in a way that counts.
+body_done(Body, Literal, Goal) :-
+    body_such_that(Body, SuchThat),
+    (   SuchThat == true -> Goal = Literal ; Goal = and(Literal, SuchThat) ).
 
 %!  duty_identity(+Body, ?Identity) is semidet.
 %   Identity lists the variables that tell one duty of a norm from another.

@@ -81,8 +81,16 @@ copy_rule_set(RuleSet, Copy) :-
     forall(( RuleSet:'owned table'(Name, Arity), Name \== example, Name \== written ),
            ( own(Copy, Name/Arity),
              functor(Head, Name, Arity),
-             forall(clause(RuleSet:Head, Body), assertz(Copy:(Head :- Body)))
+             copy_clauses(RuleSet, Head, Copy)
            )).
+
+% Facts can be copied as they are compiled. A rule must be bound anew to the copy's tables.
+copy_clauses(RuleSet, Head, Copy) :-
+    (   predicate_property(RuleSet:Head, number_of_rules(0))
+    ->  functor(Head, Name, Arity),
+        copy_predicate_clauses(RuleSet:Name/Arity, Copy:Name/Arity)
+    ;   forall(clause(RuleSet:Head, Body), assertz(Copy:(Head :- Body)))
+    ).
 
 %!  event_kind(+RuleSet, +Term, -Kind) is semidet.
 %   Term is an `event` or a `fact` of RuleSet.

@@ -2,7 +2,8 @@
 
 /** <module> Check an example's form and names
 
-Given becomes timeline(Inputs), each Step-Input, or situation(Known, Unknown).
+Given becomes timeline(Inputs), each Step-Input, or situation(Known, Unknown). An Input that
+is a list has a list of inputs for each turn.
 Expected becomes Step-Item pairs, where Step is `any` if none is written.
 */
 
@@ -53,8 +54,23 @@ check_ground(RuleSet, Role, Term) :-
 doubt(RuleSet, unknown(Term), Term) :-
     check_ground(RuleSet, any, Term).
 
-input(RuleSet, Step:Input, Step-Input) :-
+input(RuleSet, Step:Written, Step-Input) :-
     check_step(Step),
+    (   is_list(Written)
+    ->  maplist(turn(RuleSet), Written, Input)
+    ;   check_input(RuleSet, Written),
+        Input = Written
+    ).
+
+turn(RuleSet, Written, Items) :-
+    (   is_list(Written) -> Items = Written ; Items = [Written] ),
+    maplist(check_input(RuleSet), Items),
+    (   member(Item, Items), functor(Item, unknown, _)
+    ->  refuse('~w cannot stand in a list of turns', [t(Item)])
+    ;   true
+    ).
+
+check_input(RuleSet, Input) :-
     (   Input == tick
     ->  true
     ;   nonvar(Input), ( Input = unknown(Term) ; Input = unknown(Term, _) )

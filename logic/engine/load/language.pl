@@ -50,6 +50,7 @@ option_form(unless(_),   [forbidden, permitted, obliged, exempt], many).
 option_form(on(_),       [obliged], once).
 option_form(within(_),   [obliged], once).
 option_form(by(_),       [obliged], once).
+option_form(such_that(_), [obliged], once).
 option_form(sanction(_), [forbidden, obliged], many).
 option_form(reward(_),   [forbidden, obliged], many).
 option_form(rank(_),     [forbidden, permitted, obliged, exempt], once).

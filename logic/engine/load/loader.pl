@@ -198,7 +198,8 @@ mentioned(RuleSet, norm(Id), Term) :-
     body_trigger(Body, Trigger),
     body_unless(Body, Unless),
     body_by(Body, By),
-    reads(RuleSet, and(Trigger, and(lit(content, Content), and(Unless, By))), lit(_, Term)).
+    body_done(Body, lit(content, Content), Done),
+    reads(RuleSet, and(Trigger, and(Done, and(Unless, By))), lit(_, Term)).
 mentioned(RuleSet, rule, Term) :-
     ( RuleSet:derives(Event, _, If, _) ; RuleSet:effect(Event, _, If, _) ),
     reads(RuleSet, and(lit(event, Event), If), lit(_, Term)).

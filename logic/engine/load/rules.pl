@@ -19,7 +19,7 @@ The linter reads it.
 
 %!  add_norm(+RuleSet, +Id, +Deontic, +Options, -Flow) is det.
 %   Add the norm whose id is already in norm_place/2, or refuse it.
-add_norm(RuleSet, Id, Deontic, Options, and(Lead, and(If, and(not(Unless), By)))) :-
+add_norm(RuleSet, Id, Deontic, Options, and(Lead, and(If, and(not(Unless), Closing)))) :-
     deontic(Deontic, Modality, Content),
     checked_literal(RuleSet, content, Content, Kind),
     check_agent(RuleSet, Content),
@@ -32,14 +32,20 @@ add_norm(RuleSet, Id, Deontic, Options, and(Lead, and(If, and(not(Unless), By)))
     condition(RuleSet, if, Options, true, If),
     condition(RuleSet, unless, Options, fail, Unless),
     condition(RuleSet, by, Options, fail, By),
+    condition(RuleSet, such_that, Options, true, SuchThat),
     form(Modality, Kind, Options, Form),
+    (   Form == kept, SuchThat \== true
+    ->  refuse('such_that goes with a duty, and ~w is a fact to maintain: add on, within or by',
+               [t(Content)])
+    ;   Closing = or(By, and(lit(Kind, Content), SuchThat))
+    ),
     surely_bound(and(On, If), Bound),
     check_bound(Form, Content, Bound),
     deadline(Options, Bound, Within),
     (   Form == duty -> Lead = On ; Lead = lit(Kind, Content) ),
     maplist(reported_terms(Options), [sanction, reward], [Sanctions, Rewards]),
     describe(RuleSet, Id, Options),
-    make_body([ on(On), if(If), unless(Unless), within(Within), by(By),
+    make_body([ on(On), if(If), unless(Unless), within(Within), by(By), such_that(SuchThat),
                 sanctions(Sanctions), rewards(Rewards)
               ], Body),
     assertz(RuleSet:norm(Id, Modality, Form, Content, Body)),
@@ -148,7 +154,7 @@ check_option(Owner, Options, Option) :-
         ->  refuse('the option ~w is repeated, and may stand only once', [Name])
         ;   true
         )
-    ;   compound(Option), Option =.. [Name, A, B|Rest], memberchk(Name, [if, unless, by])
+    ;   compound(Option), Option =.. [Name, A, B|Rest], memberchk(Name, [if, unless, by, such_that])
     ->  comma_list(Joined, [A, B|Rest]),
         refuse('~w takes one condition; add brackets: ~w((~w))', [Name, Name, t(Joined)])
     ;   callable(Option)

@@ -91,9 +91,10 @@ judged(duty, RuleSet, Norm, Content, Body, Finding) :-
     Duty = duty(Identity, Content, _, Deadline),
     world_duty(Norm, Duty, Open),
     event_kind(RuleSet, Content, Kind),
-    satisfied(World, lit(Kind, Content), Done),
+    body_done(Body, lit(Kind, Content), Doing),
+    satisfied(World, Doing, Done),
     (   both(Open, Done, Formula),
-        found(World, fulfilled, Norm, Content, Duty, Formula, lit(Kind, Content), Rewards, Finding)
+        found(World, fulfilled, Norm, Content, Duty, Formula, Doing, Rewards, Finding)
     ;   Deadline \== inf,
         negation(Done, Undone),
         both(Open, Undone, Breached),

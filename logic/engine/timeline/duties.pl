@@ -1,11 +1,12 @@
 :- module(normas_duties,
-          [ open_duties/4, settle_duties//5, close_duties/2, withdraw_duties/2, reopen_duties/2,
+          [ open_duties/4, settle_duties//6, close_duties/2, withdraw_duties/2, reopen_duties/2,
             restore_duty/3, open_duty/3 ]).
 
 /** <module> The life of duties in a timeline
 
 A duty whose identity keeps a variable is stored frozen, and loose(Duty, Frozen)
-finds it by unification.
+finds it by unification. reached(Hash, Duty) marks one whose deadline came in an early
+turn of this step, and falls with the last.
 */
 
 :- use_module(library(apply)).
@@ -88,56 +89,81 @@ schedule_deadlines(RuleSet, Norm, Duties, Hashes) :-
 duty_deadline(RuleSet, Duty, Deadline) :-
     RuleSet:duty(Duty, _, _, _, _, Deadline).
 
-%!  settle_duties(+RuleSet, +Step, +Groups, +Opened, +Targets)// is det.
-%   The blocks for the duties that close in Step. They stay stored until
-%   close_duties/2, since a duty applies in its closing step.
-settle_duties(RuleSet, Step, Groups, Opened, Targets) -->
+%!  settle_duties(+RuleSet, +Step, +Position, +Groups, +Opened, +Targets)// is det.
+%   The blocks for the duties that close in this turn of Step. They stay stored until
+%   close_duties/2, since a duty applies in its closing turn.
+settle_duties(RuleSet, Step, Position, Groups, Opened, Targets) -->
     { react(RuleSet, fulfil, Groups, all, Results),
       maplist(fulfilled, Results, Fulfilled),
-      findall(Norm-Duty, unsettled(RuleSet, Step, Opened, Targets, Norm, Duty), Pairs),
+      findall(Norm-Duty,
+              (   Position == last, falling_due(RuleSet, Step, Norm, Duty)
+              ;   touched(RuleSet, Opened, Targets, Norm, Duty)
+              ),
+              Pairs),
       keysort(Pairs, Sorted),
       group_pairs_by_key(Sorted, ByNorm)
     },
     foldl(fulfilled_blocks(RuleSet), Fulfilled),
-    foldl(settle(RuleSet, Fulfilled), ByNorm).
+    foldl(settle(RuleSet, Position, Fulfilled), ByNorm).
 
 fulfilled(fulfil(Norm)-Found, Norm-Duties) :-
     sort(Found, Duties).
 
 fulfilled_blocks(RuleSet, Norm-Duties) --> blocks(RuleSet, Norm, fulfilled, Duties).
 
-unsettled(RuleSet, Step, _, _, Norm, Duty) :-
+falling_due(RuleSet, Step, Norm, Duty) :-
     retract(RuleSet:due(Step, Norm, Hashes)),
     hashed_duty(RuleSet, Norm, Hashes, Duty).
-unsettled(RuleSet, _, Opened, _, Norm, Duty) :-
+falling_due(RuleSet, _, Norm, Duty) :-
+    RuleSet:reached(_, Duty),
+    RuleSet:duty(Duty, Norm, _, _, _, _).
+
+touched(RuleSet, Opened, _, Norm, Duty) :-
     member(Norm-Duties, Opened),
     \+ ( RuleSet:norm(Norm, _, _, Content, Body),
          body_by(Body, fail),
          RuleSet:reaction(Content, fulfil, fulfil(Norm))
        ),
     member(Duty, Duties).
-unsettled(RuleSet, _, _, Targets, Norm, Duty) :-
+touched(RuleSet, _, Targets, Norm, Duty) :-
     member(duty(Norm, Frozen), Targets),
     thawed(Frozen, Pattern),
     open_duty(RuleSet, Pattern, Duty).
 
-settle(RuleSet, Fulfilled, Norm-Found) -->
+settle(RuleSet, Position, Fulfilled, Norm-Found) -->
     { sort(Found, Open),
       (   memberchk(Norm-Done, Fulfilled) -> ord_subtract(Open, Done, Duties) ; Duties = Open ),
       length(Duties, Count),
       (   RuleSet:off(Norm)
       ->  findall(lapsed-Duty, member(Duty, Duties), Pairs)
-      ;   guarded(norm(Norm), Count, settled(Duties, RuleSet, Pairs))
+      ;   guarded(norm(Norm), Count, settled(Duties, RuleSet, Position, Pairs))
       ),
       keysort(Pairs, Sorted),
       group_pairs_by_key(Sorted, Closed)
     },
     foldl(kind_blocks(RuleSet, Norm), Closed).
 
-settled([], _, []).
-settled([Duty|Duties], RuleSet, Pairs) :-
-    (   RuleSet:settle(Duty, Kind) -> Pairs = [Kind-Duty|Rest] ; Pairs = Rest ),
-    settled(Duties, RuleSet, Rest).
+settled([], _, _, []).
+settled([Duty|Duties], RuleSet, Position, Pairs) :-
+    (   RuleSet:settle(Duty, Kind)
+    ->  (   Kind == breached, Position == early
+        ->  mark_reached(RuleSet, Duty),
+            Pairs = Rest
+        ;   Pairs = [Kind-Duty|Rest]
+        )
+    ;   Position == last, reached(RuleSet, Duty)
+    ->  Pairs = [breached-Duty|Rest]
+    ;   Pairs = Rest
+    ),
+    settled(Duties, RuleSet, Position, Rest).
+
+reached(RuleSet, Duty) :-
+    term_hash(Duty, Hash),
+    RuleSet:reached(Hash, Duty).
+
+mark_reached(RuleSet, Duty) :-
+    term_hash(Duty, Hash),
+    (   RuleSet:reached(Hash, Duty) -> true ; assertz(RuleSet:reached(Hash, Duty)) ).
 
 %!  close_duties(+RuleSet, +Blocks) is det.
 %   Remove the duties that have an outcome in Blocks.
@@ -145,7 +171,9 @@ close_duties(RuleSet, Blocks) :-
     forall(closed(RuleSet, Blocks, Norm, Duties),
            ( drop_duties(RuleSet, Duties),
              forall(( RuleSet:irregular(Norm), member(Duty, Duties) ),
-                    retractall(RuleSet:loose(_, Duty)))
+                    retractall(RuleSet:loose(_, Duty))),
+             forall(( once(RuleSet:reached(_, _)), member(Duty, Duties), term_hash(Duty, Hash) ),
+                    retractall(RuleSet:reached(Hash, Duty)))
            )).
 
 closed(RuleSet, Blocks, Norm, Duties) :-

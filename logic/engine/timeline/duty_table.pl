@@ -1,6 +1,6 @@
 :- module(normas_duty_table,
-          [ compile_table/5, exact_lookup/5, open_table/1, close_table/1, add_duties/4,
-            drop_duties/2, hashed_duty/4, deadline/3 ]).
+          [ compile_table/5, exact_lookup/5, open_table/1, copy_table/2, close_table/1,
+            add_duties/4, drop_duties/2, hashed_duty/4, deadline/3 ]).
 
 /** <module> Where a monitor keeps its open duties
 
@@ -33,6 +33,15 @@ open_table(Monitor) :-
     trie_new(Trie),
     trie_insert(Trie, keep, 0),
     assertz(Monitor:duty_trie(Trie)).
+
+%!  copy_table(+Monitor, +Copy) is det.
+%   Give Copy, which has Monitor's clauses, a table of its own with the same duties.
+copy_table(Monitor, Copy) :-
+    retract(Copy:duty_trie(_)),
+    Monitor:duty_trie(Trie),
+    trie_new(Own),
+    forall(trie_gen(Trie, Key, Opened), trie_insert(Own, Key, Opened)),
+    assertz(Copy:duty_trie(Own)).
 
 %!  close_table(+Monitor) is det.
 %   Free Monitor's table.

@@ -1,4 +1,4 @@
-:- module(normas_facts, [ change_facts/6, meet_agents/3, set_expiry/3 ]).
+:- module(normas_facts, [ expired/3, change_facts/7, meet_agents/3, set_expiry/3 ]).
 
 /** <module> The facts that hold in a timeline, and who has appeared in it */
 
@@ -8,11 +8,15 @@
 :- use_module('../compile/rule_set').
 :- use_module(agenda).
 
-%!  change_facts(+RuleSet, +Step, +Effects, +Stops, +Starts, -Changed) is det.
-%   Apply expiries, the last step's Effects, and then the caller's changes.
-%   Changed lists the facts that were added or removed.
-change_facts(RuleSet, Step, Effects, Stops, Starts, Changed) :-
-    findall(Fact, ( retract(RuleSet:expires_in(Step)), RuleSet:expiry(_, Fact, Step) ), Expired),
+%!  expired(+RuleSet, +Step, -Facts) is det.
+%   Facts were started for a time that is over as Step begins.
+expired(RuleSet, Step, Facts) :-
+    findall(Fact, ( retract(RuleSet:expires_in(Step)), RuleSet:expiry(_, Fact, Step) ), Facts).
+
+%!  change_facts(+RuleSet, +Caused, +Expired, +Effects, +Stops, +Starts, -Changed) is det.
+%   End the Expired facts, and apply the Effects of a turn of step Caused and then the
+%   caller's changes. Changed lists the facts that were added or removed.
+change_facts(RuleSet, Caused, Expired, Effects, Stops, Starts, Changed) :-
     findall(Fact, ( member(stop(Frozen), Effects), thawed(Frozen, Fact) ), Stopped),
     findall(Fact-Steps, member(start(Fact, Steps), Effects), Timed),
     keysort(Timed, ByFact),
@@ -23,7 +27,7 @@ change_facts(RuleSet, Step, Effects, Stops, Starts, Changed) :-
                 stop(RuleSet, Fact)
             ;   member(Fact-Durations, Started),
                 max_member(Steps, Durations),  % inf, an atom, sorts after the numbers
-                (   Steps == inf -> End = inf ; End is Step + Steps ),
+                (   Steps == inf -> End = inf ; End is Caused + 1 + Steps ),
                 start(RuleSet, Fact, End)
             ;   member(Fact, Stops),
                 stop(RuleSet, Fact)

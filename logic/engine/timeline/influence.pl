@@ -19,6 +19,7 @@ outcome(Norm, Content) or shown(Goal).
 :- use_module('../compile/rule_set').
 :- use_module('../load/goals').
 :- use_module('../load/language').
+:- use_module(outcomes).
 
 %!  influences(+Monitor, +Goals, +Span, +Sources, +Targets, -Groups) is det.
 %   Groups has, for each item in Targets, the indexes of the items in Sources that can bear on
@@ -104,7 +105,8 @@ link(Monitor, _, link(Leaf, now, Subject)) :-
     body_unless(Body, Unless),
     body_by(Body, By),
     (   memberchk(Form, [act, state]) -> Binder = lit(Kind, Content) ; Binder = Trigger ),
-    conjunction([Trigger, Unless, By, lit(Kind, Content)], Goal),
+    body_done(Body, lit(Kind, Content), Done),
+    conjunction([Trigger, Unless, By, Done], Goal),
     read_by(Monitor, Binder, Goal, norm(Id, Content), Leaf, Subject).
 link(Monitor, _, link(norm(Id, Content), now, norm(Other, Content))) :-
     Monitor:contested(Id),
@@ -164,15 +166,17 @@ subject(outcome(Norm, Content), _, norm(Norm, Content)).
 subject(shown(Goal), _, shown(Goal)).
 
 %!  item_meaning(+Monitor, +Item, -Meaning) is det.
-%   Meaning is fact(Fact) for one that holds or is about to, open(Norm, Content, Opened, Deadline)
+%   Meaning is fact(Fact) for one that holds or is about to, an item of open_duty_list/2
 %   for a duty, agent(Name), or `other`.
 item_meaning(Monitor, Frozen, Meaning) :-
     thawed(Frozen, Item),
     (   ( Item = holds(Fact, _) ; Item = effect(start(Fact, _)) )
     ->  Meaning = fact(Fact)
     ;   Item = duty(Norm, Identity, Opened, Deadline),
-        Monitor:duty(_, Norm, Identity, Content, _, _)
-    ->  Meaning = open(Norm, Content, Opened, Deadline)
+        Monitor:duty(Duty, Norm, Identity, Content, Opened, Deadline)
+    ->  terms_at_stake(Monitor, Norm, sanction, Duty, Sanctions),
+        terms_at_stake(Monitor, Norm, reward, Duty, Rewards),
+        Meaning = open(Norm, Content, Opened, Deadline, Sanctions, Rewards)
     ;   Item = agent(_)
     ->  Meaning = Item
     ;   Meaning = other

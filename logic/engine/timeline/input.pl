@@ -1,4 +1,4 @@
-:- module(normas_input, [ step_input/3, learn_names/3, forget_names/1 ]).
+:- module(normas_input, [ step_turns/3, step_input/3, learn_names/3, forget_names/1 ]).
 
 /** <module> A step's input, from Python's tables or from an example's list
 
@@ -44,8 +44,46 @@ learn_name(Table, Name, Index, Next) :-
 forget_names(Monitor) :-
     nb_delete(Monitor).
 
+%!  step_turns(+Monitor, +Source, -Sources) is det.
+%   Sources, for step_input/3, are the turns of a step. Source is one such turn, or
+%
+%     - turns(Sources)
+%     - turns(Count, Tables, Numbers, Codes): for each table, Numbers lists the turn of each
+%       row, counted from 0
+step_turns(Monitor, Source, Sources) :-
+    (   Source = turns(Sources)
+    ->  true
+    ;   Source = turns(Count, Tables, Numbers, Codes)
+    ->  foldl(turn_groups(Monitor, Codes), Tables, Numbers, Pairs, []),
+        keysort(Pairs, Sorted),
+        turn_inputs(0, Count, Sorted, Sources)
+    ;   Sources = [Source]
+    ).
+
+turn_groups(Monitor, Codes, Table, Numbers, Pairs, Rest) :-
+    table_group(Monitor, Codes, Table, group(Mode, Key, Rows)),
+    (   compound(Key) -> Terms = Rows ; findall(Key, member(_, Numbers), Terms) ),
+    pairs_keys_values(Numbered, Numbers, Terms),
+    keysort(Numbered, Sorted),
+    group_pairs_by_key(Sorted, ByTurn),
+    foldl(turn_group(Mode, Key), ByTurn, Pairs, Rest).
+
+turn_group(Mode, Key, Turn-Terms, [Turn-group(Mode, Key, Terms)|Rest], Rest).
+
+turn_inputs(Count, Count, _, []) :- !.
+turn_inputs(Turn, Count, Pairs, [Input|Inputs]) :-
+    same_turn(Pairs, Turn, Groups, Later),
+    groups_input(Groups, Input),
+    Next is Turn + 1,
+    turn_inputs(Next, Count, Later, Inputs).
+
+same_turn([Turn-Group|Pairs], Turn, [Group|Groups], Later) :-
+    !,
+    same_turn(Pairs, Turn, Groups, Later).
+same_turn(Later, _, [], Later).
+
 %!  step_input(+Monitor, +Source, -Input) is det.
-%   Input is input(Groups, Stops, Starts, Names), for step/7. Source is one of
+%   Input is input(Groups, Stops, Starts, Names), for turn/8. Source is one of
 %
 %     - tables(Tables, Newcomers, Codes): a table is [Mode, Name, Columns], and a
 %       column is a list or coded(Start, Count), which is a stretch of Codes
@@ -56,23 +94,29 @@ step_input(Monitor, tables(Tables, Newcomers, Codes), input(Events, Stops, Start
     by_mode(Groups, Events, Stops, Starts),
     maplist(column(Monitor, Codes), Newcomers, Lists),
     append(Lists, Names).
-step_input(_, listed(Items), input(Events, Stops, Starts, Names)) :-
+step_input(_, listed(Items), Input) :-
     findall(Mode-Name/Arity-Term,
             ( listed_term(Items, Mode, Term), functor(Term, Name, Arity) ),
             Pairs),
     keysort(Pairs, Sorted),
     group_pairs_by_key(Sorted, ByShape),
     maplist(listed_group, ByShape, Groups),
-    by_mode(Groups, Events, Stops, Starts),
-    % The first argument of enact, repeal and an echo is a norm, and no agent.
-    findall(Agent,
-            ( listed_term(Items, _, Term),
-              compound(Term),
-              \+ built_in_event(Term),
-              arg(1, Term, Agent)
-            ),
-            Names).
+    groups_input(Groups, Input).
 step_input(_, input(Events, Stops, Starts, Names), input(Events, Stops, Starts, Names)).
+
+groups_input(Groups, input(Events, Stops, Starts, Names)) :-
+    by_mode(Groups, Events, Stops, Starts),
+    foldl(group_agents, Groups, Names, []).
+
+% The first argument of enact, repeal and an echo is a norm, and no agent.
+group_agents(group(_, Key, Terms), Names, Rest) :-
+    (   compound(Key), \+ built_in_event(Key)
+    ->  foldl(first_argument, Terms, Names, Rest)
+    ;   Names = Rest
+    ).
+
+first_argument(Term, [Name|Names], Names) :-
+    arg(1, Term, Name).
 
 table_group(Monitor, Codes, [Mode, Name, Columns], group(Mode, Key, Terms)) :-
     maplist(column(Monitor, Codes), Columns, Cells),
@@ -129,14 +173,14 @@ listed_term(Items, Mode, Term) :-
 listed_group(Mode-Name/Arity-Terms, group(Mode, Key, Terms)) :-
     functor(Key, Name, Arity).
 
-by_mode(Groups, Events, Stops, Starts) :-
-    convlist(event_group, Groups, Events),
-    maplist(terms_of(Groups), [stop, start], [Stops, Starts]).
-
-event_group(group(event, Key, Terms), Key-Terms).
-
-terms_of(Groups, Mode, Terms) :-
-    convlist(group_terms(Mode), Groups, Lists),
-    append(Lists, Terms).
-
-group_terms(Mode, group(Mode, _, Terms), Terms).
+by_mode([], [], [], []).
+by_mode([group(Mode, Key, Terms)|Groups], Events, Stops, Starts) :-
+    (   Mode == event
+    ->  Events = [Key-Terms|MoreEvents],
+        by_mode(Groups, MoreEvents, Stops, Starts)
+    ;   Mode == stop
+    ->  append(Terms, MoreStops, Stops),
+        by_mode(Groups, Events, MoreStops, Starts)
+    ;   append(Terms, MoreStarts, Starts),
+        by_mode(Groups, Events, Stops, MoreStarts)
+    ).

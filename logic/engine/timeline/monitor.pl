@@ -1,6 +1,6 @@
 :- module(normas_monitor,
-          [ open_monitor/3, close_monitor/1, advance/5, imagine/4, last_step/2, carry/2,
-            set_carry/2, release_names/1, recall/2, block_reasons/4, open_duty_list/2 ]).
+          [ open_monitor/3, fork_monitor/2, close_monitor/1, advance/5, imagine/4, last_step/2,
+            carry/2, set_carry/2, release_names/1, recall/2, block_reasons/4, open_duty_list/2 ]).
 
 /** <module> A monitor: a private copy of a rule set, and the timeline that runs in it
 
@@ -18,6 +18,7 @@ Every call is one transaction. What a step hands on is recorded only after it co
 :- use_module(events).
 :- use_module(input).
 :- use_module(look_ahead).
+:- use_module(outcomes).
 :- use_module(timeline).
 
 :- dynamic record/3.
@@ -34,6 +35,16 @@ open_monitor(RuleSet, Goals, Monitor) :-
     open_table(Monitor),
     default_carry(Carry),
     set_carry(Monitor, Carry).
+
+%!  fork_monitor(+Monitor, -Fork) is det.
+%   Fork has Monitor's rules and state, and none of the names that it has learned.
+fork_monitor(Monitor, Fork) :-
+    copy_rule_set(Monitor, Fork),
+    copy_table(Monitor, Fork),
+    forall(( member(Slot, [carry, before]), remembered(Monitor, Slot, Term) ),
+           remember(Fork, Slot, Term)),
+    last_input(Monitor, Input),
+    remember(Fork, source, Input).
 
 %!  close_monitor(+Monitor) is det.
 %   Free all that Monitor holds.
@@ -75,20 +86,24 @@ set_carry(Monitor, Carry) :-
 %!  release_names(+Monitor) is det.
 %   Forget the names that Monitor has learned, but not its last step's input.
 release_names(Monitor) :-
-    remembered(Monitor, source, Source),
-    step_input(Monitor, Source, Input),
+    last_input(Monitor, Input),
     remember(Monitor, source, Input),
     forget_names(Monitor).
 
+last_input(Monitor, Input) :-
+    remembered(Monitor, source, Source),
+    step_input(Monitor, Source, Input).
+
 %!  advance(+Monitor, +Step, +Source, +Explain, -Reports) is det.
 %   Run the busy steps before Step and then Step, or stop early in a long gap.
-%   Reports are report(Step, Tables, Shown), and the last is for the last step run.
+%   Reports are report(Step, Tables, Shown), and the last is for the last turn run. A turn after
+%   the first adds its number, and an early one is reported only if it has something to tell.
 advance(Monitor, Step, Source, Explain, Reports) :-
     carry(Monitor, Carry0),
     steps_per_call(Budget),
     transaction(run(plan(Monitor, Step, Source, Explain, keep), Budget, Carry0, Last, Reports)),
     Last = Carry-heard(Given, Before),
-    (   Reports = [_]
+    (   same_term(Before, Carry0)
     ->  forall(retract(record(Monitor, before, Old)), erase(Old)),
         once(retract(record(Monitor, carry, Record))),
         assertz(record(Monitor, before, Record))
@@ -106,35 +121,63 @@ imagine(Monitor, Step, Source, Reports) :-
     snapshot(run(plan(Monitor, Step, Source, true, undo), Progress, Carry, _, Reports)).
 
 % Budget is the number of busy steps left to this call or, in a what-if, its progress.
-run(Plan, Budget, Carry0, Last, [Report|Reports]) :-
-    Plan = plan(Monitor, Target, Source, Explain, Afterwards),
+run(Plan, Budget, Carry0, Last, Reports) :-
+    Plan = plan(Monitor, Target, Source, _, _),
     (   carry_step(Carry0, Previous), Previous + 1 < Target,
         next_busy_step(Monitor, Carry0, Busy), Busy < Target
     ->  Step = Busy,
-        Given = listed([])
+        Turns = [input([], [], [], [])]
     ;   Step = Target,
-        Given = Source
+        step_turns(Monitor, Source, Turns)
     ),
+    run_turns(Turns, 0, Step, Plan, Budget, Carry0, Last, Reports).
+
+run_turns([Given|Later], Turn, Step, Plan, Budget, Carry0, Last, Reports) :-
+    Plan = plan(Monitor, _, _, Explain, Afterwards),
+    (   Later == [] -> Position = last ; Position = early ),
+    (   Turn =:= 0 -> Before = Carry0 ; default_carry(Before) ),
+    Heard = heard(Given, Before),
     step_input(Monitor, Given, Input),
-    once(step(Monitor, Step, Input, Carry0, Carry, Opened, Changes)),
-    Heard = heard(Given, Carry0),
-    catch(( report(Monitor, Explain, Carry, Heard, Changes, Report),
-            (   ( Step =:= Target ; Budget == 1 )
-            ->  Last = Carry-Heard,
-                Reports = []
-            ;   (   Afterwards == keep
-                ->  Left is Budget - 1
-                ;   look_further(Monitor, Step, Target, Budget, Left)
-                ),
-                run(Plan, Left, Carry, Last, Reports)
-            )
+    once(turn(Monitor, Step, Position, Input, Carry0, Carry, Opened, Changes)),
+    catch((   Position == last
+          ->  report(Monitor, Turn, Explain, Carry, Heard, Changes, Report),
+              Reports = [Report|Rest],
+              after_step(Plan, Budget, Carry, Heard, Last, Rest)
+          ;   early_report(Monitor, Turn, Carry, Heard, Changes, Reports, Rest),
+              Next is Turn + 1,
+              run_turns(Later, Next, Step, Plan, Budget, Carry, Last, Rest)
           ),
           Error,
-          ( undo_step(Monitor, Carry, Opened), throw(Error) )),
-    (   Afterwards == undo -> undo_step(Monitor, Carry, Opened) ; true ).
+          ( undo_turn(Monitor, Carry, Opened), throw(Error) )),
+    (   Afterwards == undo -> undo_turn(Monitor, Carry, Opened) ; true ).
 
-report(Monitor, Explain, Carry, Heard, Changes, report(Step, Tables, Shown)) :-
+after_step(Plan, Budget, Carry, Heard, Last, Reports) :-
+    Plan = plan(Monitor, Target, _, _, Afterwards),
     carry_step(Carry, Step),
+    (   ( Step =:= Target ; Budget == 1 )
+    ->  Last = Carry-Heard,
+        Reports = []
+    ;   (   Afterwards == keep
+        ->  Left is Budget - 1
+        ;   look_further(Monitor, Step, Target, Budget, Left)
+        ),
+        run(Plan, Left, Carry, Last, Reports)
+    ).
+
+% The facts of an early turn are gone when the step ends, so its reasons are found at once.
+early_report(Monitor, Turn, Carry, Heard, Changes, Reports, Rest) :-
+    (   carry_blocks(Carry, []), \+ memberchk(change(shown(_), _, _), Changes)
+    ->  Reports = Rest
+    ;   report(Monitor, Turn, true, Carry, Heard, Changes, Report),
+        Reports = [Report|Rest]
+    ).
+
+report(Monitor, Turn, Explain, Carry, Heard, Changes, Report) :-
+    carry_step(Carry, Step),
+    (   Turn =:= 0
+    ->  Report = report(Step, Tables, Shown)
+    ;   Report = report(Step, Tables, Shown, Turn)
+    ),
     carry_blocks(Carry, Blocks),
     (   Explain == true, Blocks \== []
     ->  recall(Monitor, Carry, Heard, World),
@@ -174,7 +217,7 @@ cells([Row|Rows], Position, [Cell|Cells]) :-
     cells(Rows, Position, Cells).
 
 %!  recall(+Monitor, -World) is det.
-%   World is Monitor as it was in its last step.
+%   World is Monitor as it was in its last turn.
 recall(Monitor, World) :-
     carry(Monitor, Carry),
     remembered(Monitor, source, Source),
@@ -231,11 +274,13 @@ block_reasons(Monitor, Step, Index, Reasons) :-
     ).
 
 %!  open_duty_list(+Monitor, -Duties) is det.
-%   Duties are open(Norm, Content, Opened, Deadline), sorted.
+%   Duties are open(Norm, Content, Opened, Deadline, Sanctions, Rewards), sorted.
 open_duty_list(Monitor, Duties) :-
-    findall(open(Norm, Content, Opened, Deadline),
+    findall(open(Norm, Content, Opened, Deadline, Sanctions, Rewards),
             ( Monitor:duty(Duty, Norm, _, Content, Opened, Deadline),
               Monitor:Duty,
+              terms_at_stake(Monitor, Norm, sanction, Duty, Sanctions),
+              terms_at_stake(Monitor, Norm, reward, Duty, Rewards),
               numbervars(Content, 0, _)
             ),
             Found),

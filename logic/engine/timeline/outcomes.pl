@@ -1,6 +1,6 @@
 :- module(normas_outcomes,
           [ blocks//4, kind_blocks//3, item_content/4, item_party/4, echo/3,
-            ordered_terms/2, terms_for/2 ]).
+            ordered_terms/2, terms_for/2, terms_at_stake/5 ]).
 
 /** <module> A timeline's outcomes, in blocks that share all but their content
 
@@ -14,6 +14,7 @@ standing norm, a content. Terms are its sanctions or rewards, frozen.
 :- use_module('../common/arithmetic').
 :- use_module('../common/defeat').
 :- use_module('../common/limits').
+:- use_module('../compile/norm_body').
 :- use_module('../compile/rule_set').
 
 %!  terms_for(?Kind, ?Which) is semidet.
@@ -69,6 +70,25 @@ item_terms(RuleSet, Norm, Which, Item, Terms) :-
             ),
             Pairs),
     ordered_terms(Pairs, Terms).
+
+%!  terms_at_stake(+RuleSet, +Norm, +Which, +Duty, -Terms) is det.
+%   Terms are the sanctions or rewards of the open Duty. What only the act can bind stays a
+%   variable, and a sum with no result stays as it is written until the duty is settled.
+terms_at_stake(RuleSet, Norm, Which, Duty, Terms) :-
+    (   RuleSet:fixed_terms(Norm, Which, Terms)
+    ->  true
+    ;   thawed(Duty, Own),
+        RuleSet:duty(Own, Norm, Identity, _, _, _),
+        RuleSet:norm(Norm, _, _, _, Body),
+        duty_identity(Body, Identity),
+        (   Which == sanction -> body_sanctions(Body, Written) ; body_rewards(Body, Written) ),
+        maplist(foreseen, Written, All),
+        list_to_set(All, Terms)
+    ).
+
+foreseen(Written, Term) :-
+    frozen_copy(Written, Frozen),
+    catch(computed(Frozen, Term), error(_, _), Term = Frozen).
 
 %!  ordered_terms(+Pairs, -Terms) is det.
 %   Terms are the distinct values of Index-Term Pairs, in the order of the options.

@@ -1,12 +1,12 @@
 :- module(normas_timeline,
-          [ step/7, undo_step/3, next_busy_step/3, reads_clock/1, carried_echo/3,
+          [ turn/8, undo_turn/3, next_busy_step/3, reads_clock/1, carried_echo/3,
             default_carry/1, make_carry/2, carry_step/2, carry_blocks/2, carry_effects/2 ]).
 
-/** <module> One step of a timeline
+/** <module> One turn of a timeline
 
-A carry is the record that a step hands to the next: its number, the blocks of its outcomes,
-echoes restored from a snapshot, its effects, and the events that it stored. The default one
-stands before step 0.
+A step is one or more turns. A carry is the record that a turn hands to the next: its step, the
+blocks of its outcomes, those of the step's earlier turns, echoes restored from a snapshot, its
+effects, and the events that it stored. The default one stands before step 0.
 
 ```
 ?- default_carry(Carry), carry_step(Carry, Step).
@@ -26,7 +26,7 @@ Step = -1.
 :- use_module(outcomes).
 :- use_module(views).
 
-:- record carry(step= -1, blocks=[], echoes=[], effects=[], stored=[]).
+:- record carry(step= -1, blocks=[], earlier=[], echoes=[], effects=[], stored=[]).
 
 %!  next_busy_step(+RuleSet, +Carry, -Step) is semidet.
 %   Step is the next one in which anything can happen without input.
@@ -38,7 +38,7 @@ next_busy_step(RuleSet, Carry, Step) :-
     ).
 
 leaves_work(Carry) :-
-    Carry \= carry(_, [], [], [], []).
+    Carry \= carry(_, [], [], [], [], []).
 
 %!  reads_clock(+RuleSet) is nondet.
 %   A condition that is being followed reads now/1, which makes every step busy.
@@ -55,24 +55,28 @@ reads_clock(RuleSet) :-
 carried_echo(RuleSet, Carry, Echo) :-
     (   carry_echoes(Carry, Echoes),
         member(Echo, Echoes)
-    ;   carry_blocks(Carry, Blocks),
-        member(Block, Blocks),
+    ;   step_block(Carry, Block),
         echo(RuleSet, Block, Echo)
     ).
 
-%!  step(+RuleSet, +Step, +Input, +Carry0, -Carry, -Opened, -Changes) is det.
-%   Run Step on input(Groups, Stops, Starts, Names), where Names are the first
-%   arguments. Opened are its new duties, and Changes those of its views.
-step(RuleSet, Step, input(Given, Stops, Starts, Names), Carry0, Carry, Opened, Changes) :-
-    Carry0 = carry(_, OldBlocks, OldEchoes, OldEffects, OldStored),
-    nb_setval(normas_now, Step),
-    change_facts(RuleSet, Step, OldEffects, Stops, Starts, Facts),
-    change_norms(RuleSet, OldEffects, Toggled),
+step_block(Carry, Block) :-
+    ( carry_earlier(Carry, Blocks) ; carry_blocks(Carry, Blocks) ),
+    member(Block, Blocks).
+
+%!  turn(+RuleSet, +Step, +Position, +Input, +Carry0, -Carry, -Opened, -Changes) is det.
+%   Run a turn of Step on input(Groups, Stops, Starts, Names), where Names are the first
+%   arguments. Position is `last` if deadlines fall with it, and else `early`. Opened are
+%   its new duties, and Changes those of its views.
+turn(RuleSet, Step, Position, Input, Carry0, Carry, Opened, Changes) :-
+    Input = input(Given, Stops, Starts, Names),
+    Carry0 = carry(_, OldBlocks, _, _, OldEffects, OldStored),
+    begin_turn(RuleSet, Step, Carry0, begun(Clock, Expired, Toggled, Echoes, Earlier, Pending)),
+    carry_step(Carry0, Caused),
+    change_facts(RuleSet, Caused, Expired, OldEffects, Stops, Starts, Facts),
     meet_agents(RuleSet, Names, Agents),
-    findall(Echo, heard_echo(RuleSet, OldBlocks, OldEchoes, Echo), Echoes),
     gather_events(RuleSet, Given, Echoes, Groups),
     store_events(RuleSet, OldStored, Groups, Stored),
-    findall(Leaf, changed(Facts, OldStored, Stored, Agents, Leaf), Leaves),
+    findall(Leaf, ( member(Leaf, Clock) ; changed(Facts, OldStored, Stored, Agents, Leaf) ), Leaves),
     affected(RuleSet, Leaves, Toggled, Targets),
     refresh_views(RuleSet, Targets, Changes),
     open_duties(RuleSet, Groups, Changes, Opened),
@@ -80,21 +84,40 @@ step(RuleSet, Step, input(Given, Stops, Starts, Names), Carry0, Carry, Opened, C
             react(RuleSet, judge, Groups, all, Breaches),
             phrase(( foldl(judge_acts(RuleSet), Breaches),
                      judge_states(RuleSet, Changes, Contested),
-                     settle_duties(RuleSet, Step, Groups, Opened, Targets)
+                     settle_duties(RuleSet, Step, Position, Groups, Opened, Targets)
                    ), Unsorted),
-            effects(RuleSet, Groups, Effects)
+            effects(RuleSet, Groups, Pending, Effects)
           ),
           Error,
           ( withdraw_duties(RuleSet, Opened), throw(Error) )),
     sort(1, @=<, Unsorted, Blocks),
     close_duties(RuleSet, Blocks),
     retractall(RuleSet:stale),
-    woken(RuleSet, Step),
-    Carry = carry(Step, Blocks, [], Effects, Stored).
+    (   Position == last -> woken(RuleSet, Step) ; true ),
+    Carry = carry(Step, Blocks, Earlier, [], Effects, Stored).
 
-%!  undo_step(+RuleSet, +Carry, +Opened) is det.
-%   Undo what a finished step did outside the transaction.
-undo_step(RuleSet, Carry, Opened) :-
+% Only a step's first turn moves the clock, ends facts, changes the norms and hears echoes.
+% The others hand on the Earlier blocks, and the changes of norms that are Pending.
+begin_turn(RuleSet, Step, Carry, begun(Clock, Expired, Toggled, Echoes, Earlier, Pending)) :-
+    Carry = carry(Previous, Blocks, Before, _, Effects, _),
+    (   Previous < Step
+    ->  nb_setval(normas_now, Step),
+        Clock = [now(_)],
+        expired(RuleSet, Step, Expired),
+        change_norms(RuleSet, Effects, Toggled),
+        findall(Echo, heard_echo(RuleSet, Carry, Echo), Echoes),
+        Earlier = [], Pending = []
+    ;   Clock = [], Expired = [], Toggled = [], Echoes = [],
+        append(Blocks, Before, Earlier),
+        include(norm_change, Effects, Pending)
+    ).
+
+norm_change(enact(_)).
+norm_change(repeal(_)).
+
+%!  undo_turn(+RuleSet, +Carry, +Opened) is det.
+%   Undo what a finished turn did outside the transaction.
+undo_turn(RuleSet, Carry, Opened) :-
     carry_blocks(Carry, Blocks),
     reopen_duties(RuleSet, Blocks),
     withdraw_duties(RuleSet, Opened).
@@ -109,16 +132,16 @@ change_norms(RuleSet, Effects, Toggled) :-
             ),
             Toggled).
 
-heard_echo(_, _, Echoes, Echo) :-
+heard_echo(_, Carry, Echo) :-
+    carry_echoes(Carry, Echoes),
     member(Echo, Echoes).
-heard_echo(RuleSet, Blocks, _, Echo) :-
-    member(Block, Blocks),
+heard_echo(RuleSet, Carry, Echo) :-
+    step_block(Carry, Block),
     Block = block(Norm, Kind, _, _),
     ( Echo =.. [Kind, Norm, _] ; Echo =.. [Kind, Norm, _, _] ),
     \+ \+ ( RuleSet:heard(Echo) ; RuleSet:recorded_event(Echo) ),
     echo(RuleSet, Block, Echo).
 
-changed(_, _, _, _, now(_)).
 changed(Facts, _, _, _, lit(fact, Fact)) :- member(Fact, Facts).
 changed(_, Old, New, _, lit(event, Event)) :- ( member(Event, Old) ; member(Event, New) ).
 changed(_, _, _, Agents, agent(Agent)) :- member(Agent, Agents).
@@ -149,7 +172,7 @@ judge_acts(RuleSet, breach(Norm)-Acts) -->
     { sort(Acts, Distinct) },
     blocks(RuleSet, Norm, breached, Distinct).
 
-effects(RuleSet, Groups, Effects) :-
+effects(RuleSet, Groups, Pending, Effects) :-
     react(RuleSet, effect, Groups, all, Results),
     findall(Effect,
             (   member(Rule-Changes, Results),
@@ -157,13 +180,19 @@ effects(RuleSet, Groups, Effects) :-
                 check_duration(Rule, Change),
                 frozen_copy(Change, Effect)
             ;   member(Key-Events, Groups),
-                ( Key = enact(_) ; Key = repeal(_) ),
+                norm_change(Key),
                 member(Effect, Events),
                 arg(1, Effect, Id),
                 RuleSet:norm_place(Id, _)
             ),
             Found),
-    sort(Found, Effects).
+    exclude(countermanded(Found), Pending, Standing),
+    append(Standing, Found, All),
+    sort(All, Effects).
+
+% Enactments take hold after repeals, so one that a later turn repeals must go.
+countermanded(Later, enact(Id)) :-
+    memberchk(repeal(Id), Later).
 
 check_duration(Rule, Change) :-
     (   Change = start(_, Steps), Steps \== inf, \+ ( integer(Steps), Steps >= 1 )

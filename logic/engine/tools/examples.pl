@@ -86,10 +86,11 @@ observe_timeline(Inputs, RuleSet, Expected, Seen) :-
 
 observe_step(Monitor, Expected, Last, Step-Items, Seen, Rest) :-
     max_busy_steps(Most),
-    completed_input(Monitor, Items, Input),
-    reach(Monitor, Step, Input, Most, Reports),
+    step_source(Monitor, Items, Source),
+    reach(Monitor, Step, Source, Most, Reports),
     findall(At-Item,
-            (   member(report(At, Tables, _), Reports),
+            (   member(Report, Reports),
+                Report =.. [report, At, Tables|_],
                 member(outcomes(Norm, Kind, Terms, _, [Agents|_], _), Tables),
                 member(Agent, Agents),
                 outcome_item(Kind, Norm, Agent, Terms, Item)
@@ -100,10 +101,18 @@ observe_step(Monitor, Expected, Last, Step-Items, Seen, Rest) :-
             ),
             Seen, Rest).
 
+% A step's lists of turns follow one another, and what is in no list joins the first turn.
+step_source(Monitor, Inputs, turns([Opening|Later])) :-
+    partition(is_list, Inputs, Lists, Loose),
+    append(Lists, Turns),
+    (   Turns = [First|Others] -> true ; First = [], Others = [] ),
+    append(Loose, First, Items),
+    maplist(completed_input(Monitor), [Items|Others], [Opening|Later]).
+
 reach(Monitor, Step, Input, Allowed, Reports) :-
     (   Allowed > 0 -> true ; throw(refused('the timeline has too many busy steps', '', [])) ),
     advance(Monitor, Step, Input, false, Some),
-    (   last(Some, report(Step, _, _))
+    (   last(Some, Report), arg(1, Report, Step)
     ->  Reports = Some
     ;   length(Some, Count),
         Left is Allowed - Count,

@@ -34,8 +34,10 @@ warning(RuleSet, rescan(Norm)) :-
 warning(RuleSet, unbound_term(Norm, Term)) :-
     RuleSet:norm(Norm, _, _, Content, Body),
     body_trigger(Body, Trigger),
-    maybe_bound(and(lit(content, Content), Trigger), Bound),
-    ( body_sanctions(Body, Terms) ; body_rewards(Body, Terms) ),
+    (   body_sanctions(Body, Terms), Done = lit(content, Content)
+    ;   body_rewards(Body, Terms), body_done(Body, lit(content, Content), Done)
+    ),
+    maybe_bound(and(Done, Trigger), Bound),
     member(Term, Terms),
     term_variables(Term, Variables),
     \+ maplist(holds_variable(Bound), Variables).
@@ -91,7 +93,8 @@ unstable(Goal, RuleSet, Bound, What) :-
 
 call_site(RuleSet, Head) :-
     (   RuleSet:helper(_, Goal)
-    ;   RuleSet:norm(_, _, _, _, Body), ( body_applies(Body, Goal) ; body_by(Body, Goal) )
+    ;   RuleSet:norm(_, _, _, _, Body),
+        ( body_applies(Body, Goal) ; body_by(Body, Goal) ; body_such_that(Body, Goal) )
     ;   RuleSet:derives(_, _, Goal, _)
     ;   RuleSet:effect(_, _, Goal, _)
     ),

@@ -14,7 +14,7 @@
 %   the rule can still bear on a later step. Id and Trigger may be [].
 %   Reads is reads(All, Foreign, Closing). All are the terms in its conditions and their helpers,
 %   with now(_), agent(_) and `aggregate`. Foreign are those, and Trigger, that may be about
-%   someone other than Head's agent. Closing are those of `unless` and `by`.
+%   someone other than Head's agent. Closing are those of `unless`, `by` and `such_that`.
 %
 %   ```
 %   ?- load_rule_set(["action(a(X), \"{X}\"). norm(n, forbidden(a(_)))."], B), outline(B, Rules).
@@ -34,9 +34,11 @@ rule(RuleSet, rule(Modality, Id, Place, Content, Trigger, Lasts, Sanctions, Rewa
     body_applies(Body, Applies),
     body_by(Body, By),
     body_unless(Body, Unless),
-    read_terms(RuleSet, and(Applies, By), All),
-    foreign_terms(RuleSet, Content, and(On, and(Applies, By)), Foreign),
-    read_terms(RuleSet, and(Unless, By), Closing),
+    body_such_that(Body, SuchThat),
+    Settling = and(By, SuchThat),
+    read_terms(RuleSet, and(Applies, Settling), All),
+    foreign_terms(RuleSet, Content, and(On, and(Applies, Settling)), Foreign),
+    read_terms(RuleSet, and(Unless, Settling), Closing),
     Reads = reads(All, Foreign, Closing).
 rule(RuleSet, rule(Statement, [], Place, Fact, Event, true, [], [], Reads)) :-
     RuleSet:effect(Event, Change, If, Place),

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from normas.errors import NormasError
-from normas.norms.foresight import fork
 from normas.norms.monitor import Monitor
 from normas.prolog.terms import Term
 from normas.society.beliefs import violations_in
@@ -31,7 +30,7 @@ def explore(setting: Setting, moves: Sequence[Sequence[Term]], horizon: int) -> 
         graph.append([[] for _ in states])
         for state, edges in zip(states, graph[-1], strict=True):
             for move in moves:
-                monitor = fork(state)
+                monitor = state.fork()
                 sanction = severity(violations_in(setting.take(monitor, step, move)))
                 items = frozenset(monitor._call("snapshot"))
                 edges.append((sanction, reached.setdefault(items, (len(reached), monitor))[0]))
