@@ -5,6 +5,7 @@
 :- use_module(library(aggregate)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('common/answers').
 :- use_module('common/explain').
 :- use_module('common/limits').
 :- use_module('compile/rule_set').
@@ -29,7 +30,8 @@
 %   Request is [Operation, Arguments] and Reply is ok(Result) or failed(Error),
 %   both as wire.pl has them. Packed carries bulky text beside the request.
 serve(Request, Packed, Reply) :-
-    catch(watched(answer(Request, Packed, Reply)), Error, failure(Error, Reply)).
+    catch(watched(answer(Request, Packed, Reply)), Error, failure(Error, Reply)),
+    forget_answers.
 
 answer(Request, Packed, Reply) :-
     decoded(Request, [Operation, Arguments]),

@@ -107,7 +107,7 @@ covers(RuleSet, Norm, Content) :-
 
 applies(live(RuleSet), Norm, Content, Formula) :-
     !,
-    (   \+ \+ RuleSet:applies(Norm, Content) -> Formula = 1 ; Formula = 0 ).
+    (   \+ \+ RuleSet:applies(Norm, Content, _) -> Formula = 1 ; Formula = 0 ).
 applies(World, Norm, Content, Formula) :-
     arg(1, World, RuleSet),
     RuleSet:norm(Norm, _, _, Pattern, Body),

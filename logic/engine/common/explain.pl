@@ -65,7 +65,10 @@ outcome(Form, World, Norm, Kind, Content, _, Body) -->
     ->  lacking(World, Content)
     ;   done(World, Content, Body)
     ),
-    { best_solution(World, and(If, not(Unless)), _) -> true ; true },
+    (   { World = recalled(RuleSet, _) }
+    ->  { ignore(RuleSet:applies(Norm, Content, If)) }
+    ;   { ignore(best_solution(World, and(If, not(Unless)), _)) }
+    ),
     grounds(World, If),
     no_exception(World, Unless),
     (   { Kind == complied } -> [] ; defeat(World, party(Norm, Content)) ).

@@ -6,7 +6,7 @@ The generated tables:
 
   - reaction(Event, Phase, Rule): Rule looks at events of this shape in Phase
   - scan(Rule, Events, Results): what Rule makes of a batch of them
-  - applies(Id, Content): a standing norm's conditions hold
+  - applies(Id, Content, If): a standing norm's conditions hold, for this instance of its `if`
   - watch(Leaf, Target): a change in Leaf can affect only Target, a partly bound
     view(Owner, Plan, Row), duty(Id, Duty) or content(Id, Content)
   - view(Owner, Row, Values, Subject) and plan(Owner, Plan, Row): the stored
@@ -16,11 +16,12 @@ The generated tables:
   - counts(Id, Identity, Content): a duty's `such_that` holds of this instance of its content
   - fixed_terms(Id, Which, Terms) or terms(Id, Which, Item, Index, Term): sanctions and rewards
   - recorded_event(Event): a condition reads it, so it is stored during its step
+  - tallied(Leaf, Key, Amount): a count or sum that tallies.pl keeps up
   - stored(Term, Goal): where a fact or an event is stored
 
 A monitor's state is its facts, duties and view rows, with agent/1, off/1 (norms
-not in force), breach/4, expiry/3, expires_in/1, due/3, reached/2, wake/2 and stale/0
-(recompute every view).
+not in force), breach/4, expiry/3, expires_in/1, due/3, reached/2, tally/4, wake/2 and
+stale/0 (recompute every view).
 */
 
 :- use_module(library(apply)).
@@ -36,10 +37,11 @@ not in force), breach/4, expiry/3, expires_in/1, due/3, reached/2, wake/2 and st
 
 generated(Table) :-
     member(Table,
-           [ reaction/3, scan/3, applies/2, watch/2, view/4, plan/3, duty/6, begin/3, settle/2,
+           [ reaction/3, scan/3, applies/3, watch/2, view/4, plan/3, duty/6, begin/3, settle/2,
              suspended/1, counts/3, fixed_terms/3, terms/5, recorded_event/1, stored/2, irregular/1,
              agent/1, off/1, loose/2, breach/4, expiry/3, expires_in/1, due/3, reached/2, wake/2,
-             stale/0, duty_trie/1, add_duty/3, drop_duty/2, hashed_duty/4, added/4, dropped/2
+             stale/0, duty_trie/1, add_duty/3, drop_duty/2, hashed_duty/4, added/4, dropped/2,
+             tallied/3, tally/4
            ]).
 
 %!  compile_rule_set(+RuleSet) is det.
@@ -97,7 +99,8 @@ compile_norm(duty, RuleSet, Id, Content, Body) :-
 compile_norm(Form, RuleSet, Id, Content, Body) :-
     body_applies(Body, Applies),
     body_sanctions(Body, Sanctions),
-    emit(RuleSet, applies(Id, Content), true, Applies, true),
+    body_if(Body, If),
+    emit(RuleSet, applies(Id, Content, If), true, Content, Applies, true),
     compile_terms(RuleSet, Id, sanction, Content, true, Applies, Sanctions),
     (   RuleSet:norm(Id, Modality, _, _, _), memberchk(Modality, [permitted, exempt])
     ->  true

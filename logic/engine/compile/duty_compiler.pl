@@ -29,8 +29,9 @@ compile_duty(RuleSet, Id, Content, Body) :-
     own_head(RuleSet, Duty),
     assertz(RuleSet:duty(Duty, Id, Identity, Content, Opened, Deadline)),
     (   forall(member(Variable, Identity), always_ground(RuleSet, Trigger, Variable))
-    ->  true
-    ;   assertz(RuleSet:irregular(Id))
+    ->  Ground = Identity
+    ;   assertz(RuleSet:irregular(Id)),
+        Ground = []
     ),
     event_kind(RuleSet, Content, Kind),
     body_done(Body, lit(Kind, Content), Done),
@@ -61,14 +62,16 @@ compile_duty(RuleSet, Id, Content, Body) :-
     compile_opening(RuleSet, Id, Body, Dated, Content, Duty),
     thawing(RuleSet, Id, Duty, Stored, Thaw),
     Overdue = or(and(now(Now), arith(=<, Deadline, Now)), By),
-    emit(RuleSet, settle(Stored, Result), Thaw,
-         ite(Fulfilled, builtin(Result = fulfilled),
-             ite(Unless, builtin(Result = lapsed), ite(Overdue, builtin(Result = breached), fail))),
-         true),
-    emit(RuleSet, suspended(Stored), Thaw, Unless, true),
-    emit(RuleSet, counts(Id, Identity, Content), true, SuchThat, true),
+    foldl(first_that_fits(Result), [breached-Overdue, lapsed-Unless, fulfilled-Fulfilled],
+          fail, Settles),
+    emit(RuleSet, settle(Stored, Result), Thaw, Ground, Settles, true),
+    emit(RuleSet, suspended(Stored), Thaw, Ground, Unless, true),
+    emit(RuleSet, counts(Id, Identity, Content), true, Ground, SuchThat, true),
     compile_terms(RuleSet, Id, sanction, Stored, Thaw, true, Sanctions),
     compile_terms(RuleSet, Id, reward, Stored, Thaw, Rewarded, Rewards).
+
+% The double negation tells the planner that any solution will do.
+first_that_fits(Result, Kind-Test, Else, ite(not(not(Test)), builtin(Result = Kind), Else)).
 
 always_ground(RuleSet, Goal, Variable) :-
     (   selectable(RuleSet, Goal, Variable)
@@ -109,5 +112,5 @@ compile_opening(RuleSet, Id, Body, Dated, Content, Duty) :-
     ;   On = lit(event, Event)
     ->  emit_reaction(RuleSet, open, open(Id), Before, Event, Counts, After, Stored)
     ;   compile_view(RuleSet, Id, Counts, true, Identity, Content),
-        emit(RuleSet, begin(Id, Identity, Stored), Before, true, After)
+        emit(RuleSet, begin(Id, Identity, Stored), Before, [], true, After)
     ).

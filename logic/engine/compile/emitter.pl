@@ -1,11 +1,12 @@
 :- module(normas_emitter,
-          [ event_key/2, emit/5, emit_reaction/8, emit_filter/8, compile_terms/7, own_head/2 ]).
+          [ event_key/2, emit/6, emit_reaction/8, emit_filter/8, compile_terms/7, own_head/2 ]).
 
 /** <module> Add generated clauses to a rule set */
 
 :- use_module(library(lists)).
 :- use_module(analysis).
 :- use_module(native).
+:- use_module(planner).
 :- use_module(rule_set).
 
 %!  event_key(+Event, -Key) is det.
@@ -15,15 +16,17 @@ event_key(Event, Key) :-
     functor(Key, Name, Arity),
     (   ( Name == violated ; Name == fulfilled ) -> arg(1, Event, Id), arg(1, Key, Id) ; true ).
 
-%!  emit(+RuleSet, +Head, +Before, +Goal, +After) is det.
+%!  emit(+RuleSet, +Head, +Before, +Ground, +Goal, +After) is det.
 %   Add Head :- Before, Goal, After, and have the events that Goal reads stored.
-emit(RuleSet, Head, Before, Goal, After) :-
-    compiled(RuleSet, Goal, Body),
+%   The variables in Ground have values by the time that Goal runs.
+emit(RuleSet, Head, Before, Ground, Goal, After) :-
+    compiled(RuleSet, Ground, Head-Before, Goal, Body),
     assertz(RuleSet:(Head :- Before, Body, After)).
 
-compiled(RuleSet, Goal, Body) :-
+compiled(RuleSet, Ground, Seen, Goal, Body) :-
     forall(reads(RuleSet, Goal, lit(event, Event)), record_event(RuleSet, Event)),
-    native_goal(Goal, Body).
+    planned(RuleSet, Ground, Seen, Goal, Plan),
+    native_goal(Plan, Body).
 
 record_event(RuleSet, Event) :-
     event_key(Event, Key),
@@ -34,7 +37,7 @@ record_event(RuleSet, Event) :-
 emit_reaction(RuleSet, Phase, Rule, Before, Event, Goal, After, Result) :-
     event_key(Event, Key),
     assertz(RuleSet:reaction(Key, Phase, Rule)),
-    compiled(RuleSet, Goal, Body),
+    compiled(RuleSet, Event, Before, Goal, Body),
     assertz(RuleSet:(scan(Rule, Events, Results) :-
                          Before,
                          findall(Result, ( lists:member(Event, Events), Body, After ), Results))).
@@ -45,7 +48,7 @@ emit_reaction(RuleSet, Phase, Rule, Before, Event, Goal, After, Result) :-
 emit_filter(RuleSet, Phase, Rule, Before, Event, Goal, After, Result) :-
     event_key(Event, Key),
     assertz(RuleSet:reaction(Key, Phase, Rule)),
-    compiled(RuleSet, Goal, Body),
+    compiled(RuleSet, Event, Before, Goal, Body),
     format(atom(Name), 'filter ~q', [Rule]),
     term_variables(Before, Shared),
     Start =.. [Name, Events, Shared, Results],
@@ -65,7 +68,8 @@ compile_terms(RuleSet, Id, Which, Item, Before, Goal, Terms) :-
     (   ground(Terms)
     ->  list_to_set(Terms, Distinct),
         assertz(RuleSet:fixed_terms(Id, Which, Distinct))
-    ;   emit(RuleSet, terms(Id, Which, Item, Index, Term), Before, Goal,
+    ;   (   Before == true -> Ground = Item ; Ground = [] ),
+        emit(RuleSet, terms(Id, Which, Item, Index, Term), Before, Ground, Goal,
              lists:nth1(Index, Terms, Term))
     ).
 

@@ -5,12 +5,14 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs), []).
+:- use_module('../common/answers', []).
 :- use_module('../common/arithmetic').
 :- use_module('../load/language').
 :- use_module(rule_set).
 
 %!  native_goal(+Goal, -Body) is det.
-%   Body runs Goal inside a rule set. Only the compilers write native(Body), for their own goals.
+%   Body runs Goal inside a rule set. The compilers add two goals to those of goals.pl:
+%   native(Body), and remembered(Test) for a costly goal that binds nothing.
 native_goal(true, true).
 native_goal(fail, fail).
 native_goal(cut, !).
@@ -32,9 +34,13 @@ native_goal(builtin(Goal), Body) :-
     ;   Body = lists:Goal
     ).
 native_goal(reduce(Operation, List, Result), normas_arithmetic:reduce(Operation, List, Result)).
-native_goal(collect(Operation, Template, A, Result),
-            ( findall(Template, X, List), normas_arithmetic:reduce(Operation, List, Result) )) :-
-    native_goal(A, X).
+native_goal(collect(Operation, Template, A, Result), Body) :-
+    native_goal(A, X),
+    Collect = ( findall(Template, X, List), normas_arithmetic:reduce(Operation, List, Value) ),
+    remembering(Template-A, Collect, Value, Result, Body).
+native_goal(remembered(A), Body) :-
+    native_goal(A, X),
+    remembering(A, X, true, true, Body).
 native_goal(arith(Operator, Left, Right), Body) :-
     Careful = normas_arithmetic:calculate(Operator, Left, Right),
     (   Operator == (is) -> Evaluated = [Right] ; Evaluated = [Left, Right] ),
@@ -45,6 +51,23 @@ native_goal(arith(Operator, Left, Right), Body) :-
         Body = ( AllNumbers -> Direct ; Careful )
     ;   Body = Careful
     ).
+
+% Body gives Result the Value that Compute finds, and calls Compute once a turn for each value
+% of the variables in Asked. A question that holds a list would cost too much to look up.
+remembering(Asked, Compute, Value, Result, Body) :-
+    term_variables(Asked, Variables),
+    flag(normas_questions, Site, Site + 1),
+    Question =.. [question, Site|Variables],
+    foldl(and_simple, Variables, true, Simple),
+    Body = (   (   Simple, normas_answers:known_answer(Question, Answer)
+               ->  true
+               ;   ( Compute -> Answer = [Value] ; Answer = [] ),
+                   ( Simple -> normas_answers:keep_answer(Question, Answer) ; true )
+               ),
+               Answer = [Result]
+           ).
+
+and_simple(Variable, Tests, (\+ compound(Variable), Tests)).
 
 and_number(Variable, Tests, (number(Variable), Tests)).
 

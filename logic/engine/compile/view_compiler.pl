@@ -29,7 +29,7 @@ compile_view(RuleSet, Owner, Goal, Check, Values, Subject) :-
     forall(member(Plan, Distinct),
            ( maplist(key_at(Keys), Plan, Bound),
              joined_from(Bound, Goal, Ordered),
-             emit(RuleSet, plan(Owner, Plan, Row), true, Ordered, Check)
+             emit(RuleSet, plan(Owner, Plan, Row), true, Bound, Ordered, Check)
            )).
 
 % Plan lists the positions of the keys that a change in Leaf binds.

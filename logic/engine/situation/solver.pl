@@ -12,12 +12,18 @@ Grounds are holds(Term), absent(Goal) and test(Goal), for what is certain.
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
+:- use_module(library(solution_sequences)).
+:- use_module('../common/answers').
 :- use_module('../common/arithmetic').
 :- use_module('../compile/native').
 :- use_module('../compile/rule_set').
 :- use_module('../load/goals').
+:- use_module('../timeline/tallies').
 :- use_module(formula).
 :- use_module(world).
+
+% From this many solutions on, an aggregate's ground is its result.
+crowd(50).
 
 %!  solve(+World, +Goal, -Formula, -Grounds) is nondet.
 %   Goal has this solution where Formula holds, which is somewhere.
@@ -106,14 +112,42 @@ goal(reduce(Operation, List, Result), Rest, W, S, F0, F) -->
     { natively(reduce(Operation, List, Result), W, F0, F1) },
     run(Rest, W, S, F1, F).
 goal(collect(Operation, Template, Goal, Result), Rest, W, S, F0, F) -->
-    { findall((Template-Where)-Grounds, scoped([Goal], W, F0, Where, Grounds, []), Found),
-      pairs_keys_values(Found, Items, AllGrounds),
-      append(AllGrounds, Counted),
-      collected(Operation, Items, F0, Value, F1),
+    { (   listed(W, Template, Goal, F0, Found)
+      ->  pairs_keys_values(Found, Items, AllGrounds),
+          append(AllGrounds, Counted),
+          collected(Operation, Items, F0, Value, F1)
+      ;   crowd_value(W, Operation, Template, Goal, Value),
+          goal_source(collect(Operation, Template, Goal, Value), Source),
+          copy_term(Source, Total),
+          Counted = [test(Total)],
+          F1 = F0
+      ),
       match(Result, Value, F1, F2)
     },
     each(Counted),
     run(Rest, W, S, F2, F).
+
+% Fails for a crowd in a timeline, whose members would swamp the grounds of every outcome.
+listed(World, Template, Goal, F0, Found) :-
+    Solve = scoped([Goal], World, F0, Where, Grounds, []),
+    (   World = recalled(_, _)
+    ->  crowd(Size),
+        findall((Template-Where)-Grounds, limit(Size, Solve), Found),
+        \+ length(Found, Size)
+    ;   findall((Template-Where)-Grounds, Solve, Found)
+    ).
+
+crowd_value(World, Operation, Template, Goal, Value) :-
+    arg(1, World, RuleSet),
+    Question = crowd(Operation, Template, Goal),
+    (   Operation == sum, tallied_sum(RuleSet, Goal, Template, Sum)
+    ->  Value = Sum
+    ;   known_answer(Question, Known)
+    ->  Value = Known
+    ;   findall(Template, solve(World, Goal, _, _), Items),
+        reduce(Operation, Items, Value),
+        keep_answer(Question, Value)
+    ).
 
 each(Items, List, Rest) :-
     append(Items, Rest, List).

@@ -1,4 +1,4 @@
-:- module(normas_facts, [ expired/3, change_facts/7, meet_agents/3, set_expiry/3 ]).
+:- module(normas_facts, [ expired/3, change_facts/7, start_facts/4, meet_agents/3 ]).
 
 /** <module> The facts that hold in a timeline, and who has appeared in it */
 
@@ -7,6 +7,7 @@
 :- use_module(library(pairs)).
 :- use_module('../compile/rule_set').
 :- use_module(agenda).
+:- use_module(tallies).
 
 %!  expired(+RuleSet, +Step, -Facts) is det.
 %   Facts were started for a time that is over as Step begins.
@@ -15,26 +16,36 @@ expired(RuleSet, Step, Facts) :-
 
 %!  change_facts(+RuleSet, +Caused, +Expired, +Effects, +Stops, +Starts, -Changed) is det.
 %   End the Expired facts, and apply the Effects of a turn of step Caused and then the
-%   caller's changes. Changed lists the facts that were added or removed.
+%   caller's changes. Changed has lit(fact, Fact) for each that was added or removed.
+change_facts(_, _, [], [], [], [], []) :- !.
 change_facts(RuleSet, Caused, Expired, Effects, Stops, Starts, Changed) :-
-    findall(Fact, ( member(stop(Frozen), Effects), thawed(Frozen, Fact) ), Stopped),
+    findall(Fact, ( member(stop(Frozen), Effects), thawed(Frozen, Fact) ), Stopped, Expired),
     findall(Fact-Steps, member(start(Fact, Steps), Effects), Timed),
     keysort(Timed, ByFact),
     group_pairs_by_key(ByFact, Started),
     sort(Starts, InOrder),
-    findall(Fact,
-            (   ( member(Fact, Expired) ; member(Fact, Stopped) ),
-                stop(RuleSet, Fact)
-            ;   member(Fact-Durations, Started),
-                max_member(Steps, Durations),  % inf, an atom, sorts after the numbers
-                (   Steps == inf -> End = inf ; End is Caused + 1 + Steps ),
-                start(RuleSet, Fact, End)
-            ;   member(Fact, Stops),
-                stop(RuleSet, Fact)
-            ;   member(Fact, InOrder),
-                start(RuleSet, Fact, inf)
+    stop_facts(RuleSet, Stopped, Ended),
+    findall(lit(fact, Fact),
+            ( member(Fact-Durations, Started),
+              max_member(Steps, Durations),  % inf, an atom, sorts after the numbers
+              (   Steps == inf -> End = inf ; End is Caused + 1 + Steps ),
+              start(RuleSet, Fact, End)
             ),
-            Changed).
+            Begun),
+    retally(RuleSet, 1, Begun),
+    stop_facts(RuleSet, Stops, Gone),
+    start_facts(RuleSet, InOrder, inf, Come),
+    append([Ended, Begun, Gone, Come], Changed).
+
+stop_facts(RuleSet, Facts, Gone) :-
+    findall(lit(fact, Fact), ( member(Fact, Facts), stop(RuleSet, Fact) ), Gone),
+    retally(RuleSet, -1, Gone).
+
+%!  start_facts(+RuleSet, +Facts, +End, -New) is det.
+%   Facts hold until step End begins, or for ever if End is `inf`.
+start_facts(RuleSet, Facts, End, New) :-
+    findall(lit(fact, Fact), ( member(Fact, Facts), start(RuleSet, Fact, End) ), New),
+    retally(RuleSet, 1, New).
 
 stop(RuleSet, Fact) :-
     RuleSet:stored(Fact, Stored),
@@ -47,8 +58,6 @@ start(RuleSet, Fact, End) :-
     \+ RuleSet:Stored,
     assertz(RuleSet:Stored).
 
-%!  set_expiry(+RuleSet, +Fact, +End) is det.
-%   Fact stops as step End begins, or never if End is `inf`.
 set_expiry(RuleSet, Fact, End) :-
     term_hash(Fact, Hash),
     (   retract(RuleSet:expiry(Hash, Fact, _)) -> true ; true ),
@@ -62,8 +71,10 @@ set_expiry(RuleSet, Fact, End) :-
     ).
 
 %!  meet_agents(+RuleSet, +Names, -New) is det.
-%   Add to agent/1 those Names that are New to it.
+%   Add Names to agent/1. New has agent(Name) for each that it lacked.
+meet_agents(_, [], []) :- !.
 meet_agents(RuleSet, Names, New) :-
-    findall(Name, ( member(Name, Names), \+ RuleSet:agent(Name) ), Strangers),
+    findall(agent(Name), ( member(Name, Names), \+ RuleSet:agent(Name) ), Strangers),
     sort(Strangers, New),
-    forall(member(Agent, New), assertz(RuleSet:agent(Agent))).
+    forall(member(Agent, New), assertz(RuleSet:Agent)),
+    retally(RuleSet, 1, New).

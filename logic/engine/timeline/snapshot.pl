@@ -78,9 +78,7 @@ restore_items(Monitor, Step, Items) :-
 restore(holds(Fact, End), Monitor, Step) :-
     ground_term(Monitor, fact, Fact),
     later(Step, End),
-    Monitor:stored(Fact, Stored),
-    (   Monitor:Stored -> true ; assertz(Monitor:Stored) ),
-    set_expiry(Monitor, Fact, End).
+    start_facts(Monitor, [Fact], End, _).
 restore(agent(Agent), Monitor, _) :-
     atomic(Agent),
     meet_agents(Monitor, [Agent], _).

@@ -17,6 +17,7 @@ Step = -1.
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(record)).
+:- use_module('../common/answers').
 :- use_module('../common/limits').
 :- use_module('../compile/rule_set').
 :- use_module(agenda).
@@ -71,6 +72,7 @@ turn(RuleSet, Step, Position, Input, Carry0, Carry, Opened, Changes) :-
     Input = input(Given, Stops, Starts, Names),
     Carry0 = carry(_, OldBlocks, _, _, OldEffects, OldStored),
     begin_turn(RuleSet, Step, Carry0, begun(Clock, Expired, Toggled, Echoes, Earlier, Pending)),
+    forget_answers,
     carry_step(Carry0, Caused),
     change_facts(RuleSet, Caused, Expired, OldEffects, Stops, Starts, Facts),
     meet_agents(RuleSet, Names, Agents),
@@ -142,9 +144,9 @@ heard_echo(RuleSet, Carry, Echo) :-
     \+ \+ ( RuleSet:heard(Echo) ; RuleSet:recorded_event(Echo) ),
     echo(RuleSet, Block, Echo).
 
-changed(Facts, _, _, _, lit(fact, Fact)) :- member(Fact, Facts).
+changed(Facts, _, _, _, Leaf) :- member(Leaf, Facts).
 changed(_, Old, New, _, lit(event, Event)) :- ( member(Event, Old) ; member(Event, New) ).
-changed(_, _, _, Agents, agent(Agent)) :- member(Agent, Agents).
+changed(_, _, _, Agents, Leaf) :- member(Leaf, Agents).
 
 % Facts on which a norm may have begun or ceased to apply.
 in_dispute(RuleSet, Targets, _, _, Content) :-
