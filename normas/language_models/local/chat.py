@@ -1,7 +1,7 @@
 """A chat model that runs in this process."""
 
 import math
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from normas.errors import NormasError
@@ -20,6 +20,12 @@ CHAT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 # Part of every cache key: raise it when a method here changes.
 _METHOD = 1
 _MARK = "PROMPT"
+
+
+@lru_cache(maxsize=1)
+def _weights(chosen: str, _identity: str) -> Any:
+    """Each run of a sweep makes its own chat model, and loading takes longer than answering."""
+    return load_model("AutoModelForCausalLM", chosen)
 
 
 class LocalChatModel:
@@ -57,7 +63,7 @@ class LocalChatModel:
 
     @cached_property
     def _model(self) -> Any:
-        return load_model("AutoModelForCausalLM", self._chosen)
+        return _weights(self._chosen, model_identity(self._chosen))
 
     @cached_property
     def _can_think(self) -> bool:
