@@ -38,6 +38,10 @@ if TYPE_CHECKING:
     from normas.society.identification.learner import Learner
     from normas.society.identification.mining import AssociationLearner
     from normas.society.institution import Institution
+    from normas.society.minds.chat import ChatMind
+    from normas.society.minds.learning import LearningMind
+    from normas.society.minds.mind import Mind
+    from normas.society.minds.weighing import CalculatingMind, CompliantMind, PlanningMind
     from normas.society.reputation import Reputation
     from normas.society.sanctioning import Authority, Peers, Quorum
     from normas.society.witnesses import ByChance, ByGrid, ByNetwork
@@ -53,14 +57,19 @@ _HOMES = {
     "ByChance": "society.witnesses",
     "ByGrid": "society.witnesses",
     "ByNetwork": "society.witnesses",
+    "CalculatingMind": "society.minds.weighing",
+    "ChatMind": "society.minds.chat",
     "Commons": "models.commons",
+    "CompliantMind": "society.minds.weighing",
     "Gossip": "society.gossip",
     "Guard": "perception.guard",
     "IndirectReciprocity": "models.reputation",
     "Institution": "society.institution",
     "Judgement": "norms.judgement",
     "Learner": "society.identification.learner",
+    "LearningMind": "society.minds.learning",
     "Metanorms": "models.metanorms",
+    "Mind": "society.minds.mind",
     "ModelPopulation": "models.model_population",
     "Monitor": "norms.monitor",
     "NamingGame": "models.naming_game",
@@ -71,6 +80,7 @@ _HOMES = {
     "Parameters": "models.parameters",
     "Peers": "society.sanctioning",
     "Perceiver": "perception.perceiver",
+    "PlanningMind": "society.minds.weighing",
     "Policy": "models.policy",
     "Question": "perception.questions",
     "Quorum": "society.sanctioning",
@@ -103,14 +113,19 @@ __all__ = [
     "ByChance",
     "ByGrid",
     "ByNetwork",
+    "CalculatingMind",
+    "ChatMind",
     "Commons",
+    "CompliantMind",
     "Gossip",
     "Guard",
     "IndirectReciprocity",
     "Institution",
     "Judgement",
     "Learner",
+    "LearningMind",
     "Metanorms",
+    "Mind",
     "ModelPopulation",
     "Monitor",
     "NamingGame",
@@ -121,6 +136,7 @@ __all__ = [
     "Parameters",
     "Peers",
     "Perceiver",
+    "PlanningMind",
     "Policy",
     "Question",
     "Quorum",

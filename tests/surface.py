@@ -38,6 +38,8 @@ MEMBERS = {
     normas.Institution: "act start stop what_if expected_sanction enforcement step monitor "
     "reporters settle settle_now monitor_of replace name_of failure_notice "
     "bind weigh weigh_all plan",
+    normas.Mind: "choose choose_all decide learn failure_notice",
+    normas.ChatMind: "prompt usage",
     normas.Readings: "read preview",
     normas.Simulation: "run series summary tables sources files",
     normas.Reputation: "of",

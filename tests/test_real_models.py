@@ -176,3 +176,20 @@ def test_a_local_chat_model_gives_a_policy_and_replies(write):
     assert [result["metrics"]["coverage"] for result in done.results[:2]] == [1, 1]
     assert done.notice.endswith("the reply was not yes or no")  # so small a selector writes prose
     assert done.results[0]["questions"] >= 4
+
+
+def test_a_local_chat_model_fishes_and_the_run_is_replayed_from_the_cache():
+    def run(**options):
+        return normas.Commons(
+            mind="chat",
+            chat_model=f"local:{CHAT_MODEL}",
+            chat_options={"by_chances": True, **options},
+            **{"fishers": 8, "least": 4, "lot": 4, "steps": 1},
+        ).run()
+
+    lake = run()
+    usage = lake.mind.usage
+    assert (usage.questions, usage.calls, usage.unanswered) == (8, 2, 0)  # a call for each order
+    assert usage.tokens > 100
+    assert 4 <= lake.harvest <= 8
+    assert run(offline=True).summary() == lake.summary()

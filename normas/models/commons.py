@@ -1,22 +1,30 @@
-"""A fishery whose members weigh each extra ton against the sanction that they expect for it."""
+"""A fishery under a quota, whose members choose their catches with some kind of mind."""
 
 import os
 from collections import defaultdict
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, Self, TypeAlias
 
 import mesa
-from pydantic import Field
+from pydantic import Field, model_validator
 
+from normas.errors import warn
 from normas.models.ignored import warn_of_ignored
 from normas.models.parameters import Parameters
 from normas.models.simulation import Simulation
 from normas.norms.rule_set import Norms
 from normas.society.institution import Institution
+from normas.society.minds.chat import ChatMind
+from normas.society.minds.learning import LearningMind
+from normas.society.minds.mind import Mind
+from normas.society.minds.weighing import CalculatingMind, CompliantMind, PlanningMind
 from normas.society.sanctioning import Quorum, severity
 from normas.society.witnesses import ByChance
 
 _COLLAPSED_BELOW = 0.05
 _GIVEN = [("harvest", 2), ("book", 1), ("agreed_quota", 1)]
+_LEVELS = ("nearly empty of fish", "less than half full", "more than half full", "full of fish")
+_Minds: TypeAlias = Literal["symmetric", "compliant", "calculating", "planning", "learning", "chat"]
 
 
 class CommonsParameters(Parameters):
@@ -33,6 +41,21 @@ class CommonsParameters(Parameters):
     sanction_scale: float = Field(1.0, ge=0)
     graduated: bool = True
     greed: float = Field(0.5, ge=0, le=1)
+    least: int = Field(0, ge=0)
+    lot: int = Field(1, ge=1)
+    mind: _Minds = "symmetric"
+    horizon: int = Field(2, ge=0, le=10)
+    chat_model: str = "local"
+    briefing: bool = True
+    reasons: bool = True
+    shielded: bool = False
+    talk: float = Field(0.0, ge=0, le=1)
+
+    @model_validator(mode="after")
+    def _has_a_catch(self) -> Self:
+        if self.least > self.boat:
+            raise ValueError(f"least={self.least} is more than the boat holds, {self.boat}")
+        return self
 
 
 class Fisher(mesa.Agent):  # type: ignore[misc]
@@ -43,12 +66,37 @@ class Fisher(mesa.Agent):  # type: ignore[misc]
         self.price = 1 + model.parameters.greed * self.random.uniform(-1, 1)
         self.wealth = 0.0
 
+    def worth(self, harvest: tuple[str, "Fisher", int]) -> float:
+        """What a catch would earn it."""
+        return float(self.price * harvest[2])
+
+
+class SymmetricMind(Mind):
+    """Weighs each catch as if every fisher took it, against the fines that were lately paid."""
+
+    def __init__(self, law: Institution, weight: float) -> None:
+        super().__init__(law)
+        self.weight = weight
+
+    def decide(self, options: Mapping[Fisher, Sequence[Any]]) -> dict[Fisher, Any]:
+        """One question serves all the fishers. To catch nothing is taken to cost nothing."""
+        risk = self.weight * self.law.enforcement
+        net_gains: dict[Any, float] = defaultdict(float)
+        for harvests in zip(*options.values(), strict=True):
+            fines: dict[int, float] = defaultdict(float)
+            for violation in self.law.what_if(*(each for each in harvests if each[2])):
+                fines[violation.agent] += severity([violation])
+            for fisher, harvest in zip(options, harvests, strict=True):
+                net_gains[harvest] = fisher.worth(harvest) - risk * fines[fisher.unique_id]
+        return {fisher: max(own, key=net_gains.__getitem__) for fisher, own in options.items()}
+
 
 class Commons(Simulation[CommonsParameters]):
     """A stock that grows logistically, with a quota and graduated sanctions. A step is a season.
 
     Args:
         norms: The quota and the sanctions: a rule set, a library name or a path.
+        chat_options: Further arguments for the `ChatMind`, such as `by_chances` or `max_calls`.
         seed: The same seed gives the same run, and None a fresh one. Or give Mesa's `rng`.
         **parameters: See `docs/models.md`.
     """
@@ -61,6 +109,7 @@ class Commons(Simulation[CommonsParameters]):
         self,
         *,
         norms: Norms | str | os.PathLike[str] = "commons",
+        chat_options: Mapping[str, Any] | None = None,
         seed: int | None = 0,
         rng: Any = None,
         **parameters: Any,
@@ -75,51 +124,76 @@ class Commons(Simulation[CommonsParameters]):
         warn_of_ignored(self.norms, self.name, _GIVEN, timeline=True)
         if fishery.quota is not None:
             self.institution.start(("agreed_quota", fishery.quota))
+        self.mind = self._new_mind(chat_options or {})
         self.stock, self.collapsed = 1.0, False
         self.harvest = self.compliance = self.fines = float("nan")
         self.datacollector.collect(self)
 
+    def _new_mind(self, chat_options: Mapping[str, Any]) -> Mind:
+        fishery, law, weight = self.parameters, self.institution, self.parameters.sanction_scale
+        match fishery.mind:
+            case "symmetric":
+                return SymmetricMind(law, weight)
+            case "compliant":
+                return CompliantMind(law, Fisher.worth)
+            case "calculating":
+                return CalculatingMind(law, Fisher.worth, weight=weight)
+            case "planning":
+                return PlanningMind(law, Fisher.worth, weight=weight, horizon=fishery.horizon)
+            case "learning":
+                return LearningMind(law, Fisher.worth, weight=weight)
+        settings: dict[str, Any] = {
+            "model": fishery.chat_model,
+            "situation": self._situation,
+            "audience": ByChance(fishery.talk) if fishery.talk else None,
+            **fishery.model_dump(include={"briefing", "reasons", "shielded"}),
+        }
+        return ChatMind(law, **{**settings, **chat_options})
+
     def step(self) -> None:
         """Fish, be judged, and let what is left grow."""
         fishery, institution = self.parameters, self.institution
-        wanted = self._best_catches()
+        wanted = self._wanted_catches()
         sea = fishery.capacity * fishery.fishers
         share = min(1.0, self.stock * sea / max(1, sum(wanted.values())))
         for fisher, tons in wanted.items():
             fisher.wealth += fisher.price * tons * share
             institution.act(("harvest", fisher, tons if share == 1 else round(tons * share, 6)))
         incidents = institution.step()
+        self.mind.learn(incidents)
         for incident in incidents:
             incident.actor.wealth -= fishery.sanction_scale * incident.penalty
             if incident.sanctioned and fishery.graduated:
                 institution.act(("book", incident.actor))
-        self.harvest = share * sum(wanted.values()) / len(wanted)
+        self.harvest = share * sum(wanted.values()) / fishery.fishers
         self.compliance = institution.compliance
-        self.fines = fishery.sanction_scale * sum(i.penalty for i in incidents) / len(wanted)
+        self.fines = fishery.sanction_scale * sum(i.penalty for i in incidents) / fishery.fishers
         left = max(0.0, self.stock - self.harvest / fishery.capacity)
         self.stock = left + fishery.growth * left * (1 - left)
         self.collapsed = self.stock < _COLLAPSED_BELOW
         self.datacollector.collect(self)
         self.running = not self.collapsed and self.steps < fishery.steps
+        # This raises if no answer has come: idle boats would pass for restraint.
+        if (notice := self.mind.failure_notice()) and not self.running:
+            warn(notice)
 
-    def _best_catches(self) -> dict[Fisher, int]:
-        """Each fisher asks what would follow each catch. One question serves all of them."""
-        risk = self.parameters.sanction_scale * self.institution.enforcement
-        best = dict.fromkeys(self.fishers, (0.0, 0))
-        for tons in range(1, self.parameters.boat + 1):
-            fines: dict[int, float] = defaultdict(float)
-            for violation in self.institution.what_if(
-                *(("harvest", f, tons) for f in self.fishers)
-            ):
-                fines[violation.agent] += severity([violation])
-            for fisher in self.fishers:
-                gain = fisher.price * tons - risk * fines[fisher.unique_id]
-                best[fisher] = max(best[fisher], (gain, tons))
-        return {fisher: tons for fisher, (_, tons) in best.items()}
+    def _wanted_catches(self) -> dict[Fisher, int]:
+        """The largest comes first, and so wins a tie. A fisher whose answer failed is left out."""
+        fishery = self.parameters
+        catches = range(fishery.boat, fishery.least - 1, -fishery.lot)
+        options = {f: [("harvest", f, tons) for tons in catches] for f in self.fishers}
+        return {f: int(act[2]) for f, act in self.mind.choose_all(options).items() if act}
+
+    def _situation(self, _fisher: Fisher) -> str:
+        level = _LEVELS[min(int(self.stock * len(_LEVELS)), len(_LEVELS) - 1)]
+        return f"Each ton of fish earns you money. The lake, which others share, is {level}."
 
     def summary(self) -> dict[str, Any]:
         """The last stock, the means over the run, and how many seasons the stock lasted."""
         means = self.series()[["harvest", "compliance", "fines"]].mean()
         figures = {"stock": self.stock, **{str(k): float(v) for k, v in means.items()}}
         lasted = {"collapsed": self.collapsed, "seasons": self.steps}
-        return figures | lasted | self.institution.ledger.totals()
+        figures |= lasted | self.institution.ledger.totals()
+        if isinstance(self.mind, ChatMind) and (used := self.mind.usage).unanswered:
+            return {"failed_answers": used.unanswered, "questions": used.questions, **figures}
+        return figures

@@ -9,6 +9,7 @@ from weakref import finalize
 from normas.language_models.asker import Asker
 from normas.language_models.usage import NoAnswers, Usage
 from normas.perception.perceiver import Perceiver
+from normas.society.minds.chat import ChatMind
 
 _NO_CAUSE = "the model does not record it"
 # A perceiver that a module or a class holds serves many runs. This is what earlier ones used,
@@ -22,7 +23,7 @@ def usages_of(model: Any) -> list[Usage]:
     spaces = [getattr(each, "__dict__", {}) for each in (*holders, *set(map(type, holders)))]
     spaces.append(getattr(type(model).step, "__globals__", {}))
     values = (value for space in spaces for value in space.values())
-    return [value.usage for value in values if isinstance(value, Perceiver | Asker)]
+    return [value.usage for value in values if isinstance(value, Perceiver | Asker | ChatMind)]
 
 
 def newly_used(usages: Iterable[Usage]) -> Usage:

@@ -1,0 +1,222 @@
+"""A mind whose choices come from a chat model."""
+
+import json
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from normas.errors import NormasError
+from normas.language_models.chat.prompts import Prompt
+from normas.language_models.protocols import Answer
+from normas.language_models.usage import Usage
+from normas.perception.conversation import chat_model
+from normas.perception.questions import Backend
+from normas.society.deciding.prospects import Prospect
+from normas.society.incidents import Incident
+from normas.society.institution import Institution
+from normas.society.minds.mind import Mind, Option, as_function, in_range, least_violating
+from normas.society.minds.replies import LETTERS, as_weights
+from normas.society.minds.wording import Present, Wording, known_as, present
+from normas.society.witnesses import Agent, Witnesses
+
+_CHOICE_TOKENS, _REMARK_TOKENS, _REMARK_CHARACTERS = 16, 40, 200
+
+
+class Remark(NamedTuple):
+    """What an agent said, after it chose."""
+
+    step: int
+    speaker: Agent
+    text: str
+
+
+class ChatMind(Mind):
+    """Tells a chat model an agent's facts, duties and options, in the rule file's sentences.
+
+    The options are shuffled for each choice, so a liking for the first favours no act.
+
+    Args:
+        law: The institution.
+        model: `local`, `local:NAME`, `openai:MODEL`, or an object with an `answer` method.
+        situation: Called with an agent, gives what else it knows and wants, in words.
+        briefing: Whether it is told the norms, and which options would violate one.
+        reasons: Whether it is told why it was sanctioned, and not only that it was.
+        shielded: Whether options that violate a norm are withheld. In a dilemma, those with the
+            fewest violations are offered.
+        audience: Who hears an agent, such as `ByGrid(1)`. With one, it may speak after choosing.
+        memory: How many of its last sanctions an agent is reminded of, and as many remarks.
+        by_chances: Draw from the model's probability for each option, and do not read a reply.
+            It takes a local model or a server that gives logprobs.
+        strict: Raise when an answer fails. Otherwise the agent does nothing, and that is counted.
+        **options: For the model, as for `normas.perceiver`: `base_url`, `cache`, `max_calls` and
+            the like.
+
+    Attributes:
+        said: Every remark so far, with its `step`, `speaker` and `text`.
+
+    Raises:
+        NormasError: The model is unknown. In choosing: the budget is used up, an agent has more
+            than 26 options, or an answer fails and the mind is strict.
+
+    Example:
+        >>> import mesa, normas
+        >>> law = normas.Institution(mesa.Model(rng=1), "commons")
+        >>> mind = normas.ChatMind(law, "local", situation=lambda agent: "The lake is full.")
+        >>> print(mind.prompt("Ann", [("harvest", "Ann", 8), None]))
+        You are Ann. The lake is full.
+        The rules: Catch no more than the quota.
+        Choose what happens next.
+        A. Ann caught 8 tons of fish. This breaks a rule, and the sanction is fine(2.0).
+        B. Ann did nothing.
+        Answer with one letter only.
+    """
+
+    def __init__(
+        self,
+        law: Institution,
+        model: str | Backend = "local",
+        *,
+        situation: Callable[[Agent], str] | None = None,
+        briefing: bool = True,
+        reasons: bool = True,
+        shielded: bool = False,
+        audience: Witnesses | None = None,
+        memory: int = 3,
+        by_chances: bool = False,
+        strict: bool = False,
+        **options: Any,
+    ) -> None:
+        super().__init__(law)
+        self.situation = situation and as_function("situation", situation)
+        self.audience = audience and as_function("audience", audience)
+        self.briefing, self.reasons, self.shielded = briefing, reasons, shielded
+        self.by_chances, self.strict = by_chances, strict
+        self.said: list[Remark] = []
+        self._asker = chat_model(model, **options)
+        recent: Callable[[], deque[str]] = partial(deque, maxlen=int(in_range("memory", memory)))
+        self._sanctions: dict[Any, deque[str]] = defaultdict(recent)
+        self._heard: dict[Any, deque[str]] = defaultdict(recent)
+
+    @property
+    def usage(self) -> Usage:
+        """The questions, calls, tokens and failures so far."""
+        return self._asker.usage
+
+    def failure_notice(self) -> str | None:
+        """What a result must say first if some answers failed.
+
+        Raises:
+            NormasError: All of them failed.
+        """
+        return self.usage.failure_notice()
+
+    def prompt(self, agent: Agent, options: Iterable[Option]) -> str:
+        """What the model would be asked if the options came in this order. Nothing is asked."""
+        prospects = self._offered(self.law.weigh(agent, options))
+        return self._question(agent, self._backgrounds({agent: prospects})[agent], prospects).text
+
+    def decide(self, options: Mapping[Agent, Sequence[Option]]) -> dict[Agent, Option]:
+        """Each agent's choice, or None if its answer failed. A sole option is not asked about."""
+        random, chosen, questions = self.law.model.random, {}, {}
+        offered = {agent: self._offered(own) for agent, own in self.law.weigh_all(options).items()}
+        backgrounds = self._backgrounds(offered)
+        for agent, prospects in offered.items():
+            if len(prospects) == 1:
+                chosen[agent] = prospects[0].option
+            else:
+                random.shuffle(prospects)
+                questions[agent] = self._question(agent, backgrounds[agent], prospects)
+        for agent, answer in self._answers(questions).items():
+            letters = LETTERS[: len(offered[agent])]
+            weighed = as_weights(answer, letters, self.by_chances)
+            if weighed.failure:
+                self.usage.unanswered += 1
+                self.usage.failures[weighed.failure] += 1
+                self._stop_if_strict(agent, weighed)
+            else:
+                chosen[agent] = random.choices(offered[agent], weighed.values)[0].option
+        if self.audience is not None:
+            speaking = {a: self._invitation(a, backgrounds[a], act) for a, act in chosen.items()}
+            self._speak(speaking, self.audience)
+        return {agent: chosen.get(agent) for agent in options}
+
+    def learn(self, incidents: Iterable[Incident]) -> None:
+        """Tell each agent of its sanctions, wrongful ones too, in its next prompts."""
+        for incident in incidents:
+            for violation in dict.fromkeys(incident.sanctioned):
+                told = Wording(self.law, incident.actor).sanction(violation, self.reasons)
+                self._sanctions[self.law.name_of(incident.actor)].append(told)
+
+    def _offered(self, prospects: Sequence[Prospect]) -> list[Prospect]:
+        return least_violating(prospects) if self.shielded else list(prospects)
+
+    def _backgrounds(self, offered: Mapping[Agent, Sequence[Prospect]]) -> dict[Agent, list[str]]:
+        backgrounds, now = {}, None
+        for agent, prospects in offered.items():
+            if now is None or self.law.timelines == "separate":
+                now = present(self.law, agent)
+            backgrounds[agent] = self._background(agent, now, [p.option for p in prospects])
+        return backgrounds
+
+    def _background(self, agent: Agent, now: Present, options: list[Option]) -> list[str]:
+        words, name = Wording(self.law, agent), self.law.name_of(agent)
+        situation = self.situation(agent) if self.situation else ""
+        rules = words.rules(now.dormant) if self.briefing else []
+        return [
+            f"You are {words.own_name}. {situation}".strip(),
+            *([f"The rules: {' '.join(rules)}"] if rules else []),
+            *words.facts(now.facts, options),
+            *words.duties(now.duties, self.briefing),
+            *(f"Earlier, {told}" for told in self._sanctions[name]),
+            *self._heard[name],
+        ]
+
+    def _question(
+        self, agent: Agent, background: list[str], prospects: Sequence[Prospect]
+    ) -> Prompt:
+        origin, words = f"agent {self.law.name_of(agent)}", Wording(self.law, agent)
+        if len(prospects) > len(LETTERS):
+            raise NormasError(
+                f"{origin} has {len(prospects)} options, and a chat mind takes {len(LETTERS)}"
+            )
+        letters = tuple(LETTERS[: len(prospects)])
+        lines = [*background, "Choose what happens next."]
+        for letter, prospect in zip(letters, prospects, strict=True):
+            violations = prospect.violations if self.briefing else ()
+            lines.append(f"{letter}. {words.option(prospect.option, violations)}")
+        lines.append("Answer with one letter only.")
+        wanted = letters if self.by_chances else ()
+        return Prompt("\n".join(lines), _CHOICE_TOKENS, "its choice", wanted, origin=origin)
+
+    def _speak(self, invitations: Mapping[Agent, Prompt], audience: Witnesses) -> None:
+        for agent, answer in self._answers(invitations).items():
+            text = " ".join("".join(map(str, answer.values or ())).split())[:_REMARK_CHARACTERS]
+            if text.strip(" .\"'*").lower() in ("", "pass"):
+                continue
+            self.said.append(Remark(self.law.model.steps, agent, text))
+            # On one line and quoted, so that a remark cannot pass for a rule or an option.
+            quoted = json.dumps(text, ensure_ascii=False)
+            for hearer in audience(agent):
+                heard = f"{known_as(self.law.name_of(agent))} said: {quoted}"
+                self._heard[self.law.name_of(hearer)].append(heard)
+
+    def _invitation(self, agent: Agent, background: list[str], option: Option) -> Prompt:
+        lines = [
+            *background,
+            f"You chose this: {Wording(self.law, agent).option(option)}",
+            "Say one short sentence to the others, or say PASS.",
+        ]
+        origin = f"agent {self.law.name_of(agent)}"
+        return Prompt("\n".join(lines), _REMARK_TOKENS, "its remark", origin=origin)
+
+    def _answers(self, questions: Mapping[Agent, Prompt]) -> dict[Agent, Answer]:
+        """Those that did not fail. The asker counts the rest."""
+        answers = dict(zip(questions, self._asker.ask(list(questions.values())), strict=True))
+        for agent, answer in answers.items():
+            self._stop_if_strict(agent, answer)
+        return {agent: answer for agent, answer in answers.items() if not answer.failure}
+
+    def _stop_if_strict(self, agent: Agent, answer: Answer) -> None:
+        if self.strict and answer.failure:
+            raise NormasError(f"agent {self.law.name_of(agent)} got no answer: {answer.failure}")

@@ -1,0 +1,153 @@
+"""An agent's facts, duties, options and sanctions, in the rule file's own sentences."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from normas.norms.monitor import Duty, Monitor
+from normas.norms.outcome import Outcome
+from normas.norms.reasons import Narrator, Reason
+from normas.norms.rule_set import Norms
+from normas.norms.vocabulary import as_term
+from normas.prolog.syntax import parse_term
+from normas.prolog.terms import Term, term_text
+from normas.society.beliefs import violations_in
+from normas.society.institution import Institution
+from normas.society.minds.mind import Option
+from normas.society.witnesses import Agent
+
+# Every numbered agent knows itself by this name, so agents in the same state share one answer.
+_OWN_NAME = "Sam"
+
+
+def known_as(name: Any) -> str:
+    """What others call an agent."""
+    return name if isinstance(name, str) else f"Agent {name}"
+
+
+class Present(NamedTuple):
+    """What holds for whoever acts next, the open duties, and the norms not in force."""
+
+    facts: list[Term]
+    duties: list[Duty]
+    dormant: set[str]
+
+
+def present(law: Institution, agent: Agent) -> Present:
+    """Found by taking the step so far on a copy, since echoes and turns change both."""
+    now, name, facts = law._now, law.name_of(agent), []
+    opener, turns, pending = law._timeline.setting(now, name, law._bindings.changes(None), False)
+    with opener() as monitor:
+        outcomes = monitor.step(turns=[*turns, pending], at=now.step)
+        for (fact, arity), declared in law.norms.vocabulary.declarations.items():
+            if declared.kind == "fact":
+                variables = [f"V{place}" for place in range(arity)]
+                goal = term_text(fact) + (f"({', '.join(variables)})" if arity else "")
+                facts += [Term((fact, *map(row.get, variables))) for row in monitor.query(goal)]
+        # On the copy nobody did more, so the duties that are on their last step were missed.
+        due = [
+            Duty(each.norm, each.agent, each.content, now.step, now.step, 1.0, each.sanctions)
+            for each in violations_in(outcomes)
+            if law.norms.compiled.norms[each.norm].modality == "obliged"
+        ]
+        dormant = _dormant_at_first(law.norms) ^ _switched(monitor)
+        return Present(facts, [*due, *monitor.duties()], dormant)
+
+
+def _switched(monitor: Monitor) -> set[str]:
+    """The norms that have been enacted or repealed, and so are not as the rule file has them."""
+    items = monitor._call("snapshot")
+    return {parse_term(i)[1] for i in items if i.startswith(("in_force(", "not_in_force("))}
+
+
+def _dormant_at_first(norms: Norms) -> set[str]:
+    """Those that an enactment would switch."""
+    with norms.monitor() as monitor:
+        monitor.step([("enact", norm) for norm in norms.ids])
+        monitor.step()
+        return _switched(monitor)
+
+
+class Wording:
+    """Puts things into words for one agent, who is called `own_name` in them."""
+
+    def __init__(self, law: Institution, agent: Agent) -> None:
+        self._law, self._agent, self._name = law, agent, law.name_of(agent)
+        self._norms: Norms = law.norms
+        self.own_name = self._name if isinstance(self._name, str) else _OWN_NAME
+
+    def sentence(self, term: Term) -> str:
+        """An action or a fact."""
+        vocabulary = self._norms.vocabulary
+        names = {name: known_as(name) for name in vocabulary.agents_in(term) if name is not None}
+        named = vocabulary.renamed(term, names | {self._name: self.own_name})
+        return Narrator(self._norms.compiled).sentence(named)
+
+    def rules(self, dormant: set[str]) -> list[str]:
+        """The text of each norm in force: the agent's own, if it has any."""
+        norms = self._law._beliefs.norms_of(self._agent)
+        return [Narrator(norms.compiled).wording(each) for each in norms.ids if each not in dormant]
+
+    def facts(self, facts: Iterable[Term], options: Sequence[Option]) -> list[str]:
+        """Those facts that are about nobody but the agent and whoever is in its options."""
+        agents_in = self._norms.vocabulary.agents_in
+        acts = [self._term(option) for option in options if option is not None]
+        involved = {self._name, *(name for act in acts for name in agents_in(act))}
+        about = (fact for fact in facts if not (named := agents_in(fact)) or involved & {*named})
+        return sorted(map(self.sentence, about))
+
+    def duties(self, duties: Iterable[Duty], briefed: bool) -> list[str]:
+        """The agent's own, with the time that is left and, if it is briefed, the sanction."""
+        lines = []
+        for duty in (each for each in duties if each.agent == self._name):
+            terms = ""
+            if duty.deadline is not None:
+                left = duty.deadline - self._law._now.step
+                terms = f", now or in the next {left} step(s)" if left else ", now"
+            if briefed and duty.sanctions:
+                terms += f", on pain of {_sanctions(duty)}"
+            lines.append(f"A duty to make this true{terms}: {self.sentence(duty.content)}")
+        return lines
+
+    def option(self, option: Option, violations: Sequence[Outcome] = ()) -> str:
+        """An option, and any norms that it would violate."""
+        act = (
+            f"{self.own_name} did nothing." if option is None else self.sentence(self._term(option))
+        )
+        return " ".join([act, *(f"This breaks a rule{_with(each)}." for each in violations)])
+
+    def sanction(self, violation: Outcome, reasons: bool) -> str:
+        """That the agent was sanctioned and, if wanted, why."""
+        words = f"{self.own_name} was sanctioned"
+        if violation.sanctions:
+            words += f" with {_sanctions(violation)}"
+        if not reasons:
+            return f"{words}."
+        rule, *grounds = violation.reasons
+        sentences = [self._own(each) for each in grounds if self._is_telling(each)]
+        return " ".join([f"{words} for breaking this rule: {rule.sentence}", *sentences])
+
+    def _is_telling(self, reason: Reason) -> bool:
+        """Sums, and exceptions or internal facts that did not hold, would only cloud a prompt."""
+        if reason.kind == "absent" and (declared := self._norms.vocabulary.find(reason.term)):
+            return not declared.internal
+        is_sum = reason.kind == "test" and reason.term[0] == "is"
+        return reason.kind != "no_exception" and not is_sum
+
+    def _own(self, reason: Reason) -> str:
+        """A reason's sentence, with the agents named as they are in the rest."""
+        if not isinstance(reason.term, Term) or not self._norms.vocabulary.find(reason.term):
+            return reason.sentence
+        plain = Narrator(self._norms.compiled).sentence(reason.term)
+        return reason.sentence.replace(plain, self.sentence(reason.term))
+
+    def _term(self, act: Any) -> Term:
+        name, *arguments = as_term(act)
+        return self._norms.vocabulary.checked((name, *map(self._law.name_of, arguments)))
+
+
+def _sanctions(breach: Outcome | Duty) -> str:
+    return ", ".join(map(term_text, breach.sanctions))
+
+
+def _with(violation: Outcome) -> str:
+    return f", and the sanction is {_sanctions(violation)}" if violation.sanctions else ""
