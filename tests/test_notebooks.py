@@ -20,6 +20,7 @@ SHOWN = {
     "3_hybrid_against_model": ["hybrid minus direct", "Exception: Eva is blind."],
     "4_conventions": ["image/png", "critical_mass", "Means, with 95% intervals"],
     "5_your_own_model": ["image/png", "speed_limit (road.pl:5)"],
+    "6_mesa_example": ["image/png", "violated spare_the_poor", "is poor."],
 }
 NOTEBOOKS = [
     pytest.param(path, id=path.stem, marks=[pytest.mark.models] * ("local" in path.read_text()))
