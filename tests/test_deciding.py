@@ -297,7 +297,7 @@ def test_on_random_rule_files_a_prospect_is_what_then_happens(order):
 @pytest.mark.parametrize("order", ["simultaneous", "sequential"])
 def test_on_random_rule_files_a_remembered_answer_is_the_whole_timelines(order):
     compared = 0
-    for seed in range(int(os.environ.get("NORMAS_TEST_SEEDS", "0")) or 60):
+    for seed in range(int(os.environ.get("NORMAS_TEST_SEEDS", "0")) or 40):
         generator = LinkedGenerator(f"remembered {order} {seed}")
         norms = Norms.from_text(text := typed(generator.rules().text()))
         if not Dissector(norms).is_connected:

@@ -193,3 +193,17 @@ def test_a_local_chat_model_fishes_and_the_run_is_replayed_from_the_cache():
     assert usage.tokens > 100
     assert 4 <= lake.harvest <= 8
     assert run(offline=True).summary() == lake.summary()
+
+
+def test_a_towns_witnesses_read_pictures(perceiver, write):
+    Image.new("RGB", (300, 300), "green").save("lawn.png")
+    norms = Norms.from_text("""fact(glasses(Who), "{Who} is wearing glasses.").
+        norm(bare_eyes, forbidden(glasses(_)), [sanction(fine(3))]).""")
+    rows = [
+        {"id": "with", "image": str(PORTRAIT), "facts": ["glasses(someone)"]},
+        {"id": "without", "image": "lawn.png", "facts": []},
+    ]
+    scenes = write("scenes.jsonl", rows)
+    town = normas.Town(norms=norms, perceiver=perceiver, scenes=scenes, residents=10, steps=5).run()
+    assert list(town.tables()["scenes"].believed_violated) == ["bare_eyes", ""]
+    assert town.summary()["sanctions"] > 0 == town.summary()["wrongful_sanctions"]
