@@ -8,6 +8,8 @@ import argparse
 import statistics
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from typing import Any
 
 import mesa
@@ -26,9 +28,9 @@ penalty(A, 6) :- offender(A).
 penalty(A, 2) :- \\+ offender(A).
 norm(spare_the_poor, forbidden(rob(A, B)), [if((poor(B), penalty(A, F))), sanction(fine(F))]).
 """
-POOR_BELOW = 4
-# Acts before the timing starts, in which most kinds of question are asked for the first time.
-WARM_UP = 30_000
+POOR_BELOW = 2
+# The first round is not counted: most kinds of question are then asked for the first time.
+ACTS_IN_A_ROUND = 40_000
 
 
 class Trader(mesa.Agent):  # type: ignore[misc]
@@ -132,25 +134,35 @@ def _options(trader: Trader) -> list[Any]:
 
 
 def timed(market: Market, steps: int) -> float:
-    """The median over the steps of the processor time for one trader, in microseconds."""
-    times, warm_up = [], max(4, WARM_UP // len(market.traders))
-    for _ in range(warm_up + steps):
-        start = time.process_time()
+    """The processor time for one trader's step, in microseconds, with the collection of garbage."""
+    start = time.process_time()
+    for _ in range(steps):
         market.step()
-        times.append(time.process_time() - start)
-    return statistics.median(times[warm_up:]) / len(market.traders) * 1e6
+    return (time.process_time() - start) / steps / len(market.traders) * 1e6
+
+
+def compare(size: int, way: str, rounds: int) -> None:
+    """Time one way and plain Python by turns, so that both meet the same load."""
+    plain, ours = (Market(size, each, weighs=way != "act") for each in ("python", way))
+    steps = max(1, ACTS_IN_A_ROUND // size)
+    times = [(timed(ours, steps), timed(plain, steps)) for _ in range(1 + rounds)]
+    assert [t.wealth for t in ours.traders] == [t.wealth for t in plain.traders], way
+    cost, base = (statistics.mean(each) for each in zip(*times[1:], strict=True))
+    ratios = [own / python for own, python in times[1:]]
+    violations = 1 - ours.law.ledger.rates()[0]
+    print(
+        f"{size:>6,} traders, {way:<17} {cost:6.1f} µs against {base:.2f}: {cost / base:.0f} times "
+        f"({min(ratios):.0f} to {max(ratios):.0f}); {violations:.0%} of acts are violations",
+        flush=True,
+    )
 
 
 def speed(options: argparse.Namespace) -> None:
-    """Each way at each size, with plain Python timed beside it."""
+    """Each way at each size, in a process of its own."""
     for size in options.traders:
-        steps = max(3, 20_000 // size)
         for way in options.ways:
-            plain, ours = (Market(size, each, weighs=way != "act") for each in ("python", way))
-            cost, base = timed(ours, steps), timed(plain, steps)
-            assert [t.wealth for t in ours.traders] == [t.wealth for t in plain.traders], way
-            ratio = f"against {base:.2f}: {cost / base:.0f} times"
-            print(f"{size:>6,} traders, {way:<17} {cost:6.1f} µs, {ratio}", flush=True)
+            with ProcessPoolExecutor(1, get_context("spawn")) as process:
+                process.submit(compare, size, way, options.rounds).result()
 
 
 def memory(options: argparse.Namespace) -> None:
@@ -172,6 +184,7 @@ if __name__ == "__main__":
     parser.add_argument(
         "--ways", nargs="+", default=["act", "weigh_all", "weigh", "expected_sanction"]
     )
+    parser.add_argument("--rounds", type=int, default=4)
     parser.add_argument("--acts", type=int, default=10_000_000, help="in the long run")
     arguments = parser.parse_args()
     parts[arguments.part](arguments)

@@ -184,6 +184,46 @@ def test_questions_in_a_crowd_reach_prolog_only_a_few_times(monkeypatch):
     assert len(calls) < len(agents)
 
 
+def test_an_effect_of_one_turn_is_foreseen_though_the_turns_after_it_are_strangers():
+    norms = Norms.from_text("""action(enter(A), "{A} entered."). action(wave(A), "{A} waved.").
+        fact(inside(A), "{A} is inside."). starts(enter(A), inside(A)).
+        norm(keep_out, forbidden(inside(_)), [sanction(fine(3))]).""")
+    law, ann, bob, _ = society(norms=norms, order="sequential")
+    law.act(("enter", ann))
+    law.act(("wave", bob))
+    assert law.weigh(ann, [None])[0].sanction == 3
+    assert [each.penalty for each in law.step()] == [3, 0]
+
+
+def test_norms_that_are_added_to_the_monitor_are_weighed_and_explained():
+    law, ann, bob, _ = society()
+    assert law.weigh(ann, [("register", ann)])[0].sanction == 0
+    law.monitor.add_norms("norm(closed, forbidden(register(A)), [if(poor(A)), sanction(fine(7))]).")
+    ann.wealth = 0
+    assert [law.weigh(each, [("register", each)])[0].sanction for each in (ann, bob)] == [7, 0]
+    law.act(("register", ann))
+    (incident,) = law.step()
+    law.step()
+    assert "1 is poor" in incident.explain()
+
+
+@pytest.mark.parametrize("order", ["simultaneous", "sequential"])
+def test_an_old_incident_is_explained_by_the_facts_of_its_own_step(order):
+    law, ann, bob, cy = society(order=order)
+    for victim in (bob, cy, bob, cy):
+        bob.wealth, cy.wealth = (0, 5) if victim is bob else (5, 0)
+        law.act(("rob", ann, victim))
+        law.step()
+    for each in (pickle.loads(pickle.dumps(law)), law):
+        told = [each.ledger[event].explain() for event in (2, 0, 1)]
+        assert ["2 is poor" in text for text in told] == [True, True, False]
+        assert ["1 has offended" in text and "fine(9)" in text for text in told] == [
+            True,
+            False,
+            False,
+        ]
+
+
 def test_bad_questions():
     law, ann, _, _ = society()
     for ask, cause in (
@@ -296,8 +336,10 @@ def test_on_random_rule_files_a_prospect_is_what_then_happens(order):
 
 @pytest.mark.parametrize("order", ["simultaneous", "sequential"])
 def test_on_random_rule_files_a_remembered_answer_is_the_whole_timelines(order):
-    compared = 0
-    for seed in range(int(os.environ.get("NORMAS_TEST_SEEDS", "0")) or 40):
+    compared, seeds = 0, int(os.environ.get("NORMAS_TEST_SEEDS", "0"))
+    for seed in range(seeds or 200):
+        if compared > 60 and not seeds:
+            break
         generator = LinkedGenerator(f"remembered {order} {seed}")
         norms = Norms.from_text(text := typed(generator.rules().text()))
         if not Dissector(norms).is_connected:

@@ -36,6 +36,8 @@ class Batch:
     unknowns: tuple[Term, ...] = ()
     sampled: bool = False
     turn: int = 0
+    # Finds an outcome again, with its reasons, once its monitor has gone on to later steps.
+    replay: "Callable[[Outcome], Sequence[Outcome]] | None" = None
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "fetch": None}
@@ -44,6 +46,9 @@ class Batch:
         """The reasons for one outcome, fetched from its monitor when they are first needed."""
         if self.found is None and self.fetch is not None:
             self.found = self.fetch()
+        if self.found is None and self.replay and (again := self.replay(Outcome(self, index))):
+            rows = list(zip(*self.columns, strict=True)) if len(again) > 1 else []
+            return again[rows[:index].count(rows[index]) if rows else 0].reasons
         found = ["not_kept"] if self.found is None else self.found[index]
         return self.narrator.reasons(self.norm, found)
 

@@ -23,7 +23,7 @@ from normas.society.witnesses import Agent, is_present
 
 def violations_in(outcomes: Sequence[Outcome]) -> Violations:
     """Those whose kind is `violated`."""
-    return tuple(outcome for outcome in outcomes if outcome.kind == "violated")
+    return tuple([outcome for outcome in outcomes if outcome.kind == "violated"])
 
 
 def conclusions(

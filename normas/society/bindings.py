@@ -1,6 +1,8 @@
 """Facts that follow the attributes of agents."""
 
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from normas.errors import NormasError, suggestion
@@ -17,6 +19,7 @@ class Bindings:
         self._names, self._vocabulary = names, vocabulary
         self._functions: dict[str, tuple[Callable[[Agent], Any], type, bool]] = {}
         self._told: dict[str, dict[Any, Term]] = {}
+        self._held: dict[Any, list[Term]] | None = None
 
     def __bool__(self) -> bool:
         return bool(self._functions)
@@ -39,22 +42,35 @@ class Bindings:
         self._functions[fact] = function, of, len(fitting[0].types) == 2
         self._told.setdefault(fact, {})
 
+    @contextmanager
+    def held_still(self) -> Iterator[None]:
+        """Read everyone's attributes once, for many questions between which nothing happens."""
+        held = defaultdict(list)
+        for change in self.changes(None):
+            held[change[1][1]].append(change)
+        self._held = held
+        try:
+            yield
+        finally:
+            self._held = None
+
     def changes(self, names: Iterable[Any] | None) -> list[Term]:
         """The starts and stops that would bring the facts about some agents, or all, up to date."""
-        if not self._told:
-            return []
+        if self._held is not None and names is not None:
+            return [change for name in names for change in self._held.get(name, ())]
         everyone, found = self._names.model.agents, []
         if names is None:
-            members = dict(zip(map(self._names.of, everyone), everyone, strict=True))
+            members = (
+                dict(zip(map(self._names.of, everyone), everyone, strict=True)) if self else {}
+            )
         else:
-            agents = ((name, self._names.agent(name)) for name in names)
-            members = {name: agent for name, agent in agents if agent in everyone}
-        for fact, told in self._told.items():
-            function, of, has_value = self._functions[fact]
-            values = {name: function(a) for name, a in members.items() if isinstance(a, of)}
+            members = {n: agent for n in names if (agent := self._names.agent(n)) in everyone}
+        for fact, (function, of, has_value) in self._functions.items():
+            told = self._told[fact]
             # Those who have left with the fact still holding count too.
-            for name in {**values, **told} if names is None else names:
-                before, value = told.get(name), values.get(name)
+            for name in {**members, **told} if names is None else names:
+                agent, before = members.get(name), told.get(name)
+                value = function(agent) if isinstance(agent, of) else None
                 if has_value:
                     now = None if value is None else self._names.term((fact, name, value), "fact")
                 elif bool(value) == (before is not None):

@@ -48,14 +48,13 @@ class Conduct:
     hearsay: Mapping[Agent, Account] | None = None
     beliefs: dict[Any, Any] = field(default_factory=dict)
 
-    def add(self, more: Account, vocabulary: Vocabulary) -> None:
-        """Take in further acts. The last scene is the one that witnesses get."""
+    def add(self, more: Account, vocabulary: Vocabulary) -> Account:
+        """Take in further acts, and return the whole truth. Witnesses get the last scene."""
         if self.settled:
             raise NormasError(f"the conduct of agent {self.name} in this step is already settled")
-        if self.truth is not NOTHING:
-            terms = (*self.truth.named(vocabulary, self.name), *more.named(vocabulary, self.name))
-            more = Account((self.name,), terms, scene=more.scene or self.truth.scene)
-        self.truth = more
+        terms = (*self.truth.named(vocabulary, self.name), *more.named(vocabulary, self.name))
+        self.truth = Account((self.name,), terms, scene=more.scene or self.truth.scene)
+        return self.truth
 
     def description(self, vocabulary: Vocabulary) -> Any:
         """What the model said that the conduct is about, or else its acts."""

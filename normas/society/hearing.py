@@ -17,6 +17,9 @@ from normas.society.witnesses import Agent, is_present
 if TYPE_CHECKING:
     from normas.society.institution import Institution
 
+# These ways of sanctioning do nothing if nobody accuses.
+_QUIET = (Peers, Quorum)
+
 
 @lru_cache(maxsize=64)
 def reaction_terms(written: str | None) -> Account | None:
@@ -27,13 +30,13 @@ def reaction_terms(written: str | None) -> Account | None:
 class Hearing:
     """The witnessing of one agent's conduct in one step."""
 
-    __slots__ = ("_actor", "_beliefs", "_law", "_now", "_truth", "conduct")
+    __slots__ = ("_beliefs", "_law", "_now", "_truth", "actor", "conduct")
 
     def __init__(
         self, law: "Institution", beliefs: Beliefs, now: Happenings, conduct: Conduct, actor: Agent
     ) -> None:
         self._law, self._beliefs, self._now = law, beliefs, now
-        self.conduct, self._actor = conduct, actor
+        self.conduct, self.actor = conduct, actor
         self._truth: Sequence[Outcome] = ()
 
     def perceive(self, authority: Agent = None) -> None:
@@ -50,9 +53,9 @@ class Hearing:
         conduct.hearsay = {}
         if gossip:
             news = {witness: told for witness, told in seen.items() if told is not NOTHING}
-            conduct.hearsay = gossip.spread(news, {self._actor, *news}, self._law.name_of)
+            conduct.hearsay = gossip.spread(news, {self.actor, *news}, self._law.name_of)
         if beliefs.private:
-            beliefs.remember(self._now, conduct, self._actor)
+            beliefs.remember(self._now, conduct, self.actor)
 
     def _is_plain(self) -> bool:
         """Whether every witness must believe the truth, so that there is nothing to work out."""
@@ -66,12 +69,19 @@ class Hearing:
                 return False
         return True
 
+    def is_bare(self) -> bool:
+        """Whether plain conduct with no outcome would leave nothing to record but its acts."""
+        conduct, law = self.conduct, self._law
+        if conduct.about is not None or conduct.truth.scene is not None:
+            return False
+        return type(law.sanctioning) in _QUIET and not law.reputation
+
     def absent_accusers(self) -> list[Agent]:
         """Those who were not there, and whom hearsay or a private record may move to accuse."""
         conduct = self.conduct
         suspicious = self._beliefs.suspicions(self._now).get(conduct.name, ())
         absent = dict.fromkeys([*(conduct.hearsay or ()), *suspicious])
-        there = {self._actor, *(conduct.watchers or ())}
+        there = {self.actor, *(conduct.watchers or ())}
         return [agent for agent in absent if agent not in there and is_present(agent)]
 
     def _belief_of(self, witness: Agent, *, is_there: bool = True) -> Belief:
@@ -86,16 +96,14 @@ class Hearing:
     ) -> Incident:
         """Hear the witnesses and impose what follows. A model may give their beliefs itself."""
         law, conduct, self._truth = self._law, self.conduct, truth
-        if (
-            conduct.is_plain
-            and not truth
-            and type(law.sanctioning) in (Peers, Quorum)
-            and not law.reputation
-        ):
-            return self._uneventful()
         violations, is_ours = violations_in(truth), belief_of is None
         belief_of = belief_of or self._belief_of
-        testimonies = [_testimony(w, belief_of(w)) for w in conduct.watchers or ()]
+        if conduct.is_plain:
+            rewards, account = tuple([each for each in truth if each.rewards]), conduct.truth
+            belief = Belief(violations, rewards, account, law.norms, conduct.name, account)
+            testimonies = [_testimony(w, belief) for w in conduct.watchers or ()]
+        else:
+            testimonies = [_testimony(w, belief_of(w)) for w in conduct.watchers or ()]
         present = len(testimonies)
         if is_ours and (law.gossip or self._beliefs.private):
             testimonies += self._absent_testimonies()
@@ -108,7 +116,9 @@ class Hearing:
         sanctioners = 0
         for by, held in law.sanctioning(accusers, believe):
             sanctioned, sanctioners = sanctioned + held, sanctioners + len(by)
-        rebukes = self._rebukes(testimonies[:present]) if accusers and is_ours else ()
+        rebukes = (
+            self._rebukes(testimonies[:present]) if accusers and is_ours and law.silence else ()
+        )
         if rebukes:
             testimonies = [_rebuked(each, rebukes) for each in testimonies]
         approvals = {
@@ -122,7 +132,7 @@ class Hearing:
             self._revise_reputation(testimonies[:present])
         return Incident(
             self._now.step,
-            self._actor,
+            self.actor,
             conduct.description(law.norms.vocabulary),
             violations,
             testimonies,
@@ -134,16 +144,6 @@ class Hearing:
             conduct.truth.scene,
         )
 
-    def _uneventful(self) -> Incident:
-        """Most conduct has no outcome, and no witness who could think that it has."""
-        conduct, norms = self.conduct, self._law.norms
-        truth, about = conduct.truth, conduct.description(norms.vocabulary)
-        belief = Belief((), (), truth, norms, conduct.name, truth)
-        testimonies = [Testimony(each, (), False, 0, belief) for each in conduct.watchers or ()]
-        return Incident(
-            self._now.step, self._actor, about, (), testimonies, (), 0, 0.0, (), (), truth.scene
-        )
-
     def _absent_testimonies(self) -> list[Testimony]:
         self.perceive()
         absent = self.absent_accusers() if self._beliefs.private else ()
@@ -153,9 +153,9 @@ class Hearing:
     def _rebukes(self, present: Sequence[Testimony]) -> tuple[Rebuke, ...]:
         """Each who spoke judges each who did not, by what it believes that they both saw."""
         silence, name = reaction_terms(self._law.silence), self.conduct.name
+        assert silence is not None
         rebukes = []
-        for silent in (each.witness for each in present if silence and not each.accused):
-            assert silence is not None
+        for silent in (each.witness for each in present if not each.accused):
             reaction = Reaction(silence, name, self._law.name_of(silent))
             verdicts: dict[Belief, Violations] = {}
             for speaker, _, _, _, belief in (each for each in present if each.accused):
@@ -181,16 +181,16 @@ class Hearing:
         if approvers and (approval := reaction_terms(law.approval)):
             reactions += [Reaction(approval, name, law.name_of(by)) for by in approvers]
         if reactions:
-            knowing = [self._actor, *(each.witness for each in testimonies)]
+            knowing = [self.actor, *(each.witness for each in testimonies)]
             self._beliefs.note(self._now, reactions, [*knowing, *(self.conduct.hearsay or ())])
 
     def _revise_reputation(self, present: Sequence[Testimony]) -> None:
         reputation, conduct = self._law.reputation, self.conduct
         assert reputation is not None
-        reputation.update(self._actor, present)
+        reputation.update(self.actor, present)
         for hearer, account in (conduct.hearsay or {}).items():
             belief = self._beliefs.judge(self._now, conduct, self._truth, hearer, account)
-            reputation.revise(self._actor, hearer, float(not belief.violations))
+            reputation.revise(self.actor, hearer, float(not belief.violations))
 
 
 def _testimony(witness: Agent, belief: Belief) -> Testimony:

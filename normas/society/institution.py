@@ -12,7 +12,7 @@ import mesa
 
 from normas.errors import NormasError
 from normas.norms.monitor import Monitor
-from normas.norms.outcome import Outcome
+from normas.norms.outcome import Outcome, batches_of
 from normas.norms.outline import ECHOES, foreign_terms, signature
 from normas.norms.rule_set import Norms, as_norms
 from normas.norms.vocabulary import TermLike
@@ -32,12 +32,14 @@ from normas.society.conduct import (
 )
 from normas.society.deciding.questions import Deciding
 from normas.society.deciding.risk import Risk
+from normas.society.garbage import paused_collection
 from normas.society.gossip import Gossip
 from normas.society.hearing import Hearing, reaction_terms
 from normas.society.incidents import Belief, Incident
 from normas.society.ledger import Ledger
 from normas.society.names import Names
 from normas.society.records import PublicRecord
+from normas.society.replay import Replay
 from normas.society.reputation import Reputation
 from normas.society.sanctioning import Believe, Peers, Sanctioning, Violations, severity
 from normas.society.senses import Senses
@@ -140,6 +142,7 @@ class Institution(Deciding):
             reaction_terms(written)
         self._history: list[Happenings | None] = []
         self.ledger = Ledger(self.name_of, self.norms, self._history, keep_incidents)
+        self._replay = Replay(self.norms, self._history)
         self.outcomes: list[Outcome] = []
         self.compliance = float("nan")
         public = PublicRecord(self._history, _TIMELINES[timelines])
@@ -208,10 +211,12 @@ class Institution(Deciding):
             NormasError: A term is no action of the rules, or it is not known who did what.
                 Nothing is noted then.
         """
+        if scene is None and tellings is None and len(acts) == 1:
+            act = self._names.term(acts[0], "event")
+            if is_done(act):
+                self._add(act[1], Account(act[1:2], (act,)), about, None)
+                return
         terms = [self._names.term(act, "event") for act in acts]
-        if scene is None and tellings is None and len(terms) == 1 and is_done(terms[0]):
-            self._add(terms[0][1], Account(terms[0][1:2], (terms[0],)), about, None)
-            return
         scene = Scene(scene) if isinstance(scene, str) else scene
         if tellings is not None and isinstance(tellings, Sequence):
             tellings = partial(self._one_of, tuple(tellings))
@@ -229,8 +234,9 @@ class Institution(Deciding):
             true = (*own, *circumstances(self.norms, shown, name, cast or {})) if shown else own
             staged.append((name, Account((name,), tuple(true), scene=shown), cast))
         for name, truth, cast in staged:
-            conduct = self._add(name, truth, about, tellings)
-            conduct.cast = cast if truth.scene else conduct.cast
+            self._add(name, truth, about, tellings)
+            if truth.scene:
+                self._conduct_of(name).cast = cast
         self._now.change(changes)
 
     def _one_of(self, scenes: Sequence[Scene], _witness: Agent) -> Scene | None:
@@ -246,17 +252,27 @@ class Institution(Deciding):
             )
         return name
 
-    def _add(self, name: Any, truth: Account, about: Any, tellings: Tellings | None) -> Conduct:
-        conduct = self._conduct.get(name) or self._conduct.setdefault(name, Conduct(name))
-        if self._now.is_sequential and self._bindings:
+    def _add(self, name: Any, truth: Account, about: Any, tellings: Tellings | None) -> None:
+        now = self._now
+        if now.is_sequential and self._bindings:
             acts = truth.named(self.norms.vocabulary, name)
-            self._tell(self._foresight(self.norms).linked(self._timeline, self._now, acts))
-        conduct.add(truth, self.norms.vocabulary)
-        self._now.log.append((name, truth))
-        conduct.about = conduct.about if about is None else about
-        conduct.tellings = tellings or conduct.tellings
-        self._now.conduct[name] = conduct.truth
-        return conduct
+            self._tell(self._foresight(self.norms).linked(self._timeline, now, acts))
+        if name in now.conduct:
+            now.conduct[name] = self._conduct_of(name).add(truth, self.norms.vocabulary)
+        else:
+            now.conduct[name] = truth
+        now.log.append(truth)
+        now.actors.append(name)
+        if about is not None:
+            self._conduct_of(name).about = about
+        if tellings:
+            self._conduct_of(name).tellings = tellings
+
+    def _conduct_of(self, name: Any) -> Conduct:
+        """A plain act needs no more than its account until it is witnessed."""
+        if name not in self._conduct:
+            self._conduct[name] = Conduct(name, self._now.conduct[name])
+        return self._conduct[name]
 
     def start(self, *facts: TermLike) -> None:
         """Make facts hold from this step. Every witness knows of that."""
@@ -293,8 +309,12 @@ class Institution(Deciding):
         Raises:
             NormasError: A witness cannot perceive or a rule fails. The step is still to be taken.
         """
+        with paused_collection():
+            return self._take_step()
+
+    def _take_step(self) -> list[Incident]:
         now, beliefs = self._now, self._beliefs
-        acting = [conduct for conduct in self._conduct.values() if not conduct.settled]
+        acting = [conduct for conduct in map(self._conduct_of, now.conduct) if not conduct.settled]
         if self._was_tried:  # an error stopped this step, so the witnesses start afresh
             acting = [Conduct(c.name, c.truth, c.about, c.cast, c.tellings) for c in acting]
         self._was_tried = True
@@ -308,6 +328,8 @@ class Institution(Deciding):
         for hearing in hearings:
             hearing.perceive(authority)
         self.outcomes = self._timeline.advance(now)
+        for _, batch in batches_of(self.outcomes) if self.timelines == "shared" else ():
+            batch.replay = self._replay
         truths = defaultdict(list)
         for outcome in self.outcomes:
             truths[outcome.agent].append(outcome)
@@ -329,6 +351,7 @@ class Institution(Deciding):
         self._was_tried = False
         if not now.is_sequential:
             now.log.clear()
+            now.actors.clear()
         if not self.keep_incidents:
             self._open_witnesses_timelines()
         self._history.append(now)
@@ -357,8 +380,8 @@ class Institution(Deciding):
         """
         if self.timelines == "shared":
             raise NormasError('settle_now needs Institution(timelines="separate")')
-        conduct = self._conduct.get(name := self.name_of(actor))
-        if conduct is None or conduct.settled:
+        name = self.name_of(actor)
+        if name not in self._now.conduct or (conduct := self._conduct_of(name)).settled:
             raise NormasError(f"agent {name} has no conduct to settle in this step")
         self._tell([name])
         if self._now.changes:
@@ -386,9 +409,15 @@ class Institution(Deciding):
         return Hearing(self, self._beliefs, self._now, conduct, self._names.agent(conduct.name))
 
     def _heard(self, hearing: Hearing, truth: Sequence[Outcome]) -> Incident:
-        incident = hearing.hold(truth)
-        hearing.conduct.settled = True
-        return self._entered(incident)
+        conduct = hearing.conduct
+        if conduct.is_plain and not truth and hearing.is_bare():
+            incident = self.ledger.append_bare(
+                self._now.step, hearing.actor, conduct.truth, conduct.watchers or ()
+            )
+        else:
+            incident = self._entered(hearing.hold(truth))
+        conduct.settled = True
+        return incident
 
     def _entered(self, incident: Incident) -> Incident:
         if incident.violations:

@@ -13,6 +13,7 @@ from normas.errors import NormasError
 from normas.norms.rule_set import Norms
 from normas.norms.vocabulary import SANCTIONED
 from normas.perception.scenes import Scene
+from normas.perception.witnessing import Account
 from normas.prolog.terms import Term
 from normas.society.incidents import (
     Belief,
@@ -36,6 +37,7 @@ RESULTS = (
     "missed: tolerated",
 )
 _CODES = {result: code for code, result in enumerate(RESULTS)}
+_KEPT = _CODES["kept"]
 
 
 def column_of(values: Sequence[Any], cell: Callable[[Any], Any]) -> "pd.Series[Any]":
@@ -44,6 +46,10 @@ def column_of(values: Sequence[Any], cell: Callable[[Any], Any]) -> "pd.Series[A
         np.fromiter(map(id, values), np.int64, len(values)), return_index=True, return_inverse=True
     )
     return pd.Series([cell(values[at]) for at in first]).take(which).reset_index(drop=True)
+
+
+def _about(kept: Any) -> Any:
+    return list(kept.terms) if isinstance(kept, Account) else kept
 
 
 class Ledger:
@@ -75,7 +81,7 @@ class Ledger:
         self._rewarded: list[Violations] = []
         self._starts = array("q", [0])
         self._witnesses: list[Agent] = []
-        self._beliefs: list[Belief] = []
+        self._beliefs: list[Belief | Account] = []
         self._accused, self._rebuked_by = bytearray(), array("i")
         self._counts = [0] * len(RESULTS)
 
@@ -89,22 +95,56 @@ class Ledger:
             return
         if incident.rebukes:
             self.rebukes[len(self)] = incident.rebukes
-        self.steps.append(incident.step)
-        self._actors.append(incident.actor)
-        self.abouts.append(incident.about)
-        self._scenes.append(incident.scene)
-        self.violations.append(incident.violations)
-        self._sanctioned.append(incident.sanctioned)
-        self._rewarded.append(incident.rewarded)
-        self._sanctioners.append(incident.sanctioners)
-        self._penalties.append(incident.penalty)
-        self._results.append(code)
+        self._add_row(incident, code, incident.about)
         for witness, _, accused, rebuked_by, belief in incident.testimonies:
-            self._witnesses.append(witness)
-            self._beliefs.append(belief)
-            self._accused.append(accused)
-            self._rebuked_by.append(rebuked_by)
+            self._add_witness(witness, belief, accused, rebuked_by)
         self._starts.append(len(self._witnesses))
+
+    def append_bare(
+        self, step: int, actor: Agent, acts: Account, witnesses: Sequence[Agent]
+    ) -> Incident:
+        """Add and return an incident in which all saw acts that had no outcome, as most do.
+
+        Only the account is kept, and it stands for the description and for each belief.
+        """
+        belief = self._belief(acts)
+        testimonies = [Testimony(each, (), False, 0, belief) for each in witnesses]
+        incident = Incident(step, actor, list(acts.terms), (), testimonies, (), 0, 0.0)
+        self._counts[_KEPT] += 1
+        if self._keep:
+            self._add_row(incident, _KEPT, acts)
+            for witness in witnesses:
+                self._add_witness(witness, acts, False, 0)
+            self._starts.append(len(self._witnesses))
+        return incident
+
+    def _add_row(self, incident: Incident, code: int, about: Any) -> None:
+        step, actor, _, violations, _, sanctioned, sanctioners, penalty, rewarded, _, scene = (
+            incident
+        )
+        self.steps.append(step)
+        self._actors.append(actor)
+        self.abouts.append(about)
+        self._scenes.append(scene)
+        self.violations.append(violations)
+        self._sanctioned.append(sanctioned)
+        self._rewarded.append(rewarded)
+        self._sanctioners.append(sanctioners)
+        self._penalties.append(penalty)
+        self._results.append(code)
+
+    def _add_witness(
+        self, witness: Agent, belief: Belief | Account, accused: bool, rebuked_by: int
+    ) -> None:
+        self._witnesses.append(witness)
+        self._beliefs.append(belief)
+        self._accused.append(accused)
+        self._rebuked_by.append(rebuked_by)
+
+    def _belief(self, kept: Belief | Account) -> Belief:
+        if isinstance(kept, Belief):
+            return kept
+        return Belief((), (), kept, self._norms, kept.agents[0], kept)
 
     def __len__(self) -> int:
         return len(self.steps)
@@ -113,7 +153,7 @@ class Ledger:
         event = range(len(self))[event]
         testimonies = []
         for n in range(self._starts[event], self._starts[event + 1]):
-            belief, accused = self._beliefs[n], bool(self._accused[n])
+            belief, accused = self._belief(self._beliefs[n]), bool(self._accused[n])
             testimonies.append(
                 Testimony(
                     self._witnesses[n], belief.violations, accused, self._rebuked_by[n], belief
@@ -122,7 +162,7 @@ class Ledger:
         return Incident(
             self.steps[event],
             self._actors[event],
-            self.abouts[event],
+            _about(self.abouts[event]),
             self.violations[event],
             testimonies,
             self._sanctioned[event],
@@ -169,7 +209,7 @@ class Ledger:
                 "event": np.arange(len(self)),
                 "step": np.array(self.steps),
                 "actor": column_of(self._actors, self._name),
-                "acts": column_of(self.abouts, described),
+                "acts": column_of(self.abouts, lambda kept: described(_about(kept))),
                 "violated": column_of(self.violations, norm_names),
                 "witnesses": np.diff(self._starts),
                 "sanctioners": np.array(self._sanctioners, int),
@@ -184,17 +224,17 @@ class Ledger:
     def witnesses(self) -> pd.DataFrame:
         """A row for each witness of each incident."""
         event = np.repeat(np.arange(len(self)), np.diff(self._starts))
-        accused = np.array(self._accused, bool)
+        accused, beliefs = np.array(self._accused, bool), list(map(self._belief, self._beliefs))
         return pd.DataFrame(
             {
                 "event": event,
                 "witness": column_of(self._witnesses, self._name),
-                "believed_violated": column_of(self._beliefs, lambda b: norm_names(b.violations)),
+                "believed_violated": column_of(beliefs, lambda b: norm_names(b.violations)),
                 "sanctioned": accused & (np.array(self._sanctioners, bool)[event]),
                 "rebuked_for_silence": np.array(self._rebuked_by, int),
                 "accused": accused,
-                "believed_events": column_of(self._beliefs, lambda b: described([*b.events])),
-                "error": column_of(self._beliefs, attrgetter("error")),
+                "believed_events": column_of(beliefs, lambda b: described([*b.events])),
+                "error": column_of(beliefs, attrgetter("error")),
             }
         )
 

@@ -10,8 +10,6 @@ from normas.norms.vocabulary import TermLike, Vocabulary, as_term, checked_argum
 from normas.prolog.terms import Term
 from normas.society.witnesses import Agent
 
-_WHOLE = {int}
-
 
 class Names:
     """Names agents, finds them again, and checks the terms that they stand in."""
@@ -53,13 +51,15 @@ class Names:
     def term(self, written: TermLike, kind: str) -> Term:
         """A checked `event` or `fact`, with names for its agents."""
         if type(written) is tuple and written and type(written[0]) is str:
-            # The usual case needs no more checking: a declared name, and whole numbers.
-            term = Term((written[0], *map(self.of, written[1:])))
-            if (
-                self._kinds.get((term[0], len(term) - 1)) == kind
-                and {*map(type, term[1:])} <= _WHOLE
-            ):
-                return term
+            # The usual case needs no more checking: a declared name, agents and whole numbers.
+            parts = [written[0]]
+            for value in written[1:]:
+                if type(value) is int:
+                    parts.append(value)
+                elif isinstance(value, mesa.Agent):
+                    parts.append(self.of(value))
+            if len(parts) == len(written) and self._kinds.get((parts[0], len(parts) - 1)) == kind:
+                return Term(parts)
         name, *values = as_term(written)
         term = self._vocabulary.checked((name, *map(self.of, values)))
         if self._vocabulary.resolve(term[0], len(values))[1] != kind:

@@ -76,6 +76,7 @@ class PrivateRecord(PublicRecord):
         """A step as this witness has it."""
         if truth.step not in self._versions:
             own = Happenings(truth.step, truth.changes, replaced=truth.replaced)
-            own.staged, own.log, own.is_sequential = truth.conduct, truth.log, truth.is_sequential
+            own.staged, own.is_sequential = truth.conduct, truth.is_sequential
+            own.log, own.actors = truth.log, truth.actors
             self._versions[truth.step] = own
         return self._versions[truth.step]

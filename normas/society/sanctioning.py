@@ -30,7 +30,12 @@ def severity(outcomes: Iterable[Outcome]) -> float:
     for outcome in outcomes:
         for term in outcome.sanctions or outcome.rewards or [None]:
             parts = term[1:] if isinstance(term, Term) else [term]
-            total += next((part for part in parts if isinstance(part, int | float)), 1)
+            for part in parts:
+                if isinstance(part, (int, float)):
+                    total += part
+                    break
+            else:
+                total += 1
     return total
 
 

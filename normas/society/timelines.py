@@ -32,7 +32,8 @@ class Happenings:
         conduct: For each agent's name, an account of what it did.
         reactions: What witnesses did about that, which takes place in the next step.
         replaced: The names that newcomers have taken over, from this step.
-        log: The conduct and the changes in the order in which they came. A change has no actor.
+        log: The conduct and the changes in the order in which they came.
+        actors: Who did each of those. A change has None.
         is_sequential: Whether that order matters, each act being a turn.
         staged: The conduct as it truly was, which gives the people in an explanation their names.
     """
@@ -42,7 +43,8 @@ class Happenings:
     conduct: dict[Any, Account] = field(default_factory=dict)
     reactions: list[Reaction] = field(default_factory=list)
     replaced: set[Any] = field(default_factory=set)
-    log: list[tuple[Any, Account]] = field(default_factory=list)
+    log: list[Account] = field(default_factory=list)
+    actors: list[Any] = field(default_factory=list)
     is_sequential: bool = False
     staged: Mapping[Any, Account] | None = None
 
@@ -50,7 +52,8 @@ class Happenings:
         """Add changes."""
         if events:
             self.changes += events
-            self.log.append((None, Account((), tuple(events))))
+            self.log.append(Account((), tuple(events)))
+            self.actors.append(None)
 
 
 def latest_only(events: Iterable[Term]) -> list[Term]:
@@ -88,21 +91,38 @@ class Timeline(Protocol):
 class SharedTimeline:
     """One monitor for everyone, so that a norm can depend on what anyone does."""
 
-    def __init__(self, norms: Norms) -> None:
-        self.monitor = norms.monitor(explain=True)
+    def __init__(self, norms: Norms, explain: bool = False) -> None:
+        self.monitor, self._files = norms.monitor(explain=explain), len(norms.compiled.sources)
         self._vocabulary, rules = norms.vocabulary, norms.compiled.rules
         self._lasting, self._foreign = lasting_facts(rules), foreign_terms(rules)
         self._facts = {key for key, d in norms.vocabulary.declarations.items() if d.kind == "fact"}
+        self._actions = norms.vocabulary.declarations.keys() - self._facts
         self.carried: list[Term] = []
         self._index: tuple[Happenings, dict[Any, list[tuple[Any, Term]]]] | None = None
 
+    @property
+    def has_added_norms(self) -> bool:
+        """Whether the monitor has been given rules beyond the rule set's, by `add_norms`."""
+        return len(self.monitor._compiled.sources) > self._files
+
+    def _fork(self) -> Monitor:
+        monitor = self.monitor.fork()
+        monitor._explain = True
+        return monitor
+
     def inputs(self, now: Happenings) -> list[Term]:
         """The step's input, as a monitor or a trace has it."""
-        done = (event for each in now.conduct.items() for event in self.events(*each))
-        return [*self.carried, *filter(self._vocabulary.understands, now.changes), *done]
+        found = [*self.carried, *filter(self._vocabulary.understands, now.changes)]
+        for name, account in now.conduct.items():
+            found += self.events(name, account)
+        return found
 
-    def events(self, name: Any, account: Account) -> list[Term]:
+    def events(self, name: Any, account: Account) -> Sequence[Term]:
         """An account as a monitor's inputs."""
+        if len(account.terms) == 1 and account.agents == (name,):
+            (term,) = account.terms
+            if (term[0], len(term) - 1) in self._actions:
+                return account.terms
         terms, facts = account.named(self._vocabulary, name), self._facts
         return [Term(("start", t)) if (t[0], len(t) - 1) in facts else t for t in terms]
 
@@ -115,7 +135,7 @@ class SharedTimeline:
         """
         turns, pending, truth = [], list(self.carried), now.staged or now.conduct
         accounts, placed = {**now.conduct, **instead}, set()
-        for name, part in now.log:
+        for name, part in zip(now.actors, now.log, strict=True):
             if name is None or accounts.get(name) is truth[name]:
                 pending += self.events(name, part)
             elif name in accounts and name not in placed:
@@ -142,10 +162,10 @@ class SharedTimeline:
         updates = list(filter(self._vocabulary.understands, updates))
         if now.is_sequential:
             turns, last = self._turns(now, {})
-            return self.monitor.fork, turns, latest_only([*last, *updates])
+            return self._fork, turns, latest_only([*last, *updates])
         conduct = {n: each for n, each in now.conduct.items() if n == name or not alone}
         inputs = self.inputs(Happenings(now.step, now.changes, conduct))
-        return self.monitor.fork, [], [*inputs, *updates]
+        return self._fork, [], [*inputs, *updates]
 
     def advance(self, now: Happenings) -> list[Outcome]:
         """Take the step. What a scene shows ends with it, unless the rules can start that fact."""
@@ -154,6 +174,8 @@ class SharedTimeline:
         own = inputs[len(self.carried) :]
         shown = dict.fromkeys(e[1] for e in own if e[0] == "start" and e[1] not in started)
         passing = [f for f in shown if signature(f) not in self._lasting and not self._holds(f)]
+        # A replay knows nothing of added norms, so reasons must be kept from then on.
+        self.monitor._explain |= self.has_added_norms
         if now.is_sequential:
             outcomes = self._run(self.monitor.step, now, {})
         else:
@@ -215,7 +237,7 @@ class SharedTimeline:
         )
         terms = reaction.account.named(self._vocabulary, reaction.actor, reaction.witness)
         conduct = self.events(reaction.witness, Account((reaction.witness,), terms))
-        return consequences(self.monitor.fork, now.step, context, conduct, reaction.witness)
+        return consequences(self._fork, now.step, context, conduct, reaction.witness)
 
     def monitor_of(self, name: Any, step: int) -> Monitor:
         """The one monitor."""

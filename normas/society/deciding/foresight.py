@@ -35,24 +35,11 @@ class Place(NamedTuple):
 
     Attributes:
         setting: Makes its setting, if Prolog has to be asked.
-        roles: A number for each agent in it.
         key: Equal for places that differ only in names, or None if it is the whole timeline.
     """
 
     setting: Callable[[], Setting]
-    roles: dict[Any, int]
     key: Hashable | None
-
-    def key_for(self, tried: Sequence[Sequence[Piece]], horizon: Hashable) -> Hashable | None:
-        """What a question is remembered by."""
-        if self.key is None:
-            return None
-        key, role = [self.key, horizon], self.roles.__getitem__
-        for move in tried:
-            key.append(len(move))
-            for piece in move:
-                key.append((piece.shape, *map(role, piece.agents)))
-        return tuple(key)
 
 
 class Foresight:
@@ -78,27 +65,27 @@ class Foresight:
         alone: bool = False,
     ) -> list[Answer]:
         """What each option brings an agent. If it is `alone`, others' acts are left out."""
-        found, places = [], {}
+        found, place, reached = [], None, None
         for moves in options:
             steps = max(horizon, len(moves) - 1)
-            tried, named = self._dissected(agent, moves)
+            shape, named = self._dissected(agent, moves)
             reach = named, self._heeded(now, steps, len(moves) > 1, alone)
-            if reach not in places:  # options often name the same agents
-                places[reach] = self._place(timeline, now, agent, *reach, alone)
-            place = places[reach]
-            question = Question(place.setting, moves, steps)
-            found.append(self._answer(agent, question, place.key_for(tried, steps)))
+            if place is None or reach != reached:  # options often name the same agents
+                place, reached = self._place(timeline, now, agent, *reach, alone), reach
+            key = place.key and (place.key, shape, steps)
+            known = self._answers.get(key)
+            if known is None or known[0]:
+                found.append(self._answer(agent, Question(place.setting, moves, steps), key, known))
+            else:
+                found.append(_NOTHING_FOLLOWS)
         return found
 
-    def _answer(self, agent: Any, question: Question, key: Hashable | None) -> Answer:
-        known = self._answers.get(key)
+    def _answer(self, agent: Any, question: Question, key: Hashable | None, known: Any) -> Answer:
         if known is None:
             outcomes = question.answer
             violations = [each for each in outcomes if each.kind == "violated"]
             rewarded = [each for each in outcomes if each.rewards]
             known = self._remember(key, (outcomes, severity(violations), severity(rewarded)))
-        elif not known[0]:
-            return _NOTHING_FOLLOWS
         else:
             outcomes = [RememberedOutcome(o, agent, question, at) for at, o in enumerate(known[0])]
         return Answer(
@@ -111,9 +98,9 @@ class Foresight:
         self, timeline: Timeline, now: Happenings, agent: Any, moves: Moves, horizon: int
     ) -> Graph:
         """Where each of the moves leads, in each step up to the horizon."""
-        tried, named = self._dissected(agent, moves)
+        shape, named = self._dissected(agent, moves)
         place = self._place(timeline, now, agent, named, self._heeded(now, horizon, True), False)
-        key = place.key_for(tried, ("plan", horizon))
+        key = place.key and (place.key, shape, horizon, "plan")
         graph: Graph | None = self._answers.get(key)
         return graph or self._remember(key, explore(place.setting(), moves, horizon))
 
@@ -121,7 +108,7 @@ class Foresight:
         self, timeline: Timeline, now: Happenings, acts: Sequence[Term]
     ) -> Iterable[Any] | None:
         """Whose facts can bear on the verdict on some acts. None stands for anyone's."""
-        named = [agent for act in acts for agent in self._dissector.input(act).agents]
+        named = {agent: None for act in acts for agent in self._dissector.input(act).agents}
         surroundings = self._surroundings_of(timeline, now)
         found = surroundings and surroundings.around(named, None, self._dissector.foreign)
         return found[0] if found else None
@@ -133,14 +120,18 @@ class Foresight:
             self._answers[key] = value
         return value
 
-    def _dissected(self, agent: Any, moves: Moves) -> tuple[list[list[Piece]], tuple[Any, ...]]:
-        """The moves in pieces, and everyone whom the question names."""
-        tried, named = [], {agent: None}
+    def _dissected(self, agent: Any, moves: Moves) -> tuple[Hashable, list[Any]]:
+        """The moves with numbers for names, and everyone whom the question names, in that order."""
+        shape: list[Any] = []
+        roles = {agent: 0}
         for move in moves:
-            tried.append(pieces := list(map(self._dissector.input, move)))
-            for piece in pieces:
-                named.update(dict.fromkeys(piece.agents))
-        return tried, tuple(named)
+            shape.append(None)
+            for act in move:
+                form, agents = self._dissector.split(act)
+                shape.append(form)
+                for each in agents:
+                    shape.append(roles.setdefault(each, len(roles)))
+        return tuple(shape), list(roles)
 
     def _heeded(
         self, now: Happenings, horizon: int, acts_later: bool, alone: bool = False
@@ -167,42 +158,49 @@ class Foresight:
         found = surroundings and surroundings.around(named, agent, heeded)
         if not surroundings or not found:
             whole = timeline.setting(now, agent, self._bindings.changes(None), alone)
-            return Place(partial(Setting, agent, step, *whole), {}, None)
-        roles, items, inputs = found
-        for event in filter(self.norms.vocabulary.understands, self._bindings.changes(roles)):
-            inputs.append(Input(self._turn, None, dissector.input(event)))
-        # The first turn is kept even if it is empty, since the last step's echoes come with it.
-        turns = sorted({0, self._turn, *[entry.turn for entry in inputs]}) if self._turn else [0]
-        key: list[Any] = [len(turns), None if dissector.is_anonymous else tuple(roles)]
-        key.append(step if dissector.reads_clock or step == 1 else None)
-        role = roles.__getitem__
-        for piece in items:
-            key.append((piece.shape, piece.end and piece.end - step, *map(role, piece.agents)))
-        for turn, _, piece in inputs:
-            key.append((turns.index(turn), piece.shape, *map(role, piece.agents)))
-        arguments = agent, step, surroundings.last_step, items, inputs, turns, now.is_sequential
-        return Place(partial(self._slice, *arguments), roles, tuple(key))
+            return Place(partial(Setting, agent, step, *whole), None)
+        linked, ties, inputs = found
+        for event in self._bindings.changes(linked):
+            if self.norms.vocabulary.understands(event):
+                inputs.append(Input(self._turn, dissector.input(event)))
+        turns = _turns_that_matter(inputs, self._turn) if self._turn else [0]
+        key = [
+            len(turns),
+            None if dissector.is_anonymous else tuple(linked),
+            step if dissector.reads_clock or step == 1 else None,
+            surroundings.profiles[None],
+            *map(surroundings.profiles.__getitem__, linked),
+        ]
+        for tie in ties:
+            key.append((tie.shape, tie.end and tie.end - step, *map(linked.index, tie.agents)))
+        for turn, piece in inputs:
+            key.append((turns.index(turn), piece.shape, *map(linked.index, piece.agents)))
+        arguments = agent, now, surroundings, linked, ties, inputs, turns
+        return Place(partial(self._slice, *arguments), tuple(key))
 
     def _slice(
         self,
         agent: Any,
-        step: int,
-        last: int,
-        items: list[Piece],
+        now: Happenings,
+        surroundings: Surroundings,
+        linked: list[Any],
+        ties: list[Piece],
         inputs: list[Input],
         turns: list[int],
-        is_sequential: bool,
     ) -> Setting:
         by_turn: dict[int, list[Term]] = {turn: [] for turn in turns}
         for turn, entries in groupby(inputs, lambda entry: entry.turn):
             by_turn[turn] += [entry.piece.source for entry in entries]
-        *earlier, pending = [latest_only(t) if is_sequential else t for t in by_turn.values()]
-        opener = partial(restored, self.norms, last, [piece.source for piece in items])
-        return Setting(agent, step, opener, earlier, pending)
+        *earlier, pending = [latest_only(t) if now.is_sequential else t for t in by_turn.values()]
+        items = [piece.source for piece in (*surroundings.own_items(linked), *ties)]
+        opener = partial(restored, self.norms, surroundings.last_step, items)
+        return Setting(agent, now.step, opener, earlier, pending)
 
     def _surroundings_of(self, timeline: Timeline, now: Happenings) -> Surroundings | None:
         """The index of this step, with whatever has happened since it was last used."""
         if not self._dissector.is_connected or not isinstance(timeline, SharedTimeline):
+            return None
+        if timeline.has_added_norms:
             return None
         if self._now is not now or self._surroundings is None:
             try:
@@ -212,11 +210,18 @@ class Foresight:
                 return None
             self._surroundings.add(0, None, timeline.carried)
             self._now, self._taken, self._turn = now, 0, 0
-        for actor, account in now.log[self._taken :]:
+        while self._taken < len(now.log):
+            actor, account = now.actors[self._taken], now.log[self._taken]
             self._surroundings.add(self._turn, actor, timeline.events(actor, account))
             self._turn += now.is_sequential and actor is not None
-        self._taken = len(now.log)
+            self._taken += 1
         return self._surroundings
+
+
+def _turns_that_matter(inputs: Sequence[Input], current: int) -> list[int]:
+    """The first, for its echoes; each with an input; and those next, in which effects take hold."""
+    eventful = {0, *[entry.turn for entry in inputs]}
+    return sorted({current, *eventful, *[turn + 1 for turn in eventful if turn < current]})
 
 
 _NOTHING_FOLLOWS = Answer((), (), 0.0, 0.0)

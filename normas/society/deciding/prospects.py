@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from normas.norms.monitor import Monitor
-from normas.norms.outcome import Batch, Outcome
+from normas.norms.outcome import Batch, Outcome, batches_of
 from normas.prolog.terms import Term
 
 Moves: TypeAlias = tuple[tuple[Term, ...], ...]
@@ -53,6 +53,8 @@ class Setting(NamedTuple):
         elif self.earlier:
             last = [*self.pending, *move]
             outcomes = monitor.step(turns=[*self.earlier, *([last] if last else [])], at=step)
+            for _, batch in batches_of(outcomes):  # turns that do not matter were left out
+                batch.turn = 0
         else:
             outcomes = monitor.step([*self.pending, *move], at=step)
         return [o for o in outcomes if o.agent == self.agent and (o.step or 0) >= self.step]

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import mesa
@@ -19,6 +20,7 @@ from normas.society.deciding.foresight import Foresight
 from normas.society.deciding.planning import best_path
 from normas.society.deciding.prospects import Moves, Prospect
 from normas.society.deciding.risk import Risk
+from normas.society.garbage import paused_collection
 from normas.society.names import Names
 from normas.society.sanctioning import Sanctioning, Violations, severity
 from normas.society.timelines import Happenings, Timeline
@@ -119,7 +121,9 @@ class Deciding:
             >>> [[prospect.sanction for prospect in own] for own in weighed.values()]
             [[2.0, 0.0], [2.0, 0.0]]
         """
-        return {agent: self.weigh(agent, own, horizon) for agent, own in options.items()}
+        are_many = 4 * len(options) > len(self.model.agents)
+        with paused_collection(), self._bindings.held_still() if are_many else nullcontext():
+            return {agent: self.weigh(agent, own, horizon) for agent, own in options.items()}
 
     def plan(
         self,
@@ -227,12 +231,18 @@ class Deciding:
 
     def _moves(self, moves: Sequence[Any], norms: Norms) -> Moves:
         """An act that an agent's own norms have no word for is, to them, like doing nothing."""
-        acts = [None if move is None else self._names.term(move, "event") for move in moves]
-        return tuple([(act,) if act and norms.vocabulary.understands(act) else () for act in acts])
+        found: list[tuple[Term, ...]] = []
+        for move in moves:
+            act = None if move is None else self._names.term(move, "event")
+            is_known = act and (norms is self.norms or norms.vocabulary.understands(act))
+            found.append((act,) if act and is_known else ())
+        return tuple(found)
 
 
 def _listed(values: Iterable[Any], what: str) -> list[Any]:
     """One act, given in place of a list of them, is a text or a tuple that starts with a name."""
+    if type(values) is list:
+        return values
     listed = [values] if isinstance(values, str) else list(values)
     starts_with_a_name = bool(listed) and isinstance(listed[0], str) and "(" not in listed[0]
     if isinstance(values, str) or (isinstance(values, tuple) and starts_with_a_name):

@@ -6,13 +6,13 @@ to them. With roles for names, most questions are then ones that have been asked
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from normas.norms.monitor import Monitor
 from normas.norms.outline import ECHOES, foreign_terms, signature
 from normas.norms.rule_set import Norms
-from normas.norms.vocabulary import BUILT_IN_EVENTS
+from normas.norms.vocabulary import BUILT_IN_EVENTS, is_change
 from normas.prolog.syntax import parse_term
 from normas.prolog.terms import Term
 
@@ -38,10 +38,9 @@ class Piece(NamedTuple):
 
 
 class Input(NamedTuple):
-    """An input of this step, with its turn and the agent who did it, if any did."""
+    """An input of this step, with its turn."""
 
     turn: int
-    actor: Any
     piece: Piece
 
 
@@ -73,20 +72,21 @@ class Dissector:
 
     def input(self, event: Term) -> Piece:
         """An act, another event, or the start or stop of a fact."""
-        if event[0] in ("start", "stop") and isinstance(event[1], tuple):
-            shape, agents = self._split(event[1])
+        if is_change(event):
+            shape, agents = self.split(event[1])
             return Piece(event, (event[0], shape), agents)
-        return Piece(event, *self._split(event))
+        return Piece(event, *self.split(event))
 
-    def _split(self, term: Any) -> tuple[Any, tuple[Any, ...]]:
+    def split(self, term: Any) -> tuple[Any, tuple[Any, ...]]:
+        """The shape of an event or a fact, and the agents in it."""
         if isinstance(term, str):
             return term, ()
         if term[0] in BUILT_IN_EVENTS:
-            shape, agents = self._split(term[3]) if len(term) == 4 else (None, ())
+            shape, agents = self.split(term[3]) if len(term) == 4 else (None, ())
             return (term[0], term[1], shape), (*term[2:3], *agents)
         places = self._places[term[0], len(term) - 1]
         if len(places) == len(term) - 1:
-            return (term[0], len(places)), term[1:]
+            return term[0], term[1:]
         return _blanked(term, places)
 
     def item(self, text: str) -> Piece | None:
@@ -125,7 +125,7 @@ class Dissector:
         ):
             return None
         term = rest[0] if kind == "breach" else first[1] if kind == "effect" else first
-        shape, agents = self._split(term)
+        shape, agents = self.split(term)
         if kind == "holds":
             return Piece(text, (kind, shape), agents)
         detail = (
@@ -145,49 +145,82 @@ def _blanked(parts: Sequence[Any], places: Sequence[int]) -> tuple[str, tuple[An
 
 
 class Surroundings:
-    """A monitor's state and this step's inputs so far, by the agents whom they name."""
+    """A monitor's state and this step's inputs so far, by the agents whom they name.
+
+    An item that names one agent, or none, is that agent's own. One that names several is a tie.
+    """
 
     def __init__(self, dissector: Dissector, monitor: Monitor) -> None:
         self.dissector, self.last_step = dissector, monitor.next_step - 1
-        self._items: dict[Any, list[tuple[int, Piece]]] = defaultdict(list)
-        self._inputs: dict[Any, list[tuple[int, Input]]] = defaultdict(list)
+        self._own: dict[Any, list[Piece]] = defaultdict(list)
+        self._ties: dict[Any, list[tuple[int, Piece]]] = defaultdict(list)
+        self._inputs: dict[Any, list[tuple[int, int, Any, Term]]] = defaultdict(list)
         self._count = 0
-        for place, piece in enumerate(map(dissector.item, monitor._call("snapshot"))):
-            for agent in (piece.agents or [None]) if piece else ():
-                self._items[agent].append((place, piece))  # type: ignore[arg-type]
+        for place, piece in enumerate(filter(None, map(dissector.item, monitor._call("snapshot")))):
+            if len(piece.agents) < 2:
+                self._own[piece.agents[0] if piece.agents else None].append(piece)
+            else:
+                for agent in piece.agents:
+                    self._ties[agent].append((place, piece))
+        self.profiles = _Profiles(self._own, monitor.next_step)
 
     def add(self, turn: int, actor: Any, events: Iterable[Term]) -> None:
         """Take in further inputs of this step."""
         for event in events:
             self._count += 1
-            entry = self._count, Input(turn, actor, self.dissector.input(event))
-            for agent in entry[1].piece.agents or [None]:
+            entry = self._count, turn, actor, event
+            for agent in self.dissector.split(event[1] if is_change(event) else event)[1] or [None]:
                 self._inputs[agent].append(entry)
 
     def around(
         self, agents: Iterable[Any], asker: Any, heeded: Any
-    ) -> tuple[dict[Any, int], list[Piece], list[Input]] | None:
-        """All who are linked to some agents, each with a number, and the state and inputs of them.
+    ) -> tuple[list[Any], list[Piece], list[Input]] | None:
+        """Some agents and all who are linked to them, with their ties and their inputs.
 
         Of what others than the asker did, only the signatures in `heeded` count, or all if that is
         None. The result is None if too many are linked.
         """
-        linked = [None, *dict.fromkeys(agents)]
-        items: dict[int, Piece] = {}
+        linked = [None, *agents]
+        ties: dict[int, Piece] = {}
         inputs: dict[int, Input] = {}
         for agent in linked:  # it grows as it is gone through
-            for place, piece in self._items.get(agent, ()):
-                items[place] = piece
-                if len(piece.agents) > 1:
-                    linked += [other for other in piece.agents if other not in linked]
-                    if len(linked) > MOST_LINKED:
+            for place, piece in self._ties.get(agent, ()):
+                ties[place] = piece
+                if not _joined(linked, piece):
+                    return None
+            for place, turn, actor, event in self._inputs.get(agent, ()):
+                if actor is None or actor == asker or heeded is None or signature(event) in heeded:
+                    inputs[place] = Input(turn, self.dissector.input(event))
+                    if not _joined(linked, inputs[place].piece):
                         return None
-            for place, entry in self._inputs.get(agent, ()):
-                actor, source = entry.actor, entry.piece.source
-                if actor is None or actor == asker or heeded is None or signature(source) in heeded:
-                    inputs[place] = entry
-                    linked += [other for other in entry.piece.agents if other not in linked]
-                    if len(linked) > MOST_LINKED:
-                        return None
-        roles = {agent: place for place, agent in enumerate(linked[1:])}
-        return roles, [items[at] for at in sorted(items)], [inputs[at] for at in sorted(inputs)]
+        return linked[1:], _in_order(ties), _in_order(inputs)
+
+    def own_items(self, agents: Iterable[Any]) -> list[Piece]:
+        """Those of some agents, and those about nobody."""
+        return [piece for agent in (None, *agents) for piece in self._own.get(agent, ())]
+
+
+class _Profiles(dict[Any, frozenset[Any]]):
+    """For each agent, what its own items say. Agents who are alike have equal profiles."""
+
+    def __init__(self, own: Mapping[Any, list[Piece]], step: int) -> None:
+        self._own, self._step = own, step
+
+    def __missing__(self, agent: Any) -> frozenset[Any]:
+        pieces = self._own.get(agent, ())
+        self[agent] = frozenset(
+            [(each.shape, each.end and each.end - self._step) for each in pieces]
+        )
+        return self[agent]
+
+
+def _joined(linked: list[Any], piece: Piece) -> bool:
+    """Add a piece's agents, and say whether they are still few enough."""
+    for agent in piece.agents:
+        if agent not in linked:
+            linked.append(agent)
+    return len(linked) <= MOST_LINKED
+
+
+def _in_order(by_place: dict[int, Any]) -> list[Any]:
+    return [by_place[place] for place in sorted(by_place)] if by_place else []
