@@ -3,7 +3,7 @@
 import itertools
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from operator import attrgetter
 from typing import Any
@@ -15,22 +15,12 @@ from normas.norms.monitor import Monitor
 from normas.norms.outcome import Outcome, batches_of
 from normas.norms.outline import ECHOES, foreign_terms, signature
 from normas.norms.rule_set import Norms, as_norms
-from normas.norms.vocabulary import TermLike
-from normas.perception.scenes import Scene
-from normas.perception.witnessing import Account
-from normas.prolog.terms import Term
+from normas.society.acting import Acting
 from normas.society.beliefs import Beliefs, violations_in
 from normas.society.bindings import Bindings
 from normas.society.conduct import (
     Conduct,
-    Tellings,
-    acts_by_actor,
-    cast_of,
-    circumstances,
-    is_done,
-    with_actor_first,
 )
-from normas.society.deciding.questions import Deciding
 from normas.society.deciding.risk import Risk
 from normas.society.garbage import paused_collection
 from normas.society.gossip import Gossip
@@ -55,7 +45,7 @@ _TIMELINES: dict[str, Callable[[Norms], Timeline]] = {
 }
 
 
-class Institution(Deciding):
+class Institution(Acting):
     """Takes each step's acts, has them witnessed and judged, and keeps the ledger.
 
     A witness sees the truth and judges by these norms, unless it has the attribute `perceiver`
@@ -154,9 +144,9 @@ class Institution(Deciding):
         self._bindings, self._risk = Bindings(self._names, self.norms.vocabulary), Risk()
         self._timeline, self._foresights = _TIMELINES[timelines](self.norms), {}
         self._now = Happenings(1, is_sequential=order == "sequential")
-        self._conduct: dict[Any, Conduct] = {}
+        self._conduct = {}
         self._was_tried = False
-        self._extras: set[Any] = set()
+        self._extras = set()
         self._due, self._imposed = 1.0, 1.0
         self._totals_before = self.ledger.totals()
 
@@ -187,106 +177,6 @@ class Institution(Deciding):
         """
         notices = [each.failure_notice() for each in self._beliefs.senses.readings.values()]
         return next(filter(None, notices), None)
-
-    def act(
-        self,
-        *acts: TermLike,
-        scene: Scene | str | None = None,
-        actor: Agent = None,
-        tellings: Sequence[Scene] | Tellings | None = None,
-        about: Any = None,
-    ) -> None:
-        """Note conduct for this step.
-
-        Args:
-            *acts: Such as `("litter", agent)`, or `enact` and `repeal` events. With none, they
-                are taken from the scene's true facts.
-            scene: What witnesses with a perceiver get instead. Its first agent is the actor.
-            actor: Whom that first agent stands for, if there are no acts and it has another name.
-            tellings: Scenes of which each witness gets one at random, or a function from a
-                witness to its scene, or to None if it misses the conduct.
-            about: Anything that describes the conduct, for the ledger. By default, the acts.
-
-        Raises:
-            NormasError: A term is no action of the rules, or it is not known who did what.
-                Nothing is noted then.
-        """
-        if scene is None and tellings is None and len(acts) == 1:
-            act = self._names.term(acts[0], "event")
-            if is_done(act):
-                self._add(act[1], Account(act[1:2], (act,)), about, None)
-                return
-        terms = [self._names.term(act, "event") for act in acts]
-        scene = Scene(scene) if isinstance(scene, str) else scene
-        if tellings is not None and isinstance(tellings, Sequence):
-            tellings = partial(self._one_of, tuple(tellings))
-        if scene is not None and not acts:
-            name = self._actor_of(scene, actor)
-            truth = self._beliefs.senses.truth_of(with_actor_first(scene, name))
-            self._extras.update(truth.agents[1:])
-            self._add(name, truth, about, tellings)
-            return
-        by_actor = acts_by_actor(terms)
-        changes, staged = by_actor.pop(None, ()), []
-        for name, own in by_actor.items():
-            shown = scene and with_actor_first(scene, name)
-            cast = cast_of(shown, name, own, self.norms.vocabulary) if shown else None
-            true = (*own, *circumstances(self.norms, shown, name, cast or {})) if shown else own
-            staged.append((name, Account((name,), tuple(true), scene=shown), cast))
-        for name, truth, cast in staged:
-            self._add(name, truth, about, tellings)
-            if truth.scene:
-                self._conduct_of(name).cast = cast
-        self._now.change(changes)
-
-    def _one_of(self, scenes: Sequence[Scene], _witness: Agent) -> Scene | None:
-        return self.model.random.choice(scenes) if scenes else None
-
-    def _actor_of(self, scene: Scene, actor: Agent) -> Any:
-        if actor is not None:
-            return self._names.of(actor)
-        name = self._beliefs.senses.truth_of(scene).agents[0]
-        if not isinstance(self._names.agent(name), mesa.Agent):
-            raise NormasError(
-                f"{scene.origin}: no agent is called {name}; say who acts, with actor=agent"
-            )
-        return name
-
-    def _add(self, name: Any, truth: Account, about: Any, tellings: Tellings | None) -> None:
-        now = self._now
-        if now.is_sequential and self._bindings:
-            acts = truth.named(self.norms.vocabulary, name)
-            self._tell(self._foresight(self.norms).linked(self._timeline, now, acts))
-        if name in now.conduct:
-            now.conduct[name] = self._conduct_of(name).add(truth, self.norms.vocabulary)
-        else:
-            now.conduct[name] = truth
-        now.log.append(truth)
-        now.actors.append(name)
-        if about is not None:
-            self._conduct_of(name).about = about
-        if tellings:
-            self._conduct_of(name).tellings = tellings
-
-    def _conduct_of(self, name: Any) -> Conduct:
-        """A plain act needs no more than its account until it is witnessed."""
-        if name not in self._conduct:
-            self._conduct[name] = Conduct(name, self._now.conduct[name])
-        return self._conduct[name]
-
-    def start(self, *facts: TermLike) -> None:
-        """Make facts hold from this step. Every witness knows of that."""
-        self._now.change([Term(("start", self._names.term(fact, "fact"))) for fact in facts])
-
-    def stop(self, *facts: TermLike) -> None:
-        """End facts from this step. Every witness knows of that."""
-        self._now.change([Term(("stop", self._names.term(fact, "fact"))) for fact in facts])
-
-    def _tell(self, names: Iterable[Any] | None) -> None:
-        """Bring the bound facts of some agents, or of all, up to date."""
-        if self._bindings:
-            self._bindings.confirm(changes := self._bindings.changes(names))
-            self._now.change(changes)
 
     def replace(self, agent: Agent) -> None:
         """Let a newcomer take over an agent's name, with no past and no private record.

@@ -52,7 +52,7 @@ class Names:
         """A checked `event` or `fact`, with names for its agents."""
         if type(written) is tuple and written and type(written[0]) is str:
             # The usual case needs no more checking: a declared name, agents and whole numbers.
-            parts = [written[0]]
+            parts: list[Any] = [written[0]]
             for value in written[1:]:
                 if type(value) is int:
                     parts.append(value)
