@@ -75,9 +75,11 @@ def is_poor(trader: Trader) -> bool:
 class Market(mesa.Model):  # type: ignore[misc]
     """Wealth changes only after all have acted, and one warden sees every act."""
 
-    def __init__(self, traders: int, way: str, weighs: bool, keep: bool = True) -> None:
+    def __init__(
+        self, traders: int, way: str, weighs: bool, keep: bool = True, turnover: float = 0
+    ) -> None:
         super().__init__(rng=1)
-        self.way, self.weighs = way, weighs
+        self.way, self.weighs, self.turnover = way, weighs, turnover
         self.traders_set = Trader.create_agents(self, traders)
         self.traders = list(self.traders_set)
         rules, warden = normas.Norms.from_text(RULES), Warden([mesa.Agent(self)])
@@ -98,6 +100,12 @@ class Market(mesa.Model):  # type: ignore[misc]
         for trader, robs in zip(self.traders, moves, strict=True):
             trader.wealth += (5 - trader.wealth) / 4 + 2 * robs
             trader.partner.wealth -= 2 * robs
+        places = range(len(self.traders))
+        for place in self.random.sample(places, int(self.turnover * len(places))):
+            self.traders_set.discard(self.traders[place])
+            self.traders[place].remove()
+            self.traders[place] = Trader(self)
+            self.traders_set.add(self.traders[place])
 
     def fine(self, trader: Trader) -> float:
         """The rules, written in Python."""
@@ -141,9 +149,11 @@ def timed(market: Market, steps: int) -> float:
     return (time.process_time() - start) / steps / len(market.traders) * 1e6
 
 
-def compare(size: int, way: str, rounds: int) -> None:
+def compare(size: int, way: str, rounds: int, turnover: float) -> None:
     """Time one way and plain Python by turns, so that both meet the same load."""
-    plain, ours = (Market(size, each, weighs=way != "act") for each in ("python", way))
+    plain, ours = (
+        Market(size, each, weighs=way != "act", turnover=turnover) for each in ("python", way)
+    )
     steps = max(1, ACTS_IN_A_ROUND // size)
     times = [(timed(ours, steps), timed(plain, steps)) for _ in range(1 + rounds)]
     assert [t.wealth for t in ours.traders] == [t.wealth for t in plain.traders], way
@@ -162,7 +172,7 @@ def speed(options: argparse.Namespace) -> None:
     for size in options.traders:
         for way in options.ways:
             with ProcessPoolExecutor(1, get_context("spawn")) as process:
-                process.submit(compare, size, way, options.rounds).result()
+                process.submit(compare, size, way, options.rounds, options.turnover).result()
 
 
 def memory(options: argparse.Namespace) -> None:
@@ -185,6 +195,7 @@ if __name__ == "__main__":
         "--ways", nargs="+", default=["act", "weigh_all", "weigh", "expected_sanction"]
     )
     parser.add_argument("--rounds", type=int, default=4)
+    parser.add_argument("--turnover", type=float, default=0, help="share replaced in each step")
     parser.add_argument("--acts", type=int, default=10_000_000, help="in the long run")
     arguments = parser.parse_args()
     parts[arguments.part](arguments)

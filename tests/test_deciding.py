@@ -224,6 +224,18 @@ def test_an_old_incident_is_explained_by_the_facts_of_its_own_step(order):
         ]
 
 
+def test_a_question_reads_nothing_of_those_who_have_left(monkeypatch):
+    law, ann, bob, _ = society()
+    law.start(*(("offender", gone) for gone in range(100, 600)), ("offender", ann))
+    law.step()
+    read, item = [], Dissector.item
+    monkeypatch.setattr(Dissector, "item", lambda self, text: read.append(text) or item(self, text))
+    bob.wealth = 0
+    assert law.weigh(ann, [("rob", ann, bob)])[0].sanction == 9
+    assert read == ["holds(offender(1),inf)", "agent(1)"]
+    assert law.weigh(100, [("rob", 100, bob)])[0].sanction == 9
+
+
 def test_bad_questions():
     law, ann, _, _ = society()
     for ask, cause in (

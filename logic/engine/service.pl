@@ -142,6 +142,12 @@ operation(duties, [Monitor], _, Duties) :-
 operation(snapshot, [Monitor], _, Texts) :-
     state_items(Monitor, _, Items),
     maplist(item_text, Items, Texts).
+operation(items_about, [Monitor, Agents], _, Texts) :-
+    items_about(Monitor, Agents, Items),
+    maplist(item_text, Items, Texts).
+operation(remaining_items, [Monitor], _, Texts) :-
+    remaining_items(Monitor, Items),
+    maplist(item_text, Items, Texts).
 operation(restore, [RuleSet, Texts, Step, ItemTexts], _, Monitor) :-
     maplist(text_item, ItemTexts, Items),
     revived(RuleSet, Texts, Step, Items, Monitor).

@@ -16,7 +16,7 @@ class Bindings:
     """Knows what the timeline has been told of each bound fact, and so what has changed."""
 
     def __init__(self, names: Names, vocabulary: Vocabulary) -> None:
-        self._names, self._vocabulary = names, vocabulary
+        self.names, self._vocabulary = names, vocabulary
         self._functions: dict[str, tuple[Callable[[Agent], Any], type, bool]] = {}
         self._told: dict[str, dict[Any, Term]] = {}
         self._held: dict[Any, list[Term]] | None = None
@@ -58,13 +58,11 @@ class Bindings:
         """The starts and stops that would bring the facts about some agents, or all, up to date."""
         if self._held is not None and names is not None:
             return [change for name in names for change in self._held.get(name, ())]
-        everyone, found = self._names.model.agents, []
+        everyone, found = self.names.model.agents, []
         if names is None:
-            members = (
-                dict(zip(map(self._names.of, everyone), everyone, strict=True)) if self else {}
-            )
+            members = dict(zip(map(self.names.of, everyone), everyone, strict=True)) if self else {}
         else:
-            members = {n: agent for n in names if (agent := self._names.agent(n)) in everyone}
+            members = {n: agent for n in names if (agent := self.names.agent(n)) in everyone}
         for fact, (function, of, has_value) in self._functions.items():
             told = self._told[fact]
             # Those who have left with the fact still holding count too.
@@ -72,7 +70,7 @@ class Bindings:
                 agent, before = members.get(name), told.get(name)
                 value = function(agent) if isinstance(agent, of) else None
                 if has_value:
-                    now = None if value is None else self._names.term((fact, name, value), "fact")
+                    now = None if value is None else self.names.term((fact, name, value), "fact")
                 elif bool(value) == (before is not None):
                     continue
                 else:

@@ -1,4 +1,6 @@
-:- module(normas_snapshot, [ state_items/3, restore_items/3, item_text/2, text_item/2 ]).
+:- module(normas_snapshot,
+          [ state_items/3, items_about/3, remaining_items/2, restore_items/3, item_text/2,
+            text_item/2 ]).
 
 /** <module> A monitor's state as plain terms, free of how it was compiled
 
@@ -31,6 +33,36 @@ state_items(Monitor, Step, Items) :-
     findall(Item, unordered_item(Monitor, Carry, Item), Unordered),
     sort(Unordered, Sorted),
     append(Ordered, Sorted, Items).
+
+%!  items_about(+Monitor, +Agents, -Items) is det.
+%   Items are the facts that name Agents, and the agent/1 of each. They are found by index.
+items_about(Monitor, Agents, Items) :-
+    findall(Item,
+            (   (   Monitor:argument_types(Fact, Types),
+                    Monitor:declared(Fact, fact),
+                    nth1(Place, Types, agent),
+                    arg(Place, Fact, Agent),
+                    Item = holds(Fact, _)
+                ;   Item = agent(Agent)
+                ),
+                member(Agent, Agents),
+                ordered_item(Monitor, Item)
+            ),
+            Items).
+
+%!  remaining_items(+Monitor, -Items) is det.
+%   Items are those that items_about/3 gives for nobody.
+remaining_items(Monitor, Items) :-
+    carry(Monitor, Carry),
+    findall(holds(Fact, End),
+            (   Monitor:argument_types(Fact, Types),
+                \+ memberchk(agent, Types),
+                ordered_item(Monitor, holds(Fact, End))
+            ),
+            Facts),
+    findall(Item, unordered_item(Monitor, Carry, Item), Unordered),
+    sort(Unordered, Sorted),
+    append(Facts, Sorted, Items).
 
 % Conditions meet facts and agents in this order, so it is part of the state.
 ordered_item(Monitor, holds(Fact, End)) :-

@@ -76,7 +76,9 @@ unfolded(RuleSet, Depth, helper(Head), Flat) :-
 unfolded(RuleSet, Depth, collect(Operation, Template, Goal, Result), Flat) :-
     !,
     unfolded(RuleSet, Depth, Goal, Inner),
-    Flat = and(not(Inner), builtin(collect(Operation, Template, Result))).
+    % A list shows the order of its solutions, as a goal that takes the first of them does.
+    (   Operation == bag -> Tried = ite(Inner, true, true) ; Tried = Inner ),
+    Flat = and(not(Tried), builtin(collect(Operation, Template, Result))).
 unfolded(RuleSet, Depth, Goal, Flat) :-
     (   goal_parts(Goal, Parts)
     ->  maplist(unfolded(RuleSet, Depth), Parts, FlatParts),
@@ -129,7 +131,20 @@ connected(RuleSet, rule(Start, Head, Goal, _)) :-
     parts(RuleSet, Head, [First|Others], _),
     arg(1, Head, First),
     maplist(is_variable, [First|Others]),
-    forall(anchors(Start, [First|Others], Anchors), anchored(RuleSet, Anchors, Goal)).
+    forall(anchors(Start, [First|Others], Anchors), anchored(RuleSet, Anchors, Goal)),
+    (   Start == all -> Bound = [First|Others] ; Bound = [] ),
+    ignores_order(RuleSet, Bound, Goal).
+
+% Goal never takes the first agent that fits, which would depend on whose facts are older.
+ignores_order(RuleSet, Bound, and(A, B)) :-
+    !,
+    ignores_order(RuleSet, Bound, A),
+    findall(Agent, surely_names(RuleSet, A, Agent), Named, Bound),
+    ignores_order(RuleSet, Named, B).
+ignores_order(RuleSet, Bound, Goal) :-
+    forall(( Goal = ite(If, _, _), flat_leaf(If, Leaf), leaf_agent(RuleSet, Leaf, Agent) ),
+           memberchk(Agent, Bound)),
+    forall(( goal_parts(Goal, Parts), member(Part, Parts) ), ignores_order(RuleSet, Bound, Part)).
 
 anchors(all, Agents, Anchors) :- sort(Agents, Anchors).
 anchors(first, [First|_], [First]).

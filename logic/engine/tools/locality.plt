@@ -19,6 +19,12 @@ test(and_so_is_its_kin_through_a_helper, true(Reach == true-true)) :-
 test(a_count_of_everyone_is_not, true(Reach == false-true)) :-
     reach("norm(n, forbidden(rob(_, _)), [if((aggregate_all(count, poor(_), N), N > 2))]).", Reach).
 
+test(nor_is_the_first_of_its_kin, true(Reach == false-true)) :-
+    reach("norm(n, forbidden(rob(_, B)), [if((once(kin(B, C)), poor(C)))]).", Reach).
+
+test(a_choice_by_a_bound_agent_is, true(Reach == true-true)) :-
+    reach("norm(n, forbidden(rob(A, B)), [if((poor(A) -> poor(B) ; true))]).", Reach).
+
 test(a_name_in_a_test_is_not_anonymous, true(Reach == true-false)) :-
     reach("norm(n, forbidden(rob(A, _)), [unless(A == robin)]).", Reach).
 

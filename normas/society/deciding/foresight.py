@@ -204,7 +204,9 @@ class Foresight:
             return None
         if self._now is not now or self._surroundings is None:
             try:
-                self._surroundings = Surroundings(self._dissector, timeline.monitor)
+                self._surroundings = Surroundings(
+                    self._dissector, timeline.monitor, self._bindings.names
+                )
             except NormasError:  # a duty holds a list, which may name anyone
                 self._dissector.is_connected = False
                 return None

@@ -19,7 +19,7 @@ class Risk:
 
     def __init__(self) -> None:
         self._counts: dict[Agent, tuple[float, float]] = {}
-        self._totals: dict[tuple[int, int], float] = {}
+        self._totals: dict[int, float] = {}
         self._expected: dict[tuple[Any, ...], float] = {}
 
     def note(self, testimonies: Iterable[Testimony]) -> None:
@@ -34,26 +34,34 @@ class Risk:
 
     def keep_only(self, agents: Collection[Agent]) -> None:
         """Forget the removed once they are many."""
+        self._totals.clear()
         if len(self._counts) > 2 * len(agents):
             self._counts = {agent: each for agent, each in self._counts.items() if agent in agents}
 
-    def _rate(self, witness: Agent) -> float:
-        accused, seen = self._counts.get(witness, (1.0, 1.0))
-        return accused / seen
+    def _lenience(self, witnesses: Iterable[Agent]) -> float:
+        counts = filter(None, map(self._counts.get, witnesses))
+        return sum([1 - accused / seen for accused, seen in counts])
 
     def of(self, actor: Agent, witnesses: Witnesses, sanctioning: Sanctioning) -> float:
         """The expected number of sanctions. No random number is used up."""
         if not hasattr(actor, "model") or not is_present(actor):
             return 0.0
         near, chance, most = _audience(actor, witnesses)
-        if len(near) <= _FEW:
-            total = sum(map(self._rate, near))
-        elif isinstance(near, list) or (total := self._totals.get((id(near), len(near)), -1)) < 0:
-            total = self._totals[id(near), len(near)] = sum(map(self._rate, near))
+        # What their rates fall short of 1 by, to which a newcomer adds nothing.
+        if len(near) <= _FEW or isinstance(near, list):
+            lenience = self._lenience(near)
+        elif (lenience := self._totals.get(id(near), -1)) < 0:
+            lenience = self._totals[id(near)] = self._lenience(near)
         count = len(near)
         if actor in near:
-            count, total = count - 1, total - self._rate(actor)
-        key = sanctioning, count, chance, most, round(total / count, 3) if count else 0.0
+            count, lenience = count - 1, lenience - self._lenience([actor])
+        key = (
+            sanctioning,
+            count,
+            chance,
+            most,
+            round(max(0, 1 - lenience / count), 3) if count else 0.0,
+        )
         if key not in self._expected:
             if len(self._expected) > 10_000:
                 self._expected.clear()

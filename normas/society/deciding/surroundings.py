@@ -15,10 +15,13 @@ from normas.norms.rule_set import Norms
 from normas.norms.vocabulary import BUILT_IN_EVENTS, is_change
 from normas.prolog.syntax import parse_term
 from normas.prolog.terms import Term
+from normas.society.names import Names
 
 MOST_LINKED = 30
 _IDENTITY = re.compile(r"((?:duty|counted)\([^\[]*,)\[(.*)\]([^\]]*)", re.DOTALL)
 _STEPS = re.compile(r"(?:(duty\(.*),-?\d+|(holds\(.*)),(\d+|inf)\)", re.DOTALL)
+# Facts are fetched agent by agent, until one agent in so many has been asked about.
+_FETCHED_SINGLY = 200
 _REMEMBERED_ITEMS = 500_000
 
 
@@ -150,19 +153,34 @@ class Surroundings:
     An item that names one agent, or none, is that agent's own. One that names several is a tie.
     """
 
-    def __init__(self, dissector: Dissector, monitor: Monitor) -> None:
+    def __init__(self, dissector: Dissector, monitor: Monitor, names: Names) -> None:
         self.dissector, self.last_step = dissector, monitor.next_step - 1
+        self._monitor, self._names = monitor, names
         self._own: dict[Any, list[Piece]] = defaultdict(list)
         self._ties: dict[Any, list[tuple[int, Piece]]] = defaultdict(list)
         self._inputs: dict[Any, list[tuple[int, int, Any, Term]]] = defaultdict(list)
-        self._count = 0
-        for place, piece in enumerate(filter(None, map(dissector.item, monitor._call("snapshot")))):
+        self._tied: set[str] = set()
+        self._fetched, self._has_everyone, self._count = {None}, False, 0
+        self._index(monitor._call("remaining_items"))
+        self.profiles = _Profiles(self._own, monitor.next_step)
+
+    def _index(self, items: Iterable[str]) -> None:
+        for piece in filter(None, map(self.dissector.item, items)):
             if len(piece.agents) < 2:
                 self._own[piece.agents[0] if piece.agents else None].append(piece)
-            else:
+            elif piece.source not in self._tied:
+                self._tied.add(piece.source)
                 for agent in piece.agents:
-                    self._ties[agent].append((place, piece))
-        self.profiles = _Profiles(self._own, monitor.next_step)
+                    self._ties[agent].append((len(self._tied), piece))
+
+    def _fetch(self, agent: Any) -> None:
+        """Get an agent's facts, and those of all the living once many have been asked about."""
+        wanted, everyone = {agent: None}, self._names.model.agents
+        if not self._has_everyone and len(self._fetched) > len(everyone) // _FETCHED_SINGLY:
+            self._has_everyone = True
+            wanted |= {n: None for n in map(self._names.of, everyone) if n not in self._fetched}
+        self._index(self._monitor._call("items_about", list(wanted)))
+        self._fetched.update(wanted)
 
     def add(self, turn: int, actor: Any, events: Iterable[Term]) -> None:
         """Take in further inputs of this step."""
@@ -184,6 +202,8 @@ class Surroundings:
         ties: dict[int, Piece] = {}
         inputs: dict[int, Input] = {}
         for agent in linked:  # it grows as it is gone through
+            if agent not in self._fetched:
+                self._fetch(agent)
             for place, piece in self._ties.get(agent, ()):
                 ties[place] = piece
                 if not _joined(linked, piece):
@@ -207,10 +227,9 @@ class _Profiles(dict[Any, frozenset[Any]]):
         self._own, self._step = own, step
 
     def __missing__(self, agent: Any) -> frozenset[Any]:
-        pieces = self._own.get(agent, ())
-        self[agent] = frozenset(
-            [(each.shape, each.end and each.end - self._step) for each in pieces]
-        )
+        pieces = enumerate(self._own.get(agent, ()))
+        # A frozenset keeps its hash, which a tuple works out at each use.
+        self[agent] = frozenset([(n, p.shape, p.end and p.end - self._step) for n, p in pieces])
         return self[agent]
 
 
