@@ -13,8 +13,10 @@ action(pay_tax(Who),   "{Who} paid a coin in tax.").
 fact(poor(Who),        "{Who} is poor.").
 fact(rich(Who),        "{Who} is rich.").
 
-norm(spare_the_poor, forbidden(rob(_, B)), [if(poor(B)), sanction(fine(2))]).
-norm(tax, obliged(pay_tax(A)), [if(rich(A)), within(1), sanction(fine(3))]).
+norm(spare_the_poor, forbidden(rob(_, B)),
+     [if(poor(B)), sanction(fine(2)), text("Do not rob the poor.")]).
+norm(tax, obliged(pay_tax(A)),
+     [if(rich(A)), within(1), sanction(fine(3)), text("Whoever becomes rich pays a tax.")]).
 """)
 GAINS = {"rob": 1, "pay_tax": -1}
 
