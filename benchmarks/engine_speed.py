@@ -218,7 +218,7 @@ def one_event_a_step(steps: int) -> Result:
     return stepped(RULES, started(FACTS), singles)
 
 
-def commanded(rules: str, facts: list[Event], steps: Iterable[list[Event]]) -> Result:
+def commanded(rules: str, facts: Iterable[Event], steps: Iterable[list[Event]]) -> Result:
     """`normas monitor --json`, from the start of the process to its end."""
     with tempfile.TemporaryDirectory() as folder:
         rule_file, trace, out = (Path(folder, name) for name in ("rules.pl", "trace.jsonl", "out"))

@@ -116,8 +116,8 @@ operation(close, [Monitor], _, done) :-
     close_monitor(Monitor).
 operation(last_step, [Monitor], _, Step) :-
     last_step(Monitor, Step).
-operation(learn, [Monitor, First], Packed, done) :-
-    learn_names(Monitor, First, Packed).
+operation(learn, [Monitor, First, Numbers], Packed, done) :-
+    learn_names(Monitor, First, Packed, Numbers).
 operation(forget, [Monitor], _, done) :-
     release_names(Monitor).
 operation(advance, [Monitor, Step, Tables, More, Explain], Codes, Reports) :-

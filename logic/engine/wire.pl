@@ -10,8 +10,6 @@ of its quotation marks and Python escapes it in one pass. No name may hold
 that character.
 */
 
-:- use_module(library(apply)).
-
 %!  decoded(+Json, -Term) is det.
 %   Json is read as data, and nothing in it is ever called.
 decoded(Json, Term) :-
@@ -22,9 +20,14 @@ cooked(Raw, Term) :-
     (   string(Raw) -> atom_string(Term, Raw)
     ;   Raw == null -> true
     ;   atomic(Raw) -> Term = Raw
-    ;   Raw = {_:Parts} -> maplist(cooked, Parts, Cooked), Term =.. Cooked
-    ;   maplist(cooked, Raw, Term)
+    ;   Raw = {_:Parts} -> cooked_list(Parts, Cooked), Term =.. Cooked
+    ;   cooked_list(Raw, Term)
     ).
+
+cooked_list([], []).
+cooked_list([Raw|Raws], [Term|Terms]) :-
+    (   integer(Raw) -> Term = Raw ; cooked(Raw, Term) ),
+    cooked_list(Raws, Terms).
 
 %!  encoded(+Term, -Text:string) is det.
 %   Text is Term as JSON, but for its quotation marks.
@@ -54,5 +57,8 @@ array([First|Rest]) --> ['['], json(First), elements(Rest).
 
 elements([]) --> [']'].
 elements([Term|Terms]) -->
-    (   { atom(Term) } -> [',\x1F\', Term, '\x1F\'] ; [','], json(Term) ),
+    (   { atom(Term) } -> [',\x1F\', Term, '\x1F\']
+    ;   { integer(Term) } -> [',', Term]
+    ;   [','], json(Term)
+    ),
     elements(Terms).

@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
 from operator import itemgetter
 from typing import Any
 
@@ -25,7 +24,7 @@ from normas.norms.vocabulary import (
     checked_argument,
     checked_number,
 )
-from normas.prolog.syntax import composed, parse_many
+from normas.prolog.syntax import parse_many
 from normas.prolog.terms import Term, term_text
 from normas.prolog.wire import SEPARATOR, compound
 
@@ -36,37 +35,53 @@ _Rows = list[Sequence[Any]]
 _Shape = tuple[str, str, int]
 
 
-class _Codes(dict[str, str]):
-    """The character that stands for each name. The engine knows the first `sent` of them."""
+class _Codes(dict[Any, str]):
+    """The character that stands for each name of one type, in a list that all types share."""
 
-    def __init__(self) -> None:
-        self.sent = 0
+    def __init__(self, kind: type, names: list[Any]) -> None:
+        self._kind, self._names = kind, names
 
-    def __missing__(self, name: str) -> str:
-        if not isinstance(name, str) or _FIRST_CODE + len(self) > sys.maxunicode:
+    def __missing__(self, name: Any) -> str:
+        if not isinstance(name, self._kind) or _FIRST_CODE + len(self._names) > sys.maxunicode:
             raise TypeError("no code for this cell")
-        checked_argument(name)
-        code = self[name] = chr(_FIRST_CODE + len(self))
+        self._names.append(checked_argument(name))  # two spellings of one name have two codes
+        code = self[name] = chr(_FIRST_CODE + len(self._names) - 1)
         return code
 
-    def unsent(self) -> list[str]:
-        """The names that are new to the engine. Two spellings of one name have two codes."""
-        newest_first = islice(reversed(self), len(self) - self.sent)
-        return list(map(composed, newest_first))[::-1]
 
-
-class _AgentCodes(dict[str, str]):
+class _AgentCodes(dict[Any, str]):
     """The codes of names that have been first arguments. `new` ones await their step."""
 
     def __init__(self, codes: _Codes) -> None:
         self._codes = codes
-        self.new: list[str] = []
+        self.new: dict[Any, str] = {}
 
-    def __missing__(self, name: str) -> str:
-        code = self._codes[name]
-        self.new.append(name)  # first, so that Ctrl-C leaves no agent unannounced
+    def __missing__(self, name: Any) -> str:
+        code = self.new[name] = self._codes[name]  # first, so that Ctrl-C leaves none unannounced
         self[name] = code
         return code
+
+
+class _Names:
+    """The names that have codes, of which the engine knows the first `sent`.
+
+    Whole numbers are kept apart from text, since 1.0 and True would find the code of 1.
+    """
+
+    def __init__(self) -> None:
+        self.listed: list[Any] = []
+        self.sent = 0
+        self.codes = {kind: _Codes(kind, self.listed) for kind in (str, int)}
+        self.agents = {kind: _AgentCodes(codes) for kind, codes in self.codes.items()}
+
+    def send(self, call: Callable[..., Any]) -> None:
+        """Tell the engine those that are new to it."""
+        if unsent := self.listed[self.sent :]:
+            numbered = enumerate(unsent, self.sent + 1)
+            numbers = [pair for pair in numbered if type(pair[1]) is int]
+            texts = [name if type(name) is str else "" for name in unsent] if numbers else unsent
+            call("learn", self.sent + 1, numbers, packed=SEPARATOR.join(["", *texts]))
+            self.sent += len(unsent)
 
 
 @dataclass
@@ -102,8 +117,7 @@ class Tabulator:
     def __init__(self, vocabulary: Vocabulary, call: Callable[..., Any]) -> None:
         self._vocabulary = vocabulary
         self._call = call
-        self._codes = _Codes()
-        self._agents = _AgentCodes(self._codes)
+        self._names = _Names()
 
     def tabulate(self, events: Iterable[TermLike]) -> StepInput:
         """Check the events, and lay them out."""
@@ -124,9 +138,10 @@ class Tabulator:
         return laid
 
     def _laid_out(self, shapes: dict[_Shape, _Rows]) -> StepInput:
-        for name in self._agents.new:  # left by a step that failed, or was only imagined
-            self._agents.pop(name, None)
-        self._agents.new.clear()
+        for agents in self._names.agents.values():
+            for name in agents.new:  # left by a step that failed, or was only imagined
+                agents.pop(name, None)
+            agents.new.clear()
         laid = StepInput()
         for (mode, name, arity), rows in sorted(shapes.items(), key=itemgetter(0)):
             if mode == "unknown":
@@ -140,19 +155,18 @@ class Tabulator:
                 columns = [self._column(rows, position, kind, laid) for position, kind in types]
                 laid.newcomers += [cells for cells in columns[:1] if isinstance(cells, list)]
             laid.tables.append([mode, name, columns])
-        if self._agents.new:
-            laid.newcomers.append(laid.add("".join(map(self._codes.__getitem__, self._agents.new))))
-        if unsent := self._codes.unsent():
-            self._call("learn", self._codes.sent + 1, packed=SEPARATOR.join(["", *unsent]))
-            self._codes.sent = len(self._codes)
+        for agents in self._names.agents.values():
+            if agents.new:
+                laid.newcomers.append(laid.add("".join(agents.new.values())))
+        self._names.send(self._call)
         return laid
 
     def confirm(self) -> None:
         """Note that the step has run. Memory stays bounded if every step brings new names."""
-        self._agents.new.clear()
-        if len(self._codes) > _REMEMBERED_NAMES:
-            codes = _Codes()
-            self._codes, self._agents = codes, _AgentCodes(codes)
+        for agents in self._names.agents.values():
+            agents.new.clear()
+        if len(self._names.listed) > _REMEMBERED_NAMES:
+            self._names = _Names()
             self._call("forget")
 
     def _shapes(self, events: list[Any]) -> dict[_Shape, _Rows]:
@@ -174,14 +188,20 @@ class Tabulator:
         return shapes
 
     def _column(self, rows: _Rows, position: int, kind: object, laid: StepInput) -> Any:
-        codes, cell = self._agents if position == 1 else self._codes, itemgetter(position)
+        codes, cell = self._names.agents if position == 1 else self._names.codes, itemgetter(position)
         try:
-            if kind != "number":
-                with suppress(TypeError):  # a cell that is no name has no code
-                    return laid.add("".join(map(codes.__getitem__, map(cell, rows))))
+            if kind != "number" and isinstance(rows[0][position], str):
+                try:
+                    return laid.add("".join(map(codes[str].__getitem__, map(cell, rows))))
+                except TypeError:  # a cell that is no name has no code
+                    pass
             cells = list(map(cell, rows))
-            check = checked_number if kind == "number" else checked_argument
-            return cells if set(map(type, cells)) == {int} else list(map(check, cells))
+            if set(map(type, cells)) != {int}:
+                return list(map(checked_number if kind == "number" else checked_argument, cells))
+            if kind != "number":
+                with suppress(TypeError):  # the codes have run out
+                    return laid.add("".join(map(codes[int].__getitem__, cells)))
+            return cells
         except NormasError as cause:
             raise NormasError(f"in {rows[0][0]}: {cause}") from None
 

@@ -8,7 +8,6 @@ import ctypes
 import os
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
@@ -22,6 +21,8 @@ LOGIC = _PACKAGE / "logic" if (_PACKAGE / "logic").is_dir() else _PACKAGE.parent
 
 _C_STACK_BYTES = 64 << 20
 _PROLOG_STACK_BYTES = 512 << 20
+# With this much room, most requests end before any garbage is collected.
+_SPARE_CELLS = 1 << 19
 _HOW_TO_INSTALL = (
     "install it with `sudo apt-get install swi-prolog-nox` or `brew install swi-prolog`, "
     "and put swipl on PATH"
@@ -52,6 +53,8 @@ def _start_prolog() -> _Serve:
     list(
         Prolog.query(
             f"set_prolog_flag(stack_limit, {_PROLOG_STACK_BYTES}), "
+            f"set_prolog_stack(global, min_free({_SPARE_CELLS})), "
+            f"set_prolog_stack(trail, min_free({_SPARE_CELLS // 8})), "
             f"load_files({service}, [imports([]), encoding(utf8), optimise(true)])"
         )
     )
@@ -84,7 +87,7 @@ def _start_prolog() -> _Serve:
 
 class _Owner:
     def __init__(self) -> None:
-        self.requests: SimpleQueue[tuple[bytes, bytes, Future[bytes] | None]] = SimpleQueue()
+        self.requests: SimpleQueue[tuple[bytes, bytes, Reply | None]] = SimpleQueue()
         self.process: int | None = None
         self._lock = threading.Lock()
 
@@ -104,16 +107,15 @@ class _Owner:
     def _run(self) -> None:
         serve = None
         while True:
-            request, packed, future = self.requests.get()
+            request, packed, reply = self.requests.get()
+            answer: bytes | Exception
             try:
                 serve = serve or _start_prolog()
-                reply = serve(request, packed)
+                answer = serve(request, packed)
             except Exception as error:
-                if future:
-                    future.set_exception(error)
-            else:
-                if future:
-                    future.set_result(reply)
+                answer = error
+            if reply:
+                reply.give(answer)
 
 
 _owner = _Owner()
@@ -123,18 +125,29 @@ class Reply:
     """What the engine answers to one request. It is kept even if Ctrl-C ends the wait for it."""
 
     def __init__(self) -> None:
-        self.future: Future[bytes] = Future()
+        self._answer: bytes | Exception | None = None
         self._term: Any = None
+        self._pending = threading.Lock()  # a Future would cost as much as a small step does
+        self._pending.acquire()
+
+    def give(self, answer: bytes | Exception) -> None:
+        """End the wait, with the engine's text or with what kept it from answering."""
+        self._answer = answer
+        self._pending.release()
 
     def _decoded(self) -> Any:
         if self._term is None:
-            self._term = decode_reply(self.future.result().decode())
+            while self._answer is None:
+                self._pending.acquire()
+            if isinstance(self._answer, Exception):
+                raise self._answer
+            self._term = decode_reply(self._answer.decode())
         return self._term
 
     @property
     def succeeded(self) -> bool:
         """Whether the request has been carried out, with no error."""
-        return self.future.done() and not self.future.exception() and self._decoded()[0] == "ok"
+        return isinstance(self._answer, bytes) and self._decoded()[0] == "ok"
 
     def result(self) -> Any:
         """Wait for the result, or raise `EngineFailure`."""
@@ -154,7 +167,7 @@ def call(operation: str, *arguments: Any, packed: str = "", reply: Reply | None 
     except UnicodeEncodeError as cause:
         bad = cause.object[cause.start : cause.end]
         raise NormasError(f"a name holds {bad!a}, which is not valid Unicode") from None
-    _owner.requests.put((*request, reply.future))
+    _owner.requests.put((*request, reply))
     return reply.result()
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from normas.prolog.terms import Term, Text
 
 SEPARATOR = "\x1f"
+_encoder = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"))
 
 
 def compound(term: Sequence[Any]) -> dict[str, list[Any]]:
@@ -16,14 +17,17 @@ def compound(term: Sequence[Any]) -> dict[str, list[Any]]:
 
 def encode_request(operation: str, arguments: Sequence[Any]) -> str:
     """Write a request, which is valid Prolog syntax too."""
-    return json.dumps([operation, arguments], ensure_ascii=False, allow_nan=False)
+    return _encoder.encode([operation, arguments])
 
 
 def _tagged(value: dict[str, Any]) -> Term | Text:
     return Term(value["t"]) if "t" in value else Text(value["s"])
 
 
+_decoder = json.JSONDecoder(object_hook=_tagged, strict=False)
+
+
 def decode_reply(reply: str) -> Any:
     """Read a reply, whose quotation marks are still separators."""
     escaped = reply.replace("\\", "\\\\").replace('"', '\\"').replace(SEPARATOR, '"')
-    return json.loads(escaped, object_hook=_tagged, strict=False)
+    return _decoder.raw_decode(escaped)[0]

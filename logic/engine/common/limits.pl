@@ -19,24 +19,26 @@ inference, such as sorting a long list, can be slow.
 %   a very large integer, can raise a false stack overflow. So Goal runs under a limit that is
 %   never reached, 2**50, set while the stacks are empty, and every inner limit saves that one.
 watched(Goal) :-
-    nb_setval(normas_deadline, none),
-    setup_call_cleanup(alarm(1, look_at_clock, Alarm),
-                       ( nb_setval(normas_alarm, Alarm),
-                         within_inferences(1_125_899_906_842_624, Goal, finished)
-                       ),
-                       remove_alarm(Alarm)).
+    b_setval(normas_limit, none),
+    setup_call_cleanup(alarm(1, look_at_clock, Alarm), with_alarm(Alarm, Goal), remove_alarm(Alarm)).
+
+with_alarm(Alarm, Goal) :-
+    nb_setval(normas_alarm, Alarm),
+    within_inferences(1_125_899_906_842_624, Goal, finished).
 
 look_at_clock :-
     nb_getval(normas_alarm, Alarm),
     uninstall_alarm(Alarm),
     install_alarm(Alarm, 1),
-    nb_getval(normas_deadline, Limit),
-    statistics(cputime, Now),
-    (   Limit = allowed(Seconds)
-    ->  Deadline is Now + Seconds,
-        nb_setval(normas_deadline, Deadline)
-    ;   number(Limit), Now > Limit
-    ->  throw(error(runaway, _))
+    (   nb_current(normas_limit, Limit), Limit = limit(Seconds, Deadline)
+    ->  statistics(cputime, Now),
+        (   Deadline == unset
+        ->  Later is Now + Seconds,
+            nb_setarg(2, Limit, Later)
+        ;   Now > Deadline
+        ->  throw(error(runaway, _))
+        ;   true
+        )
     ;   true
     ).
 
@@ -45,11 +47,16 @@ look_at_clock :-
 %   Items that it works on. Any error becomes rule_error(Rule, Message).
 guarded(Rule, Items, Goal) :-
     Inferences is 20_000_000 + 2_000 * Items,
-    Seconds is 5 + Items // 5_000,
-    (   nb_current(normas_deadline, Outer) -> true ; Outer = none ),
-    (   Outer == none -> nb_setval(normas_deadline, allowed(Seconds)) ; true ),
-    call_cleanup(catch(within(Inferences, Goal), error(Formal, _), blame(Rule, Formal)),
-                 ( Outer == none -> nb_setval(normas_deadline, none) ; true )).
+    (   nb_current(normas_limit, limit(_, _))
+    ->  catch(within(Inferences, Goal), error(Formal, _), blame(Rule, Formal))
+    ;   Seconds is 5 + Items // 5_000,
+        catch(timed(Seconds, Inferences, Goal), error(Formal, _), blame(Rule, Formal))
+    ).
+
+timed(Seconds, Inferences, Goal) :-
+    b_setval(normas_limit, limit(Seconds, unset)),
+    within(Inferences, Goal),
+    b_setval(normas_limit, none).
 
 within(Inferences, Goal) :-
     within_inferences(Inferences, Goal, Ending),

@@ -1,4 +1,4 @@
-:- module(normas_compiler, [ compile_rule_set/1, compile_shown/3 ]).
+:- module(normas_compiler, [ compile_rule_set/1, compile_shown/2 ]).
 
 /** <module> Compile a rule set's rules to indexed clauses for timelines
 
@@ -14,13 +14,15 @@ The generated tables:
   - duty(Duty, Id, Identity, Content, Opened, Deadline): the table of a norm's duties
   - begin(Id, Identity, Duty), settle(Duty, Kind), suspended(Duty): their life
   - counts(Id, Identity, Content): a duty's `such_that` holds of this instance of its content
-  - fixed_terms(Id, Which, Terms) or terms(Id, Which, Item, Index, Term): sanctions and rewards
+  - fixed_terms(Id, Which, Terms) or terms(Id, Which, Item, Terms): sanctions and rewards
   - recorded_event(Event): a condition reads it, so it is stored during its step
   - tallied(Leaf, Key, Amount): a count or sum that tallies.pl keeps up
+  - noticed(Leaf, Outline): what watches and tallies need to know of a change
+  - batch(Rule, Items, Effect): the effect of effects.pl that a rule's results make
   - stored(Term, Goal): where a fact or an event is stored
 
 A monitor's state is its facts, duties and view rows, with agent/1, off/1 (norms
-not in force), breach/4, expiry/3, expires_in/1, due/3, reached/2, tally/4, wake/2 and
+not in force), breach/4, expiry/3, expires_in/1, timed/1, due/3, reached/2, tally/4, wake/2 and
 stale/0 (recompute every view).
 */
 
@@ -32,16 +34,17 @@ stale/0 (recompute every view).
 :- use_module(duty_compiler).
 :- use_module(emitter).
 :- use_module(norm_body).
+:- use_module(noticing).
 :- use_module(rule_set).
 :- use_module(view_compiler).
 
 generated(Table) :-
     member(Table,
            [ reaction/3, scan/3, applies/3, watch/2, view/4, plan/3, duty/6, begin/3, settle/2,
-             suspended/1, counts/3, fixed_terms/3, terms/5, recorded_event/1, stored/2, irregular/1,
+             suspended/1, counts/3, fixed_terms/3, terms/4, recorded_event/1, stored/2, irregular/1,
              agent/1, off/1, loose/2, breach/4, expiry/3, expires_in/1, due/3, reached/2, wake/2,
              stale/0, duty_trie/1, add_duty/3, drop_duty/2, hashed_duty/4, added/4, dropped/2,
-             tallied/3, tally/4
+             tallied/3, tally/4, noticed/2, batch/3, timed/1
            ]).
 
 %!  compile_rule_set(+RuleSet) is det.
@@ -65,6 +68,7 @@ compile_rule_set(RuleSet) :-
     forall(nth1(Index, Rules, Rule), compile_rule(RuleSet, Index, Rule)),
     forall(RuleSet:dormant(Id), assertz(RuleSet:off(Id))),
     forall(batch_clause(Clause), assertz(RuleSet:Clause)),
+    compile_noticing(RuleSet),
     assertz(RuleSet:stale),
     assertz(RuleSet:compiled).
 
@@ -87,11 +91,32 @@ compile_store(RuleSet, Head) :-
     assertz(RuleSet:stored(Head, Stored)).
 
 compile_rule(RuleSet, Index, rule(Phase, Event, Result, If, Place)) :-
-    (   Result = stop(_), Phase == effect
-    ->  Check = true
-    ;   Check = normas_native:ground_or_error(Result)
+    (   Phase == effect
+    ->  batch(Result, Event-If, Item, Items, Effect),
+        assertz(RuleSet:batch(Index, Items, Effect))
+    ;   Item = Result
     ),
-    emit_reaction(RuleSet, Phase, rule(Index, Place), true, Event, If, Check, Result).
+    term_variables(Item, Variables),
+    (   maplist(holds_variable(Event), Variables)
+    ->  emit_filter(RuleSet, Phase, rule(Index, Place), true, Event, If, true, Item)
+    ;   (   Result = stop(_), Phase == effect
+        ->  Check = normas_rule_set:frozen_copy(Item, _)
+        ;   Check = normas_native:ground_or_error(Result)
+        ),
+        emit_reaction(RuleSet, Phase, rule(Index, Place), true, Event, If, Check, Item)
+    ).
+
+% A rule yields Item for each change, and the list of those Items makes its Effect.
+batch(start(Fact, Steps), _, Item, Items, Effect) :-
+    event_key(Fact, Key),
+    (   Steps == inf
+    ->  Item = Fact, Effect = start(Key, Items)
+    ;   Item = Fact-Steps, Effect = start_for(Key, Items)
+    ).
+batch(stop(Fact), Cause, Row, Rows, stop(Fact, Row, Rows)) :-
+    term_variables(Fact, Variables),
+    partition(holds_variable(Cause), Variables, Given, Left),
+    (   Left == [] -> Row = Fact ; Row =.. [row|Given] ).
 
 compile_norm(duty, RuleSet, Id, Content, Body) :-
     !,
@@ -127,9 +152,13 @@ standing_view(RuleSet, Id, Content, Goal, Check) :-
     term_variables(Content-Keys, Values),
     compile_view(RuleSet, Id, Goal, Check, Values, Content).
 
-%!  compile_shown(+RuleSet, +Index, +Goal) is det.
-%   Follow the solutions of Goal in the view shown(Index).
-compile_shown(RuleSet, Index, Goal) :-
-    maybe_bound(Goal, Values),
-    goal_source(Goal, Source),
-    compile_view(RuleSet, shown(Index), Goal, true, Values, Source).
+%!  compile_shown(+RuleSet, +Goals) is det.
+%   Follow the solutions of each of Goals in the view shown(Index), counted from 0.
+compile_shown(_, []) :- !.
+compile_shown(RuleSet, Goals) :-
+    forall(nth0(Index, Goals, Goal),
+           ( maybe_bound(Goal, Values),
+             goal_source(Goal, Source),
+             compile_view(RuleSet, shown(Index), Goal, true, Values, Source)
+           )),
+    compile_noticing(RuleSet).

@@ -69,8 +69,7 @@ compile_terms(RuleSet, Id, Which, Item, Before, Goal, Terms) :-
     ->  list_to_set(Terms, Distinct),
         assertz(RuleSet:fixed_terms(Id, Which, Distinct))
     ;   (   Before == true -> Ground = Item ; Ground = [] ),
-        emit(RuleSet, terms(Id, Which, Item, Index, Term), Before, Ground, Goal,
-             lists:nth1(Index, Terms, Term))
+        emit(RuleSet, terms(Id, Which, Item, Terms), Before, Ground, Goal, true)
     ).
 
 %!  own_head(+RuleSet, +Head) is det.

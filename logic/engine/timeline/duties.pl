@@ -35,12 +35,11 @@ restore_duty(RuleSet, Norm, Duty) :-
 store(RuleSet, Norm-Duties, Norm-Added) :-
     add_duties(RuleSet, Duties, Added, Hashes),
     schedule_deadlines(RuleSet, Norm, Added, Hashes),
-    forall(( RuleSet:irregular(Norm),
-             member(Frozen, Added),
-             thawed(Frozen, Duty),
-             \+ ground(Duty)
-           ),
-           assertz(RuleSet:loose(Duty, Frozen))).
+    (   RuleSet:irregular(Norm) -> maplist(index_loose(RuleSet), Added) ; true ).
+
+index_loose(RuleSet, Frozen) :-
+    thawed(Frozen, Duty),
+    (   ground(Duty) -> true ; assertz(RuleSet:loose(Duty, Frozen)) ).
 
 %!  open_duty(+RuleSet, +Pattern, -Duty) is nondet.
 %   Duty is open, as stored, and matches Pattern.
@@ -52,14 +51,19 @@ open_duty(RuleSet, Pattern, Duty) :- RuleSet:loose(Pattern, Duty).
 %   Opened are Norm-Duties pairs.
 open_duties(RuleSet, Groups, Changes, Opened) :-
     react(RuleSet, open, Groups, all, Results),
-    maplist(triggered, Results, Triggered),
-    convlist(open_on_state(RuleSet), Changes, Arisen),
-    append(Triggered, Arisen, Candidates),
-    maplist(store(RuleSet), Candidates, Opened).
+    (   Results == [], Changes == []
+    ->  Opened = []
+    ;   convlist(triggered, Results, Triggered),
+        convlist(open_on_state(RuleSet), Changes, Arisen),
+        append(Triggered, Arisen, Candidates),
+        maplist(store(RuleSet), Candidates, Opened)
+    ).
 
-triggered(open(Norm)-Duties, Norm-Duties).
+triggered(open(Norm)-Duties, Norm-Duties) :-
+    Duties \== [].
 
 open_on_state(RuleSet, change(Norm, Added, _), Norm-Duties) :-
+    Added \== [],
     RuleSet:norm(Norm, _, duty, _, _),
     length(Added, Count),
     guarded(norm(Norm), Count,
@@ -83,8 +87,10 @@ schedule_deadlines(RuleSet, Norm, Duties, Hashes) :-
         keysort(Pairs, Sorted),
         group_pairs_by_key(Sorted, Groups)
     ),
-    forall(( member(Due-Some, Groups), Due \== inf ),
-           ( assertz(RuleSet:due(Due, Norm, Some)), schedule(RuleSet, Due) )).
+    maplist(schedule_deadline(RuleSet, Norm), Groups).
+
+schedule_deadline(RuleSet, Norm, Due-Hashes) :-
+    (   Due == inf -> true ; assertz(RuleSet:due(Due, Norm, Hashes)), schedule(RuleSet, Due) ).
 
 duty_deadline(RuleSet, Duty, Deadline) :-
     RuleSet:duty(Duty, _, _, _, _, Deadline).
@@ -92,19 +98,19 @@ duty_deadline(RuleSet, Duty, Deadline) :-
 %!  settle_duties(+RuleSet, +Step, +Position, +Groups, +Opened, +Targets)// is det.
 %   The blocks for the duties that close in this turn of Step. They stay stored until
 %   close_duties/2, since a duty applies in its closing turn.
+settle_duties(RuleSet, _, _, _, _, _) --> { \+ RuleSet:duty(_, _, _, _, _, _) }, !.
 settle_duties(RuleSet, Step, Position, Groups, Opened, Targets) -->
     { react(RuleSet, fulfil, Groups, all, Results),
       maplist(fulfilled, Results, Fulfilled),
-      findall(Norm-Duty,
-              (   Position == last, falling_due(RuleSet, Step, Norm, Duty)
-              ;   touched(RuleSet, Opened, Targets, Norm, Duty)
-              ),
-              Pairs),
+      findall(Norm-Duty, at_issue(RuleSet, Step, Position, Opened, Targets, Norm, Duty), Pairs),
       keysort(Pairs, Sorted),
       group_pairs_by_key(Sorted, ByNorm)
     },
     foldl(fulfilled_blocks(RuleSet), Fulfilled),
     foldl(settle(RuleSet, Position, Fulfilled), ByNorm).
+
+at_issue(RuleSet, Step, last, _, _, Norm, Duty) :- falling_due(RuleSet, Step, Norm, Duty).
+at_issue(RuleSet, _, _, Opened, Targets, Norm, Duty) :- touched(RuleSet, Opened, Targets, Norm, Duty).
 
 fulfilled(fulfil(Norm)-Found, Norm-Duties) :-
     sort(Found, Duties).
@@ -168,13 +174,22 @@ mark_reached(RuleSet, Duty) :-
 %!  close_duties(+RuleSet, +Blocks) is det.
 %   Remove the duties that have an outcome in Blocks.
 close_duties(RuleSet, Blocks) :-
-    forall(closed(RuleSet, Blocks, Norm, Duties),
-           ( drop_duties(RuleSet, Duties),
-             forall(( RuleSet:irregular(Norm), member(Duty, Duties) ),
-                    retractall(RuleSet:loose(_, Duty))),
-             forall(( once(RuleSet:reached(_, _)), member(Duty, Duties), term_hash(Duty, Hash) ),
-                    retractall(RuleSet:reached(Hash, Duty)))
-           )).
+    maplist(close_block(RuleSet), Blocks).
+
+close_block(RuleSet, block(Norm, _, _, Duties)) :-
+    (   RuleSet:duty(_, Norm, _, _, _, _)
+    ->  drop_duties(RuleSet, Duties),
+        (   RuleSet:irregular(Norm)
+        ->  forall(member(Duty, Duties), retractall(RuleSet:loose(_, Duty)))
+        ;   true
+        ),
+        (   RuleSet:reached(_, _) -> maplist(unmark_reached(RuleSet), Duties) ; true )
+    ;   true
+    ).
+
+unmark_reached(RuleSet, Duty) :-
+    term_hash(Duty, Hash),
+    retractall(RuleSet:reached(Hash, Duty)).
 
 closed(RuleSet, Blocks, Norm, Duties) :-
     member(block(Norm, _, _, Duties), Blocks),

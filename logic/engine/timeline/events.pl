@@ -1,66 +1,46 @@
-:- module(normas_events, [ gather_events/4, store_events/4, react/5 ]).
+:- module(normas_events, [ gather_events/4, store_events/5, react/5 ]).
 
-/** <module> A step's events, in groups of one shape
+/** <module> A turn's events
 
-A group is Key-Events, where Key comes from event_key/2. Rules run over whole
-groups, so a norm about other events costs nothing.
+Rules run over the whole groups of groups.pl, so a norm about other events costs nothing.
 */
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module('../common/limits').
-:- use_module('../compile/emitter').
-:- use_module('../compile/rule_set').
+:- use_module(groups).
 
 max_derived(1_000_000).
 
 %!  gather_events(+RuleSet, +Given, +Echoes, -Groups) is det.
-%   Groups hold the caller's groups and the Echoes, closed under counts_as.
+%   Groups hold the Given groups and those of the Echoes, closed under counts_as.
 gather_events(RuleSet, Given, Echoes, Groups) :-
-    partition(echo_group, Given, Mixed, Plain),
-    pairs_values(Mixed, Lists),
-    append([Echoes|Lists], AllEchoes),
-    grouped(AllEchoes, EchoGroups),
-    append(Plain, EchoGroups, Base),
-    (   \+ RuleSet:derives(_, _, _, _)
-    ->  Groups = Base
-    ;   setup_call_cleanup(trie_new(Seen),
+    (   Echoes == [], \+ has_echoes(Given)
+    ->  Base = Given
+    ;   foldl(by_norm, Given, Unmerged, Echoes),
+        merged_groups(Unmerged, Base)
+    ),
+    (   member(Key-_, Base), \+ \+ RuleSet:reaction(Key, derive, _)
+    ->  setup_call_cleanup(trie_new(Seen),
                            derive(RuleSet, Base, Seen, 0, Derived),
                            trie_destroy(Seen)),
-        grouped(Derived, More),
-        append(Base, More, Unmerged),
-        merged(Unmerged, Groups)
+        append(Base, Derived, All),
+        merged_groups(All, Groups)
+    ;   Groups = Base
     ).
 
-echo_group(Key-_) :-
+has_echoes([Key-_|Groups]) :-
+    (   echo_key(Key) -> true ; has_echoes(Groups) ).
+
+echo_key(Key) :-
     functor(Key, Name, _),
-    ( Name == violated ; Name == fulfilled ),
-    !.
+    ( Name == violated -> true ; Name == fulfilled ).
 
-grouped(Events, Groups) :-
-    map_list_to_pairs(frozen_key, Events, Pairs),
-    keysort(Pairs, Sorted),
-    group_pairs_by_key(Sorted, Frozen),
-    maplist(thawed, Frozen, Groups).
-
-frozen_key(Event, Key) :-
-    event_key(Event, Key),
-    numbervars(Key, 0, _).
-
-merged(Groups, Merged) :-
-    findall(Frozen-Index, ( nth1(Index, Groups, Key-_), frozen_copy(Key, Frozen) ), Pairs),
-    keysort(Pairs, Sorted),
-    group_pairs_by_key(Sorted, ByKey),
-    maplist(merge_group(Groups), ByKey, Merged).
-
-merge_group(Groups, Frozen-Indexes, Key-Events) :-
-    thawed(Frozen, Key),
-    maplist(group_events(Groups), Indexes, Lists),
-    append(Lists, Events).
-
-group_events(Groups, Index, Events) :-
-    nth1(Index, Groups, _-Events).
+% The caller's echoes come in one group, whatever their norms.
+by_norm(Key-Events, Groups, Rest) :-
+    (   echo_key(Key) -> grouped(Events, Some) ; Some = [Key-Events] ),
+    append(Some, Rest, Groups).
 
 derive(_, [], _, _, []) :- !.
 derive(RuleSet, Groups, Seen, Depth, Derived) :-
@@ -76,19 +56,27 @@ derive(RuleSet, Groups, Seen, Depth, Derived) :-
     grouped(New, Next),
     Deeper is Depth + 1,
     derive(RuleSet, Next, Seen, Deeper, Rest),
-    append(New, Rest, Derived).
+    append(Next, Rest, Derived).
 
 %!  react(+RuleSet, +Phase, +Groups, +Seen, -Results) is det.
 %   Run the rules of Phase that are in force. Results are Rule-Items pairs.
 %   Seen is `all`, or a trie of the items to leave out, which grows.
 react(RuleSet, Phase, Groups, Seen, Results) :-
-    foldl(react_to(RuleSet, Phase, Seen), Groups, Results, []).
+    reactions(Groups, RuleSet, Phase, Seen, Results).
 
-react_to(RuleSet, Phase, Seen, Key-Events, Results, Rest) :-
-    findall(Rule,
-            ( RuleSet:reaction(Key, Phase, Rule), arg(1, Rule, Id), \+ RuleSet:off(Id) ),
-            Rules),
-    foldl(run_rule(RuleSet, Seen, Events), Rules, Results, Rest).
+reactions([], _, _, _, []).
+reactions([Key-Events|Groups], RuleSet, Phase, Seen, Results) :-
+    (   \+ RuleSet:reaction(Key, Phase, _)
+    ->  Results = Rest
+    ;   findall(Rule, reacting(RuleSet, Key, Phase, Rule), Rules),
+        foldl(run_rule(RuleSet, Seen, Events), Rules, Results, Rest)
+    ),
+    reactions(Groups, RuleSet, Phase, Seen, Rest).
+
+reacting(RuleSet, Key, Phase, Rule) :-
+    RuleSet:reaction(Key, Phase, Rule),
+    arg(1, Rule, Id),
+    \+ RuleSet:off(Id).
 
 run_rule(RuleSet, Seen, Events, Rule, [Rule-Items|Rest], Rest) :-
     length(Events, Count),
@@ -98,13 +86,33 @@ run_rule(RuleSet, Seen, Events, Rule, [Rule-Items|Rest], Rest) :-
 unseen(Seen, Item) :-
     trie_insert(Seen, Item, true).
 
-%!  store_events(+RuleSet, +Old, +Groups, -New) is det.
-%   Replace the Old stored events by those in Groups that some condition reads.
-store_events(RuleSet, Old, Groups, New) :-
-    forall(( member(Event, Old), RuleSet:stored(Event, Stored) ), retract(RuleSet:Stored)),
-    findall(Event,
-            ( member(Key-Events, Groups), \+ \+ RuleSet:recorded_event(Key), member(Event, Events)
-            ),
-            Unsorted),
-    sort(Unsorted, New),
-    forall(( member(Event, New), RuleSet:stored(Event, Stored) ), assertz(RuleSet:Stored)).
+%!  store_events(+RuleSet, +Old, +Groups, -New, -Leaves) is det.
+%   Replace the Old stored events by those in Groups that some condition reads. Old and New are
+%   Key-Leaves pairs, and Leaves stand for all that came or went.
+store_events(RuleSet, Old, Groups, New, Leaves) :-
+    (   RuleSet:recorded_event(_)
+    ->  maplist(forget_group(RuleSet), Old),
+        convlist(store_group(RuleSet), Groups, New),
+        append(Old, New, Both),
+        pairs_values(Both, Lists),
+        append(Lists, Leaves)
+    ;   New = [], Leaves = []
+    ).
+
+forget_group(RuleSet, Key-_) :-
+    once(RuleSet:stored(Key, Stored)),
+    retractall(RuleSet:Stored).
+
+store_group(RuleSet, Key-Events, Key-Leaves) :-
+    \+ \+ RuleSet:recorded_event(Key),
+    once(RuleSet:stored(Key, Stored)),
+    sort(Events, InOrder),
+    (   RuleSet:noticed(lit(event, Key), Leaf)
+    ->  findall(Leaf, stored(Key, InOrder, RuleSet:Stored), Found),
+        sort(Found, Leaves)
+    ;   ( stored(Key, InOrder, RuleSet:Stored), fail ; Leaves = [] )
+    ).
+
+stored(Event, Events, Stored) :-
+    member(Event, Events),
+    assertz(Stored).

@@ -1,4 +1,4 @@
-:- module(normas_input, [ step_turns/3, step_input/3, learn_names/3, forget_names/1 ]).
+:- module(normas_input, [ step_turns/3, step_input/3, learn_names/4, forget_names/1 ]).
 
 /** <module> A step's input, from Python's tables or from an example's list
 
@@ -16,9 +16,10 @@ sends each name once, and from then on one character that stands for it.
 % The name at index 1 is U+E000, the first code point after the surrogates.
 code_offset(0xDFFF).
 
-%!  learn_names(+Monitor, +First, +Packed) is det.
-%   The names in Packed, each after a U+001F, have the indexes from First on.
-learn_names(Monitor, First, Packed) :-
+%!  learn_names(+Monitor, +First, +Packed, +Numbers) is det.
+%   The names in Packed, each after a U+001F, have the indexes from First on. Numbers has
+%   [Index, Number] for each of them that stands for a whole number.
+learn_names(Monitor, First, Packed, Numbers) :-
     atomic_list_concat([_|Names], '\x1F\', Packed),
     length(Names, Count),
     Needed is First + Count,
@@ -33,7 +34,11 @@ learn_names(Monitor, First, Packed) :-
         nb_setval(Monitor, Larger)
     ;   true
     ),
-    (   nb_current(Monitor, Table) -> foldl(learn_name(Table), Names, First, _) ; true ).
+    (   nb_current(Monitor, Table)
+    ->  foldl(learn_name(Table), Names, First, _),
+        forall(member([Index, Number], Numbers), nb_setarg(Index, Table, Number))
+    ;   true
+    ).
 
 learn_name(Table, Name, Index, Next) :-
     nb_setarg(Index, Table, Name),
@@ -83,7 +88,8 @@ same_turn([Turn-Group|Pairs], Turn, [Group|Groups], Later) :-
 same_turn(Later, _, [], Later).
 
 %!  step_input(+Monitor, +Source, -Input) is det.
-%   Input is input(Groups, Stops, Starts, Names), for turn/8. Source is one of
+%   Input is input(Events, Stops, Starts, Names), for turn/8. The first three are lists of the
+%   groups of groups.pl. Source is one of
 %
 %     - tables(Tables, Newcomers, Codes): a table is [Mode, Name, Columns], and a
 %       column is a list or coded(Start, Count), which is a stretch of Codes
@@ -176,11 +182,11 @@ listed_group(Mode-Name/Arity-Terms, group(Mode, Key, Terms)) :-
 by_mode([], [], [], []).
 by_mode([group(Mode, Key, Terms)|Groups], Events, Stops, Starts) :-
     (   Mode == event
-    ->  Events = [Key-Terms|MoreEvents],
-        by_mode(Groups, MoreEvents, Stops, Starts)
+    ->  Events = [Key-Terms|More],
+        by_mode(Groups, More, Stops, Starts)
     ;   Mode == stop
-    ->  append(Terms, MoreStops, Stops),
-        by_mode(Groups, Events, MoreStops, Starts)
-    ;   append(Terms, MoreStarts, Starts),
-        by_mode(Groups, Events, Stops, MoreStarts)
+    ->  Stops = [Key-Terms|More],
+        by_mode(Groups, Events, More, Starts)
+    ;   Starts = [Key-Terms|More],
+        by_mode(Groups, Events, Stops, More)
     ).

@@ -16,6 +16,7 @@ Every call is one transaction. What a step hands on is recorded only after it co
 :- use_module('../situation/world').
 :- use_module(duty_table).
 :- use_module(events).
+:- use_module(groups).
 :- use_module(input).
 :- use_module(look_ahead).
 :- use_module(outcomes).
@@ -31,7 +32,7 @@ steps_per_call(2_000).
 open_monitor(RuleSet, Goals, Monitor) :-
     compile_rule_set(RuleSet),
     copy_rule_set(RuleSet, Monitor),
-    forall(nth0(Index, Goals, Goal), compile_shown(Monitor, Index, Goal)),
+    compile_shown(Monitor, Goals),
     open_table(Monitor),
     default_carry(Carry),
     set_carry(Monitor, Carry).
@@ -55,12 +56,16 @@ close_monitor(Monitor) :-
     discard_rule_set(Monitor).
 
 remember(Monitor, Slot, Term) :-
-    forall(retract(record(Monitor, Slot, Old)), erase(Old)),
+    forget(Monitor, Slot),
     recordz(Monitor, Term, Record),
     assertz(record(Monitor, Slot, Record)).
 
+forget(Monitor, Slot) :-
+    (   retract(record(Monitor, Slot, Record)) -> erase(Record) ; true ).
+
 remembered(Monitor, Slot, Term) :-
-    once(record(Monitor, Slot, Record)),
+    record(Monitor, Slot, Record),
+    !,
     instance(Record, Stored),
     Term = Stored.
 
@@ -104,7 +109,7 @@ advance(Monitor, Step, Source, Explain, Reports) :-
     transaction(run(plan(Monitor, Step, Source, Explain, keep), Budget, Carry0, Last, Reports)),
     Last = Carry-heard(Given, Before),
     (   same_term(Before, Carry0)
-    ->  forall(retract(record(Monitor, before, Old)), erase(Old)),
+    ->  forget(Monitor, before),
         once(retract(record(Monitor, carry, Record))),
         assertz(record(Monitor, before, Record))
     ;   remember(Monitor, before, Before)
@@ -133,23 +138,29 @@ run(Plan, Budget, Carry0, Last, Reports) :-
     run_turns(Turns, 0, Step, Plan, Budget, Carry0, Last, Reports).
 
 run_turns([Given|Later], Turn, Step, Plan, Budget, Carry0, Last, Reports) :-
-    Plan = plan(Monitor, _, _, Explain, Afterwards),
+    Plan = plan(Monitor, _, _, _, Afterwards),
     (   Later == [] -> Position = last ; Position = early ),
     (   Turn =:= 0 -> Before = Carry0 ; default_carry(Before) ),
     Heard = heard(Given, Before),
     step_input(Monitor, Given, Input),
-    once(turn(Monitor, Step, Position, Input, Carry0, Carry, Opened, Changes)),
-    catch((   Position == last
-          ->  report(Monitor, Turn, Explain, Carry, Heard, Changes, Report),
-              Reports = [Report|Rest],
-              after_step(Plan, Budget, Carry, Heard, Last, Rest)
-          ;   early_report(Monitor, Turn, Carry, Heard, Changes, Reports, Rest),
-              Next is Turn + 1,
-              run_turns(Later, Next, Step, Plan, Budget, Carry, Last, Rest)
-          ),
+    turn(Monitor, Step, Position, Input, Carry0, Carry, Opened, Changes),
+    !,
+    Done = done(Turn, Carry, Heard, Changes),
+    catch(after_turn(Later, Done, Plan, Budget, Last, Reports),
           Error,
           ( undo_turn(Monitor, Carry, Opened), throw(Error) )),
     (   Afterwards == undo -> undo_turn(Monitor, Carry, Opened) ; true ).
+
+after_turn([], done(Turn, Carry, Heard, Changes), Plan, Budget, Last, [Report|Reports]) :-
+    Plan = plan(Monitor, _, _, Explain, _),
+    report(Monitor, Turn, Explain, Carry, Heard, Changes, Report),
+    after_step(Plan, Budget, Carry, Heard, Last, Reports).
+after_turn([Given|Later], done(Turn, Carry, Heard, Changes), Plan, Budget, Last, Reports) :-
+    arg(1, Plan, Monitor),
+    early_report(Monitor, Turn, Carry, Heard, Changes, Reports, Rest),
+    carry_step(Carry, Step),
+    Next is Turn + 1,
+    run_turns([Given|Later], Next, Step, Plan, Budget, Carry, Last, Rest).
 
 after_step(Plan, Budget, Carry, Heard, Last, Reports) :-
     Plan = plan(Monitor, Target, _, _, Afterwards),
@@ -185,12 +196,12 @@ report(Monitor, Turn, Explain, Carry, Heard, Changes, Report) :-
     ;   same_length(Blocks, Reasons)
     ),
     maplist(as_table(Monitor), Blocks, Reasons, Tables),
-    findall(shown(Source, Holds),
-            ( member(change(shown(Index), Added, Removed), Changes),
-              ( member(Row, Removed), Holds = no ; member(Row, Added), Holds = yes ),
-              Monitor:view(shown(Index), Row, _, Source)
-            ),
-            Shown).
+    (   Changes == [] -> Shown = [] ; findall(Change, shown(Monitor, Changes, Change), Shown) ).
+
+shown(Monitor, Changes, shown(Source, Holds)) :-
+    member(change(shown(Index), Added, Removed), Changes),
+    ( member(Row, Removed), Holds = no ; member(Row, Added), Holds = yes ),
+    Monitor:view(shown(Index), Row, _, Source).
 
 % Contents cross the bridge as columns, which is several times faster than as terms.
 as_table(Monitor, block(Norm, Kind, Terms, Items), Reasons,
@@ -232,7 +243,8 @@ recall(Monitor, Carry, heard(Source, Before), recalled(Monitor, Step)) :-
     nb_setval(normas_now, Step),
     step_input(Monitor, Source, input(Given, _, _, _)),
     findall(Echo, carried_echo(Monitor, Before, Echo), Echoes),
-    gather_events(Monitor, Given, Echoes, Groups),
+    grouped(Echoes, Heard),
+    gather_events(Monitor, Given, Heard, Groups),
     findall(Event-1, ( member(_-Events, Groups), member(Event, Events) ), Pairs),
     sort(Pairs, Happened),
     set_possible(event, Happened),

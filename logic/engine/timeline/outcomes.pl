@@ -1,5 +1,5 @@
 :- module(normas_outcomes,
-          [ blocks//4, kind_blocks//3, item_content/4, item_party/4, echo/3,
+          [ blocks//4, kind_blocks//3, item_content/4, item_party/4, echoes/3, echo_key/3,
             ordered_terms/2, terms_for/2, terms_at_stake/5 ]).
 
 /** <module> A timeline's outcomes, in blocks that share all but their content
@@ -24,7 +24,7 @@ terms_for(fulfilled, reward).
 terms_for(complied, reward).
 
 %!  blocks(+RuleSet, +Norm, +Kind, +Items)// is det.
-%   The blocks for Items. Defeat decides the kind of those that are `breached`.
+%   The blocks for the sorted Items. Defeat decides the kind of those that are `breached`.
 blocks(_, _, _, []) --> !.
 blocks(RuleSet, Norm, breached, Items) -->
     !,
@@ -44,10 +44,7 @@ blocks(RuleSet, Norm, Kind, Items) -->
     ->  [block(Norm, Kind, Terms, Items)]
     ;   { terms_for(Kind, Which),
           length(Items, Count),
-          guarded(norm(Norm), Count,
-                  map_list_to_pairs(item_terms(RuleSet, Norm, Which), Items, Pairs)),
-          keysort(Pairs, Sorted),
-          group_pairs_by_key(Sorted, Groups)
+          guarded(norm(Norm), Count, by_terms(RuleSet, Norm, Which, Items, Groups))
         },
         foldl(terms_block(Norm, Kind), Groups)
     ).
@@ -56,15 +53,44 @@ blocks(RuleSet, Norm, Kind, Items) -->
 %   As blocks//4, for a Kind-Items pair.
 kind_blocks(RuleSet, Norm, Kind-Items) --> blocks(RuleSet, Norm, Kind, Items).
 
-terms_block(Norm, Kind, Terms-Items) --> [block(Norm, Kind, Terms, Items)].
+terms_block(Norm, Kind, Terms-Lists) -->
+    { Lists = [Items] -> true ; append(Lists, Mixed), msort(Mixed, Items) },
+    [block(Norm, Kind, Terms, Items)].
 
 breach_kind(RuleSet, Norm, Item, Kind) :-
     item_party(RuleSet, Norm, Item, Party),
     once(breach_outcome(live(RuleSet), Party, Kind, 1)).
 
-item_terms(RuleSet, Norm, Which, Item, Terms) :-
+% Many items have the same terms as written, and those are computed once.
+by_terms(RuleSet, Norm, Which, Items, Groups) :-
+    findall(Terms, written_terms(RuleSet, Norm, Which, Items, Terms), Solutions),
+    with_solutions(Items, Solutions, Pairs),
+    grouped_pairs(Pairs, AsWritten),
+    maplist(computed_terms, AsWritten, Computed),
+    grouped_pairs(Computed, Groups).
+
+grouped_pairs(Pairs, Groups) :-
+    keysort(Pairs, Sorted),
+    group_pairs_by_key(Sorted, Groups).
+
+% One findall/3 serves all items, with `end` after the solutions of each.
+written_terms(RuleSet, Norm, Which, Items, Terms) :-
+    member(Item, Items),
+    ( RuleSet:terms(Norm, Which, Item, Terms) ; Terms = end ).
+
+with_solutions([], [], []).
+with_solutions([Item|Items], [First|Solutions], [Own-Item|Pairs]) :-
+    up_to_end(First, Solutions, Own, Later),
+    with_solutions(Items, Later, Pairs).
+
+up_to_end(end, Later, [], Later).
+up_to_end([Term|Terms], [Next|Solutions], [[Term|Terms]|Own], Later) :-
+    up_to_end(Next, Solutions, Own, Later).
+
+computed_terms(Solutions-Items, Terms-Items) :-
     findall(Index-Computed,
-            ( RuleSet:terms(Norm, Which, Item, Index, Term),
+            ( member(Written, Solutions),
+              nth1(Index, Written, Term),
               frozen_copy(Term, Frozen),
               computed(Frozen, Computed)
             ),
@@ -113,12 +139,30 @@ item_content(RuleSet, Norm, Item, Content) :-
 item_party(RuleSet, Norm, Item, party(Norm, Content)) :-
     item_content(RuleSet, Norm, Item, Content).
 
-%!  echo(+RuleSet, +Block, ?Echo) is nondet.
-%   Echo follows from an outcome in Block.
-echo(RuleSet, block(Norm, Kind, _, Items), Echo) :-
-    ( Kind == violated ; Kind == fulfilled ),
-    ( Echo =.. [Kind, Norm, Agent] ; Echo =.. [Kind, Norm, Agent, Content] ),
-    member(Item, Items),
-    item_content(RuleSet, Norm, Item, Content),
+%!  echoes(+RuleSet, +Block, ?Group) is nondet.
+%   Group is Key-Echoes, for each shape of echo that follows from the outcomes in Block.
+echoes(RuleSet, block(Norm, Kind, _, Items), Key-Echoes) :-
+    echo_key(Norm, Kind, Key),
+    (   RuleSet:irregular(Norm)
+    ->  maplist(item_content(RuleSet, Norm), Items, Rows), Row = Content
+    ;   RuleSet:duty(Row, Norm, _, Content, _, _)
+    ->  Rows = Items
+    ;   Rows = Items, Row = Content
+    ),
+    (   functor(Key, _, 3) -> arg(3, Key, Whole) ; true ),
+    arg(2, Key, Agent),
+    findall(Key, echoed(Row, Rows, Content, Agent, Whole, Key), Echoes),
+    Echoes \== [].
+
+echoed(Row, Rows, Content, Agent, Whole, Echo) :-
+    member(Row, Rows),
     arg(1, Content, Agent),
+    Whole = Content,
     ground(Echo).
+
+%!  echo_key(+Norm, +Kind, ?Key) is nondet.
+%   An outcome of this Kind may have an echo of the shape Key.
+echo_key(Norm, violated, violated(Norm, _)).
+echo_key(Norm, violated, violated(Norm, _, _)).
+echo_key(Norm, fulfilled, fulfilled(Norm, _)).
+echo_key(Norm, fulfilled, fulfilled(Norm, _, _)).

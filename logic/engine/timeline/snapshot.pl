@@ -20,6 +20,7 @@ Version 1 of the snapshot format has these items:
 :- use_module('../load/reader').
 :- use_module('../load/refusal').
 :- use_module(duties).
+:- use_module(effects).
 :- use_module(facts).
 :- use_module(monitor).
 :- use_module(timeline).
@@ -89,9 +90,10 @@ unordered_item(Monitor, _, breach(Norm, Content, Kind)) :-
     Monitor:breach(_, Norm, Content, Kind).
 unordered_item(Monitor, Carry, echo(Echo)) :-
     carried_echo(Monitor, Carry, Echo).
-unordered_item(_, Carry, effect(Effect)) :-
+unordered_item(_, Carry, effect(Item)) :-
     carry_effects(Carry, Effects),
-    member(Effect, Effects).
+    member(Effect, Effects),
+    effect_item(Effect, Item).
 
 %!  restore_items(+Monitor, +Step, +Items) is det.
 %   Give the new Monitor this state, or refuse an item that does not fit its rules.
@@ -103,14 +105,14 @@ restore_items(Monitor, Step, Items) :-
            ;   refuse('the state item ~w does not fit the rules', [t(Frozen)])
            )),
     findall(Echo, member(echo(Echo), Items), Echoes),
-    findall(Effect, member(effect(Effect), Items), Effects),
+    findall(Effect, ( member(effect(Item), Items), item_effect(Item, Effect) ), Effects),
     make_carry([step(Step), echoes(Echoes), effects(Effects)], Carry),
     set_carry(Monitor, Carry).
 
 restore(holds(Fact, End), Monitor, Step) :-
     ground_term(Monitor, fact, Fact),
     later(Step, End),
-    start_facts(Monitor, [Fact], End, _).
+    restore_fact(Monitor, Fact, End).
 restore(agent(Agent), Monitor, _) :-
     atomic(Agent),
     meet_agents(Monitor, [Agent], _).

@@ -1,4 +1,4 @@
-:- module(normas_tallies, [ new_tally/6, retally/3, tallied_sum/4 ]).
+:- module(normas_tallies, [ new_tally/6, retally/2, tallied_sum/4 ]).
 
 /** <module> Counts and sums of facts, kept up as the facts change
 
@@ -39,27 +39,29 @@ tallied_sum(RuleSet, Leaf, Amount, Sum) :-
     term_hash(Key, Hash),
     (   RuleSet:tally(Hash, Key, Sum, Others) -> Others == 0 ; Sum = 0 ).
 
-%!  retally(+RuleSet, +Sign, +Leaves) is det.
-%   Leaves have come, if Sign is 1, or gone, if it is -1.
-retally(RuleSet, Sign, Leaves) :-
-    (   Leaves \== [], RuleSet:tallied(_, _, _)
-    ->  findall(Key-Amount, ( member(Leaf, Leaves), RuleSet:tallied(Leaf, Key, Amount) ), Pairs),
+%!  retally(+RuleSet, +Changes) is det.
+%   Changes are Leaf-Count pairs: so many like Leaf have come or, if Count is negative, gone.
+retally(RuleSet, Changes) :-
+    (   Changes \== [], RuleSet:tallied(_, _, _)
+    ->  findall(Key-Amounts, contribution(RuleSet, Changes, Key, Amounts), Pairs),
         keysort(Pairs, Sorted),
         group_pairs_by_key(Sorted, Groups),
-        maplist(add(RuleSet, Sign), Groups)
+        maplist(add(RuleSet), Groups)
     ;   true
     ).
 
-add(RuleSet, Sign, Key-Amounts) :-
+contribution(RuleSet, Changes, Key, Count*Amount) :-
+    member(Leaf-Count, Changes),
+    RuleSet:tallied(Leaf, Key, Amount).
+
+add(RuleSet, Key-Amounts) :-
     term_hash(Key, Hash),
     (   retract(RuleSet:tally(Hash, Key, Sum0, Others0)) -> true ; Sum0 = 0, Others0 = 0 ),
-    added(Amounts, Sign, Sum0, Sum, Others0, Others),
+    foldl(added, Amounts, Sum0-Others0, Sum-Others),
     (   Sum-Others == 0-0 -> true ; assertz(RuleSet:tally(Hash, Key, Sum, Others)) ).
 
-added([], _, Sum, Sum, Others, Others).
-added([Amount|Amounts], Sign, Sum0, Sum, Others0, Others) :-
+added(Count*Amount, Sum0-Others0, Sum-Others) :-
     (   integer(Amount)
-    ->  Sum1 is Sum0 + Sign * Amount, Others1 = Others0
-    ;   Sum1 = Sum0, Others1 is Others0 + Sign
-    ),
-    added(Amounts, Sign, Sum1, Sum, Others1, Others).
+    ->  Sum is Sum0 + Count * Amount, Others = Others0
+    ;   Sum = Sum0, Others is Others0 + Count
+    ).

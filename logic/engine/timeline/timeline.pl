@@ -1,5 +1,5 @@
 :- module(normas_timeline,
-          [ turn/8, undo_turn/3, next_busy_step/3, reads_clock/1, carried_echo/3,
+          [ turn/8, undo_turn/3, next_busy_step/3, reads_clock/1, carried_echo/3, heard_echoes/3,
             default_carry/1, make_carry/2, carry_step/2, carry_blocks/2, carry_effects/2 ]).
 
 /** <module> One turn of a timeline
@@ -22,8 +22,10 @@ Step = -1.
 :- use_module('../compile/rule_set').
 :- use_module(agenda).
 :- use_module(duties).
+:- use_module(effects).
 :- use_module(events).
 :- use_module(facts).
+:- use_module(groups).
 :- use_module(outcomes).
 :- use_module(views).
 
@@ -57,7 +59,8 @@ carried_echo(RuleSet, Carry, Echo) :-
     (   carry_echoes(Carry, Echoes),
         member(Echo, Echoes)
     ;   step_block(Carry, Block),
-        echo(RuleSet, Block, Echo)
+        echoes(RuleSet, Block, _-Echoes),
+        member(Echo, Echoes)
     ).
 
 step_block(Carry, Block) :-
@@ -77,26 +80,31 @@ turn(RuleSet, Step, Position, Input, Carry0, Carry, Opened, Changes) :-
     change_facts(RuleSet, Caused, Expired, OldEffects, Stops, Starts, Facts),
     meet_agents(RuleSet, Names, Agents),
     gather_events(RuleSet, Given, Echoes, Groups),
-    store_events(RuleSet, OldStored, Groups, Stored),
-    findall(Leaf, ( member(Leaf, Clock) ; changed(Facts, OldStored, Stored, Agents, Leaf) ), Leaves),
-    affected(RuleSet, Leaves, Toggled, Targets),
+    store_events(RuleSet, OldStored, Groups, Stored, Events),
+    affected(RuleSet, [Clock, Facts, Events, Agents], Toggled, Targets),
     refresh_views(RuleSet, Targets, Changes),
     open_duties(RuleSet, Groups, Changes, Opened),
-    catch(( findall(Content, in_dispute(RuleSet, Targets, Opened, OldBlocks, Content), Contested),
-            react(RuleSet, judge, Groups, all, Breaches),
-            phrase(( foldl(judge_acts(RuleSet), Breaches),
-                     judge_states(RuleSet, Changes, Contested),
-                     settle_duties(RuleSet, Step, Position, Groups, Opened, Targets)
-                   ), Unsorted),
-            effects(RuleSet, Groups, Pending, Effects)
-          ),
+    Scene = scene(Step, Position, Groups, Targets, Changes, Opened, OldBlocks),
+    catch(conclude(RuleSet, Scene, Pending, Unsorted, Effects),
           Error,
           ( withdraw_duties(RuleSet, Opened), throw(Error) )),
     sort(1, @=<, Unsorted, Blocks),
     close_duties(RuleSet, Blocks),
-    retractall(RuleSet:stale),
+    (   RuleSet:stale -> retractall(RuleSet:stale) ; true ),
     (   Position == last -> woken(RuleSet, Step) ; true ),
     Carry = carry(Step, Blocks, Earlier, [], Effects, Stored).
+
+conclude(RuleSet, Scene, Pending, Blocks, Effects) :-
+    Scene = scene(Step, Position, Groups, Targets, Changes, Opened, OldBlocks),
+    (   RuleSet:contested(_)
+    ->  findall(Content, in_dispute(RuleSet, Targets, Opened, OldBlocks, Content), Contested)
+    ;   Contested = []
+    ),
+    react(RuleSet, judge, Groups, all, Breaches),
+    foldl(judge_acts(RuleSet), Breaches, Blocks, States),
+    judge_states(RuleSet, Changes, Contested, States, Duties),
+    settle_duties(RuleSet, Step, Position, Groups, Opened, Targets, Duties, []),
+    effects(RuleSet, Groups, Pending, Effects).
 
 % Only a step's first turn moves the clock, ends facts, changes the norms and hears echoes.
 % The others hand on the Earlier blocks, and the changes of norms that are Pending.
@@ -107,15 +115,12 @@ begin_turn(RuleSet, Step, Carry, begun(Clock, Expired, Toggled, Echoes, Earlier,
         Clock = [now(_)],
         expired(RuleSet, Step, Expired),
         change_norms(RuleSet, Effects, Toggled),
-        findall(Echo, heard_echo(RuleSet, Carry, Echo), Echoes),
+        heard_echoes(RuleSet, Carry, Echoes),
         Earlier = [], Pending = []
     ;   Clock = [], Expired = [], Toggled = [], Echoes = [],
         append(Blocks, Before, Earlier),
         include(norm_change, Effects, Pending)
     ).
-
-norm_change(enact(_)).
-norm_change(repeal(_)).
 
 %!  undo_turn(+RuleSet, +Carry, +Opened) is det.
 %   Undo what a finished turn did outside the transaction.
@@ -124,29 +129,22 @@ undo_turn(RuleSet, Carry, Opened) :-
     reopen_duties(RuleSet, Blocks),
     withdraw_duties(RuleSet, Opened).
 
-change_norms(RuleSet, Effects, Toggled) :-
-    findall(Id,
-            (   member(repeal(Id), Effects),
-                \+ RuleSet:off(Id),
-                assertz(RuleSet:off(Id))
-            ;   member(enact(Id), Effects),
-                retract(RuleSet:off(Id))
-            ),
-            Toggled).
+%!  heard_echoes(+RuleSet, +Carry, -Groups) is det.
+%   Groups have those echoes of the step after Carry that can make a difference.
+heard_echoes(RuleSet, Carry, Groups) :-
+    Carry = carry(_, Blocks, Earlier, Restored, _, _),
+    grouped(Restored, Some),
+    (   Blocks == [], Earlier == []
+    ->  Groups = Some
+    ;   findall(Group, heard_group(RuleSet, Carry, Group), Groups, Some)
+    ).
 
-heard_echo(_, Carry, Echo) :-
-    carry_echoes(Carry, Echoes),
-    member(Echo, Echoes).
-heard_echo(RuleSet, Carry, Echo) :-
+heard_group(RuleSet, Carry, Key-Echoes) :-
     step_block(Carry, Block),
     Block = block(Norm, Kind, _, _),
-    ( Echo =.. [Kind, Norm, _] ; Echo =.. [Kind, Norm, _, _] ),
-    \+ \+ ( RuleSet:heard(Echo) ; RuleSet:recorded_event(Echo) ),
-    echo(RuleSet, Block, Echo).
-
-changed(Facts, _, _, _, Leaf) :- member(Leaf, Facts).
-changed(_, Old, New, _, lit(event, Event)) :- ( member(Event, Old) ; member(Event, New) ).
-changed(_, _, _, Agents, Leaf) :- member(Leaf, Agents).
+    echo_key(Norm, Kind, Key),
+    \+ \+ ( RuleSet:heard(Key) ; RuleSet:recorded_event(Key) ),
+    echoes(RuleSet, Block, Key-Echoes).
 
 % Facts on which a norm may have begun or ceased to apply.
 in_dispute(RuleSet, Targets, _, _, Content) :-
@@ -173,31 +171,3 @@ disputes_facts(RuleSet, Norm) :-
 judge_acts(RuleSet, breach(Norm)-Acts) -->
     { sort(Acts, Distinct) },
     blocks(RuleSet, Norm, breached, Distinct).
-
-effects(RuleSet, Groups, Pending, Effects) :-
-    react(RuleSet, effect, Groups, all, Results),
-    findall(Effect,
-            (   member(Rule-Changes, Results),
-                member(Change, Changes),
-                check_duration(Rule, Change),
-                frozen_copy(Change, Effect)
-            ;   member(Key-Events, Groups),
-                norm_change(Key),
-                member(Effect, Events),
-                arg(1, Effect, Id),
-                RuleSet:norm_place(Id, _)
-            ),
-            Found),
-    exclude(countermanded(Found), Pending, Standing),
-    append(Standing, Found, All),
-    sort(All, Effects).
-
-% Enactments take hold after repeals, so one that a later turn repeals must go.
-countermanded(Later, enact(Id)) :-
-    memberchk(repeal(Id), Later).
-
-check_duration(Rule, Change) :-
-    (   Change = start(_, Steps), Steps \== inf, \+ ( integer(Steps), Steps >= 1 )
-    ->  guarded(Rule, 0, throw(error(bad_duration(Steps), _)))
-    ;   true
-    ).

@@ -11,20 +11,25 @@
 :- use_module('../compile/rule_set').
 :- use_module(outcomes).
 
-%!  affected(+RuleSet, +Leaves, +Toggled, -Targets) is det.
-%   Targets are what the changed Leaves, and the norms Toggled in or out of
+%!  affected(+RuleSet, +Lists, +Toggled, -Targets) is det.
+%   Targets are what the changed leaves in Lists, and the norms Toggled in or out of
 %   force, can affect. They are frozen and sorted.
-affected(RuleSet, Leaves, Toggled, Targets) :-
-    findall(Target,
-            ( (   member(Leaf, Leaves),
-                  RuleSet:watch(Leaf, Target)
-              ;   ( RuleSet:stale -> true ; member(Owner, Toggled) ),
-                  whole(RuleSet, Owner, Target)
-              ),
-              numbervars(Target, 0, _)
-            ),
-            Found),
-    sort(Found, Targets).
+affected(RuleSet, Lists, Toggled, Targets) :-
+    (   \+ target(RuleSet, Lists, Toggled, _)
+    ->  Targets = []
+    ;   findall(Target, target(RuleSet, Lists, Toggled, Target), Found),
+        sort(Found, Targets)
+    ).
+
+target(RuleSet, Lists, _, Target) :-
+    member(Leaves, Lists),
+    member(Leaf, Leaves),
+    RuleSet:watch(Leaf, Target),
+    numbervars(Target, 0, _).
+target(RuleSet, _, Toggled, Target) :-
+    ( RuleSet:stale -> true ; member(Owner, Toggled) ),
+    whole(RuleSet, Owner, Target),
+    numbervars(Target, 0, _).
 
 whole(RuleSet, Owner, view(Owner, [], Row)) :- RuleSet:view(Owner, Row, _, _).
 whole(RuleSet, Owner, duty(Owner, Duty)) :- RuleSet:duty(Duty, Owner, _, _, _, _).
@@ -34,6 +39,7 @@ whole(RuleSet, Owner, content(Owner, Content)) :-
 
 %!  refresh_views(+RuleSet, +Targets, -Changes) is det.
 %   Changes are change(Owner, Added, Removed), with frozen rows.
+refresh_views(_, [], []) :- !.
 refresh_views(RuleSet, Targets, Changes) :-
     findall(Owner-(Plan-Row), member(view(Owner, Plan, Row), Targets), Pairs),
     group_pairs_by_key(Pairs, Groups),
@@ -62,6 +68,7 @@ refresh_part(RuleSet, Owner, Plan-Frozen, Added, Removed) :-
 %!  judge_states(+RuleSet, +Changes, +Contested)// is det.
 %   The blocks for forbidden and maintained facts whose outcome has changed.
 %   Contested lists the contents whose opposing norms may have.
+judge_states(RuleSet, [], []) --> { \+ RuleSet:stale }, !.
 judge_states(RuleSet, Changes, Contested) -->
     { findall(Norm-Content, candidate(RuleSet, Changes, Contested, Norm, Content), Found),
       sort(Found, Pairs),
