@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs only when it runs."""
 
 import errno
+import gc
 import os
 import sys
 import warnings
@@ -79,6 +80,7 @@ def main() -> None:
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     warnings.showwarning = _show_warning
+    gc.freeze()  # what has been imported stays, so no collection need look at it
     try:
         try:
             commands(prog_name="normas")

@@ -52,13 +52,13 @@ def monitor(
     as_json: opt.Json = False,
 ) -> None:
     """Follow an event log or a diary, and report each outcome."""
-    from normas.cli.diary import reading_diary
     from normas.cli.why import WhyQuestion
     from normas.norms.rule_set import load
     from normas.norms.trace import read_trace
 
     # A step makes thousands of short-lived tuples and no cycles, so collecting often is wasted.
     gc.set_threshold(100_000)
+    gc.freeze()
     norms, explain = load(rule_set), explain or full
     vocabulary = norms.vocabulary
     questions = [WhyQuestion.parse(written, vocabulary) for written in why or []]
@@ -73,6 +73,8 @@ def monitor(
         steps = chain(first, steps)
         diary: Diary | None = None
         if first and first[0].in_diary:
+            from normas.cli.diary import reading_diary
+
             listed = list(steps)
             for rows in listed:
                 _check_events(vocabulary, rows, trace)

@@ -6,8 +6,7 @@ would cost more than the reasoning does.
 
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any
@@ -31,8 +30,10 @@ from normas.prolog.wire import SEPARATOR, compound
 _FIRST_CODE = 0xE000
 _REMEMBERED_NAMES = 200_000
 
-_Rows = list[Sequence[Any]]
+_Columns = list[list[Any]]
+# A mode, a name and an arity. The mode is event, start, stop or unknown.
 _Shape = tuple[str, str, int]
+_Shapes = dict[_Shape, _Columns]
 
 
 class _Codes(dict[Any, str]):
@@ -127,33 +128,33 @@ class Tabulator:
         """Check the events of each turn, and lay them out in tables that all turns share."""
         if len(turns) == 1:
             return self.tabulate(turns[0])
-        shapes: dict[_Shape, _Rows] = defaultdict(list)
+        shapes: _Shapes = {}
         numbers: dict[_Shape, list[int]] = defaultdict(list)
         for events, their_turns in _alike(turns):
-            for shape, rows in self._shapes(events).items():
-                shapes[shape] += rows
+            for shape, columns in self._shapes(events).items():
+                _extend(shapes, shape, columns)
                 numbers[shape] += their_turns
         laid = self._laid_out(shapes)
         laid.turns, laid.numbers = len(turns), [numbers[shape] for shape in sorted(shapes)]
         return laid
 
-    def _laid_out(self, shapes: dict[_Shape, _Rows]) -> StepInput:
+    def _laid_out(self, shapes: _Shapes) -> StepInput:
         for agents in self._names.agents.values():
             for name in agents.new:  # left by a step that failed, or was only imagined
                 agents.pop(name, None)
             agents.new.clear()
         laid = StepInput()
-        for (mode, name, arity), rows in sorted(shapes.items(), key=itemgetter(0)):
+        for mode, name, arity in sorted(shapes):
+            given = shapes[mode, name, arity]
             if mode == "unknown":
-                laid.doubts = written_doubts(rows, self._vocabulary)
+                laid.doubts = written_doubts(given[0], self._vocabulary)
                 continue
             if name in BUILT_IN_EVENTS:
+                rows = _rows(name, given)
                 checked = [compound(self._vocabulary.checked(row))["t"][1:] for row in rows]
                 columns: list[Any] = [list(cells) for cells in zip(*checked, strict=True)]
             else:
-                types = enumerate(self._vocabulary.declarations[name, arity].types, 1)
-                columns = [self._column(rows, position, kind, laid) for position, kind in types]
-                laid.newcomers += [cells for cells in columns[:1] if isinstance(cells, list)]
+                columns = self._coded(name, given, laid)
             laid.tables.append([mode, name, columns])
         for agents in self._names.agents.values():
             if agents.new:
@@ -169,41 +170,57 @@ class Tabulator:
             self._names = _Names()
             self._call("forget")
 
-    def _shapes(self, events: list[Any]) -> dict[_Shape, _Rows]:
-        shapes: dict[_Shape, _Rows] = defaultdict(list)
-        for mode, rows in _by_mode(events):
+    def _shapes(self, events: list[Any]) -> _Shapes:
+        shapes: _Shapes = {}
+        for mode, written, columns in _by_mode(events):
             if mode == "unknown":
-                shapes[mode, "", 0] += rows
+                _extend(shapes, (mode, "", 0), [_rows(written, columns)])
                 continue
-            written, arity = rows[0][0], len(rows[0]) - 1
-            if (written, arity) == (SANCTIONED, 1) and not self._vocabulary.find(rows[0]):
+            arity = len(columns)
+            if (written, arity) == (SANCTIONED, 1) and not self._vocabulary.find((written, None)):
                 continue
             name, kind = self._vocabulary.resolve(written, arity)
             if mode == "event" and kind == "fact":
-                example = term_text(tuple(rows[0]))
+                example = term_text(_rows(written, columns)[0])
                 raise NormasError(f"{name} is a fact: write start({example}) or stop({example})")
             if mode != "event" and kind != "fact":
                 raise NormasError(f"{name} is an event, so it cannot {mode}: give it as it is")
-            shapes[mode, name, arity] += rows
+            _extend(shapes, (mode, name, arity), columns)
         return shapes
 
-    def _column(self, rows: _Rows, position: int, kind: object, laid: StepInput) -> Any:
-        codes, cell = self._names.agents if position == 1 else self._names.codes, itemgetter(position)
+    def _coded(self, name: str, given: _Columns, laid: StepInput) -> list[Any]:
+        columns: list[Any] = []
+        types = self._vocabulary.declarations[name, len(given)].types
         try:
-            if kind != "number" and isinstance(rows[0][position], str):
-                try:
-                    return laid.add("".join(map(codes[str].__getitem__, map(cell, rows))))
-                except TypeError:  # a cell that is no name has no code
-                    pass
-            cells = list(map(cell, rows))
-            if set(map(type, cells)) != {int}:
-                return list(map(checked_number if kind == "number" else checked_argument, cells))
-            if kind != "number":
-                with suppress(TypeError):  # the codes have run out
-                    return laid.add("".join(map(codes[int].__getitem__, cells)))
-            return cells
+            for cells, kind in zip(given, types, strict=True):
+                codes = self._names.codes if columns else self._names.agents
+                columns.append(_column(cells, None if kind == "number" else codes, laid))
         except NormasError as cause:
-            raise NormasError(f"in {rows[0][0]}: {cause}") from None
+            raise NormasError(f"in {name}: {cause}") from None
+        if columns and isinstance(columns[0], list):
+            laid.newcomers.append(columns[0])
+        return columns
+
+
+def _column(cells: list[Any], codes: Mapping[type, dict[Any, str]] | None, laid: StepInput) -> Any:
+    """Names as codes, if all can have one. A column of numbers has no `codes`."""
+    whole = type(cells[0]) is int and set(map(type, cells)) == {int}
+    if codes is not None:
+        try:
+            return laid.add("".join(itemgetter(*cells)(codes[int if whole else str])))
+        except TypeError:  # a cell that is no name has no code
+            pass
+    return cells if whole else list(map(checked_argument if codes else checked_number, cells))
+
+
+def _extend(shapes: _Shapes, shape: _Shape, columns: _Columns) -> None:
+    if shape in shapes:
+        columns = [old + new for old, new in zip(shapes[shape], columns, strict=True)]
+    shapes[shape] = columns
+
+
+def _rows(name: str, columns: _Columns) -> list[tuple[Any, ...]]:
+    return [(name, *cells) for cells in zip(*columns, strict=True)] or [(name,)]
 
 
 def as_turns(events: Iterable[TermLike], turns: Iterable[Any] | None) -> list[list[Any]]:
@@ -244,31 +261,37 @@ def _sequence(term: Any) -> Sequence[Any]:
     return term if isinstance(term, tuple) and term and type(term[0]) is str else as_term(term)
 
 
-def _by_mode(events: list[Any]) -> Iterator[tuple[str, _Rows]]:
-    for rows in _by_shape(events):
-        mode, arity = rows[0][0].lower(), len(rows[0]) - 1
+def _by_mode(events: list[Any]) -> Iterator[tuple[str, str, _Columns]]:
+    for name, columns in _by_shape(events):
+        mode = name.lower()
         if mode in ("start", "stop"):
-            if arity != 1:
+            if len(columns) != 1:
                 raise NormasError(f"{mode} takes one fact, as in ('{mode}', ('indoors', 'ann'))")
-            yield from ((mode, facts) for facts in _by_shape([row[1] for row in rows]))
+            yield from ((mode, *facts) for facts in _by_shape(columns[0]))
         elif mode == "unknown":
-            yield mode, rows
-        elif (mode, arity) != ("tick", 0):
-            yield "event", rows
+            yield mode, name, columns
+        elif mode != "tick" or columns:
+            yield "event", name, columns
 
 
-def _by_shape(terms: list[Any]) -> Iterator[_Rows]:
+def _by_shape(terms: list[Any]) -> Iterator[tuple[str, _Columns]]:
+    """Terms that are given as tuples keep their order."""
     types = set(map(type, terms))
-    if not types <= {tuple, list, Term}:
-        terms = parse_many(terms) if types == {str} else list(map(as_term, terms))
-    by_name: dict[Any, _Rows] = defaultdict(list)
+    if types == {str}:
+        tables, terms = parse_many(terms)
+        yield from tables
+    elif not types <= {tuple, list, Term}:
+        terms = list(map(as_term, terms))
+    by_name: dict[Any, list[Sequence[Any]]] = defaultdict(list)
     try:
         for term in terms:
             by_name[term[0]].append(term)
     except (IndexError, TypeError):
         as_term(term)  # raises, and says how a term is written
-    for rows in by_name.values():
-        as_term(rows[0])
+    for name, rows in by_name.items():
+        if type(name) is not str:
+            as_term(rows[0])
         lengths = set(map(len, rows))
         for length in lengths:
-            yield rows if len(lengths) == 1 else [row for row in rows if len(row) == length]
+            alike = rows if len(lengths) == 1 else [row for row in rows if len(row) == length]
+            yield name, [list(map(itemgetter(at), alike)) for at in range(1, length)]

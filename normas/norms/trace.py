@@ -1,15 +1,14 @@
-"""Read an event log or a diary, in any order of rows. Events take constant memory."""
+"""Read an event log or a diary, in any order of rows. Events take bounded memory."""
 
 import json
 import re
-import sqlite3
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -19,10 +18,15 @@ from normas.norms.event_columns import NAME_COLUMNS, SCENE_COLUMNS, event_of, is
 from normas.norms.monitor import STEP_LIMIT
 from normas.norms.vocabulary import Vocabulary
 from normas.prolog.syntax import parse_value
-from normas.storage.records import read_records
+from normas.storage.records import read_chunks
 
 _SCIENTIFIC = re.compile(r"(\d)(?:\.(\d+))?[eE]\+?(\d\d?)", re.ASCII)
 _WHOLE_NUMBER = re.compile(r"\+?(\d{1,19})(?:[.,]0{1,2})?", re.ASCII)
+_EVENTS_IN_MEMORY = 200_000
+_EVENT, _WHEN = itemgetter("event"), itemgetter("t")
+
+# Neighbouring rows of one step: the step, the events and their line numbers.
+_Run = tuple[int, list[Any], Sequence[int]]
 
 
 @dataclass(frozen=True)
@@ -42,51 +46,95 @@ class TraceStep:
 
 def read_trace(path: Path, vocabulary: Vocabulary | None = None) -> Iterator[TraceStep]:
     """Yield the steps that have rows, in order. A vocabulary matches columns to arguments."""
+    scenes: dict[int, list[tuple[int, dict[str, Any]]]] = defaultdict(list)
+    for step, runs in groupby(_in_order(path, _runs(path, vocabulary, scenes)), key=itemgetter(0)):
+        merged = TraceStep(step, [], [], scenes.get(step, []), bool(scenes))
+        for _, events, lines in runs:
+            merged.events.extend(events)
+            merged.lines.extend(lines)
+        yield merged
+
+
+def _in_order(path: Path, runs: Iterator[_Run]) -> Iterable[_Run]:
+    held, count = [], 0
+    for run in runs:
+        held.append(run)
+        count += len(run[1]) + 3  # a run weighs as much as three events
+        if count > _EVENTS_IN_MEMORY:
+            return _sorted_on_disk(path, chain(iter(held), runs))
+    return sorted(held, key=itemgetter(0))
+
+
+def _sorted_on_disk(path: Path, runs: Iterable[_Run]) -> Iterator[_Run]:
+    import sqlite3
+
+    rows = ((step, json.dumps(events), array("q", lines).tobytes()) for step, events, lines in runs)
     # SQLite's unnamed database spills to disk, and sorts there.
     with closing(sqlite3.connect("")) as spool:
         spool.execute("CREATE TABLE runs (step INTEGER, events TEXT, lines BLOB)")
-        scenes: dict[int, list[tuple[int, dict[str, Any]]]] = defaultdict(list)
         try:
-            spool.executemany("INSERT INTO runs VALUES (?, ?, ?)", _runs(path, vocabulary, scenes))
-            runs = spool.execute("SELECT step, events, lines FROM runs ORDER BY step, rowid")
+            spool.executemany("INSERT INTO runs VALUES (?, ?, ?)", rows)
+            found = spool.execute("SELECT step, events, lines FROM runs ORDER BY step, rowid")
         except sqlite3.OperationalError as cause:
             raise NormasError(
                 f"{path}: its rows cannot be sorted: {cause}; set TMPDIR to a folder with room"
             ) from None
-        for step, parts in groupby(runs, key=itemgetter(0)):
-            merged = TraceStep(step, [], [], scenes.get(step, []), bool(scenes))
-            for _, events, lines in parts:
-                merged.events.extend(json.loads(events))
-                merged.lines.extend(array("q", lines))
-            yield merged
+        for step, events, lines in found:
+            yield step, json.loads(events), array("q", lines)
 
 
 def _runs(
     path: Path, vocabulary: Vocabulary | None, scenes: dict[int, list[Any]]
-) -> Iterator[tuple[int, str, bytes]]:
-    """Neighbouring rows of one step, together. A scene goes to `scenes`, and leaves a tick."""
+) -> Iterator[_Run]:
+    """A scene goes to `scenes`, and leaves a tick."""
     written: Any = object()
     step, events, lines = 0, list[Any](), list[int]()
     columns = [["t"], [*NAME_COLUMNS, *SCENE_COLUMNS]]
-    for line, row in read_records(path, columns, parse_float=parse_value):
-        when, event = row.get("t"), row.get("event")
-        if when != written or when is True or when is False:
+    for numbers, rows in read_chunks(path, columns, parse_float=parse_value):
+        if len(rows) > 1 and (plain := _plain_runs(numbers, rows)):
             if events:
-                yield step, json.dumps(events), array("q", lines).tobytes()
-            written, step, events, lines = when, _step(path, line, when), [], []
-        if len(row) > 2 or not event:
-            try:
-                if is_scene(row):
-                    scenes[step].append((line, row))
-                    event = "tick"
-                else:
-                    event = event_of(row, vocabulary)
-            except NormasError as cause:
-                raise NormasError(f"{path}:{line}: {cause}") from None
-        events.append(event)
-        lines.append(line)
+                yield step, events, lines
+                events, lines = [], []
+            yield from plain
+            continue
+        for line, row in zip(numbers, rows, strict=True):
+            when, event = row.get("t"), row.get("event")
+            if when != written or when is True or when is False:
+                if events:
+                    yield step, events, lines
+                written, step, events, lines = when, _step(path, line, when), [], []
+            if len(row) > 2 or not event:
+                try:
+                    if is_scene(row):
+                        scenes[step].append((line, row))
+                        event = "tick"
+                    else:
+                        event = event_of(row, vocabulary)
+                except NormasError as cause:
+                    raise NormasError(f"{path}:{line}: {cause}") from None
+            events.append(event)
+            lines.append(line)
     if events:
-        yield step, json.dumps(events), array("q", lines).tobytes()
+        yield step, events, lines
+
+
+def _plain_runs(lines: Sequence[int], rows: list[dict[str, Any]]) -> list[_Run]:
+    """The runs of rows that have just a step and an event, or none if a row needs more care."""
+    try:
+        steps, events = list(map(_WHEN, rows)), list(map(_EVENT, rows))
+    except KeyError:
+        return []
+    if sum(map(len, rows)) > 2 * len(rows) or not all(events) or set(map(type, steps)) != {int}:
+        return []
+    runs: list[_Run] = []
+    start = 0
+    for step, same in groupby(steps):
+        if not 0 <= step < STEP_LIMIT:
+            return []
+        end = start + len(list(same))
+        runs.append((step, events[start:end], lines[start:end]))
+        start = end
+    return runs
 
 
 def _step(path: Path, line: int, written: Any) -> int:

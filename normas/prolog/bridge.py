@@ -13,7 +13,8 @@ from queue import SimpleQueue
 from typing import Any
 
 from normas.errors import NormasError
-from normas.prolog.terms import Term, term_text
+from normas.prolog.loading import load_engine
+from normas.prolog.terms import Term
 from normas.prolog.wire import decode_reply, encode_request
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -46,18 +47,18 @@ def _start_prolog() -> _Serve:
         raise NormasError(f"SWI-Prolog was not found: {_HOW_TO_INSTALL}") from cause
     atexit.unregister(core.cleanupProlog)  # it would clean up from the wrong thread
 
-    service = term_text(str(LOGIC / "engine" / "service.pl"))
+    def holds(goal: str) -> bool:
+        return bool(list(Prolog.query(f"\\+ \\+ ({goal})")))
+
     ready = "current_prolog_flag(version, V), V >= 90000, exists_source(library(time))"
-    if not list(Prolog.query(ready)):
+    if not (found := list(Prolog.query(ready))):
         raise NormasError(f"SWI-Prolog 9 or newer is needed, with its libraries: {_HOW_TO_INSTALL}")
-    list(
-        Prolog.query(
-            f"set_prolog_flag(stack_limit, {_PROLOG_STACK_BYTES}), "
-            f"set_prolog_stack(global, min_free({_SPARE_CELLS})), "
-            f"set_prolog_stack(trail, min_free({_SPARE_CELLS // 8})), "
-            f"load_files({service}, [imports([]), encoding(utf8), optimise(true)])"
-        )
+    holds(
+        f"set_prolog_flag(stack_limit, {_PROLOG_STACK_BYTES}), "
+        f"set_prolog_stack(global, min_free({_SPARE_CELLS})), "
+        f"set_prolog_stack(trail, min_free({_SPARE_CELLS // 8}))"
     )
+    load_engine(holds, LOGIC / "engine" / "service.pl", found[0]["V"])
     entry = core.PL_predicate("serve", 3, "normas_service")
     flags = core.PL_Q_NODEBUG | core.PL_Q_CATCH_EXCEPTION
     # Each conversion of text takes a buffer that stays until it is released. pyswip gives the

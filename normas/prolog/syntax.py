@@ -7,9 +7,8 @@ A word is a number only if the number is written that way, so `007` and `12.10` 
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from bisect import bisect_left
 from functools import lru_cache
-from itertools import repeat
 from typing import Any
 
 from normas.errors import NormasError
@@ -17,11 +16,11 @@ from normas.prolog.terms import Term, term_text
 
 MAX_LENGTH = 100_000
 _MAX_DEPTH = 4
+_MAX_PLAIN_ARITY = 16
 
 _PLAIN = r"(?:[A-Za-z]\w*+|0|[1-9]\d{0,17}+)"
 _SIMPLE = re.compile(rf"([a-z]\w*)\(([A-Za-z]\w*)(?:, ?({_PLAIN}))?\)", re.ASCII)
-_PLAIN_LINES = re.compile(rf"(?:[a-z]\w*+(?:\({_PLAIN}(?:, ?{_PLAIN})*+\))?\n)*+", re.ASCII)
-_STARTS_A_NUMBER = re.compile(r",\d")
+_STARTS_A_NUMBER = re.compile(r"[(,]\d")
 _TOKEN = re.compile(
     r"""\s*(?:
         (?P<mark>[(),;])
@@ -54,17 +53,54 @@ def parse_term(text: str) -> Term:
     return terms[0]
 
 
-def parse_many(texts: list[str]) -> list[Sequence[Any]]:
-    """Read one term from each text. Plain ones, as most of a trace is, are split all at once."""
-    joined = "\n".join(texts) + "\n"
-    too_long = max(map(len, texts), default=0) > MAX_LENGTH
-    if too_long or joined.count("\n") != len(texts) or not _PLAIN_LINES.fullmatch(joined):
-        return list(map(parse_term, texts))
-    bare = joined.replace(" ", "").replace("(", ",").replace(")", "")
-    rows = map(str.split, bare.splitlines(), repeat(","))
+def parse_many(texts: list[str]) -> tuple[list[tuple[str, list[list[Any]]]], list[Term]]:
+    """Read one term from each text, in no set order.
+
+    Plain terms, as most of a trace is, are split all at once, into a name and columns of
+    arguments. So is `start` or `stop` around one, which stays text. The others come whole.
+
+    >>> parse_many(["pay(bob, 5)", "tick", "stop(ill(cy))", "pay(ann, tea)"])
+    ([('pay', [['ann', 'bob'], ['tea', 5]]), ('stop', [['ill(cy)']])], [Term(('tick',))])
+    """
+    texts = sorted(texts)  # which also spares the engine most of its sorting
+    tables, others, start = [], [], 0
+    while start < len(texts):
+        name, bracket, _ = texts[start].partition("(")
+        end = bisect_left(texts, f"{name})", start) if bracket else start + 1
+        if columns := _plain_columns(name, texts[start:end]):
+            tables.append((name, columns))
+        else:
+            others += map(parse_term, texts[start:end])
+        start = end
+    return tables, others
+
+
+def _plain_columns(name: str, texts: list[str]) -> list[list[Any]] | None:
+    joined, arity = "\n".join(texts) + "\n", texts[0].count(",") + 1
+    too_long = len(joined) > MAX_LENGTH and max(map(len, texts)) > MAX_LENGTH
+    if too_long or arity > _MAX_PLAIN_ARITY or joined.count("\n") != len(texts):
+        return None
+    is_change = name in ("start", "stop")
+    if not _plain_lines(None if is_change else arity).fullmatch(joined):
+        return None
+    if is_change:
+        return [[text[len(name) + 1 : -1] for text in texts]]
+    bare = joined.replace(" ", "")
+    cells = bare[len(name) + 1 : -2].replace(f")\n{name}(", ",").split(",")
+    columns = [cells[position::arity] for position in range(arity)]
     if _STARTS_A_NUMBER.search(bare):
-        return [[int(cell) if cell.isdigit() else cell for cell in row] for row in rows]
-    return list(rows)
+        return [[int(cell) if cell.isdigit() else cell for cell in each] for each in columns]
+    return columns
+
+
+@lru_cache
+def _plain_lines(arity: int | None) -> re.Pattern[str]:
+    """Lines that each have a term with so many plain arguments, or else with one plain term."""
+    if arity is None:
+        inside = rf"[a-z]\w*+(?:\({_PLAIN}(?:, ?{_PLAIN})*+\))?"
+    else:
+        inside = ", ?".join([_PLAIN] * arity)
+    return re.compile(rf"(?:[a-z]\w*+\({inside}\)\n)*+", re.ASCII)
 
 
 def parse_terms(text: str) -> list[Term]:

@@ -5,7 +5,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from io import StringIO
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
@@ -14,11 +14,14 @@ from normas.errors import NormasError
 from normas.storage.files import open_text
 
 Record = tuple[int, dict[str, Any]]
+# Some rows, after their line numbers.
+Chunk = tuple[Sequence[int], list[dict[str, Any]]]
 _ParseFloat = Callable[[str], Any]
 
 MAX_LINE = 256 << 20
 _HEADER_WITHIN = 50
 _CHUNK_LINES = 2_000
+_BLOCK = 1 << 16
 _SEPARATORS = ",;\t|"
 _MISSING_MARKS = frozenset(["NA", "NaN", "nan"])
 _QUOTED_MARK = re.compile('"(?=(?:NA|NaN|nan)")')
@@ -42,19 +45,27 @@ def read_records(
         needed: For each column that a CSV header must have, the names that it may go by.
         parse_float: Reads a JSON number with a fraction or an exponent, as in `json.loads`.
     """
+    for lines, rows in read_chunks(path, needed, parse_float):
+        yield from zip(lines, rows, strict=True)
+
+
+def read_chunks(
+    path: Path, needed: Sequence[Sequence[str]], parse_float: _ParseFloat = float
+) -> Iterator[Chunk]:
+    """As `read_records`, with many rows at a time where the file allows it."""
     with open_text(path) as stream:
-        rest = _lines(path, stream)
+        rest = chain.from_iterable(_blocks(path, stream))
         top = list(islice(rest, _HEADER_WITHIN))
         lines = chain(top, rest)
         first = next((line.lstrip() for line in top if not _is_filler(line)), None)
         if first is None and len(top) < _HEADER_WITHIN:
             return
         if first and first.startswith("[") and first[1:].lstrip()[:1] in ("", "{", "]"):
-            yield from _json_array(path, "".join(lines), parse_float)
+            yield from _singly(_json_array(path, "".join(lines), parse_float))
         elif path.suffix.lower() in (".jsonl", ".ndjson", ".json") or (first or "")[:1] == "{":
             yield from _json_lines(path, lines, parse_float)
         else:
-            yield from _csv_rows(path, top, lines, needed)
+            yield from _singly(_csv_rows(path, top, lines, needed))
 
 
 def truth_of(cell: object) -> bool | None:
@@ -62,14 +73,24 @@ def truth_of(cell: object) -> bool | None:
     return _TRUTHS.get(str(cell).strip().lower())
 
 
-def _lines(path: Path, stream: TextIO) -> Iterator[str]:
-    for number, line in enumerate(iter(partial(stream.readline, MAX_LINE + 1), ""), 1):
-        if len(line) > MAX_LINE:
+def _singly(records: Iterable[Record]) -> Iterator[Chunk]:
+    return (((line,), [row]) for line, row in records)
+
+
+def _blocks(path: Path, stream: TextIO) -> Iterator[list[str]]:
+    """The lines, many at a time. Only a block's last can be longer than the block."""
+    count = 0
+    while block := stream.read(_BLOCK):
+        lines = StringIO(block).readlines()
+        count += len(lines)
+        if not block.endswith("\n"):
+            lines[-1] += stream.readline(MAX_LINE + 1)
+        if len(lines[-1]) > MAX_LINE:
             raise NormasError(
-                f"{path}:{number}: the line is longer than the limit of {MAX_LINE >> 20} MB; "
+                f"{path}:{count}: the line is longer than the limit of {MAX_LINE >> 20} MB; "
                 "write one row on each line"
             )
-        yield line
+        yield lines
 
 
 def _is_filler(line: str) -> bool:
@@ -103,16 +124,16 @@ def _json_array(path: Path, text: str, parse_float: _ParseFloat) -> Iterator[Rec
         yield number, _fields(path, number, value)
 
 
-def _json_lines(path: Path, lines: Iterator[str], parse_float: _ParseFloat) -> Iterator[Record]:
+def _json_lines(path: Path, lines: Iterator[str], parse_float: _ParseFloat) -> Iterator[Chunk]:
     start = 1
     while chunk := list(islice(lines, _CHUNK_LINES)):
         if rows := _clean_chunk(chunk, parse_float):
-            yield from enumerate(rows, start)
+            yield range(start, start + len(rows)), rows
         else:
             for number, line in enumerate(chunk, start):
                 if not _is_filler(line):
                     value = _loads(path, number, line.rstrip(), parse_float)
-                    yield number, _fields(path, number, value)
+                    yield (number,), [_fields(path, number, value)]
         start += len(chunk)
 
 
@@ -125,7 +146,7 @@ def _clean_chunk(lines: list[str], parse_float: _ParseFloat) -> list[dict[str, A
     clean = (
         len(rows) == len(lines)
         and set(map(type, rows)) == {dict}
-        and all(name == _field_name(name) for name in set(chain.from_iterable(rows)))
+        and all(name == _field_name(name) for name in set().union(*rows))
     )
     return rows if clean else []
 
