@@ -29,8 +29,9 @@ penalty(A, 2) :- \\+ offender(A).
 norm(spare_the_poor, forbidden(rob(A, B)), [if((poor(B), penalty(A, F))), sanction(fine(F))]).
 """
 POOR_BELOW = 2
-# The first round is not counted: most kinds of question are then asked for the first time.
-ACTS_IN_A_ROUND = 40_000
+# Every size runs the same steps, since offenders, and so violations, grow more common with time.
+# The first are not counted: most kinds of question are then asked for the first time.
+WARM_UP, ROUND = 10, 5
 
 
 class Trader(mesa.Agent):  # type: ignore[misc]
@@ -154,8 +155,7 @@ def compare(size: int, way: str, rounds: int, turnover: float) -> None:
     plain, ours = (
         Market(size, each, weighs=way != "act", turnover=turnover) for each in ("python", way)
     )
-    steps = max(1, ACTS_IN_A_ROUND // size)
-    times = [(timed(ours, steps), timed(plain, steps)) for _ in range(1 + rounds)]
+    times = [(timed(ours, steps), timed(plain, steps)) for steps in [WARM_UP, *[ROUND] * rounds]]
     assert [t.wealth for t in ours.traders] == [t.wealth for t in plain.traders], way
     cost, base = (statistics.mean(each) for each in zip(*times[1:], strict=True))
     ratios = [own / python for own, python in times[1:]]

@@ -20,7 +20,28 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+# The files that start browsers, kernels, pools and long runs. The others are the quick part.
+SLOW = {
+    "against_reference",
+    "app",
+    "interruptions",
+    "learning",
+    "notebooks",
+    "real_models",
+    "replication",
+    "simulations",
+    "suites",
+    "sweep_changes",
+    "sweeps",
+    "town",
+}
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.stem.removeprefix("test_") not in SLOW and "models" not in item.keywords:
+            item.add_marker("quick")
     # One process downloads the models while the other has work that needs none.
     items.sort(key=lambda item: item.path.name != "test_real_models.py")
 

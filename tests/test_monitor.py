@@ -6,6 +6,7 @@ import multiprocessing
 import pickle
 import sys
 import unicodedata
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from fractions import Fraction
@@ -222,7 +223,9 @@ _CELLS = st.sampled_from(["a", "B_1", "7", "007", "1.5", "1a", "a b", "'q'"])
 @given(st.lists(st.lists(_CELLS, max_size=3), min_size=1, max_size=3), st.sampled_from([",", ", "]))
 def test_reading_events_in_bulk_is_reading_them_one_by_one(rows, comma):
     texts = [f"p({comma.join(row)})" if row else "tick" for row in rows]
-    assert list(map(tuple, parse_many(texts))) == list(map(parse_term, texts))
+    tables, others = parse_many(texts)
+    in_bulk = [(name, *cells) for name, columns in tables for cells in zip(*columns, strict=True)]
+    assert Counter([*in_bulk, *others]) == Counter(map(parse_term, texts))
 
 
 def test_numbers_of_any_kind():

@@ -202,7 +202,7 @@ class Tabulator:
         return columns
 
 
-def _column(cells: list[Any], codes: Mapping[type, dict[Any, str]] | None, laid: StepInput) -> Any:
+def _column(cells: list[Any], codes: Mapping[Any, dict[Any, str]] | None, laid: StepInput) -> Any:
     """Names as codes, if all can have one. A column of numbers has no `codes`."""
     whole = type(cells[0]) is int and set(map(type, cells)) == {int}
     if codes is not None:

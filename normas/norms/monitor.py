@@ -5,18 +5,20 @@ import operator
 import threading
 import weakref
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
-from itertools import repeat
 from typing import TYPE_CHECKING, Any, Self
 
 from normas.errors import NormasError
 from normas.norms.compiled import CompiledRules, goal_texts
+from normas.norms.duties import Duty as Duty
+from normas.norms.duties import by_agent
 from normas.norms.entries import Background, Entry, EntryReader, Memory, OpenDuty
 from normas.norms.inputs import StepInput, Tabulator, as_turns
 from normas.norms.judgement import Shown
-from normas.norms.outcome import Batch, Explanation, Outcome
+from normas.norms.outcome import Explanation, Outcome
 from normas.norms.reasons import Narrator
+from normas.norms.reports import read_reports
 from normas.norms.sources import check_nesting, text_sources
 from normas.norms.vocabulary import TermLike, as_list, as_term, checked_argument
 from normas.prolog.bridge import Reply, post
@@ -28,25 +30,6 @@ if TYPE_CHECKING:  # these bring numpy, which a monitor without unknowns can do 
 STEP_LIMIT = 2**63
 
 Turns = Iterable[Iterable[TermLike]]
-
-
-@dataclass(frozen=True)
-class Duty:
-    """An open duty. `deadline` is its last step, or None if no step is set.
-
-    After unknowns, `probability` is the chance that it is open, or None if they have none.
-    `sanctions` are what missing it would bring, and `rewards` what fulfilling it would.
-    In a reward, a value that only the act will give is None.
-    """
-
-    norm: str
-    agent: Any
-    content: Term
-    opened: int
-    deadline: int | None
-    probability: float | None = 1.0
-    sanctions: tuple[Any, ...] = field(default=(), compare=False)
-    rewards: tuple[Any, ...] = field(default=(), compare=False)
 
 
 class Monitor:
@@ -314,31 +297,13 @@ class Monitor:
         return outcomes, changes
 
     def _read(self, reports: list[Term]) -> tuple[list[Outcome], list[Shown]]:
-        outcomes: list[Outcome] = []
-        changes: list[Shown] = []
-        for _, step, tables, shown, *turn in reports:
-            for index, (_, norm, kind, terms, name, columns, reasons) in enumerate(tables):
-                batch = Batch(
-                    self._narrator, step, kind, norm, name, columns, tuple(terms), reasons
-                )
-                batch.turn = turn[0] if turn else 0
-                batch.fetch = partial(_fetch_reasons, weakref.ref(self), step, index)
-                outcomes += map(Outcome, repeat(batch), range(len(columns[0])))
-            changes += (Shown.from_engine(goal, holds, step=step) for _, goal, holds in shown)
-        return outcomes, changes
+        return read_reports(reports, self._narrator, partial(_fetch_reasons, weakref.ref(self)))
 
     def duties(self, agent: Any = None) -> list[Duty]:
         """The open duties of one agent, or of everyone. After unknowns, any that may be open."""
         with self._lock:
             if self._duties is None or not self._release.alive:
-                by_agent: dict[Any, list[Duty]] = {None: []}
-                for (norm, content, opened, last, *terms), chance in self._open_duties():
-                    deadline = None if last == "inf" else last
-                    details = opened, deadline, chance, *map(tuple, terms)
-                    duty = Duty(norm, content[1], content, *details)
-                    by_agent[None].append(duty)
-                    by_agent.setdefault(duty.agent, []).append(duty)
-                self._duties = by_agent
+                self._duties = by_agent(self._open_duties())
             return list(self._duties.get(None if agent is None else checked_argument(agent), []))
 
     def _open_duties(self) -> list[tuple[tuple[Any, ...], float | None]]:

@@ -63,7 +63,7 @@ def parse_many(texts: list[str]) -> tuple[list[tuple[str, list[list[Any]]]], lis
     ([('pay', [['ann', 'bob'], ['tea', 5]]), ('stop', [['ill(cy)']])], [Term(('tick',))])
     """
     texts = sorted(texts)  # which also spares the engine most of its sorting
-    tables, others, start = [], [], 0
+    tables, others, start = [], list[Term](), 0
     while start < len(texts):
         name, bracket, _ = texts[start].partition("(")
         end = bisect_left(texts, f"{name})", start) if bracket else start + 1
