@@ -7,6 +7,7 @@ from normas._version import __version__
 
 if TYPE_CHECKING:
     from normas.benchmarks.bench import bench
+    from normas.drafting.drafter import Draft, draft
     from normas.errors import NormasError, RuleError, RuleFileError
     from normas.experiments.measures import consensus
     from normas.experiments.results import Results
@@ -61,6 +62,7 @@ _HOMES = {
     "ChatMind": "society.minds.chat",
     "Commons": "models.commons",
     "CompliantMind": "society.minds.weighing",
+    "Draft": "drafting.drafter",
     "Gossip": "society.gossip",
     "Guard": "perception.guard",
     "IndirectReciprocity": "models.reputation",
@@ -96,6 +98,7 @@ _HOMES = {
     "Town": "models.town",
     "bench": "benchmarks.bench",
     "consensus": "experiments.measures",
+    "draft": "drafting.drafter",
     "load": "norms.rule_set",
     "perceiver": "perception.perceiver",
     "read_scenes": "perception.scenes",
@@ -117,6 +120,7 @@ __all__ = [
     "ChatMind",
     "Commons",
     "CompliantMind",
+    "Draft",
     "Gossip",
     "Guard",
     "IndirectReciprocity",
@@ -153,6 +157,7 @@ __all__ = [
     "__version__",
     "bench",
     "consensus",
+    "draft",
     "load",
     "perceiver",
     "read_scenes",

@@ -35,6 +35,22 @@ class Message:
     seed: int | None = None
 
 
+def strict_format(name: str, fields: dict[str, Any]) -> dict[str, Any]:
+    """A `response_format` for an object with these fields, each given as a JSON schema."""
+    schema = {"name": name, "strict": True, "schema": strict_object(fields)}
+    return {"type": "json_schema", "json_schema": schema}
+
+
+def strict_object(fields: dict[str, Any]) -> dict[str, Any]:
+    """In a strict schema, an object has all its fields and no others."""
+    return {
+        "type": "object",
+        "properties": fields,
+        "required": list(fields),
+        "additionalProperties": False,
+    }
+
+
 class Token(NamedTuple):
     """A token of a reply, and the likeliest ones at its place with their probabilities."""
 

@@ -25,6 +25,7 @@ class Prompt:
             if the model cannot say. If the answer is `stated`, they follow one line of thought.
         draw: If not 0, the reply is a random one at temperature 1, and this tells it from others.
         origin: Where it comes from, for error messages.
+        schema: A `response_format` for the reply, as JSON. A model may ignore it.
     """
 
     text: str
@@ -33,6 +34,7 @@ class Prompt:
     options: tuple[str, ...] = ()
     draw: int = 0
     origin: str = "the prompt"
+    schema: str = ""
 
     def key(self, model: str) -> str:
         """A hash of it and of the model's name. Stored caches fix the fields and their order."""
@@ -51,6 +53,8 @@ class Prompt:
         ]
         if self.draw:
             fields.append(self.draw)
+        if self.schema:
+            fields.append(self.schema)
         return hashlib.sha256(json.dumps(fields).encode()).hexdigest()
 
     def describe(self) -> str:
@@ -84,6 +88,7 @@ class Prompted(ChatBackend[Prompt]):
         return Message(
             question.text.strip(),
             question.length,
+            schema=json.loads(question.schema) if question.schema else None,
             options=question.options,
             probabilities=bool(question.options),
             seed=int(question.key("")[:15], 16) if drawn else None,

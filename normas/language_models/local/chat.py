@@ -14,7 +14,12 @@ from normas.language_models.chat.thinking import (
     mentions_thinking,
     split_thinking,
 )
-from normas.language_models.local.loading import load_model, load_tokenizer, model_identity
+from normas.language_models.local.loading import (
+    load_model,
+    load_part,
+    load_tokenizer,
+    model_identity,
+)
 
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 # Part of every cache key: raise it when a method here changes.
@@ -26,6 +31,12 @@ _MARK = "PROMPT"
 def _weights(chosen: str, _identity: str) -> Any:
     """Each run of a sweep makes its own chat model, and loading takes longer than answering."""
     return load_model("AutoModelForCausalLM", chosen)
+
+
+def is_chat_model(name: str) -> bool:
+    """Whether a model writes text, by its configuration."""
+    kinds = load_part("AutoConfig", name).architectures or ()
+    return any(kind.endswith("ForCausalLM") for kind in kinds)
 
 
 class LocalChatModel:

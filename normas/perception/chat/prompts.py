@@ -6,6 +6,7 @@ Cached answers rest on these words: a change needs a new `revision` in the back 
 import json
 from typing import Any
 
+from normas.language_models.chat.messages import strict_format, strict_object
 from normas.perception.questions import Question
 
 _ROLE = (
@@ -51,15 +52,5 @@ def response_format(question: Question) -> dict[str, Any]:
         fields = {"people": {"type": "array", "items": {"type": "string"}}}
     else:
         row = {n: {"type": "number" if k == "number" else "string"} for n, k in question.blanks}
-        fields = {"values": {"type": "array", "items": _object(row)}}
-    schema = {"name": question.kind, "strict": True, "schema": _object(fields)}
-    return {"type": "json_schema", "json_schema": schema}
-
-
-def _object(fields: dict[str, Any]) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": fields,
-        "required": list(fields),
-        "additionalProperties": False,
-    }
+        fields = {"values": {"type": "array", "items": strict_object(row)}}
+    return strict_format(question.kind, fields)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from normas.language_models.chat.settings import ChatSettings
-from normas.language_models.local.chat import LocalChatModel
+from normas.language_models.local.chat import LocalChatModel, is_chat_model
 from normas.language_models.local.detector import DETECTOR_MODEL, Detector
 from normas.language_models.local.entailment import Entailment
 from normas.language_models.local.loading import load_part, model_identity
@@ -66,8 +66,7 @@ class Local:
     @cached_property
     def _chat(self) -> Chat | None:
         name = self._model_for(pictures=False)
-        kinds = load_part("AutoConfig", name).architectures if name == self._chosen else None
-        if not any(kind.endswith("ForCausalLM") for kind in kinds or ()):
+        if name != self._chosen or not is_chat_model(name):
             return None
         return Chat(LocalChatModel(name, self._settings))
 
