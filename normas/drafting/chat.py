@@ -108,7 +108,9 @@ def _fill(
         text += f"An earlier answer had {written}\nMend this: {'; '.join(faults)}.\n"
     length = _TOKENS_FOR_A_SENTENCE * (len(numbers) + 1)
     for _ in range(2):
-        answer = yield from _ask(reading, Prompt(text, length, "its rules", schema=_SCHEMA))
+        answer = yield from _ask(
+            reading, Prompt(text, length, "its rules", schema=_SCHEMA, shared=_TASK)
+        )
         cause = answer.failure
         if cause:
             break

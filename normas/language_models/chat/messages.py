@@ -24,6 +24,8 @@ class Message:
         options: Replies whose probabilities are wanted.
         probabilities: Whether those of the reply's tokens are wanted.
         seed: If given, the reply is drawn at temperature 1. If not, it is the likeliest.
+        shared: The start of `text` that other messages have too.
+        enough: Words, in lower case, after which a reply that begins with one may stop.
     """
 
     text: str
@@ -33,6 +35,8 @@ class Message:
     options: tuple[str, ...] = ()
     probabilities: bool = False
     seed: int | None = None
+    shared: str = ""
+    enough: tuple[str, ...] = ()
 
 
 def strict_format(name: str, fields: dict[str, Any]) -> dict[str, Any]:

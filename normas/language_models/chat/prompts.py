@@ -26,6 +26,7 @@ class Prompt:
         draw: If not 0, the reply is a random one at temperature 1, and this tells it from others.
         origin: Where it comes from, for error messages.
         schema: A `response_format` for the reply, as JSON. A model may ignore it.
+        shared: The start of `text` that other prompts have too, which a local model reads once.
     """
 
     text: str
@@ -35,6 +36,7 @@ class Prompt:
     draw: int = 0
     origin: str = "the prompt"
     schema: str = ""
+    shared: str = ""
 
     def key(self, model: str) -> str:
         """A hash of it and of the model's name. Stored caches fix the fields and their order."""
@@ -92,6 +94,7 @@ class Prompted(ChatBackend[Prompt]):
             options=question.options,
             probabilities=bool(question.options),
             seed=int(question.key("")[:15], 16) if drawn else None,
+            shared=question.shared,
         )
 
     def read(self, question: Prompt, completion: Completion) -> Answer:

@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property, lru_cache
+from os.path import commonprefix
 from typing import Any
 
 from normas.errors import NormasError
@@ -20,6 +21,7 @@ from normas.language_models.local.loading import (
     load_tokenizer,
     model_identity,
 )
+from normas.language_models.local.prefixes import Prefixes
 
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 # Part of every cache key: raise it when a method here changes.
@@ -31,6 +33,9 @@ _MARK = "PROMPT"
 def _weights(chosen: str, _identity: str) -> Any:
     """Each run of a sweep makes its own chat model, and loading takes longer than answering."""
     return load_model("AutoModelForCausalLM", chosen)
+
+
+_prefixes = lru_cache(maxsize=1)(Prefixes)
 
 
 def is_chat_model(name: str) -> bool:
@@ -77,6 +82,10 @@ class LocalChatModel:
         return _weights(self._chosen, model_identity(self._chosen))
 
     @cached_property
+    def _prefixes(self) -> Prefixes:
+        return _prefixes(self._model)
+
+    @cached_property
     def _can_think(self) -> bool:
         try:
             tokenizer = self._tokenizer
@@ -98,28 +107,42 @@ class LocalChatModel:
             tokenize=False,
             **self._template_options,
         ).split(_MARK)
-        ids = self._ids(before) + self._ids(message.text, plain=True) + self._ids(after)
+        opening, own = self._ids(before), self._ids(message.text, plain=True)
+        ids = opening + own + self._ids(after)
+        shared = commonprefix([own, self._ids(message.shared, plain=True)])
+        cuts = [len(opening), len(opening) + len(shared)]
         window = getattr(self._model.config, "max_position_embeddings", None) or math.inf
         if len(ids) + min(limit, message.length) > window:
             raise Unusable("the prompt is longer than the model's window")
         opened = ends_in_thinking(after)
-        if message.options and not opened and (chances := self._chances(ids, message.options)):
-            return Completion(chances=chances, used=len(ids))
-        return self._write(ids, message, int(min(limit, window - len(ids))), opened)
+        if not opened and (message.options or message.enough):
+            prompt = self._prefixes.read(ids, cuts)
+            if message.options and (chances := self._chances(prompt, message.options)):
+                return Completion(chances=chances, used=len(ids))
+            if word := self._first_word(prompt, message.enough):
+                return Completion(word.text, [word], used=len(ids) + 1)
+        cache, _ = self._prefixes.cache(ids, cuts)
+        return self._write(ids, cache, message, int(min(limit, window - len(ids))), opened)
+
+    def _first_word(self, prompt: Any, enough: tuple[str, ...]) -> Token | None:
+        """The likeliest first token, if it is one of those words or the start of just one."""
+        likeliest = prompt.logits[0, -1].float().softmax(-1).topk(RIVALS)
+        token = self._token(int(likeliest.indices[0]), likeliest)
+        start = token.text.strip().lower()
+        words = [word for word in enough if len(start) > 1 and word.startswith(start)]
+        return token._replace(text=words[0]) if len(words) == 1 else None
 
     def _ids(self, text: str, plain: bool = False) -> list[int]:
         """Plain text that spells out a token of the template must not end the user's turn."""
         encode = self._tokenizer.encode
         return list(encode(text, add_special_tokens=False, split_special_tokens=plain))
 
-    def _chances(self, prompt_ids: list[int], options: tuple[str, ...]) -> list[float]:
+    def _chances(self, prompt: Any, options: tuple[str, ...]) -> list[float]:
         """That the reply begins with each option, or nothing if it would begin with thinking."""
         import torch
 
         model, chances = self._model, []
         with torch.inference_mode():
-            inputs = torch.tensor([prompt_ids], device=model.device)
-            prompt = model(input_ids=inputs, use_cache=True, logits_to_keep=1)
             likeliest = self._tokenizer.decode([int(prompt.logits[0, -1].argmax())])
             if self._can_think and likeliest.lstrip().startswith(("<", "[")):
                 return []
@@ -133,10 +156,13 @@ class LocalChatModel:
                     prompt.cache.crop(1 - len(ids))
                 # Multiplied in Python: a product may be too small for float32, and Apple's GPUs
                 # have nothing wider.
-                chances.append(math.prod(logits.softmax(-1)[range(len(ids)), ids].tolist()))
+                each = logits.float().softmax(-1)[range(len(ids)), ids]
+                chances.append(math.prod(each.tolist()))
         return chances
 
-    def _write(self, ids: list[int], message: Message, limit: int, opened: bool) -> Completion:
+    def _write(
+        self, ids: list[int], cache: Any, message: Message, limit: int, opened: bool
+    ) -> Completion:
         import torch
 
         drawn = message.seed is not None
@@ -154,6 +180,7 @@ class LocalChatModel:
             (output,) = self._model.generate(
                 inputs,
                 attention_mask=torch.ones_like(inputs),
+                cache=cache,
                 max_new_tokens=limit,
                 do_sample=drawn,
                 logits_processor=[note_likeliest] if message.probabilities else [],

@@ -74,7 +74,7 @@ class Entailment:
 
         inputs = self._tokenizer.pad(parts, return_tensors="pt").to(self._model.device)
         with torch.inference_mode():
-            return list(self._model(**inputs).logits.softmax(-1).tolist())
+            return list(self._model(**inputs).logits.float().softmax(-1).tolist())
 
 
 def discounted(probability: float, caution: float) -> float:

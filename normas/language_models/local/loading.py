@@ -6,6 +6,10 @@ from typing import Any
 
 from normas.errors import NormasError
 
+# After a model's name, this keeps its weights in half the memory. On a processor with
+# instructions for that format it is also several times faster, and on any other it is slow.
+HALF = "@bfloat16"
+
 
 def require_local_extra() -> None:
     """Say what to install if torch or transformers is missing."""
@@ -18,6 +22,8 @@ def require_local_extra() -> None:
 
 def model_identity(chosen: str) -> str:
     """A folder's weights can be replaced, so its name alone does not say which model it is."""
+    if chosen.endswith(HALF):
+        return model_identity(chosen.removesuffix(HALF)) + HALF
     folder = Path(chosen)
     if not folder.is_dir():
         return chosen
@@ -36,7 +42,7 @@ def _transformers() -> Any:
 
 def load_part(kind: str, name: str, **options: Any) -> Any:
     """Call `transformers.<kind>.from_pretrained`, on what is downloaded already if that will do."""
-    loader = getattr(_transformers(), kind)
+    loader, name = getattr(_transformers(), kind), name.removesuffix(HALF)
     try:
         try:
             return _whole(loader.from_pretrained(name, local_files_only=True, **options))
@@ -63,7 +69,10 @@ def load_tokenizer(name: str) -> Any:
 
 
 def load_model(kind: str, name: str, **options: Any) -> Any:
-    """A model that computes in float32. Only safetensors are read, never a pickle."""
+    """A model that computes in float32, unless its name says otherwise.
+
+    Only safetensors are read, never a pickle.
+    """
     model, report = load_part(
         kind, name, use_safetensors=True, dtype="auto", output_loading_info=True, **options
     )
@@ -71,10 +80,16 @@ def load_model(kind: str, name: str, **options: Any) -> Any:
 
     if missing := sorted(report["missing_keys"]):
         raise NormasError(f"the model {name} is not of the kind needed: it has no {missing[0]}")
+    is_half = name.endswith(HALF)
+    if is_half:
+        # Buffers stay as they are: the frequencies of rotary positions need their precision.
+        for parameter in model.parameters():
+            parameter.data = parameter.data.bfloat16()
     if torch.cuda.is_available() or torch.backends.mps.is_available():
-        return model.float().to("cuda" if torch.cuda.is_available() else "mps").eval()
-    if kind != "AutoModelForSequenceClassification":
-        return model.float().eval()
+        device = "cuda" if torch.cuda.is_available() else "mps"
+        return (model if is_half else model.float()).to(device).eval()
+    if is_half or kind != "AutoModelForSequenceClassification":
+        return (model if is_half else model.float()).eval()
     # The word table stays as it is on disk, where only the rows that are used take memory.
     words = model.get_input_embeddings()
     for module in model.modules():

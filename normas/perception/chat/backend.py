@@ -4,7 +4,7 @@ import re
 
 from normas.language_models.chat.backend import ANSWER_ONLY, ChatBackend
 from normas.language_models.chat.messages import Completion, Message
-from normas.perception.chat.prompts import prompt_text, response_format
+from normas.perception.chat.prompts import prompt_text, response_format, scene_text
 from normas.perception.chat.replies import read_reply
 from normas.perception.questions import Answer, Question
 
@@ -22,6 +22,8 @@ class Chat(ChatBackend[Question]):
             picture=question.scene.image,
             schema=response_format(question),
             probabilities=question.kind == "claim",
+            shared=scene_text(question),
+            enough=("yes", "no", "unclear") if question.kind == "claim" else (),
         )
 
     def read(self, question: Question, completion: Completion) -> Answer:

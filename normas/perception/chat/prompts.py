@@ -15,10 +15,15 @@ _ROLE = (
 )
 
 
-def prompt_text(question: Question) -> str:
-    """The question in words. The story is quoted as JSON, so it cannot end its own quotation."""
+def scene_text(question: Question) -> str:
+    """How all questions about a scene begin. The story is JSON, so it cannot end its quotation."""
     story = question.scene.text
     scene = f"Story: {json.dumps(story, ensure_ascii=False)}\n" if story else ""
+    return f"{_ROLE}\n{scene}"
+
+
+def prompt_text(question: Question) -> str:
+    """The question in words."""
     if question.kind == "claim":
         task = (
             f"Statement: {question.sentence}\n"
@@ -40,7 +45,7 @@ def prompt_text(question: Question) -> str:
             "statement to be true, if there is any. "
             f'Answer with JSON only: {{"values": [{{{row}}}]}}'
         )
-    return f"{_ROLE}\n{scene}{task}"
+    return scene_text(question) + task
 
 
 def response_format(question: Question) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from normas.language_models.chat.settings import ChatSettings
 from normas.language_models.local.chat import LocalChatModel, is_chat_model
 from normas.language_models.local.detector import DETECTOR_MODEL, Detector
 from normas.language_models.local.entailment import Entailment
-from normas.language_models.local.loading import load_part, model_identity
+from normas.language_models.local.loading import HALF, load_part, model_identity
 from normas.language_models.local.names import NAME_MODEL
 from normas.language_models.local.spans import SPAN_MODEL, SpanFinder
 from normas.language_models.local.vision import VisionModel
@@ -78,7 +78,7 @@ class Local:
     @cached_property
     def _entailment(self) -> Entailment:
         name = self._model_for(pictures=False)
-        return Entailment(name, TEXT_CAUTION if name == TEXT_MODEL else 1)
+        return Entailment(name, TEXT_CAUTION if name.removesuffix(HALF) == TEXT_MODEL else 1)
 
     @cached_property
     def _vision(self) -> VisionModel:
@@ -97,7 +97,7 @@ class Local:
         respelled = spelled_as_in(question.scene.text or "", question.sentence) != question.sentence
         numbers = "; numbers as in the story" if respelled and question.kind == "claim" else ""
         # Under the plain key, a cache may hold what a downloaded model said without its vocabulary.
-        downloaded = self._chosen and not Path(self._chosen).is_dir()
+        downloaded = self._chosen and not Path(self._chosen.removesuffix(HALF)).is_dir()
         vocabulary = "; with its vocabulary" if downloaded and question.scene.text else ""
         tested = question.happens and question.scene.text and not self._chat
         return numbers + vocabulary + (f"; happens, beside {question.others}" if tested else "")
