@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from normas.drafting.drafter import Drafter
 from normas.errors import NormasError
 from normas.language_models.asker import Asker
 from normas.language_models.chat.prompts import Prompt
@@ -44,9 +45,19 @@ class Setup:
         self.askers[role] = perceiver.asker
         return perceiver
 
+    def _chat_options(self, role: str) -> dict[str, Any]:
+        return {k: v for k, v in self._options(role).items() if k not in _FOR_PERCEIVERS_ONLY}
+
+    def drafter(self, perceiver: Perceiver) -> Drafter:
+        """The model as a drafter of rules."""
+        drafter = Drafter(self.model, perceiver, **self._chat_options("model"))
+        if drafter.asker is not perceiver.asker:
+            self.askers["drafter"] = drafter.asker
+        return drafter
+
     def chat(self, role: str = "model") -> Asker[Prompt]:
         """The chat model in a role."""
-        options = {k: v for k, v in self._options(role).items() if k not in _FOR_PERCEIVERS_ONLY}
+        options = self._chat_options(role)
         if role == "judge" and self.judge_base_url:
             options["base_url"] = self.judge_base_url
         self.askers[role] = chat_model(getattr(self, role), **options)

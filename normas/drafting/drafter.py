@@ -23,7 +23,8 @@ from normas.norms.rule_set import Norms
 from normas.perception.conversation import chat_model
 from normas.perception.dialogue import Exchange, conduct, together
 from normas.perception.numbers import numbers_in
-from normas.perception.perceiver import perceiver
+from normas.perception.perceiver import Perceiver
+from normas.perception.perceiver import perceiver as make_perceiver
 from normas.perception.questions import Backend
 from normas.storage.files import read_text
 
@@ -81,16 +82,23 @@ class Draft:
 
 
 class Drafter:
-    """A model that reads prose. `options` are those of a chat model, as for `normas.perceiver`."""
+    """A model that reads prose.
 
-    def __init__(self, model: str | Backend, **options: Any) -> None:
+    `options` are those of a chat model. A `perceiver` of the same model saves loading it twice.
+    """
+
+    def __init__(
+        self, model: str | Backend, perceiver: Perceiver | None = None, **options: Any
+    ) -> None:
         kind, _, name = model.partition(":") if isinstance(model, str) else ("own", "", "")
         if kind not in ("local", "openai", "own"):
             raise NormasError(f"{model!r} cannot draft: write local, local:NAME or openai:MODEL")
         self._chats = kind != "local" or (bool(name) and is_chat_model(name))
-        self.asker: Asker[Any] = (
-            chat_model(model, **options) if self._chats else perceiver(model, **options).asker
-        )
+        self.asker: Asker[Any]
+        if self._chats:
+            self.asker = chat_model(model, **options)
+        else:
+            self.asker = (perceiver or make_perceiver(model, **options)).asker
 
     def read(self, passages: Sequence[list[str]]) -> list[Reading]:
         """Each passage's rules. Those with faults that could not be mended are left out."""

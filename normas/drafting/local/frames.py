@@ -7,7 +7,10 @@ from normas.drafting.local import claims
 from normas.drafting.rules import Modality
 from normas.drafting.words import PREPOSITIONS, is_base_verb, is_gerund, is_participle
 
-_ALLOWED = "allowed|permitted|admitted|welcome|free|entitled|able|okay|ok|fine|acceptable|alright"
+_ALLOWED = (
+    "allowed|permitted|admitted|welcome|free|entitled|able|okay|ok|fine|acceptable|alright|"
+    "normal|understandable|reasonable"
+)
 _REQUIRED = (
     "required|expected|asked|requested|obliged|supposed|reminded|encouraged|advised|"
     "mandatory|compulsory|necessary|important|essential"

@@ -71,7 +71,7 @@ def _weigh(reading: Reading, number: int, frame: Frame) -> Dialogue[Modality | N
         reading.left_out.append((number, f"the model gave no answer: {cause}"))
         return None
     blame = (bad.yes + good.no) - (good.yes + bad.no)
-    if abs(blame) < 0.5:
+    if abs(blame) < 0.25:
         reading.left_out.append((number, "it neither praises nor blames the conduct"))
         return None
     return "forbidden" if blame > 0 else "obliged"
