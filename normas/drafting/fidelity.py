@@ -17,7 +17,8 @@ def faults_of(rule: Rule, reading: Reading) -> list[str]:
     if not 1 <= rule.sentence <= len(reading.sentences):
         return [f"there is no sentence {rule.sentence}"]
     source = reading.source(rule)
-    return [*_of_form(rule), *_of_words(rule, source), *_of_numbers(rule, source, reading)]
+    own = [each for each in reading.rules if each.sentence == rule.sentence]
+    return [*_of_form(rule), *_of_words(rule, source, own), *_of_numbers(rule, source, reading)]
 
 
 def unused_numbers(reading: Reading, number: int) -> list[int | float]:
@@ -53,17 +54,21 @@ def _of_form(rule: Rule) -> list[str]:
     return faults
 
 
-def _of_words(rule: Rule, source: str) -> list[str]:
+def _of_words(rule: Rule, source: str, own: list[Rule]) -> list[str]:
     said, drafted = set(content_words(source)), content_words(rule.conduct)
     faults = []
-    if not set(content_words(rule.quote)) <= said:
+    if not set(content_words(rule.quote)) - {"will", "can"} <= said:
         faults.append("the quote is not in that sentence")
-    if drafted and not said & set(drafted):
+    if drafted and not said & set(drafted) and AMOUNT not in rule.conduct:
         faults.append("the conduct is not what that sentence speaks of")
     if _NEGATION.search(rule.conduct) and not _NEGATION.search(rule.quote):
         faults.append("the conduct must say what is done, with no negation")
     if _DEONTIC.search(rule.conduct) and not _DEONTIC.search(rule.quote.partition(" ")[2]):
         faults.append("the conduct must not say whether it is allowed")
+    if _EXCEPTS.search(source) and not any(each.exceptions or each.relaxes for each in own):
+        faults.append("that sentence makes an exception, which is missing")
+    if rule.modality == "permitted" and re.search(r"\bonly\b", source, re.I) and len(own) == 1:
+        faults.append('a permission with "only" forbids all other cases, which is missing')
     return faults
 
 
@@ -81,7 +86,4 @@ def _of_numbers(rule: Rule, source: str, reading: Reading) -> list[str]:
         stated = {count * size for count in [1, *numbers_in(source)] for size in spans}
         if rule.within * MINUTES[rule.unit] not in stated:
             faults.append(f"that sentence gives no time of {rule.within} {rule.unit}(s)")
-    own = [each for each in reading.rules if each.sentence == rule.sentence]
-    if _EXCEPTS.search(source) and not any(each.exceptions or each.relaxes for each in own):
-        faults.append("that sentence makes an exception, which is missing")
     return faults

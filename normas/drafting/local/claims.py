@@ -55,11 +55,17 @@ def deed(phrase: str) -> str:
     return _sentence(f"{WHO} {' '.join(words)}")
 
 
+def starts_with_verb(phrase: str) -> bool:
+    """Whether `deed` can make a sentence of it. A word that the dictionary lacks may be a verb."""
+    words = _ADVERBS.sub("", phrase, count=1).split()[:2]
+    first = words[-1] if words and words[0].endswith("ly") else "".join(words[:1])
+    is_new = first.replace("-", "").isalpha() and len(first) > 3 and not lemmas(first)
+    return is_new or "VERB" in lemmas(first) or bool(words and is_base_verb(words[0]))
+
+
 def thing_or_deed(phrase: str) -> str:
     """What a sign names: "smoking indoors" is done, and "dogs" are had."""
-    first, *rest = phrase.split()
-    names_a_thing = rest and lemmas(rest[0]).keys() == {"NOUN"} and first in ("fishing", "smoking")
-    if is_gerund(first) and not names_a_thing:
+    if is_gerund(phrase.partition(" ")[0]):
         return deed(phrase)
     return _sentence(f"{WHO} had {one_of(phrase)}")
 
@@ -98,13 +104,18 @@ def state(clause: str, subject: str = "") -> str:
 
 def role(people: str, holds: bool = True) -> str:
     """From "permit holders", that `{Who}` is a permit holder."""
-    return _sentence(f"{WHO} is {'' if holds else 'not '}{one_of(people)}")
+    named = one_of(
+        re.sub(r"^(?:no ?one|nobody|anyone|everyone|those|people) ", "", people, flags=re.I)
+    )
+    return _sentence(f"{WHO} is {'' if holds else 'not '}{named}")
 
 
 def is_person(phrase: str) -> bool:
     """Whether a noun phrase seems to name people."""
-    head = _head(phrase)[-1].lower()
-    return head == "people" or bool(_PERSONS.search(lemmas(head).get("NOUN", head.rstrip("s"))))
+    head = "".join(_head(phrase)[-1:]).lower()
+    return head in ("people", "those") or bool(
+        _PERSONS.search(lemmas(head).get("NOUN", head.rstrip("s")))
+    )
 
 
 def one_of(phrase: str) -> str:
@@ -115,11 +126,13 @@ def one_of(phrase: str) -> str:
     """
     bare = re.sub(r"^(?:all|any|each|every|no) ", "", phrase, flags=re.I)
     if not bare[1:2].isupper():
-        bare = bare[0].lower() + bare[1:]
-    if re.match(rf"(?:{DETERMINERS})\b|\d", bare) or re.search(r",| and | or ", bare):
+        bare = bare[:1].lower() + bare[1:]
+    if re.match(rf"(?:{DETERMINERS}|{PREPOSITIONS})\b|[^a-zA-Z]|$", bare) or re.search(
+        r",| and | or ", bare
+    ):
         return bare
     words, head = bare.split(), _head(bare)
-    singular = lemmas(head[-1]).get("NOUN") or re.sub(r"(?<!s)s$", "", head[-1])
+    singular = lemmas(head[-1]).get("NOUN") or re.sub(r"(?<=[^s])s$", "", head[-1])
     if singular == head[-1].lower() and not re.match(r"(?:each|every|no) ", phrase, re.I):
         return bare
     words[len(head) - 1] = singular

@@ -24,9 +24,11 @@ _NEW_CLAUSE = re.compile(
 _REASON = re.compile(r",? (?:because|so that|so as to|in order to) .+|, (?:as|since) (?!long).+")
 _EXCEPT = r"unless|except(?: when| if| where| that)?|with the exception of|other than|apart from"
 _IF = r"if|when|whenever|while|provided(?: that)?|(?:as|so) long as|once"
-_ONLY_IF = re.compile(rf",? (?:but )?only (?:(?:{_IF}) |(?=(?:with|in|at|on|after|during) ))(.+)")
+_ONLY_IF = re.compile(
+    rf",? (?:but )?only (?:(?:{_IF}) |(?=(?:with|in|at|on|by|after|before|between|during) ))(.+)"
+)
 _LEADING = re.compile(
-    rf"(?:(unless)|{_IF}|should(?= you)) (.+?)(?:, (?:then )?| (?=you (?:must|should|have to|need|may|can)))(.+)",
+    rf"(?:(unless)|{_IF}|where|in the event that|should(?= you)) (.+?)(?:, (?:then )?| (?=you (?:must|should|have to|need|may|can)))(.+)",
     re.I,
 )
 _AFTER = re.compile(r"(?:(before)|after) (\w+ing\b.*?), (.+)", re.I)
@@ -35,6 +37,8 @@ _WHO = re.compile(
     r"((?:must|shall|should|may|can|will|(?:has|have|needs?) to|(?:is|are) (?:\w+ ){1,2}to) .+)",
     re.I,
 )
+# "If a tenant breaks a window, the tenant must pay."
+_ITS_SUBJECT = re.compile(r"an? (\w+) (.+), (?:the \1|that \1|they|he or she) (.+)", re.I)
 _DEADLINE = re.compile(
     r",? (?:within|no later than|not later than|inside) (?P<count>[\w-]+) "
     r"(?:calendar |(?P<working>working |business ))?(?P<unit>minute|hour|day|week|fortnight|month)s?"
@@ -96,6 +100,8 @@ def take_apart(text: str) -> Clause:
         clause.only_if += alternatives(found[1])
     if found := clause.cut(rf",? (?:{_IF}) (?!a |per |every |possible|necessary|needed)(.+)"):
         clause.conditions.append(found[1])
+    if found := _ITS_SUBJECT.fullmatch(f"{''.join(clause.conditions[:1])}, {clause.main}"):
+        clause.conditions[0], clause.main = f"you {found[2]}", f"{found[1]}s {found[3]}"
     if found := _WHO.fullmatch(clause.main):
         subject, told = found[1].strip(), found[2]
         if not is_gerund(subject.split()[0]) and not re.search(r"\b(?:is|are|be|to)\b", subject):

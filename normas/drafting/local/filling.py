@@ -6,13 +6,16 @@ from normas.drafting.local import claims
 from normas.drafting.local.clauses import Clause, alternatives
 from normas.drafting.local.frames import Frame
 from normas.drafting.rules import AMOUNT, WHO, Modality, Rule
-from normas.drafting.words import is_gerund
+from normas.drafting.words import is_gerund, is_participle
 from normas.perception.numbers import numbers_in
 
 _NUMBER = r"[$\u00a3\u20ac]?(?P<number>\d[\d,]*(?:\.\d+)?|[a-z-]+\b)"
 _AT_MOST = r"no more than|not more than|at most|up to|a maximum of|no longer than|no faster than"
 _ABOVE = r"more than|longer than|faster than|over|above|in excess of|(?<=exceeded) ?"
 _LIMIT = re.compile(rf"(?:(?P<most>{_AT_MOST})|(?P<least>at least)|{_ABOVE}) ?{_NUMBER}")
+_PARTICULAR = re.compile(r"\b(?:under|over|aged|with|without|child|children|kids)\b", re.I)
+# A duty to keep a dog on a lead binds only who has one. A duty to wear a helmet binds all.
+_TO_BE_HAD = re.compile(r"(?:worn|used|shown|carried|displayed|obtained|bought|paid|booked)\b")
 _STATE = re.compile(r"\{Who\} (?:was|is|has|had|held|owned|could|did not|wanted|needed)\b")
 
 
@@ -49,9 +52,11 @@ def _add_people(rule: Rule, clause: Clause, frame: Frame) -> None:
         people = "" if only else people
     else:
         rule.conditions += cases
-    if people and not claims.is_person(people):
+    if people.lower().startswith("your "):
+        rule.conduct = rule.conduct.replace(WHO, f"{WHO}'s {people[5:].lower()}", 1)
+    elif people and not claims.is_person(people):
         rule.conduct = rule.conduct.replace(WHO, f"{WHO}'s {claims.one_of(people).split()[-1]}", 1)
-    elif people and rule.is_breachable:
+    elif people and rule.is_breachable and not _PARTICULAR.search(people):
         # A story seldom says that its subject is a visitor, so that is presumed.
         rule.exceptions.append(claims.role(people, holds=False))
     elif people:
@@ -87,17 +92,20 @@ def _add_occasion(rule: Rule, clause: Clause, frame: Frame) -> None:
     """A duty needs something that opens it, or everyone would always have it."""
     thing = claims.object_of(rule.conduct)
     events = [each for each in rule.conditions if WHO in each and not _STATE.match(each)]
-    later = re.search(r" before ((?:they )?(\w+).*)\.", rule.conduct)
+    later = re.search(r" (?:before|after) ((?:they )?(\w+).*)\.", rule.conduct)
     if events:
         rule.trigger = events[0]
         rule.conditions.remove(events[0])
     elif clause.since:
         rule.trigger = claims.with_object(_event(clause.since), thing, "a")
     elif later and not rule.conditions and (is_gerund(later[2]) or later[1].startswith("they")):
-        rule.trigger = claims.deed(later[1].removeprefix("they "))
-    elif clause.within and thing:
-        rule.trigger = f"{WHO} got {claims.one_of(f'each {thing}')}."
-    elif frame.thing and not rule.conditions:
+        rule.trigger = claims.with_object(claims.deed(later[1].removeprefix("they ")), thing, "the")
+    elif clause.within and thing and is_participle(thing.split()[0]) and " " in thing:
+        verb, noun = thing.split(maxsplit=1)  # "a borrowed tool"
+        rule.trigger = claims.deed(f"{verb} {claims.one_of(f'each {noun}')}")
+    elif clause.within and frame.thing:
+        rule.trigger = f"{WHO} got {claims.one_of(frame.thing)}."
+    elif frame.thing and not rule.conditions and not _TO_BE_HAD.match(frame.quote):
         rule.conditions.append(f"{WHO} had {claims.one_of(frame.thing)}.")
     if clause.within:
         rule.within, rule.unit = clause.within  # type: ignore[assignment]

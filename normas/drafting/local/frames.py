@@ -59,10 +59,11 @@ _PLEASANTRY = re.compile(
 )
 _FINITE = re.compile(r"\b(?:is|are|was|were|will|has)\b")
 _ANYONE = re.compile(
-    r"(?:all |any |an? |every |no )?(?:you|we|one|everyone|everybody|anyone|anybody|nobody|"
+    r"(?:all |any |an? |every |no )?(?:you|we|one|everyone|everybody|anyone|anybody|nobody|no-one|"
     r"people|persons?|those|all|users?)",
     re.I,
 )
+_LONGEST_SUBJECT = 8
 _OPPOSITE: dict[Modality, Modality] = {
     "obliged": "forbidden",
     "forbidden": "obliged",
@@ -199,11 +200,14 @@ def _with_verb(phrase: str, modality: Modality | None, subject: str = "") -> Fra
     setting = ""
     if found := re.fullmatch(rf"((?:{PREPOSITIONS}) .+?)(?:, (.+)| (you))", subject, re.I):
         setting, subject = f" {found[1][0].lower()}{found[1][1:]}", found[2] or found[3]
+    if not claims.starts_with_verb(phrase) or len(subject.split()) > _LONGEST_SUBJECT:
+        return None
     people = "" if _ANYONE.fullmatch(subject) else subject
     frame = Frame(phrase, claims.deed(phrase + setting), modality, "", bool(refrains), people)
     frame = replace(frame, in_third_person=subject.lower() not in ("", "you"))
     done = re.fullmatch(r"be (?:\w+ly )?((\w+).*)", phrase)
-    if done and people and is_participle(done[2]):
+    is_told_of_people = claims.is_person(people) and " by " in phrase
+    if done and people and is_participle(done[2]) and not is_told_of_people:
         conduct = claims.passive(people, done[1] + setting)
         return replace(frame, quote=done[1], conduct=conduct, people="", thing=people)
     return frame

@@ -6,6 +6,7 @@ from normas.drafting.local import claims
 from normas.drafting.local.clauses import Clause, clauses_of, take_apart
 from normas.drafting.local.filling import rule_of
 from normas.drafting.local.frames import Frame, find_frame
+from normas.drafting.local.idioms import listed, plainly
 from normas.drafting.local.sanctions import Sanction, find_sanction
 from normas.drafting.rules import AMOUNT, RELAXED, WHO, Modality, Reading, Rule
 from normas.drafting.words import content_words
@@ -52,16 +53,22 @@ def _read_clause(reading: Reading, number: int, text: str, may_be_an_order: bool
         reading.rules[-1].exceptions.append(claims.state(case[0].lower() + case[1:]))
         reading.used.add(number)
         return
-    clause = take_apart(text)
+    clause = take_apart(plainly(text))
     frame = find_frame(clause.main, may_be_an_order) if clause.main else None
-    if not frame:
+    modality = frame and (frame.modality or (yield from _weigh(reading, number, frame)))
+    if not (frame and modality):
         return
-    modality = frame.modality or (yield from _weigh(reading, number, frame))
-    if modality:
-        rule = rule_of(number, clause, frame, frame.judged(modality))
+    frames = [frame]
+    if frame.judged(modality) == "forbidden":
+        mains = (clause.main.replace(frame.quote, each, 1) for each in listed(frame.quote))
+        frames = [find_frame(main, may_be_an_order) or frame for main in mains]
+    for each in dict.fromkeys(frames):
+        rule = rule_of(number, clause, each, frame.judged(modality))
         rule.fine, rule.other_sanction = sanction[:2] if sanction else (None, None)
+        if not set(content_words(rule.quote)) <= set(content_words(text)):
+            rule.quote = text  # an idiom has put words of its own into it
         reading.rules.append(rule)
-        reading.warnings += [(number, each) for each in _warnings(clause, rule)]
+        reading.warnings += [(number, warning) for warning in _warnings(clause, rule)]
 
 
 def _weigh(reading: Reading, number: int, frame: Frame) -> Dialogue[Modality | None]:
@@ -91,10 +98,11 @@ def _add_sanction(reading: Reading, number: int, text: str, sanction: Sanction) 
     earlier = [rule for rule in reading.rules if rule.is_breachable]
     words = set(content_words(text))
     shared = [len(words & set(content_words(rule.conduct))) for rule in earlier]
-    refers_back = re.search(r"\b(?:it|one|so|this|not|fails?|late|breaks?)\b", sanction.conduct)
-    if sanction.conduct and not (sanction.for_all or any(shared) or refers_back):
-        conduct = claims.deed(sanction.conduct)
-        rule = Rule(sentence=number, quote=sanction.conduct, modality="forbidden", conduct=conduct)
+    conduct, omitted = re.subn(r"^(?:fails? to|do(?:es)? not) ", "", sanction.conduct)
+    refers_back = re.search(r"\b(?:it|one|so|this|late|breaks?|comply)\b", conduct)
+    if claims.starts_with_verb(conduct) and not (sanction.for_all or any(shared) or refers_back):
+        modality: Modality = "obliged" if omitted else "forbidden"
+        rule = Rule(sentence=number, quote=conduct, modality=modality, conduct=claims.deed(conduct))
         reading.rules.append(rule)
         targets = [rule]
     elif not earlier or (_OTHER_PEOPLE.match(text) and not (any(shared) or sanction.for_all)):
@@ -102,10 +110,10 @@ def _add_sanction(reading: Reading, number: int, text: str, sanction: Sanction) 
         return
     elif sanction.for_all:
         targets = earlier
-    elif earlier[-1].sentence == number:
-        targets = earlier[-1:]
     else:
-        targets = [earlier[max(range(len(earlier)), key=lambda at: (shared[at], at))]]
+        nearest = earlier[max(range(len(earlier)), key=lambda at: (shared[at], at))]
+        about = number if earlier[-1].sentence == number else nearest.sentence
+        targets = [rule for rule in earlier if rule.sentence == about]
     for rule in targets:
         rule.fine = sanction.fine if rule.fine is None else rule.fine
         rule.other_sanction = rule.other_sanction or sanction.other

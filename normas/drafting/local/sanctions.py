@@ -22,6 +22,7 @@ _OFFENDER = re.compile(
     r"(.+?),? (?:you )?(?:will|shall|is|are|faces?|pays?|risks?) ",
     re.I,
 )
+_OFFENCE = re.compile(r"(\w+ing\b.*?) (?:carries|incurs|costs|results|will|is)\b", re.I)
 _ANY_RULE = re.compile(
     r"\b(?:these|the|any) (?:\w+ ){0,3}rules?\b|\bbreaches\b|\bviolations\b", re.I
 )
@@ -48,6 +49,6 @@ def find_sanction(clause: str) -> Sanction | None:
     other = kinds[0] if kinds and _THREAT.search(clause) else None
     if not (amounts or other):
         return None
-    offender = _OFFENDER.match(clause)
+    offender = _OFFENDER.match(clause) or _OFFENCE.match(clause)
     conduct = offender[1] if offender and offender[1] not in ("will", "may") else ""
     return Sanction(amounts[0] if amounts else None, other, conduct, bool(_ANY_RULE.search(clause)))
