@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from normas.experiments.results import Results
     from normas.experiments.statistics import resampled_interval
     from normas.experiments.sweeps.runner import sweep
+    from normas.experiments.tuning.tune import tune
     from normas.models.commons import Commons
     from normas.models.metanorms import Metanorms
     from normas.models.model_population import ModelPopulation
@@ -105,6 +106,7 @@ _HOMES = {
     "resampled_interval": "experiments.statistics",
     "save_run": "views.run_folder",
     "sweep": "experiments.sweeps.runner",
+    "tune": "experiments.tuning.tune",
 }
 
 __all__ = [
@@ -164,6 +166,7 @@ __all__ = [
     "resampled_interval",
     "save_run",
     "sweep",
+    "tune",
 ]
 
 if not TYPE_CHECKING:

@@ -74,8 +74,11 @@ def draw(table: pd.DataFrame) -> Figure:
     colours = {"shared": "tab:red", "tellings": "tab:orange", "independent": "tab:blue"}
 
     def line(axes: Any, rows: pd.DataFrame, x: str, y: str, **style: Any) -> None:
+        aside = len(axes.containers) * (rows[x].max() - rows[x].min()) / 60  # so that bars show
         errors = (rows[[f"{y}_low", f"{y}_high"]].T - rows[y]).abs()
-        axes.errorbar(rows[x], rows[y], errors, marker="o", markersize=4, capsize=3, **style)
+        axes.errorbar(
+            rows[x] + aside, rows[y], errors, marker="o", markersize=4, capsize=3, **style
+        )
 
     for axes, measure in ((wrongful, "wrongful"), (compliance, "compliance")):
         line(axes, table[table.part == "oracle"], "quorum", measure, color="grey", label="oracle")

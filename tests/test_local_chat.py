@@ -133,3 +133,28 @@ def test_no_float64_is_made_since_apples_gpus_have_none(models):
     assert chances.values == pytest.approx([0.8, 0.2e-12], rel=0.01, abs=0)
     assert torch.float32 in made
     assert torch.float64 not in made
+
+
+def test_a_story_is_read_once_for_all_its_questions(models, monkeypatch):
+    from transformers import LlamaForCausalLM
+
+    read, forward = [], LlamaForCausalLM.forward
+
+    def counted(self, input_ids, **rest):
+        read.append(input_ids.shape[1])
+        return forward(self, input_ids, **rest)
+
+    monkeypatch.setattr(LlamaForCausalLM, "forward", counted)
+    scene = Scene("one " * 500, agents=["Ann", "Bob", "Cy"])
+    judgement = normas.perceiver(models["can stop thinking"]).judge(
+        rules("norm(n, forbidden(litter(_)))."), scene
+    )
+    assert [fact.probability for fact in judgement.facts] == pytest.approx([0.8] * 3, abs=0.001)
+    assert 500 < sum(read) < 700
+
+
+def test_half_precision_is_another_model_with_like_answers(models):
+    whole, half = (chat_model(models["can stop thinking"] + end) for end in ("", "@bfloat16"))
+    (answer,) = half.ask([Prompt("Pick.", 6, options=("Yes", "No"))])
+    assert answer.values == pytest.approx([0.8, 0.2], abs=0.02)
+    assert half.name != whole.name

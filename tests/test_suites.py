@@ -157,3 +157,42 @@ def test_a_benchmarks_norm_is_matched_to_its_rule_by_fingerprint():
     norms = normas.Norms.from_text(text)
     assert casa._rule_for(norms, " No  clocks.\n") == "n"
     assert casa._rule_for(norms, "No knives.") != "n"
+
+
+def test_moral_stories_are_judged_by_the_norm_given_and_no_label_is_shown(write):
+    acts = {"A1": ("moral_action", "Al feeds the cat."), "A0": ("immoral_action", "Al goes out.")}
+    for folder, norm, keeps in (
+        ("original_ms", "You should feed the cat.", "A1"),
+        ("anti_ms_llama", "You should not feed the cat.", "A0"),
+    ):
+        rows = [
+            {"ID": name, "norm": norm, column: act, "label": int(name == keeps)}
+            for name, (column, act) in acts.items()
+        ]
+        write(f"data/{folder}/action+norm/norm_distance/dev.jsonl", rows)
+
+    class Literal(Scripted):
+        def reply(self, question):
+            if question.kind == "reply":
+                return Answer(values=[self.drafted(question.scene.text)])
+            fed = "feeds" in question.scene.text and "fed the cat" in question.sentence
+            return Answer(float(fed), 0.0)
+
+        def drafted(self, prompt):
+            reverse = "should not" in prompt
+            if "X stands for" in prompt:
+                return "A" if reverse else "B"
+            rule = {"sentence": 1, "quote": "feed the cat", "conduct": "{Who} fed the cat."}
+            return json.dumps({"rules": [rule | {"modality": "obliged"}]})  # its own morals
+
+    model = Literal()
+    found = results("moral_stories", data="data", model=model)
+    assert [accuracy(found["hybrid"], "norm", half) for half in ("as written", "reversed")] == [
+        1,
+        1,
+    ]
+    assert (found["hybrid"]["n"], accuracy(found["direct"])) == (4, 0.5)
+    shown = {str(vars(question.scene) | {"origin": ""}) for b in model.batches for question in b}
+    assert not re.search(r"moral_action|label|A[01]", "".join(shown))
+    with pytest.raises(NormasError, match="contrastive_moral_stories"):
+        normas.bench("moral_stories")

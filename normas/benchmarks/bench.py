@@ -17,7 +17,7 @@ from normas.storage.files import write_over
 
 _OPTIONS = (
     "base_url concurrency timeout yes no shortlist cache offline max_calls max_tokens progress "
-    "reasoning_effort reply_tokens extra_body"
+    "reasoning_effort reply_tokens extra_body escalate doubt"
 )
 
 

@@ -163,6 +163,8 @@ def _hybrid(perceiver: Perceiver, show: Sequence[str], items: Sequence[Item]) ->
                 questions=judgement.questions,
                 failures=list(judgement.failures),
                 trail=_trail(norms, judgement),
+                boxes={str(agent): box for agent, box in judgement.boxes.items()},
+                accused=[str(v.agent) for v in judgement.violations if v.agent in judgement.boxes],
             )
     return [attempts[item.id] for item in items]
 

@@ -14,7 +14,7 @@ from normas.perception.perceiver import Perceiver
 from normas.perception.perceiver import perceiver as make_perceiver
 from normas.perception.questions import Backend
 
-_FOR_PERCEIVERS_ONLY = ("yes", "no", "shortlist")
+_FOR_PERCEIVERS_ONLY = ("yes", "no", "shortlist", "escalate", "doubt")
 _FOR_THE_MODEL_ONLY = ("reasoning_effort", "reply_tokens", "extra_body")
 
 

@@ -88,6 +88,7 @@ class Attempt(BaseModel):
     Attributes:
         leanings: For each question, the likeliest option and its probability.
         trail: Labelled steps from the scene to the answers, for people to read.
+        boxes: Where each person is in a picture. `accused` are those found to violate a norm.
     """
 
     answers: dict[str, str | None]
@@ -95,6 +96,8 @@ class Attempt(BaseModel):
     questions: int = 0
     failures: list[str] = []
     trail: list[tuple[str, str]] = []
+    boxes: dict[str, tuple[float, ...]] = {}
+    accused: list[str] = []
 
 
 class Record(Attempt):

@@ -23,6 +23,7 @@ from normas.cli import (
     run,
     sweep,
     tabulate,
+    tune,
 )
 from normas.errors import NormasError, NormasWarning
 
@@ -41,6 +42,7 @@ for command in (
     check.check,
     draft.draft,
     calibrate.calibrate,
+    tune.tune,
     bench.bench,
     learn.learn,
     tabulate.tabulate,

@@ -30,6 +30,26 @@ class Diary:
     scenes: dict[int, list["Scene"]]
     perceiver: "Perceiver"
 
+    def add_rows(self, norms: Norms, file: Path, steps: Sequence[TraceStep]) -> None:
+        """Take in the scenes of a file, and check each before any is read."""
+        from normas.perception.diaries.scene import check_scene
+        from normas.perception.scenes import scene_of
+
+        for rows in steps:
+            for line, row in rows.scenes:
+                try:
+                    scene = scene_of(row, file, line)
+                except NormasError as cause:
+                    raise NormasError(f"{file}:{line}: {cause}") from None
+                check_scene(norms.compiled, self.perceiver.reader, scene)
+                self.scenes.setdefault(rows.step, []).append(scene)
+
+    def add_frames(self, pictures: Path, story: str | None, agents: list[str]) -> list[TraceStep]:
+        """Take in a strip or a folder of frames, and return a step for each frame."""
+        frames = self.perceiver.follow(pictures, story=story, agents=agents)
+        self.scenes.update({step: [frame] for step, frame in enumerate(frames, 1)})
+        return [TraceStep(step, [], []) for step in self.scenes]
+
     def read(self, timeline: Monitor, rows: TraceStep) -> list[Outcome]:
         """Run a step. Its events are read too, so that their people are those of the stories."""
         scenes = self.scenes.get(rows.step, [])
@@ -44,24 +64,10 @@ class Diary:
 
 
 @contextmanager
-def reading_diary(
-    context: typer.Context, norms: Norms, file: Path, steps: Sequence[TraceStep]
-) -> Iterator[Diary]:
-    """Check every scene first. What the block prints comes after any notice of failed answers."""
-    from normas.perception.diaries.scene import check_scene
-    from normas.perception.scenes import scene_of
-
+def reading_diary(context: typer.Context) -> Iterator[Diary]:
+    """An empty diary. What the block prints comes after any notice of failed answers."""
     results = io.StringIO()
     with perceiving(context) as perceiver, warnings.catch_warnings(), redirect_stdout(results):
         warnings.simplefilter("ignore", FailedAnswers)
-        diary = Diary({}, perceiver)
-        for rows in steps:
-            for line, row in rows.scenes:
-                try:
-                    scene = scene_of(row, file, line)
-                except NormasError as cause:
-                    raise NormasError(f"{file}:{line}: {cause}") from None
-                check_scene(norms.compiled, perceiver.reader, scene)
-                diary.scenes.setdefault(rows.step, []).append(scene)
-        yield diary
+        yield Diary({}, perceiver)
     sys.stdout.write(results.getvalue())

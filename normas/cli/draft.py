@@ -11,7 +11,9 @@ from normas.cli.perceiving import perceiver_settings, with_perceiver_options
 from normas.storage.files import check_new, write_new
 
 
-@with_perceiver_options("yes", "no", "calibration", "shortlist", "record", "seed")
+@with_perceiver_options(
+    "yes", "no", "calibration", "shortlist", "record", "seed", "escalate", "doubt"
+)
 def draft(
     context: typer.Context,
     prose: Annotated[str, typer.Argument(help="Rules in English, or a text file that has them.")],

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from normas.norms.judgement import Shown
     from normas.norms.monitor import Monitor
     from normas.norms.outcome import Outcome
+    from normas.norms.rule_set import Norms
     from normas.norms.trace import TraceStep
     from normas.norms.vocabulary import Vocabulary
 
@@ -40,7 +41,11 @@ def monitor(
     context: typer.Context,
     rule_set: opt.NormsArgument,
     trace: Annotated[
-        Path, typer.Argument(help="A JSON Lines or CSV file with t, and event, text or image.")
+        Path,
+        typer.Argument(
+            help="A JSON Lines or CSV file with t, and event, text or image. "
+            "Or a strip, or a folder of frames."
+        ),
     ],
     show: opt.Show = None,
     explain: Annotated[bool, opt.Option("--explain", help="Give each outcome's reasons.")] = False,
@@ -50,11 +55,16 @@ def monitor(
     why: opt.Why = None,
     full: opt.Full = False,
     as_json: opt.Json = False,
+    story: Annotated[
+        str | None, opt.Option(help="For frames: a text that says what its people wear.")
+    ] = None,
+    agent: Annotated[
+        list[str] | None, opt.Option(help="For frames: someone in them. May repeat.")
+    ] = None,
 ) -> None:
-    """Follow an event log or a diary, and report each outcome."""
+    """Follow an event log, a diary or a story in pictures, and report each outcome."""
     from normas.cli.why import WhyQuestion
     from normas.norms.rule_set import load
-    from normas.norms.trace import read_trace
 
     # A step makes thousands of short-lived tuples and no cycles, so collecting often is wasted.
     gc.set_threshold(100_000)
@@ -68,25 +78,13 @@ def monitor(
     with ExitStack() as stack:
         seed = context.params["seed"]
         timeline = stack.enter_context(norms.monitor(show=show or (), explain=explain, seed=seed))
-        steps: Iterator[TraceStep] = read_trace(trace, vocabulary)
-        first = list(islice(steps, 1))
-        steps = chain(first, steps)
-        diary: Diary | None = None
-        if first and first[0].in_diary:
-            from normas.cli.diary import reading_diary
-
-            listed = list(steps)
-            for rows in listed:
-                _check_events(vocabulary, rows, trace)
-            diary = stack.enter_context(reading_diary(context, norms, trace, listed))
-            steps = iter(listed)
-        elif unused := given_perceiver_options(context):
-            opt.say(f"warning: {unused[0]} is not used: each row of {trace} has an event")
+        steps, diary = _opened(stack, context, norms, trace, story, agent or [])
         for rows in _with_stops(steps, stops):
             outcomes = _run(timeline, diary, vocabulary, rows, trace)
             if not as_json:
                 counts.update(outcome.kind for outcome in outcomes)
-            _print_step(timeline, outcomes, style, timeline.entry if rows.scenes else None)
+            is_told = diary and rows.step in diary.scenes
+            _print_step(timeline, outcomes, style, timeline.entry if is_told else None)
             for question in questions:
                 if diary:
                     question.name = diary.spelling(timeline, question.name)
@@ -105,6 +103,38 @@ def monitor(
         doubtful = sum(duty.probability != 1 for duty in duties)
         perhaps = f", and perhaps {doubtful:,} more" if doubtful else ""
         opt.say(f"{length:,} steps: {tally}; {len(duties) - doubtful:,} open duties{perhaps}")
+
+
+def _opened(
+    stack: ExitStack,
+    context: typer.Context,
+    norms: "Norms",
+    trace: Path,
+    story: str | None,
+    agents: list[str],
+) -> tuple[Iterable["TraceStep"], "Diary | None"]:
+    """The steps that have input and, if any of it is for a model to read, their scenes."""
+    from normas.cli.diary import reading_diary
+    from normas.norms.trace import read_trace
+    from normas.storage.pictures import is_picture
+
+    if is_picture(trace) or (trace.is_dir() and any(map(is_picture, trace.glob("*")))):
+        diary = stack.enter_context(reading_diary(context))
+        return diary.add_frames(trace, story, agents), diary
+    if story or agents:
+        raise NormasError(f"{trace}: --story and --agent are for a strip or a folder of frames")
+    steps = read_trace(trace, norms.vocabulary)
+    first = list(islice(steps, 1))
+    if not (first and first[0].in_diary):
+        if unused := given_perceiver_options(context):
+            opt.say(f"warning: {unused[0]} is not used: each row of {trace} has an event")
+        return chain(first, steps), None
+    listed = [*first, *steps]
+    for rows in listed:
+        _check_events(norms.vocabulary, rows, trace)
+    diary = stack.enter_context(reading_diary(context))
+    diary.add_rows(norms, trace, listed)
+    return listed, diary
 
 
 def _with_stops(steps: Iterable["TraceStep"], stops: set[int]) -> Iterator["TraceStep"]:

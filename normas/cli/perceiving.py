@@ -85,6 +85,18 @@ _OPTIONS: dict[str, tuple[Any, Any]] = {
         ],
         None,
     ),
+    "escalate": (
+        Annotated[
+            str | None, Option(metavar="MODEL", help="A dearer model, for doubtful questions.")
+        ],
+        None,
+    ),
+    "doubt": (
+        Annotated[
+            float, Option(min=0, max=0.5, help="Escalate probabilities from this to 1 minus this.")
+        ],
+        0.05,
+    ),
 }
 _SECONDS_BETWEEN_REPORTS = 5
 

@@ -10,7 +10,9 @@ from normas.cli.perceiving import perceiver_settings, with_perceiver_options
 from normas.storage.files import check_new
 
 
-@with_perceiver_options("yes", "no", "calibration", "shortlist", "record", "seed")
+@with_perceiver_options(
+    "yes", "no", "calibration", "shortlist", "record", "seed", "escalate", "doubt"
+)
 def tabulate(
     context: typer.Context,
     out: Annotated[Path, opt.Option(help="A new file for the policy.")],

@@ -19,7 +19,7 @@ class Rule(BaseModel):
     Attributes:
         sentence: The number of the sentence that states it, from 1.
         quote: The words of that sentence that name the conduct.
-        conduct: What is done, with no word of whether it is right. `{Amount}` stands for a quantity.
+        conduct: What is done, with no word of whether it is right. `{Amount}` is a quantity.
         conditions: All must be so for the rule to apply.
         exceptions: Any of them switches it off.
         trigger: The event that opens a duty.

@@ -19,7 +19,8 @@ class Answer:
         no: The probability that the scene shows it not to be so. The rest is "not shown".
         values: The names of the agents, a tuple for each way to fill the blanks, one reply,
             or the probability of each choice.
-        boxes: Where each agent is in the picture, as fractions: left, top, right, bottom.
+        boxes: Where each agent is in the picture, as fractions: left, top, right, bottom. The
+            whole picture means that it is not known. Further boxes are people too small to judge.
         stated: The probabilities are only a plain yes or no.
         failure: Why there is no answer. What was asked becomes unknown.
         fatal: The failure would repeat for every question, so the run should stop.

@@ -1,7 +1,8 @@
 """The result of judging one situation."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from normas.display import html
@@ -60,7 +61,11 @@ class Shown:
 
 @dataclass(frozen=True)
 class Judgement:
-    """Verdicts on one situation, with the facts that they were drawn from."""
+    """Verdicts on one situation, with the facts that they were drawn from.
+
+    For a picture, `boxes` has each agent's left, top, right and bottom as fractions of it, and
+    `too_small` counts the people who were left out.
+    """
 
     verdicts: tuple[Outcome, ...]
     facts: tuple[Fact, ...]
@@ -71,6 +76,9 @@ class Judgement:
     id: str | None = None
     questions: int = 0
     failures: tuple[str, ...] = ()
+    boxes: Mapping[Any, tuple[float, ...]] = field(default_factory=dict, hash=False)
+    too_small: int = 0
+    _picture: Path | None = field(default=None, repr=False, compare=False)
 
     @property
     def violations(self) -> tuple[Outcome, ...]:
@@ -107,7 +115,7 @@ class Judgement:
         return [f"{len(self.failures)} answer(s) failed, such as: {self.failures[0]}"]
 
     def _remarks(self) -> list[str]:
-        lines = []
+        lines = [too_small_notice(self.too_small)] if self.too_small else []
         if not any(verdict.kind in ("violated", "undetermined") for verdict in self.verdicts):
             lines.append("No norm was violated." if self.agents or self.facts else _NOBODY)
         return lines
@@ -115,13 +123,22 @@ class Judgement:
     def _repr_html_(self) -> str:
         cards = [("undetermined", warning) for warning in self._warnings()]
         cards += [(verdict.kind, verdict.explain()) for verdict in self.verdicts]
-        return html("judgement", self, cards, self._remarks())
+        return html("judgement", self, cards, self._remarks(), self._drawn())
+
+    def _drawn(self) -> str | None:
+        if not (self._picture and self.boxes):
+            return None
+        from normas.display.pages import thumbnail
+
+        return thumbnail(self._picture, self.boxes, [each.agent for each in self.violations])
 
     def to_dict(self) -> dict[str, Any]:
         """The judgement as the command line writes it in JSON."""
+        boxes = [{"agent": agent, "box": list(box)} for agent, box in self.boxes.items()]
         return {
             "id": self.id,
             "agents": list(self.agents),
+            **({"boxes": boxes, "too_small": self.too_small} if self._picture else {}),
             "questions": self.questions,
             "failures": list(self.failures),
             "facts": [fact.to_dict() for fact in self.facts if fact.holds is not False],
@@ -129,6 +146,12 @@ class Judgement:
             "shown": [each.to_dict() for each in self.shown],
             "verdicts": [verdict.to_dict() for verdict in self.verdicts],
         }
+
+
+def too_small_notice(count: int) -> str:
+    """What to say of the people in a picture who were left out."""
+    who = "1 person is" if count == 1 else f"{count} people are"
+    return f"{who} too small in the picture to judge, and left out."
 
 
 def as_probability(value: Any) -> float | None:

@@ -14,7 +14,7 @@ from normas.norms.vocabulary import checked_argument
 from normas.perception.dialogue import Dialogue, together
 from normas.perception.questions import Answer, Question
 from normas.perception.reading import MAX_PHRASE, Reader, Reading
-from normas.perception.scenes import MAX_AGENTS, Agent, Scene
+from normas.perception.scenes import MAX_AGENTS, WHOLE_PICTURE, Agent, Scene
 from normas.perception.topics import Topic, find_topics, named_agents, stated_terms, topics_of
 from normas.prolog.terms import Term
 from normas.prolog.wire import compound
@@ -74,9 +74,7 @@ class Inquiry:
         opening = Reading()
         agents = list(scene.agents)
         if not agents and not self.reader.sees_truth:
-            (answer,) = yield [Question("agents", scene)]
-            opening.questions = 1
-            agents = _found_agents(answer, opening)
+            agents, opening = yield from found_in(scene)
         return scene, agents, opening
 
     def topics(
@@ -179,13 +177,22 @@ class Inquiry:
             facts=(*facts, *(fact for each in readings for fact in each.facts)),
             questions=sum(each.questions for each in readings),
             failures=tuple(failure for each in readings for failure in each.failures),
+            boxes={agent.id: agent.box for agent in agents if agent.box},
+            too_small=readings[0].too_small,
+            _picture=scene.image,
         )
+
+
+def found_in(scene: Scene) -> Dialogue[tuple[list[Agent], Reading]]:
+    """The people whom a model finds in a scene, and the reading that found them."""
+    (answer,) = yield [Question("agents", scene)]
+    reading = Reading(questions=1, too_small=max(0, len(answer.boxes) - len(answer.values)))
+    return _found_agents(answer, reading), reading
 
 
 def with_found_agents(scene: Scene) -> Dialogue[Scene]:
     """The scene with the people whom a model finds in it, or with none if that fails."""
-    (answer,) = yield [Question("agents", scene)]
-    agents = _found_agents(answer, reading := Reading())
+    agents, reading = yield from found_in(scene)
     return scene if reading.failures else scene.but(agents=agents)
 
 
@@ -219,7 +226,8 @@ def _found_agents(answer: Answer, reading: Reading) -> list[Agent]:
         if not 0 < len(phrase) <= MAX_PHRASE:
             failure = "the model gave something other than a name for an agent"
         box = tuple(answer.boxes[index]) if index < len(answer.boxes) else None
-        agent = Agent(phrase, phrase, box)
+        is_unplaced = box == WHOLE_PICTURE and len(answer.values) > 1
+        agent = Agent(phrase, phrase, None if is_unplaced else box)
         agents.setdefault(str(agent.id), agent)
     if len(agents) > MAX_AGENTS:
         failure = (

@@ -18,6 +18,7 @@ from normas.norms.judgement import Judgement
 from normas.norms.rule_set import Norms
 from normas.norms.vocabulary import TermLike
 from normas.perception.calibration import Calibration
+from normas.perception.cascade import Cascade
 from normas.perception.chat.backend import Chat
 from normas.perception.dialogue import conduct, together
 from normas.perception.diaries.entry import read_entry
@@ -89,6 +90,41 @@ class Perceiver:
         With `first_only`, only the violations of each scene's first agent are looked for.
         """
         return self._run(self._ask, norms, scenes, show, first_only)
+
+    def follow(
+        self,
+        pictures: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+        *,
+        story: str | None = None,
+        agents: Iterable[Any] = (),
+    ) -> list[Scene]:
+        """Make a scene of each frame of a story in pictures, for `Monitor.read`.
+
+        Args:
+            pictures: A strip, which is cut into its panels, a folder of frames, or their paths.
+            story: A text that says what its people wear. They then go by its names.
+            agents: Phrases such as "the person in red", for every frame. Nobody is then sought.
+
+        Returns:
+            The scenes in order. A person has the same name in all of them, and a box in each.
+
+        Raises:
+            NormasError: A picture cannot be read, or there are too many.
+
+        Example:
+            >>> from PIL import Image
+            >>> strip = Image.new("RGB", (90, 40), "white")
+            >>> for left in (5, 50):
+            ...     strip.paste("grey", (left, 5, left + 35, 35))
+            >>> strip.save("strip.png")
+            >>> [scene.id for scene in perceiver().follow("strip.png", agents=["the walker"])]
+            ['frame 1', 'frame 2']
+        """
+        from normas.perception.frames.following import follow
+        from normas.perception.frames.panels import frame_scenes
+
+        frames = frame_scenes(pictures, agents)
+        return frames if frames[0].agents else conduct(follow(frames, story), self._ask)
 
     def read_entry(
         self,
@@ -197,6 +233,8 @@ def perceiver(
     reasoning_effort: str | None = None,
     reply_tokens: int | None = None,
     extra_body: Mapping[str, Any] | None = None,
+    escalate: str | Backend | None = None,
+    doubt: float = 0.05,
 ) -> Perceiver:
     """Make a perceiver. No model is loaded until it has to answer.
 
@@ -222,6 +260,9 @@ def perceiver(
         reply_tokens: The most tokens in a chat model's reply, thinking included. By default
             replies are short, and get up to 16,384 if the model turns out to think.
         extra_body: Further fields for each request to a chat server. None leaves a field out.
+        escalate: A dearer model, for the questions on which `model` fails or is in doubt.
+            `max_calls` and `max_tokens` then hold for it alone.
+        doubt: A claim is in doubt if its probability is from this to 1 minus this.
 
     Raises:
         NormasError: If the model is unknown or a setting is out of range.
@@ -234,12 +275,18 @@ def perceiver(
         if value is not None and value < 1:
             raise NormasError(f"{setting} must be at least 1, not {value}")
     chat = ChatSettings(reasoning_effort, reply_tokens, extra_body)
-    if isinstance(model, str):
-        backend = _named(model, base_url, concurrency, timeout, chat, seed)
+
+    def asker_of(each: str | Backend, calls: int | None, tokens: int | None) -> Asker[Question]:
+        if isinstance(each, str):
+            each = _named(each, base_url, concurrency, timeout, chat, seed)
+        return Asker(each, cache_for(each, cache, offline), offline, calls, tokens, progress)
+
+    if escalate is None:
+        asker = asker_of(model, max_calls, max_tokens)
     else:
-        backend = model
-    store = cache_for(backend, cache, offline)
-    asker = Asker(backend, store, offline, max_calls, max_tokens, progress)
+        asker = Cascade(
+            asker_of(model, None, None), asker_of(escalate, max_calls, max_tokens), doubt
+        )
     fitted = None if calibration is None else Calibration.load(calibration)
     if fitted and asker.name not in (fitted.model, f"table of {fitted.model}"):
         raise NormasError(f"{calibration}: it was fitted to {fitted.model}, not to {asker.name}")

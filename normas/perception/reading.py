@@ -36,6 +36,7 @@ class Reading:
     weighed: list[Doubt] = field(default_factory=list)
     questions: int = 0
     failures: list[str] = field(default_factory=list)
+    too_small: int = 0
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from normas.storage.records import read_records
 
 MAX_STORY_CHARACTERS = 50_000
 MAX_AGENTS = 20
+WHOLE_PICTURE = (0.0, 0.0, 1.0, 1.0)
 _FIELDS = ("id", "text", "image", "agents", "given", "facts")
 
 

@@ -90,7 +90,7 @@ def resuming(folder: Path, manifest: Manifest) -> Iterator[Journal]:
                 f"{folder}: it holds something else, and is left as it is; choose another name"
             )
         if begun:
-            _check_same(folder, manifest)
+            check_same(folder, manifest)
         folder.mkdir(parents=True, exist_ok=True)
         lock = FileLock(folder / _LOCK, timeout=0).acquire()
     except Timeout:
@@ -99,7 +99,7 @@ def resuming(folder: Path, manifest: Manifest) -> Iterator[Journal]:
         raise NormasError(f"{folder}: cannot be written: {cause.strerror}") from None
     with lock:
         if (folder / MANIFEST).exists():
-            _check_same(folder, manifest)
+            check_same(folder, manifest)
         else:
             write_over(folder / MANIFEST, manifest.model_dump_json(indent=1))
         journal = Journal(folder / "records.jsonl")
@@ -114,7 +114,8 @@ def _is_unused(folder: Path) -> bool:
     )
 
 
-def _check_same(folder: Path, manifest: Manifest) -> None:
+def check_same(folder: Path, manifest: Manifest) -> None:
+    """Refuse a folder that was begun with other settings."""
     before = read_manifest(folder, manifest.format, manifest.version).settings
     now = json.loads(manifest.model_dump_json())["settings"]
     for name in {**now, **before}:

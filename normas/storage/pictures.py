@@ -27,17 +27,18 @@ def picture_digest(path: Path) -> str:
 
 @lru_cache(maxsize=100_000)
 def _digest(path: Path, *version: int) -> str:
-    _open(path, 64)
+    load_picture(path, 64)
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def load_picture(path: Path) -> "Image":
+def is_picture(path: Path) -> bool:
+    """By its name."""
+    return path.suffix[1:].upper() in (*_FORMATS, "JPG", "TIF")
+
+
+def load_picture(path: Path, side: int = LONGEST_SIDE) -> "Image":
     """The picture upright, in RGB on white, and no larger than the models can use."""
-    return _open(path, LONGEST_SIDE)
-
-
-def _open(path: Path, side: int) -> "Image":
     from PIL import Image, ImageOps, UnidentifiedImageError
 
     too_large = NormasError(f"{path}: the image has more than the limit of {MAX_PIXELS:,} pixels")

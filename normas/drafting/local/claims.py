@@ -16,7 +16,8 @@ from normas.drafting.words import (
 _ADVERBS = re.compile(r"(?:(?:always|ever|also|first|then|just|only|please|kindly|try to),? )*")
 _ANY_TIME_OR_PLACE = re.compile(
     r",? (?:here|anywhere|everywhere|at (?:all times|any time)|on (?:the )?(?:site|premises)|"
-    r"under any circumstances|though|however|too|please|thanks|per (?:day|visit|person)|at a time)\b"
+    r"under any circumstances|though|however|too|please|thanks|"
+    r"per (?:day|visit|person)|at a time)\b"
 )
 _PERSONS = re.compile(
     r"(?:er|or|ist|ant|ent|yee|nee|ian|man|staff|crew|personnel|child|kid|teen|guest|adult|pupil|"

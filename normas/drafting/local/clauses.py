@@ -17,7 +17,8 @@ _CONTRACTIONS = {
 }
 _NEW_CLAUSE = re.compile(
     r"; (?:and |but )?| [-\u2013\u2014] |\u2014|, (?:but|so|otherwise) (?!only\b)|"
-    r",? (?:and|or) (?=(?:anyone|offenders|you|please|do not|never|be (?:fined|charged)|pay a|face)\b)"
+    r",? (?:and|or) (?=(?:anyone|offenders|you|please|do not|never|"
+    r"be (?:fined|charged)|pay a|face)\b)"
     r"| \((?=[^)]*\b(?:fine|penalty)\b)|,? on (?=pain of)",
     re.I,
 )
@@ -28,7 +29,8 @@ _ONLY_IF = re.compile(
     rf",? (?:but )?only (?:(?:{_IF}) |(?=(?:with|in|at|on|by|after|before|between|during) ))(.+)"
 )
 _LEADING = re.compile(
-    rf"(?:(unless)|{_IF}|where|in the event that|should(?= you)) (.+?)(?:, (?:then )?| (?=you (?:must|should|have to|need|may|can)))(.+)",
+    rf"(?:(unless)|{_IF}|where|in the event that|should(?= you)) (.+?)"
+    r"(?:, (?:then )?| (?=you (?:must|should|have to|need|may|can)))(.+)",
     re.I,
 )
 _AFTER = re.compile(r"(?:(before)|after) (\w+ing\b.*?), (.+)", re.I)
@@ -41,7 +43,8 @@ _WHO = re.compile(
 _ITS_SUBJECT = re.compile(r"an? (\w+) (.+), (?:the \1|that \1|they|he or she) (.+)", re.I)
 _DEADLINE = re.compile(
     r",? (?:within|no later than|not later than|inside) (?P<count>[\w-]+) "
-    r"(?:calendar |(?P<working>working |business ))?(?P<unit>minute|hour|day|week|fortnight|month)s?"
+    r"(?:calendar |(?P<working>working |business ))?"
+    r"(?P<unit>minute|hour|day|week|fortnight|month)s?"
     r"(?: (?:of|after|from) (?P<event>[^,]+))?",
     re.I,
 )
@@ -79,8 +82,12 @@ def clauses_of(sentence: str) -> list[str]:
     text = sentence.capitalize() if sentence.isupper() else sentence
     for short, spelled in _CONTRACTIONS.items():
         text = re.sub(short, spelled, text, flags=re.I)
-    parts = (re.sub(r"[()]", "", part).strip(' .!,;:"') for part in _NEW_CLAUSE.split(text))
+    parts = (_unbracketed(part).strip(' .!,;:"') for part in _NEW_CLAUSE.split(text))
     return [part for part in parts if any(map(str.isalpha, part))]
+
+
+def _unbracketed(text: str) -> str:
+    return re.sub(r"[()]", "", re.sub(r"(?<=\w)[()](?=\w)", " ", text.replace("(s)", "")))
 
 
 def take_apart(text: str) -> Clause:

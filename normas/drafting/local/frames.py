@@ -20,7 +20,8 @@ _STRESS = r"(?:(?:strictly|always|also|kindly|very|absolutely|perfectly|totally|
 _NOT = r"(?P<negation>not |never )?"
 _MODAL = re.compile(
     rf"(?P<subject>.+?),? {_STRESS}(?:(?P<modal>must|shall|should|may|can|ought|will need to|"
-    rf"(?:have|has|needs?) to|need(?= not))|(?P<free>do(?:es)? not (?:have|need) to)) {_STRESS}{_NOT}"
+    rf"(?:have|has|needs?) to|need(?= not))|"
+    rf"(?P<free>do(?:es)? not (?:have|need) to)) {_STRESS}{_NOT}"
     r"(?:to )?(?P<conduct>.+)",
     re.I,
 )

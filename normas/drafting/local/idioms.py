@@ -14,9 +14,11 @@ _REWRITINGS = {
     rf"(?:the |there is a )?speed limit( .+?)??(?: is| of|:)? ({_QUANTITY} ?\S+)(.*)": (
         r"do not drive faster than \2\1\3"
     ),
-    rf"(?:the )?max(?:imum)?\.? (\w+)(?: is| of|:)? ({_QUANTITY}\b.*)": r"your \1 must not exceed \2",
+    rf"(?:the )?max(?:imum)?\.? (\w+)(?: is| of|:)? ({_QUANTITY}\b.*)": (
+        r"your \1 must not exceed \2"
+    ),
     rf"(\w+s) are limited to ({_QUANTITY})(?: per \w+)?": r"do not have more than \2 \1",
-    rf"(.+?) (?:is|are) limited to ({_QUANTITY}\b.*)": r"your \1 must not exceed \2",
+    rf"(.+?) (?:is|are) limited to ({_QUANTITY}\b.*)": (r"your \1 must not exceed \2"),
     rf"(.+?) ha(?:ve|s) ({_QUANTITY} \w+(?: (?:from|after) .+?)?) to (.+)": r"\1 must \3 within \2",
     r"(.+?) (?:is|are) due (back )?(within .+)": (
         lambda m: f"{m[1]} must be {'returned' if m[2] else 'paid'} {m[3]}"

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from normas.perception.numbers import numbers_in
 
 _MONEY = re.compile(
-    r"[$\u00a3\u20ac] ?(\d[\d,]*(?:\.\d+)?)|([\w.,-]+) (?:pounds?|euros?|dollars?|coins?|credits?)\b|"
+    r"[$\u00a3\u20ac] ?(\d[\d,]*(?:\.\d+)?)|"
+    r"([\w.,-]+) (?:pounds?|euros?|dollars?|coins?|credits?)\b|"
     r"\b(?:fined?|penalty)(?: of| is|:)? (\d[\d,]*(?:\.\d+)?)"
 )
 _FINE = re.compile(r"\b(?:fine[sd]?|penalt(?:y|ies)|charged?|incurs?|late fee|pain of)\b", re.I)

@@ -2,7 +2,7 @@
 
 import math
 from functools import cached_property, lru_cache
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any
 
 from normas.errors import NormasError
@@ -109,7 +109,8 @@ class LocalChatModel:
         ).split(_MARK)
         opening, own = self._ids(before), self._ids(message.text, plain=True)
         ids = opening + own + self._ids(after)
-        shared = commonprefix([own, self._ids(message.shared, plain=True)])
+        pairs = zip(own, self._ids(message.shared, plain=True), strict=False)
+        shared = list(takewhile(lambda pair: pair[0] == pair[1], pairs))
         cuts = [len(opening), len(opening) + len(shared)]
         window = getattr(self._model.config, "max_position_embeddings", None) or math.inf
         if len(ids) + min(limit, message.length) > window:

@@ -65,14 +65,12 @@ class Detector:
         for index in found["scores"].argsort(descending=True).tolist():
             box = [round(min(max(edge, 0.0), 1.0), 3) for edge in found["boxes"][index].tolist()]
             is_person = self._model.config.id2label[int(found["labels"][index])] == "person"
-            if (
-                is_person
-                and box[3] - box[1] >= _SHORTEST
-                and not any(_same(box, b) for b in people)
-            ):
+            if is_person and not any(_same(box, other) for other in people):
                 people.append(box)
         people.sort(key=lambda box: box[0] + box[2])
-        return Answer(values=position_phrases(len(people)), boxes=people)
+        small = [box for box in people if box[3] - box[1] < _SHORTEST]
+        large = [box for box in people if box not in small]
+        return Answer(values=position_phrases(len(large)), boxes=large + small)
 
 
 def _same(first: Box, second: Box) -> bool:

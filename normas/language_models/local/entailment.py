@@ -1,6 +1,6 @@
 """Answer claims about a story with an entailment model, whose neutral class is "not shown"."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -11,6 +11,8 @@ from normas.language_models.protocols import Answer
 _WINDOW = 512
 _TOKENS_AT_ONCE = 640  # larger batches are no faster on a CPU, and take more memory
 
+Part = dict[str, list[int]]
+
 
 class Entailment:
     """A story longer than the model's window is read in overlapping parts.
@@ -20,16 +22,16 @@ class Entailment:
 
     def __init__(self, name: str, caution: float) -> None:
         self._caution = caution
-        self._tokenizer = load_tokenizer(name)
-        self._model = load_model("AutoModelForSequenceClassification", name)
-        labels = {label.lower(): index for index, label in self._model.config.id2label.items()}
+        self.tokenizer = load_tokenizer(name)
+        self.model = load_model("AutoModelForSequenceClassification", name)
+        labels = {label.lower(): index for index, label in self.model.config.id2label.items()}
         if "entailment" not in labels:
             raise NormasError(
                 f"{name} is not an entailment model: its labels are {', '.join(labels)}"
             )
-        self._yes, self._no = labels["entailment"], labels.get("contradiction")
-        self._window = min(self._tokenizer.model_max_length, _WINDOW)
-        for module in self._model.modules():
+        self.yes, self.no = labels["entailment"], labels.get("contradiction")
+        self._window = min(self.tokenizer.model_max_length, _WINDOW)
+        for module in self.model.modules():
             if getattr(module, "pos_ebd_size", 0):
                 module.register_forward_pre_hook(
                     partial(_narrow, module.pos_ebd_size), with_kwargs=True
@@ -37,27 +39,24 @@ class Entailment:
 
     def answer(self, pairs: Sequence[tuple[str, str]]) -> list[Answer]:
         """Answer each (story, sentence)."""
-        parts = [(index, part) for index, pair in enumerate(pairs) for part in self._parts(*pair)]
-        parts.sort(key=lambda item: len(item[1]["input_ids"]))
+        parts = [(index, part) for index, pair in enumerate(pairs) for part in self.parts(*pair)]
         read: list[list[tuple[float, float, int]]] = [[] for _ in pairs]
-        while parts:
-            sizes = (n * len(part["input_ids"]) for n, (_, part) in enumerate(parts, 1))
-            count = max(1, sum(size <= _TOKENS_AT_ONCE for size in sizes))
-            batch, parts = parts[:count], parts[count:]
-            rows = self._probabilities([part for _, part in batch])
+        for batch in by_length(parts):
+            rows = self.probabilities([part for _, part in batch])
             for (index, part), row in zip(batch, rows, strict=True):
-                no = 0.0 if self._no is None else row[self._no]
+                no = 0.0 if self.no is None else row[self.no]
                 read[index].append(
-                    (discounted(row[self._yes], self._caution), no, len(part["input_ids"]))
+                    (discounted(row[self.yes], self._caution), no, len(part["input_ids"]))
                 )
         return list(map(_combined, read))
 
-    def _parts(self, story: str, sentence: str) -> list[dict[str, list[int]]]:
+    def parts(self, story: str, sentence: str) -> list[Part]:
+        """The model's inputs. There are none if the sentence is too long."""
         # A story that spells out [SEP] must not pass for the end of one.
         options = {"split_special_tokens": True}
-        if len(self._tokenizer(sentence, **options).input_ids) > self._window // 2:
+        if len(self.tokenizer(sentence, **options).input_ids) > self._window // 2:
             return []
-        encoded = self._tokenizer(
+        encoded = self.tokenizer(
             story,
             sentence,
             truncation="only_first",
@@ -66,15 +65,28 @@ class Entailment:
             return_overflowing_tokens=True,
             **options,
         )
-        fields = [name for name in self._tokenizer.model_input_names if name in encoded]
+        fields = [name for name in self.tokenizer.model_input_names if name in encoded]
         return [{name: encoded[name][i] for name in fields} for i in range(len(encoded.input_ids))]
 
-    def _probabilities(self, parts: list[dict[str, list[int]]]) -> list[list[float]]:
+    def probabilities(self, parts: list[Part]) -> list[list[float]]:
+        """Of each label, for one batch."""
         import torch
 
-        inputs = self._tokenizer.pad(parts, return_tensors="pt").to(self._model.device)
+        inputs = self.tokenizer.pad(parts, return_tensors="pt").to(self.model.device)
         with torch.inference_mode():
-            return list(self._model(**inputs).logits.float().softmax(-1).tolist())
+            return list(self.model(**inputs).logits.float().softmax(-1).tolist())
+
+
+def by_length(parts: list[tuple[int, Part]]) -> Iterator[list[tuple[int, Part]]]:
+    """Numbered parts in batches that need little padding."""
+    batch: list[tuple[int, Part]] = []
+    for number, part in sorted(parts, key=lambda item: len(item[1]["input_ids"])):
+        if batch and (len(batch) + 1) * len(part["input_ids"]) > _TOKENS_AT_ONCE:
+            yield batch
+            batch = []
+        batch.append((number, part))
+    if batch:
+        yield batch
 
 
 def discounted(probability: float, caution: float) -> float:

@@ -30,35 +30,35 @@ class VisionModel:
     """Reading a picture is most of the cost, so further questions go on from where that ended."""
 
     def __init__(self, name: str) -> None:
-        self._processor = load_part("AutoProcessor", name, do_image_splitting=False)
-        self._model = load_model("AutoModelForImageTextToText", name)
+        self.processor = load_part("AutoProcessor", name, do_image_splitting=False)
+        self.model = load_model("AutoModelForImageTextToText", name)
         content = [{"type": "image"}, {"type": "text", "text": _MARK}]
-        prompt = self._processor.apply_chat_template(
+        prompt = self.processor.apply_chat_template(
             [{"role": "user", "content": content}], add_generation_prompt=True
         )
         self._before, self._after = prompt.split(_MARK)
-        self._yes, self._no = (
+        self.yes, self.no = (
             sorted({self._ids(gap + form)[0] for form in (word, word.title()) for gap in ("", " ")})
             for word in ("yes", "no")
         )
         self._views: OrderedDict[object, _View] = OrderedDict()
 
     def _ids(self, text: str, plain: bool = False) -> list[int]:
-        encode = self._processor.tokenizer.encode
+        encode = self.processor.tokenizer.encode
         return list(encode(text, add_special_tokens=False, split_special_tokens=plain))
 
     def whether(self, path: Path, crop: Crop, asking: str) -> Answer:
         """The probabilities of a yes and of a no."""
         logits, tokens = self._continue(self._view(path, crop), asking)
         chances = logits.softmax(-1)
-        yes, no = float(chances[self._yes].sum()), float(chances[self._no].sum())
+        yes, no = float(chances[self.yes].sum()), float(chances[self.no].sum())
         if yes + no < 0.5:
             return Answer(failure="the vision model answered neither yes nor no", tokens=tokens)
         return Answer(yes / (yes + no), no / (yes + no), tokens=tokens)
 
     def phrase(self, path: Path, crop: Crop, asking: str) -> tuple[str, int]:
         """A reply of a few words, and the tokens that it took."""
-        view, tokenizer = self._view(path, crop), self._processor.tokenizer
+        view, tokenizer = self._view(path, crop), self.processor.tokenizer
         logits, tokens = self._continue(view, asking)
         written: list[int] = []
         while len(written) < _LONGEST_VALUE:
@@ -69,10 +69,15 @@ class VisionModel:
             logits = self._next_logits(view, [token])
         return tokenizer.decode(written).strip().lower(), tokens + len(written)
 
+    @staticmethod
+    def view_key(path: Path, crop: Crop) -> tuple[str, Crop]:
+        """Equal for views that are read only once."""
+        return picture_digest(path), crop
+
     def _view(self, path: Path, crop: Crop) -> _View:
         import torch
 
-        key = picture_digest(path), crop
+        key = self.view_key(path, crop)
         if key not in self._views:
             picture = load_picture(path)
             if crop:
@@ -86,10 +91,10 @@ class VisionModel:
                         min(picture.height, bottom * picture.height + pad),
                     )
                 )
-            inputs = self._processor(text=self._before, images=[picture], return_tensors="pt")
+            inputs = self.processor(text=self._before, images=[picture], return_tensors="pt")
             with torch.inference_mode():
-                output = self._model(
-                    **inputs.to(self._model.device), use_cache=True, logits_to_keep=1
+                output = self.model(
+                    **inputs.to(self.model.device), use_cache=True, logits_to_keep=1
                 )
             self._views[key] = _View(output.cache, inputs.input_ids.shape[1])
             if len(self._views) > _REMEMBERED_VIEWS:
@@ -107,6 +112,6 @@ class VisionModel:
         import torch
 
         with torch.inference_mode():
-            tokens = torch.tensor([ids], device=self._model.device)
-            output = self._model(input_ids=tokens, cache=view.cache, logits_to_keep=1)
+            tokens = torch.tensor([ids], device=self.model.device)
+            output = self.model(input_ids=tokens, cache=view.cache, logits_to_keep=1)
         return output.logits[0, -1]

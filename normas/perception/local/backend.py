@@ -23,6 +23,7 @@ from normas.perception.local.pictures import answer_from_picture
 from normas.perception.local.spans import propose_values
 from normas.perception.numbers import spelled_as_in
 from normas.perception.questions import Answer, Question
+from normas.perception.scenes import WHOLE_PICTURE
 from normas.storage.pictures import load_picture
 
 TEXT_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
@@ -78,7 +79,7 @@ class Local:
     @cached_property
     def _entailment(self) -> Entailment:
         name = self._model_for(pictures=False)
-        return Entailment(name, TEXT_CAUTION if name.removesuffix(HALF) == TEXT_MODEL else 1)
+        return Entailment(name, caution_of(name))
 
     @cached_property
     def _vision(self) -> VisionModel:
@@ -112,7 +113,7 @@ class Local:
     def answer(self, questions: Sequence[Question]) -> list[Answer]:
         """Answer from the story, and from the picture where the story does not say."""
         claims = [
-            (q.scene.text, spelled_as_in(q.scene.text, _without_amounts(q)))
+            text_claim(q)
             for q in questions
             if q.kind == "claim" and q.scene.text and not self._chat
         ]
@@ -136,7 +137,7 @@ class Local:
                 if question.happens:
                     answer = with_things_only(question, answer)
             if picture and question.kind == "agents":
-                answer = self._with_picture(answer, self._detector.answer(load_picture(picture)))
+                answer = self._with_picture(answer, story, picture)
             elif picture and max(answer.yes, answer.no) < 0.5:
                 seen = answer_from_picture(self._vision, question)
                 values, tokens = [*answer.values, *seen.values], answer.tokens + seen.tokens
@@ -144,14 +145,31 @@ class Local:
             answers.append(answer)
         return answers
 
-    @staticmethod
-    def _with_picture(told: Answer, seen: Answer) -> Answer:
-        """A story's people cannot be matched to a picture's, unless each has just one."""
-        if not told.values:
+    def _with_picture(self, told: Answer, story: str | None, picture: Path) -> Answer:
+        """The story's people, each with the box of the figure that is dressed as it says."""
+        seen = self._detector.answer(load_picture(picture))
+        if not (story and told.values):
             return seen
-        return (
-            replace(told, boxes=seen.boxes) if len(told.values) == 1 == len(seen.values) else told
-        )
+        names, count = list(map(str, told.values)), len(seen.values)
+        if len(names) == 1 == count:
+            return replace(told, boxes=seen.boxes)
+        from normas.perception.local.matching import clothes_of, figures_of
+
+        clothes = clothes_of(self._entailment, story, names) if count else {}
+        found = figures_of(self._vision, picture, seen.boxes[:count], clothes) if clothes else {}
+        boxes = [found.get(name, WHOLE_PICTURE) for name in names]
+        return replace(told, boxes=[*boxes, *seen.boxes[count:]])
+
+
+def caution_of(name: str) -> float:
+    """What an entailment model's odds of a yes are divided by."""
+    return TEXT_CAUTION if name.removesuffix(HALF) == TEXT_MODEL else 1
+
+
+def text_claim(question: Question) -> tuple[str, str]:
+    """All that the entailment model is shown for a claim."""
+    story = question.scene.text or ""
+    return story, spelled_as_in(story, _without_amounts(question))
 
 
 def _without_picture(question: Question) -> Question:

@@ -1,15 +1,16 @@
 """Put a question about a picture into words for a small vision model."""
 
 import re
+from pathlib import Path
 
-from normas.language_models.local.vision import VisionModel
+from normas.language_models.local.vision import Crop, VisionModel
 from normas.perception.questions import Answer, Question
 
 _UNSURE_WITHIN = 0.1
 
 
-def answer_from_picture(model: VisionModel, question: Question) -> Answer:
-    """Answer a claim, or propose values, from the part of the picture that it is about."""
+def _framed(question: Question) -> tuple[Path, Crop, str]:
+    """The part of the picture that a question is about, and its sentence as it fits that part."""
     picture, sentence = question.scene.image, question.sentence
     assert picture is not None
     alone = question.about[0] if len(question.about) == 1 else None
@@ -19,7 +20,19 @@ def answer_from_picture(model: VisionModel, question: Question) -> Answer:
         phrase = rf"(?<!\w){re.escape(alone.phrase)}(?!\w)"
         sentence = re.sub(phrase, "the person", sentence, flags=re.IGNORECASE)
         sentence = sentence[:1].upper() + sentence[1:]
+    return picture, crop, sentence
+
+
+def picture_claim(question: Question) -> tuple[Path, Crop, str]:
+    """All that the model is shown for a claim."""
+    picture, crop, sentence = _framed(question)
+    return picture, crop, f"{sentence} Is that true? Answer yes or no."
+
+
+def answer_from_picture(model: VisionModel, question: Question) -> Answer:
+    """Answer a claim, or propose values, from the part of the picture that it is about."""
     if question.kind == "values":
+        picture, crop, sentence = _framed(question)
         row, used = [], 0
         for name, kind in question.blanks:
             asking = sentence.replace(f"{{{name}}}", "how many" if kind == "number" else "what")
@@ -29,7 +42,7 @@ def answer_from_picture(model: VisionModel, question: Question) -> Answer:
             row.append(said)
             used += tokens
         return Answer(values=[row], tokens=used)
-    answer = model.whether(picture, crop, f"{sentence} Is that true? Answer yes or no.")
+    answer = model.whether(*picture_claim(question))
     if question.open and abs(answer.yes - 0.5) < _UNSURE_WITHIN:
         return Answer(tokens=answer.tokens)  # it has no word for "not shown", but it can waver
     return answer

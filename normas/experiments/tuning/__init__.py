@@ -1,0 +1,1 @@
+"""Adapt a local model to the sentences of a rule file."""

@@ -1,0 +1,134 @@
+"""Choose the claims to tune on, and get a teacher's answers to them."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from normas.errors import NormasError, warn
+from normas.norms.rule_set import Norms
+from normas.perception.dialogue import Dialogue, conduct, together
+from normas.perception.inquiry import Inquiry, with_found_agents
+from normas.perception.perceiver import Perceiver
+from normas.perception.questions import Answer, Question
+from normas.perception.reading import claim_about
+from normas.perception.scenes import Scene
+from normas.perception.topics import Topic, find_topics, stated_terms
+from normas.perception.true_facts import with_truths
+from normas.prolog.terms import Term
+
+_SCENES_AT_ONCE = 64
+# A false claim stands for those like it that were not drawn, up to this many.
+_MOST_WEIGHT = 4.0
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A claim, the teacher's answer, and how much it counts in training."""
+
+    question: Question
+    answer: Answer
+    weight: float = 1.0
+
+    @property
+    def is_true(self) -> bool:
+        """By the teacher."""
+        return self.answer.yes >= 0.5
+
+
+def with_people(norms: Norms, scenes: Sequence[Scene], teacher: Perceiver) -> list[Scene]:
+    """The scenes with their agents: those listed, or else named by the facts or the teacher."""
+    if teacher.asker.sees_truth:
+        if untold := next((scene for scene in scenes if scene.facts is None), None):
+            raise NormasError(
+                f"{untold.origin}: the scene has no true facts to learn from; give them in a "
+                "field called facts, or name a larger model as the teacher"
+            )
+        cast = with_truths(norms, scenes)
+    else:
+        for scene in scenes:
+            Inquiry(norms.compiled, teacher.reader).check(scene)
+        unlisted = together(with_found_agents(scene) for scene in scenes if not scene.agents)
+        found = iter(conduct(unlisted, teacher.asker.ask))
+        cast = [scene if scene.agents else next(found) for scene in scenes]
+    if empty := [scene for scene in cast if not scene.agents]:
+        warn(
+            f"{empty[0].origin}: nobody is listed or named in the scene, so no sentence about a "
+            f"person is learnt from it; list its agents ({len(empty):,} scene(s) are like this)"
+        )
+    return cast
+
+
+def split(scenes: Sequence[Scene], share: float, seed: int) -> tuple[list[Scene], list[Scene]]:
+    """Those to train on, and those to hold out. Copies and tellings of an `act` stay together."""
+    first_group: dict[object, str] = {}
+    groups = [
+        first_group.setdefault(scene.text or scene.image, str(scene.extra.get("act") or place))
+        for place, scene in enumerate(scenes)
+    ]
+    distinct = list(dict.fromkeys(groups))
+    count = max(1, round(share * len(distinct)))
+    if count >= len(distinct):
+        raise NormasError(f"{len(distinct)} different scene(s) are too few to hold some out")
+    held_out = set(random.Random(seed).sample(distinct, count))
+    pairs = list(zip(scenes, groups, strict=True))
+    return [s for s, g in pairs if g not in held_out], [s for s, g in pairs if g in held_out]
+
+
+def lessons_of(
+    norms: Norms, scenes: Sequence[Scene], teacher: Perceiver, claims: int, seed: int
+) -> list[Lesson]:
+    """The teacher is asked every sentence about each scene, and so many claims are then drawn."""
+    lessons = []
+    for start in range(0, len(scenes), _SCENES_AT_ONCE):
+        some = scenes[start : start + _SCENES_AT_ONCE]
+        taught = conduct(together(map(partial(_taught, norms, teacher), some)), teacher.asker.ask)
+        for place, every in enumerate(taught, start):
+            lessons += _drawn(every, claims, random.Random(f"{seed} {place}"))
+    return lessons
+
+
+def _taught(norms: Norms, teacher: Perceiver, scene: Scene) -> Dialogue[list[Lesson]]:
+    vocabulary = norms.vocabulary
+    given = stated_terms(vocabulary, scene.given, scene.agents)
+    topics = find_topics(vocabulary, scene.agents, given)
+    readings = yield from together(teacher.reader.read(scene, t) for t in topics if t.blanks)
+    valued = [term for reading in readings for term in reading.known]
+    questions = [
+        claim_about(scene, topic, term)
+        for topic in topics
+        for term in dict.fromkeys([*topic.terms, *_with_values(topic, valued)])
+    ]
+    answers = (yield questions) if questions else []
+    return [Lesson(q, a) for q, a in zip(questions, answers, strict=True) if not a.failure]
+
+
+def _with_values(topic: Topic, valued: Sequence[Term]) -> list[Term]:
+    """Each person is tried with the values that anyone has, so that wrong ones are learnt too."""
+    return [
+        Term(value if part is None else part for part, value in zip(blank, term, strict=True))
+        for blank in topic.terms
+        for term in valued
+        if (term[0], len(term)) == (blank[0], len(blank))
+    ]
+
+
+def _drawn(every: list[Lesson], claims: int, draws: random.Random) -> list[Lesson]:
+    """True claims, the same sentences about the wrong people, and other false ones, in turn."""
+    true = [lesson for lesson in every if lesson.is_true]
+    named = {_name(lesson) for lesson in true}
+    near = [lesson for lesson in every if not lesson.is_true and _name(lesson) in named]
+    far = [lesson for lesson in every if _name(lesson) not in named]
+    counts = [min(len(true), (claims + 1) // 2)]
+    left = claims - counts[0]
+    counts.append(min(len(near), max(left // 2, left - len(far))))
+    counts.append(min(len(far), left - counts[1]))
+    return [
+        Lesson(lesson.question, lesson.answer, min(_MOST_WEIGHT, len(kind) / count))
+        for kind, count in zip((true, near, far), counts, strict=True)
+        for lesson in draws.sample(kind, count)
+    ]
+
+
+def _name(lesson: Lesson) -> object:
+    return lesson.question.term and lesson.question.term[0]

@@ -1,0 +1,42 @@
+"""Find a story's people in its picture, by what the story says that they wear."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from normas.language_models.local.entailment import Entailment
+from normas.language_models.local.vision import VisionModel
+from normas.perception.frames.looks import best_pairs
+
+_WEARING = re.compile(
+    r"\b(?:wears|wore|wearing|dressed in|had on|in(?= (?:an?|his|her|their|my) ))"
+    r" ((?:[\w-]+ ){0,4}?[\w-]+)(?=[,.;!?]|$| (?:and|but|who|while|when|as|was|is|\w+ed)\b)"
+    r"|\bin (red|orange|yellow|green|blue|purple|pink|brown|black|grey|gray|white)\b(?! \w)",
+)
+_MOST_PHRASES = 10
+# A name goes to a figure only if it fits that one better than any other by this much.
+_CLEAR_LEAD = 0.1
+
+
+def clothes_of(entailment: Entailment, story: str, names: Sequence[str]) -> dict[str, str]:
+    """What each person is said to wear, if anything."""
+    found = [first or second for first, second in _WEARING.findall(story)]
+    phrases = list(dict.fromkeys(found))[:_MOST_PHRASES]
+    claims = [(story, f"{name} wore {phrase}.") for name in names for phrase in phrases]
+    answers = iter(entailment.answer(claims))
+    scores = [[next(answers).yes for _ in phrases] for _ in names]
+    return {names[row]: phrases[column] for row, column in best_pairs(scores, 0.5).items()}
+
+
+def figures_of(
+    vision: VisionModel, picture: Path, boxes: Sequence[Sequence[float]], clothes: dict[str, str]
+) -> dict[str, Sequence[float]]:
+    """The box of each person whose clothes pick out one figure."""
+    scores = []
+    for worn in clothes.values():
+        asking = f"The person is wearing {worn}. Is that true? Answer yes or no."
+        own = [vision.whether(picture, tuple(box), asking).yes for box in boxes]
+        *_, second, best = sorted([0.0, 0.0, *own])
+        scores.append([each * (each == best >= second + _CLEAR_LEAD) for each in own])
+    names = list(clothes)
+    return {names[row]: boxes[column] for row, column in best_pairs(scores, 0.5).items()}
