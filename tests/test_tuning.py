@@ -17,7 +17,7 @@ NORMS = normas.Norms.from_text(
     "norm(tidy, forbidden(litter(_))). norm(quiet, forbidden(sing(_)))."
 )
 ROWS = [
-    {"id": f"s{n}", "text": f"Ann {'so ' * n}", "agents": ["Ann"], "facts": ["litter(Ann)"]}
+    {"id": f"s{n}", "text": f"Ann so {n}", "agents": ["Ann"], "facts": ["litter(Ann)"]}
     for n in range(20)
 ]
 
@@ -45,7 +45,7 @@ def tiny(tmp_path_factory):
 
 @pytest.fixture
 def tune(tiny, write, monkeypatch):
-    monkeypatch.setattr("normas.language_models.local.training._LEARNING_RATE", 0.02)
+    monkeypatch.setattr("normas.language_models.local.training._LEARNING_RATE", 0.03)
 
     def tune(out="tuned", rows=ROWS, **options):
         options = {"model": tiny, "rounds": 4, "layers": 2} | options
@@ -55,7 +55,7 @@ def tune(tiny, write, monkeypatch):
 
 
 def violated(model):
-    judgement = normas.perceiver(model).judge(NORMS, Scene("Ann so so", agents=["Ann"]))
+    judgement = normas.perceiver(model).judge(NORMS, Scene("Ann so 99", agents=["Ann"]))
     return [violation.norm for violation in judgement.violations]
 
 
@@ -82,7 +82,7 @@ def test_the_cut_model_answers_as_the_whole_one(tiny):
 def test_a_teacher_stands_in_for_true_facts_and_its_failures_teach_nothing(tune):
     class Teacher(Scripted):
         def reply(self, question):
-            is_down = question.scene.text == "Ann" and question.kind == "claim"
+            is_down = question.scene.text == "Ann so 0" and question.kind == "claim"
             return Answer(failure="it is down") if is_down else super().reply(question)
 
     untold = [{"id": row["id"], "text": row["text"]} for row in ROWS]
