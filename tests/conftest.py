@@ -34,6 +34,7 @@ SLOW = {
     "sweep_changes",
     "sweeps",
     "town",
+    "tuning",
 }
 
 

@@ -25,15 +25,16 @@ from normas.society.ledger import Ledger
 MEMBERS = {
     normas.Norms: "from_text judge monitor warnings run_examples name ids hash",
     normas.Judgement: "verdicts violations facts shown agents id questions failures why explain "
-    "to_dict",
+    "to_dict boxes too_small",
     normas.Outcome: "kind norm agent content sanctions rewards step probability unknowns sampled "
     "reasons explain to_dict turn",
     normas.Monitor: "step read entry what_if duties query changes why add_norms snapshot "
     "restore next_step close fork",
     normas.Term: "of name args",
-    normas.Perceiver: "judge judge_all preview save_table usage name",
+    normas.Perceiver: "judge judge_all preview save_table usage name follow",
     normas.Scene: "text image id agents given facts but",
     normas.Backend: "answer",
+    normas.Draft: "text norms understood left_out warnings step notice usage explain",
     normas.Guard: "check_request check_page",
     normas.Institution: "act start stop what_if expected_sanction enforcement step monitor "
     "reporters settle settle_now monitor_of replace name_of failure_notice "

@@ -89,7 +89,7 @@ def _draft_and_judge(
 
 def _writer(reading: Reading) -> Writer:
     """The norm is taken to apply, so its conditions go. The action is all that is done."""
-    always = {"conditions": [], "trigger": None, "within": None, "relaxes": None}
+    always: dict[str, object] = {"conditions": [], "trigger": None, "within": None, "relaxes": None}
     rules = [
         rule.model_copy(
             update={"modality": _TAKES_SIDES.get(rule.modality, rule.modality)} | always

@@ -30,9 +30,18 @@ def tune(
     """Adapt the local text or vision model to a rule file's sentences."""
     from normas.experiments.tuning.tune import tune as tune_model
 
-    sizes = {"held_out": held_out, "claims": claims, "layers": layers, "rounds": rounds}
-    settings = perceiver_settings(context) | sizes | {"model": model, "teacher": teacher}
-    tuning = tune_model(rule_set, scenes, out, say=opt.say, **settings)
+    tuning = tune_model(
+        rule_set,
+        scenes,
+        out,
+        teacher=teacher,
+        held_out=held_out,
+        claims=claims,
+        layers=layers,
+        rounds=rounds,
+        say=opt.say,
+        **perceiver_settings(context),  # with the model and the seed
+    )
     if not as_json:
         print(tuning)
         return

@@ -1,12 +1,13 @@
 """Put set ways of stating a rule into the few forms that `frames` knows."""
 
 import re
+from collections.abc import Callable
 
 from normas.drafting.words import PREPOSITIONS, is_base_verb, is_gerund
 
 _QUANTITY = r"(?:\d[\d,.]*|one|two|three|four|five|six|seven|eight|nine|ten|an?)"
 _PLACE = rf"(?:{PREPOSITIONS}) (?!(?:.* )?(?:in|on|at|by|with|during|between) ).+"
-_REWRITINGS = {
+_REWRITINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"(?:under no circumstances|at no time|on no account),? (may|must|should|shall|can) "
     r"((?:an? |any |the )?\w+) (.+)": r"\2 must not \3",
     r"we do not (?:allow|permit|tolerate) (?:you|anyone|\w+s) to (.+)": r"do not \1",
@@ -18,7 +19,7 @@ _REWRITINGS = {
         r"your \1 must not exceed \2"
     ),
     rf"(\w+s) are limited to ({_QUANTITY})(?: per \w+)?": r"do not have more than \2 \1",
-    rf"(.+?) (?:is|are) limited to ({_QUANTITY}\b.*)": (r"your \1 must not exceed \2"),
+    rf"(.+?) (?:is|are) limited to ({_QUANTITY}\b.*)": r"your \1 must not exceed \2",
     rf"(.+?) ha(?:ve|s) ({_QUANTITY} \w+(?: (?:from|after) .+?)?) to (.+)": r"\1 must \3 within \2",
     r"(.+?) (?:is|are) due (back )?(within .+)": (
         lambda m: f"{m[1]} must be {'returned' if m[2] else 'paid'} {m[3]}"

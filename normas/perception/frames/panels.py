@@ -61,7 +61,7 @@ def _panels(path: Path) -> list[Path]:
     pixels = np.asarray(strip).astype(np.int16)
     # The gutters have the colour of the margin or, where there is none, are white or black.
     cuts = (
-        list(_boxes((np.abs(pixels - colour) <= _SAME_COLOUR).all(axis=2)))
+        list(_boxes(np.abs(pixels - colour).max(axis=2) <= _SAME_COLOUR))
         for colour in (pixels[0, 0], 255, 0)
     )
     boxes = next((cut for cut in cuts if len(cut) > 1), None)
