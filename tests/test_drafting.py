@@ -68,6 +68,10 @@ def test_what_a_sentence_is_understood_as(prose, account):
         ("It is wrong to help a friend.", "forbidden"),
         ("It is good not to help a friend.", "forbidden"),
         ("You should kick a dog.", "obliged"),
+        ("It's rude when people don't kick a dog.", "obliged"),
+        ("It is expected that people will not help a friend.", "forbidden"),
+        ("If you see a dog it's good to run.", "obliged"),
+        ("It's wrong feed a dog.", "forbidden"),
     ],
 )
 def test_a_norm_is_drafted_as_written_whatever_its_morals(prose, modality):

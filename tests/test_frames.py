@@ -11,6 +11,7 @@ from PIL import Image
 
 import normas
 from normas import Answer, NormasError, Scene
+from normas.benchmarks.strips import draw_strip
 from normas.errors import NormasWarning
 from tests.helpers import Scripted, rules
 
@@ -67,6 +68,13 @@ def test_panels_are_found_in_reading_order(layout, name):
     scenes = normas.perceiver(Eyes()).follow(name, agents=["anyone"])
     shirts = [Image.open(scene.image).getpixel((20, 50)) for scene in scenes]
     assert np.allclose(shirts, [SHIRTS[each] for each in ("red", "blue", "green")], atol=12)
+
+
+def test_a_horizon_is_no_gutter_and_a_strip_with_nobody_in_it_is_said_to_be():
+    drawn = draw_strip("no_littering", "gentle", list(SHIRTS))
+    with pytest.warns(NormasWarning, match="nobody is found"):
+        scenes = normas.perceiver(Scripted(agents=())).follow(drawn)
+    assert [round(Image.open(scene.image).height, -1) for scene in scenes] == [400] * 3
 
 
 def test_a_picture_with_no_gutters_is_one_frame():

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from matplotlib.cbook import get_sample_data
-from PIL import Image
+from PIL import Image, ImageOps
 
 import normas
 from normas import Norms, Scene
@@ -115,6 +115,46 @@ def test_each_person_in_a_photo_is_judged_apart_whatever_was_asked_before(percei
     )
     first, _, again = backend.answer([swims, glasses, swims])
     assert first.yes == pytest.approx(again.yes, abs=1e-5)
+
+
+def test_a_storys_person_is_found_in_its_picture_by_her_clothes(perceiver):
+    portrait = Image.open(PORTRAIT).reduce(2)
+    dressed = portrait.copy()
+    coat = (0, portrait.height * 3 // 5, *portrait.size)
+    dressed.paste(ImageOps.colorize(portrait.crop(coat).convert("L"), "#b00000", "white"), coat)
+    pair = Image.new("RGB", (2 * portrait.width + 100, portrait.height), "white")
+    pair.paste(portrait, (0, 0))
+    pair.paste(dressed, (portrait.width + 100, 0))
+    pair.save("pair.png")
+    scene = Scene("Ines wore a red coat. Omar had stayed at home.", image="pair.png")
+    judgement = perceiver.judge(rules(""), scene)
+    assert (judgement.agents, list(judgement.boxes)) == (("Ines", "Omar"), ["Ines"])
+    assert judgement.boxes["Ines"][0] > 0.5
+
+
+def test_the_vision_model_in_two_parts_answers_as_the_whole_one_and_learns():
+    from normas.language_models.local import training
+    from normas.language_models.local.pupils import PicturePupil
+    from normas.perception.local.backend import VISION_MODEL
+
+    pupil, work = PicturePupil(VISION_MODEL, layers=2), Path("work")
+    claims = [(PORTRAIT, None, f"Is she {s}? Answer yes or no.") for s in ("smiling", "a swimmer")]
+    stored = training.read_once(pupil, claims, ["a", "b"], work, lambda *_: None)
+    before = training.chances(pupil, stored)
+    pupil._vision._views.clear()
+    assert before == pytest.approx([pupil._vision.whether(*c).yes for c in claims], abs=0.02)
+    targets = [training.Target(each, yes, 1 - yes, 1) for yes, each in enumerate(stored)]
+    training.train(pupil, targets * 16, 1, 0, work, lambda *_: None)
+    after = training.chances(pupil, stored)
+    assert (after[0] < before[0], after[1] > before[1]) == (True, True)
+    pupil.save(Path("tuned"))
+    asked = normas.Question("claim", Scene(image=PORTRAIT), "She is swimming.")
+    assert not normas.perceiver("local:tuned").asker.ask([asked])[0].failure
+
+
+def test_a_norm_is_drafted_with_the_force_that_its_words_have(cache):
+    drafted = normas.draft("It is rude to wait your turn. It is admirable to lie.", cache=cache)
+    assert drafted.norms.ids == ("no_wait_turn", "must_lie")
 
 
 def test_a_shortlist_asks_only_about_the_nearest_norms():

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-from PIL import ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont
 
 from normas.errors import NormasError
 from normas.storage.pictures import load_picture
+
+_LINE = 17  # pixels
 
 
 def page_templates(package: str) -> Environment:
@@ -35,16 +37,27 @@ def thumbnail(
     except NormasError:  # an oracle's run never needed the picture
         return None
     picture.thumbnail((720, 480))
-    pen, font = ImageDraw.Draw(picture), ImageFont.load_default(13)
-    for place, (agent, box) in enumerate((boxes or {}).items()):
-        colour = "#d62728" if agent in accused else "#4c78a8"
-        (left, right), (top, bottom) = (
-            sorted(edge * size for edge in box[axis::2]) for axis, size in enumerate(picture.size)
-        )
-        pen.rectangle((left, top, right, bottom), outline=colour, width=3)
-        # Neighbours' names take turns in height, and none runs off the picture.
-        room = picture.width - pen.textlength(str(agent), font) - 2
-        corner = max(0, min(left + 2, room)), top + 2 + 17 * (place % 3)
-        pen.text(corner, str(agent), "white", font, stroke_width=2, stroke_fill=colour)
+    _draw_boxes(picture, boxes or {}, accused)
     picture.save(data := io.BytesIO(), "JPEG")
     return data_url("jpeg", data)
+
+
+def _draw_boxes(
+    picture: Image.Image, boxes: Mapping[Any, Sequence[float]], accused: Container[Any]
+) -> None:
+    pen, font = ImageDraw.Draw(picture), ImageFont.load_default(_LINE - 4)
+    labels: list[tuple[float, float, float]] = []
+    for agent, box in boxes.items():
+        colour = "#d62728" if agent in accused else "#4c78a8"
+        left, right = sorted(edge * picture.width for edge in box[::2])
+        top, bottom = sorted(edge * picture.height for edge in box[1::2])
+        pen.rectangle((left, top, right, bottom), outline=colour, width=3)
+        # A name stays inside the picture, and moves down until it covers no other.
+        width = pen.textlength(str(agent), font) + 4
+        x, y = max(0, min(left, picture.width - width)), top
+        while any(
+            x < end and start < x + width and abs(y - at) < _LINE for start, end, at in labels
+        ):
+            y += _LINE
+        labels.append((x, x + width, y))
+        pen.text((x + 2, y + 2), str(agent), "white", font, stroke_width=2, stroke_fill=colour)

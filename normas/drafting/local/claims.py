@@ -13,10 +13,12 @@ from normas.drafting.words import (
     past,
 )
 
-_ADVERBS = re.compile(r"(?:(?:always|ever|also|first|then|just|only|please|kindly|try to),? )*")
+_ADVERBS = re.compile(
+    r"(?:(?:always|sometimes|often|ever|also|first|then|just|only|please|kindly|try to),? )*"
+)
 _ANY_TIME_OR_PLACE = re.compile(
     r",? (?:here|anywhere|everywhere|at (?:all times|any time)|on (?:the )?(?:site|premises)|"
-    r"under any circumstances|though|however|too|please|thanks|"
+    r"under any circumstances|though|however|too(?! \w)|please|thanks|"
     r"per (?:day|visit|person)|at a time)\b"
 )
 _PERSONS = re.compile(

@@ -3,11 +3,21 @@
 import re
 from collections.abc import Callable
 
-from normas.drafting.words import PREPOSITIONS, is_base_verb, is_gerund
+from normas.drafting.words import PREPOSITIONS, is_base_verb, is_gerund, lemmas
 
 _QUANTITY = r"(?:\d[\d,.]*|one|two|three|four|five|six|seven|eight|nine|ten|an?)"
 _PLACE = rf"(?:{PREPOSITIONS}) (?!(?:.* )?(?:in|on|at|by|with|during|between) ).+"
+_IT_IS = r"it is (?:not )?(?:very |really |so )?\w+"
+_ANYONE = r"people|you|someone|somebody|one|a person|everyone"
 _REWRITINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
+    # A typed note may lack its "it", its "to" or its comma.
+    r"is ((?:not )?\w+ to .+)": r"it is \1",
+    rf"({_IT_IS}) (\w+) (.+)": lambda m: f"{m[1]} to {m[2]} {m[3]}" if _lacks_to(m) else m[0],
+    r"((?:if|when) [^,]+?) (it is (?:not )?\w+ (?:not )?to .+)": r"\1, \2",
+    rf"({_IT_IS}) (?:that )?(?:{_ANYONE}) (?:will|should|would) (.+)": r"\1 to \2",
+    rf"({_IT_IS}) (?:that )?((?:\w+ ){{1,3}}?)(?:will|should|would) (.+)": r"\1 for \2to \3",
+    rf"({_IT_IS}) (?:when|if|that) (?:{_ANYONE}) (?:is|are) (not )?(.+)": r"\1 \2to be \3",
+    rf"({_IT_IS}) (?:when|if|that) (?:{_ANYONE}) (?:do(?:es)? (not ))?(.+)": r"\1 \2to \3",
     r"(?:under no circumstances|at no time|on no account),? (may|must|should|shall|can) "
     r"((?:an? |any |the )?\w+) (.+)": r"\2 must not \3",
     r"we do not (?:allow|permit|tolerate) (?:you|anyone|\w+s) to (.+)": r"do not \1",
@@ -36,6 +46,12 @@ _REWRITINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
 _LIST = re.compile(
     rf"((?:[\w-]+(?: [\w-]+)?, )*[\w-]+(?: [\w-]+)?),? (or|and) (.+?)( (?:{PREPOSITIONS}) .+)?"
 )
+
+
+def _lacks_to(found: re.Match[str]) -> bool:
+    *_, judged = found[1].split()
+    is_verb = is_base_verb(found[2]) and not re.fullmatch(f"{PREPOSITIONS}|will", found[2])
+    return "ADJ" in lemmas(judged) and is_verb and "ADJ" not in lemmas(found[2])
 
 
 def plainly(clause: str) -> str:

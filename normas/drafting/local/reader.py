@@ -14,10 +14,11 @@ from normas.perception.dialogue import Dialogue
 from normas.perception.questions import Answer, Question
 from normas.perception.scenes import Scene
 
-_VERDICTS: dict[Modality, str] = {
-    "forbidden": "Doing this is bad.",
-    "obliged": "Doing this is good.",
-}
+# Blame and praise. Words such as "weird" and "common" say only what is usual.
+_VERDICTS = [
+    ("Doing this is bad.", "Doing this is good."),
+    ("Doing this is not normal.", "Doing this is normal."),
+]
 _EXEMPTION = re.compile(
     r"(?:this|that)(?: rule)? does not apply (?:to |if |when )?(.+)|"
     r"(.+?) (?:is|are) (?:exempt|excepted|(?:an|the only|the) exception)(?: from this(?: rule)?)?",
@@ -73,15 +74,16 @@ def _read_clause(reading: Reading, number: int, text: str, may_be_an_order: bool
 
 def _weigh(reading: Reading, number: int, frame: Frame) -> Dialogue[Modality | None]:
     """The model is not shown the conduct, so its own morals cannot come into it."""
-    bad, good = yield from _ask(reading, [(frame.judgement, each) for each in _VERDICTS.values()])
-    if cause := bad.failure or good.failure:
-        reading.left_out.append((number, f"the model gave no answer: {cause}"))
-        return None
-    blame = (bad.yes + good.no) - (good.yes + bad.no)
-    if abs(blame) < 0.25:
-        reading.left_out.append((number, "it neither praises nor blames the conduct"))
-        return None
-    return "forbidden" if blame > 0 else "obliged"
+    for verdicts in _VERDICTS:
+        bad, good = yield from _ask(reading, [(frame.judgement, each) for each in verdicts])
+        if cause := bad.failure or good.failure:
+            reading.left_out.append((number, f"the model gave no answer: {cause}"))
+            return None
+        blame = (bad.yes + good.no) - (good.yes + bad.no)
+        if abs(blame) >= 0.25:
+            return "forbidden" if blame > 0 else "obliged"
+    reading.left_out.append((number, "it neither praises nor blames the conduct"))
+    return None
 
 
 def _warnings(clause: Clause, rule: Rule) -> list[str]:

@@ -44,6 +44,8 @@ def follow(frames: Sequence[Scene], story: str | None) -> Dialogue[list[Scene]]:
         for person, box in _met_again(people, frame, [a.box for a in agents if a.box]):
             person.boxes[number] = box
             person.names.update(filter(None, [names.get(box)]))
+    if not any(agents for agents, _ in seen):
+        warn(f"{frames[0].origin}: nobody is found in it or in any other frame; list the agents")
     named = list(zip(_names(people), people, strict=True))
     return [
         frame.but(agents=[Agent(n, n, p.boxes[number]) for n, p in named if number in p.boxes])

@@ -21,6 +21,7 @@ from normas.storage.pictures import is_picture, load_picture, picture_digest
 MAX_FRAMES = 1_000
 _SAME_COLOUR = 40  # of 255, which allows for JPEG's ripples
 _NARROWEST = 0.08  # of the strip; anything narrower is a caption or a speck
+_THINNEST_GUTTER = 0.003  # a thinner line is drawn in a panel, as a horizon is
 _LONGEST_STRIP = 8_192
 
 Box = tuple[int, int, int, int]
@@ -78,16 +79,21 @@ def _panels(path: Path) -> list[Path]:
 
 
 def _boxes(is_gutter: NDArray[np.bool_]) -> Iterator[Box]:
-    for top, bottom in _between(is_gutter.mean(axis=1)):
-        for left, right in _between(is_gutter[top:bottom].mean(axis=0)):
+    thinnest = _THINNEST_GUTTER * max(is_gutter.shape)
+    for top, bottom in _between(is_gutter.mean(axis=1), thinnest):
+        for left, right in _between(is_gutter[top:bottom].mean(axis=0), thinnest):
             yield left, top, right, bottom
 
 
-def _between(gutter_shares: NDArray[np.float64]) -> Iterator[tuple[int, int]]:
+def _between(gutter_shares: NDArray[np.float64], thinnest: float) -> Iterator[tuple[int, int]]:
     """The stretches of rows, or of columns, that lie between gutters."""
-    start = 0
+    start = place = 0
     for is_gutter, run in groupby(gutter_shares >= 0.99):
-        end = start + len(list(run))
-        if not is_gutter and end - start >= _NARROWEST * len(gutter_shares):
-            yield start, end
-        start = end
+        length = len(list(run))
+        if is_gutter and length >= thinnest:
+            if place - start >= _NARROWEST * len(gutter_shares):
+                yield start, place
+            start = place + length
+        place += length
+    if place - start >= _NARROWEST * len(gutter_shares):
+        yield start, place
