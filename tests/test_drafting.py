@@ -194,6 +194,11 @@ def test_a_list_is_read_however_it_is_typed(prose):
     assert sentences_of(prose) == ["Guests must not smoke", "Guests must not shout"]
 
 
+def test_sentences_end_in_any_letter_case_and_not_at_a_short_form():
+    sentences = ["max. 3 dogs after 9 p.m. on Sundays.", "do not run.", "Élan is banned."]
+    assert sentences_of(" ".join(sentences)) == sentences
+
+
 def test_the_command_writes_a_new_file_and_never_an_old_one(cli, write):
     prose = write("house rules.txt", "\ufeffDo not feed the ducks.\n")
     ran = cli("draft", prose, "--out", "ducks.pl")

@@ -10,8 +10,12 @@ MAX_PROSE, MAX_SENTENCE, MAX_SENTENCES = 50_000, 1_000, 500
 _BULLET = re.compile(
     r"(?:[-*+>\u2022\u2013\u2014]+|\(?(?:\d{1,3}(?:\.\d{1,3})*[.)]|\d\.\d+|[a-z][.)]|[ivx]+[.)]))\s+"
 )
-_SHORT_FORMS = r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\b[MD]r\.)(?<!\bMs\.)(?<!\bMrs\.)(?<!\bSt\.)"
-_END = re.compile(rf"(?<=[.!?]){_SHORT_FORMS}\s+(?=[A-Z\"(])")
+_TITLES = r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\b[MD]r\.)(?<!\bMs\.)(?<!\bMrs\.)(?<!\bSt\.)"
+# These end a sentence only before a capital.
+_SHORT_FORMS = "".join(
+    rf"(?<!\b{form}\.)" for form in ("[ap].m", "etc", "max", "min", "no", "approx", "incl", "hrs")
+)
+_END = re.compile(rf"(?<=[.!?]){_TITLES}(?:\s+(?=[A-Z\"(])|(?i:{_SHORT_FORMS})\s+)")
 _LEADS_IN = re.compile(r"\b(?:must|shall|should|may|not|never|to|please|always)$|n't$", re.I)
 _BANS = re.compile(r"\b(?:prohibited|forbidden|banned|not (?:allowed|permitted))\b", re.I)
 _PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d{}", "''\"\"()", "`")
