@@ -15,7 +15,7 @@ import normas
 from normas.drafting.drafter import Drafter
 from normas.drafting.prose import sentences_of
 from normas.drafting.rules import MINUTES, Reading, Rule
-from normas.drafting.words import content_words
+from normas.perception.words import content_words
 
 FOLDER = Path(__file__).with_name("drafting")
 Marks = dict[str, list[bool]]

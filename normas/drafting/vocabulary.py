@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 from functools import lru_cache
 
 from normas.drafting.rules import AMOUNT, WHO, Rule
-from normas.drafting.words import content_words
+from normas.perception.words import content_words
 from normas.errors import RuleFileError
 from normas.norms.rule_set import Norms
 from normas.prolog.terms import Text, term_text

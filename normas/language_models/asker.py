@@ -67,11 +67,13 @@ class Asker(Generic[Asked]):
             return {}
         found = self.cache.get(questions)
         if stands := getattr(self.backend, "stands", None):
+            replays = getattr(self.backend, "replays", lambda _: False)
             unrevised = {
                 each.key(self.name): key for key, each in questions.items() if key not in found
             }
             for old_key, answer in self.cache.get(unrevised).items():
-                if stands(questions[unrevised[old_key]], answer):
+                question = questions[unrevised[old_key]]
+                if stands(question, answer) or (self.offline and replays(question)):
                     found[unrevised[old_key]] = answer
         return found
 

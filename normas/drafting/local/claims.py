@@ -3,7 +3,7 @@
 import re
 
 from normas.drafting.rules import WHO
-from normas.drafting.words import (
+from normas.perception.words import (
     DETERMINERS,
     PREPOSITIONS,
     is_base_verb,

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from normas.drafting.words import is_gerund, is_participle
+from normas.perception.words import is_gerund, is_participle
 from normas.perception.numbers import numbers_in
 
 _CONTRACTIONS = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from normas.drafting.local import claims
 from normas.drafting.rules import Modality
-from normas.drafting.words import PREPOSITIONS, is_base_verb, is_gerund, is_participle
+from normas.perception.words import PREPOSITIONS, is_base_verb, is_gerund, is_participle
 
 _ALLOWED = (
     "allowed|permitted|admitted|welcome|free|entitled|able|okay|ok|fine|acceptable|alright|"

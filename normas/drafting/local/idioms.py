@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from normas.drafting.words import PREPOSITIONS, is_base_verb, is_gerund, lemmas
+from normas.perception.words import PREPOSITIONS, is_base_verb, is_gerund, lemmas
 
 _QUANTITY = r"(?:\d[\d,.]*|one|two|three|four|five|six|seven|eight|nine|ten|an?)"
 _PLACE = rf"(?:{PREPOSITIONS}) (?!(?:.* )?(?:in|on|at|by|with|during|between) ).+"

@@ -9,7 +9,7 @@ from normas.drafting.local.frames import Frame, find_frame
 from normas.drafting.local.idioms import listed, plainly
 from normas.drafting.local.sanctions import Sanction, find_sanction
 from normas.drafting.rules import AMOUNT, RELAXED, WHO, Modality, Reading, Rule
-from normas.drafting.words import content_words
+from normas.perception.words import content_words
 from normas.perception.dialogue import Dialogue
 from normas.perception.questions import Answer, Question
 from normas.perception.scenes import Scene

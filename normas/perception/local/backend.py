@@ -20,6 +20,7 @@ from normas.perception.chat.backend import Chat
 from normas.perception.local.happenings import confirmed, with_things_only
 from normas.perception.local.people import People
 from normas.perception.local.pictures import answer_from_picture
+from normas.perception.local.second_look import further_claims, looked_at_again
 from normas.perception.local.spans import propose_values
 from normas.perception.numbers import spelled_as_in
 from normas.perception.questions import Answer, Question
@@ -95,6 +96,23 @@ class Local:
 
     def revision(self, question: Question) -> str:
         """Added to the cache key of a question that is not asked as `_METHOD` first asked it."""
+        is_open_to_doubt = any(self._further_claims(question, yes) for yes in (True, False))
+        return self._earlier_revision(question) + ("; a second look" if is_open_to_doubt else "")
+
+    def stands(self, question: Question, answer: Answer) -> bool:
+        """Whether an answer that the first release cached is the one that would be given now."""
+        return self.replays(question) and not self._further_claims(question, answer.yes >= 0.5)
+
+    def replays(self, question: Question) -> bool:
+        """Whether that answer will do when the model may not be asked."""
+        return not self._earlier_revision(question)
+
+    def _further_claims(self, question: Question, is_affirmed: bool) -> list[str]:
+        if self._chosen:  # the second look is fitted to the faults of the default model
+            return []
+        return further_claims(question, text_claim(question)[1], is_affirmed)
+
+    def _earlier_revision(self, question: Question) -> str:
         respelled = spelled_as_in(question.scene.text or "", question.sentence) != question.sentence
         numbers = "; numbers as in the story" if respelled and question.kind == "claim" else ""
         # Under the plain key, a cache may hold what a downloaded model said without its vocabulary.
@@ -108,16 +126,13 @@ class Local:
         picture = _PICTURE_TOKENS if question.scene.image else 0
         if self._chat and question.scene.text:
             return self._chat.most_tokens(_without_picture(question)) + picture
-        return 2 * question.most_tokens() + picture
+        further = max(len(self._further_claims(question, yes)) for yes in (True, False))
+        return 2 * (1 + further) * question.most_tokens() + picture
 
     def answer(self, questions: Sequence[Question]) -> list[Answer]:
         """Answer from the story, and from the picture where the story does not say."""
-        claims = [
-            text_claim(q)
-            for q in questions
-            if q.kind == "claim" and q.scene.text and not self._chat
-        ]
-        read = iter(zip(claims, self._entailment.answer(claims) if claims else [], strict=True))
+        claims = [q for q in questions if q.kind == "claim" and q.scene.text and not self._chat]
+        read = iter(self._from_stories(claims) if claims else [])
         answers = []
         for question in questions:
             story, picture = question.scene.text, question.scene.image
@@ -127,7 +142,7 @@ class Local:
                 (answer,) = self._chat.answer([_without_picture(question)])
                 picture = None if answer.failure else picture  # it must not hide the failure
             elif question.kind == "claim":
-                (_, sentence), answer = next(read)
+                sentence, answer = next(read)
                 if question.happens:
                     answer = confirmed(self._entailment.answer, question, sentence, answer)
             elif question.kind == "agents":
@@ -144,6 +159,15 @@ class Local:
                 answer = replace(seen, values=values, tokens=tokens)
             answers.append(answer)
         return answers
+
+    def _from_stories(self, claims: list[Question]) -> list[tuple[str, Answer]]:
+        """Each claim's sentence as the entailment model read it, and the answer."""
+        pairs = list(map(text_claim, claims))
+        sentences, answers = [sentence for _, sentence in pairs], self._entailment.answer(pairs)
+        if not self._chosen:
+            asked = list(zip(claims, sentences, strict=True))
+            answers = looked_at_again(self._entailment.answer, asked, answers)
+        return list(zip(sentences, answers, strict=True))
 
     def _with_picture(self, told: Answer, story: str | None, picture: Path) -> Answer:
         """The story's people, each with the box of the figure that is dressed as it says."""

@@ -41,6 +41,16 @@ def is_participle(word: str) -> bool:
     return word.lower() in forms.get("VBN", forms.get("VBD", ()))
 
 
+def is_past(word: str) -> bool:
+    """Whether it can be a verb in the simple past."""
+    return word.lower() in _forms(lemmas(word).get("VERB", "")).get("VBD", ())
+
+
+def gerund(word: str) -> str:
+    """A known verb in any form, in -ing."""
+    return _forms(lemmas(word)["VERB"]).get("VBG", (word,))[0]
+
+
 def past(word: str) -> str:
     """A verb in any form, in the simple past.
 
