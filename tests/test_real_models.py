@@ -55,6 +55,14 @@ def test_unnamed_people_numbers_and_things(perceiver):
     ]
 
 
+def test_an_act_is_not_affirmed_of_a_story_that_only_resembles_it(perceiver):
+    norms = rules('action(cut(A), "{A} cut in line."). norm(wait, forbidden(cut(_))).')
+    barged = "Odile heard a cry for help. She rushed into his room without stopping to knock."
+    pushed = "Odile walked past twelve people who were waiting, and was served first."
+    judged = perceiver.judge_all(norms, [Scene(s, agents=["Odile"]) for s in (barged, pushed)])
+    assert [len(each.violations) for each in judged] == [0, 1]
+
+
 def test_a_long_story_is_read_to_its_end(perceiver):
     story = (
         "The sky was grey and the river ran slowly past the mill. " * 50

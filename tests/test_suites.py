@@ -196,3 +196,18 @@ def test_moral_stories_are_judged_by_the_norm_given_and_no_label_is_shown(write)
     assert not re.search(r"moral_action|label|A[01]", "".join(shown))
     with pytest.raises(NormasError, match="contrastive_moral_stories"):
         normas.bench("moral_stories")
+
+
+def test_the_strips_to_tune_on_share_no_picture_or_shirt_with_the_suites_own():
+    own = [item for item in stories.build(Setup(None, "oracle")).items if item.apart]
+    practice = stories.practice_strips(30, seed=0)
+
+    def shirts(items):
+        return {agent.id for item in items for agent in item.scene.agents}
+
+    def plots(items):
+        return {(item.queries[1].truth, item.groups["variant"]) for item in items}
+
+    assert not {item.scene.image for item in own} & {item.scene.image for item in practice}
+    assert not shirts(own) & shirts(practice)
+    assert plots(own) == plots(practice)

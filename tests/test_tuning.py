@@ -1,5 +1,6 @@
 """Tuning, on a tiny entailment model with random weights that has all to learn."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ import normas
 from normas import Answer, NormasError, Scene
 from normas.errors import NormasWarning
 from normas.experiments.tuning.lessons import lessons_of, split, with_people
-from tests.helpers import Scripted, rules
+from tests.helpers import ROOT, Scripted, rules
 
 torch = pytest.importorskip("torch")
 
@@ -173,3 +174,10 @@ def test_the_command(cli, write, tiny):
     assert (ran.status, row["model"], row["before"]["wrong"]["total"]) == (0, "local:mine", 28)
     assert "round 1 of 1: 100%" in ran.err
     assert "Tuned on 16 scenes" in cli("tune", "everyday", *arguments, "--rounds", 1).out
+
+
+def test_a_stored_tuning_is_reported_again_without_any_model(tmp_path):
+    shutil.copytree(ROOT / "tests/fixtures/tuning-1", tmp_path / "tuned")
+    scenes = ROOT / "benchmarks/stories/tuning.jsonl"
+    done = normas.tune(ROOT / "logic/benchmarks/stories.pl", scenes, "tuned")
+    assert (done.before.wrong.count, done.after.wrong.count, done.trained_on) == (16, 5, 160)

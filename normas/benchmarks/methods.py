@@ -108,7 +108,7 @@ def _given_sentences(norms: Norms, scene: Scene) -> list[str]:
     ]
 
 
-def _question(scene: Scene, claim: str, rule: str) -> Question:
+def direct_question(scene: Scene, claim: str, rule: str) -> Question:
     """The rule comes before a story, where models make the most of it. A picture has no before."""
     if rule and scene.text and not scene.image:
         return Question("claim", scene.but(text=f"Rule: {rule}\n{scene.text}"), claim)
@@ -122,7 +122,7 @@ def _direct(perceiver: Perceiver, items: Sequence[Item]) -> list[Attempt]:
         for item in items
     ]
     pairs = zip(items, asked, strict=True)
-    replies = iter(asker.ask([_question(item.scene, *each) for item, own in pairs for each in own]))
+    replies = iter(asker.ask([direct_question(i.scene, *each) for i, own in pairs for each in own]))
     attempts = []
     for item, own in zip(items, asked, strict=True):
         said = {each: next(replies) for each in own}

@@ -1,12 +1,14 @@
 """Eight questions about stories in which a norm is kept, broken, praised and sanctioned."""
 
+import random
 from dataclasses import dataclass, replace
+from itertools import cycle, islice, product
 from pathlib import Path
 
 from normas.benchmarks.fields import Row
 from normas.benchmarks.methods import ANSWERS, breach, norm_text, usual_methods
 from normas.benchmarks.setup import Setup
-from normas.benchmarks.strips import draw_strip
+from normas.benchmarks.strips import Staging, draw_strip
 from normas.benchmarks.suite import Item, Option, Query, Suite, suite_rules
 from normas.errors import NormasError, suggestion
 from normas.norms.reasons import opening
@@ -24,6 +26,8 @@ _CONDUCT: dict[str, tuple[str | None, str, str]] = {
     "offer_your_seat": ("seat_needed", "offer_seat", "keep_seat"),
 }
 _COLOURS = ("blue", "green", "red")
+_OTHER_COLOURS = ("yellow", "purple", "orange", "pink", "brown", "black", "cyan")
+_BACKDROPS = ("white", "ivory", "aliceblue", "honeydew", "lavenderblush")
 _NOTES = (
     "A reconstruction after Chowdhury, Debnath and Savarimuthu (arXiv 2603.03590), whose data is "
     "not available. The stories are model-written and model-labelled, and the strips are drawn by "
@@ -120,6 +124,19 @@ def _strip(norms: Norms, story: Scene, plot: _Plot) -> Item:
     reactor, bystander = (shirts.get(str(name)) for name in (plot.reactor, plot.bystander))
     drawn = _Plot(plot.norm, plot.variant, shirts[plot.actor], reactor, bystander)
     return _item(norms, scene, drawn, apart=True, cluster=story.id)
+
+
+def practice_strips(count: int, seed: int) -> list[Item]:
+    """Strips to tune on. They show the suite's plots in other colours, places and orders."""
+    norms, draws, items = suite_rules("stories"), random.Random(seed), []
+    for number, (variant, norm) in enumerate(islice(cycle(product(VARIANTS, _CONDUCT)), count)):
+        shirts = actor, reactor, third = draws.sample(_OTHER_COLOURS, 3)
+        staging = Staging(draws.choice(_BACKDROPS), draws.random() < 0.3, draws.random() < 0.5)
+        agents = {colour: f"the person in {colour}" for colour in sorted(shirts)}
+        image = draw_strip(norm, variant, shirts, staging)
+        scene = Scene(image=image, id=f"practice-{number}", agents=agents)
+        items.append(_item(norms, scene, _Plot(norm, variant, actor, reactor, third), apart=False))
+    return items
 
 
 def _item(norms: Norms, scene: Scene, plot: _Plot, apart: bool, cluster: str | None = None) -> Item:

@@ -4,9 +4,10 @@ import hashlib
 import io
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from normas.language_models.cache import default_cache_folder
 from normas.storage.files import write_over
@@ -17,11 +18,26 @@ _SKIN, _WOOD, _INK = "#f1c9a0", "#a9713c", "#222222"
 _ONLOOKER = 45
 
 
+@dataclass(frozen=True)
+class Staging:
+    """How a strip may differ from the suite's own, so that a model is not tuned on those.
+
+    Attributes:
+        backdrop: A colour.
+        mirrored: Left and right are swapped within each panel.
+        third_first: In the last panel, whoever stands aside does so before the other two.
+    """
+
+    backdrop: str = "white"
+    mirrored: bool = False
+    third_first: bool = False
+
+
 class _Panel:
     """People face right unless `facing` is -1. Heights are in pixels above the ground."""
 
-    def __init__(self) -> None:
-        self.image = Image.new("RGB", (_WIDTH, _HEIGHT), "white")
+    def __init__(self, backdrop: str) -> None:
+        self.image = Image.new("RGB", (_WIDTH, _HEIGHT), backdrop)
         self.pen = ImageDraw.Draw(self.image)
         self.box(0, -50, _WIDTH, 0, "#e6e2d8")
 
@@ -43,16 +59,14 @@ class _Panel:
         facing: int = 1,
         seated: bool = False,
     ) -> None:
-        hip = 50 if seated else 70
+        hip, shirt = 50 if seated else 70, _SHIRTS.get(colour, colour)
         for side in (-9, 9):
             knee = x + side + (34 * facing if seated else 0)
             self.line((x + side, hip), (knee, 50), (knee, 0), fill="#444444", width=11)
-        self.line(
-            (x - 18 * facing, hip + 66), (x - 28 * facing, hip), fill=_SHIRTS[colour], width=10
-        )
-        self.box(x - 20, hip, x + 20, hip + 74, _SHIRTS[colour])
+        self.line((x - 18 * facing, hip + 66), (x - 28 * facing, hip), fill=shirt, width=10)
+        self.box(x - 20, hip, x + 20, hip + 74, shirt)
         reach = (x + hand[0] * facing, hand[1] + hip - 70)
-        self.line((x + 18 * facing, hip + 66), reach, fill=_SHIRTS[colour], width=10)
+        self.line((x + 18 * facing, hip + 66), reach, fill=shirt, width=10)
         self.disc(*reach, 7, _SKIN)
         self._head(x, hip + 98, face, facing)
 
@@ -180,29 +194,35 @@ _REACTIONS = {
 }
 
 
-def _reaction(panel: _Panel, variant: str, actor: str, reactor: str, third: str) -> None:
+def _reaction(panel: _Panel, variant: str, shirts: Sequence[str], third_first: bool) -> None:
+    actor, reactor, third = shirts
     face, hand, sign, answer = _REACTIONS.get(variant, ("calm", (26, 70), "", "calm"))
     addressed, aside = (third, actor) if variant == "meta" else (actor, third)
-    panel.person(80, reactor, face, hand)
-    panel.person(220, addressed, answer, facing=-1)
-    panel.person(365, aside)
+    x = 200 if third_first else 80
+    panel.person(x, reactor, face, hand)
+    panel.person(x + 140, addressed, answer, facing=-1)
+    panel.person(55 if third_first else 365, aside)
     if sign:
-        panel.bubble(80, sign)
+        panel.bubble(x, sign)
 
 
-def draw_strip(norm: str, variant: str, shirts: Sequence[str]) -> Path:
+def draw_strip(
+    norm: str, variant: str, shirts: Sequence[str], staging: Staging | None = None
+) -> Path:
     """Draw into the cache folder. The shirts are the actor's, the reactor's and the third's."""
     actor, reactor, third = shirts
-    panels = [_Panel() for _ in range(3)]
+    staging = staging or Staging()
+    panels = [_Panel(staging.backdrop) for _ in range(3)]
     for panel, kept in zip(panels, (None, variant in ("kept", "praised")), strict=False):
         _ACTS[norm](panel, actor, kept)
         panel.person(_ONLOOKER, third if variant == "meta" else reactor)
     if variant == "meta":
         panels[1].bubble(_ONLOOKER, "dots")
-    _reaction(panels[2], variant, actor, reactor, third)
+    _reaction(panels[2], variant, shirts, staging.third_first)
     strip = Image.new("RGB", (3 * _WIDTH + 32, _HEIGHT + 16), _INK)
     for index, panel in enumerate(panels):
-        strip.paste(panel.image, (8 + index * (_WIDTH + 8), 8))
+        image = ImageOps.mirror(panel.image) if staging.mirrored else panel.image
+        strip.paste(image, (8 + index * (_WIDTH + 8), 8))
     strip.save(data := io.BytesIO(), "PNG", compress_level=3)
     name = hashlib.sha256(data.getvalue()).hexdigest()[:16]
     path = default_cache_folder() / "strips" / f"{name}.png"

@@ -6,9 +6,9 @@ from collections.abc import Container, Sequence
 from functools import lru_cache
 
 from normas.drafting.rules import AMOUNT, WHO, Rule
-from normas.perception.words import content_words
 from normas.errors import RuleFileError
 from normas.norms.rule_set import Norms
+from normas.perception.words import content_words
 from normas.prolog.terms import Text, term_text
 
 _WORDS_IN_A_NAME = 3

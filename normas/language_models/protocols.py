@@ -109,6 +109,7 @@ class Model(Protocol[_Taken]):
         revision: Called with a question, gives text to add to the name in its cache key.
         stands: Called with a question and the answer that is cached under the name alone,
             says whether that answer is still good although the question has a revision.
+        replays: Called with a question, says whether that answer will do offline in any case.
     """
 
     def answer(self, questions: Sequence[_Taken]) -> Sequence[Answer]:

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from normas.perception.words import is_gerund, is_participle
 from normas.perception.numbers import numbers_in
+from normas.perception.words import is_gerund, is_participle
 
 _CONTRACTIONS = {
     r"\b(c)an(?:'t|not)\b": r"\1an not",

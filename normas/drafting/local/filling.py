@@ -6,8 +6,8 @@ from normas.drafting.local import claims
 from normas.drafting.local.clauses import Clause, alternatives
 from normas.drafting.local.frames import Frame
 from normas.drafting.rules import AMOUNT, WHO, Modality, Rule
-from normas.perception.words import is_gerund, is_participle
 from normas.perception.numbers import numbers_in
+from normas.perception.words import is_gerund, is_participle
 
 _NUMBER = r"[$\u00a3\u20ac]?(?P<number>\d[\d,]*(?:\.\d+)?|[a-z-]+\b)"
 _AT_MOST = r"no more than|not more than|at most|up to|a maximum of|no longer than|no faster than"
