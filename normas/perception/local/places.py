@@ -1,7 +1,7 @@
 """Check that the place of an affirmed act is in the story.
 
-The entailment model affirms "Odile cut in line" of an Odile who barged into a room. So an act in
-a place that the story does not name is doubted, unless the story shows the place or is about the act.
+The entailment model affirms "Odile cut in line" of an Odile who barged into a room. So an act in a
+place that the story does not name is denied, unless the story shows the place or is about the act.
 """
 
 import re

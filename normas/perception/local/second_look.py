@@ -10,7 +10,7 @@ from normas.perception.questions import Answer, Question
 
 
 def further_claims(question: Question, sentence: str, is_affirmed: bool) -> list[str]:
-    """After a yes, the checks of the act's place. After a no, each of the sentence's alternatives."""
+    """After a yes, the checks of the act's place. After a no, the sentence's alternatives."""
     story = question.scene.text
     if question.kind != "claim" or not story or question.term is None:
         return []
