@@ -92,3 +92,24 @@ def test_nothing_that_the_model_writes_is_run(draft, tmp_path):
 def test_a_reply_that_is_not_the_schema_gives_no_rule(draft, reply):
     with pytest.raises(NormasError, match="the model gave no usable answer"):
         draft(PROSE, reply)
+
+
+@pytest.mark.parametrize(
+    "fillers",
+    [
+        {"trigger": "None", "unit": "None", "within": 0, "other_sanction": 0, "relaxes": 0},
+        {"conditions": ["N/A"], "exceptions": ["none."], "trigger": [], "fine": 0},
+        {"more_than": 0, "at_least": 0},
+        {"more_than": 1},
+    ],
+)
+def test_fillers_in_fields_that_do_not_apply_are_ignored(draft, fillers):
+    drafted = draft("Never feed the ducks.", [DUCKS | {"fine": None} | fillers])
+    assert drafted.understood[0].says == "no_feed_duck: It is a violation if someone fed the ducks."
+    assert drafted.usage.questions == 2  # the rule and its force, with no repair
+
+
+def test_a_limit_of_zero_is_no_filler(draft):
+    rule = DUCKS | {"conduct": "{Who} fed {Amount} ducks.", "more_than": 0, "fine": None}
+    norms = draft("Never feed the ducks, not more than 0.", [rule]).norms
+    assert [len(norms.judge([("feed_duck", "ann", n)]).violations) for n in (0, 1)] == [0, 1]

@@ -37,7 +37,7 @@ _PREFERRED = (
     {"dev.jsonl"},
 )
 # Raise it when the drafter changes, so that no run is resumed across the change.
-_DRAFTER = 1
+_DRAFTER = 2
 
 
 def build(setup: Setup) -> Suite:

@@ -8,12 +8,13 @@ from typing import get_args
 
 from pydantic import ValidationError
 
-from normas.drafting.rules import MINUTES, Modality, Reading, Rule
+from normas.drafting.rules import AMOUNT, MINUTES, Modality, Reading, Rule
 from normas.language_models.chat.messages import strict_format, strict_object
 from normas.language_models.chat.parsing import find_json
 from normas.language_models.chat.prompts import Prompt
 from normas.language_models.protocols import Answer
 from normas.perception.dialogue import Exchange, together
+from normas.perception.numbers import numbers_in
 
 _SENTENCES_AT_ONCE, _TOKENS_FOR_A_SENTENCE = 10, 220
 _TASK = Path(__file__).with_name("chat_task.txt").read_text(encoding="utf-8")
@@ -38,6 +39,7 @@ _RULE = strict_object(
     }
 )
 _SCHEMA = json.dumps(strict_format("rules", {"rules": {"type": "array", "items": _RULE}}))
+_MAY_BE_ZERO = ("sentence", "within", "more_than", "at_least")
 _FORCES: dict[str, Modality] = {"A": "forbidden", "B": "obliged", "C": "permitted", "D": "exempt"}
 _FORCE = """\
 In this rule, X stands for something that a person can do: {}
@@ -98,6 +100,8 @@ def _fill(
             cause = str(fault)
             text += f"An earlier answer could not be used: {cause}.\n"
         else:
+            for rule in rules:
+                _drop_idle_limits(rule, reading.source(rule))
             yield from together(_read_force(reading, rule) for rule in rules)
             return rules
     if not complaints:
@@ -111,13 +115,37 @@ def _parsed(reply: str) -> list[Rule]:
     rows = find_json(reply, "rules")
     if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
         raise ValueError("it was not JSON with a list of rules")
-    given = [{name: cell for name, cell in row.items() if cell not in (None, "")} for row in rows]
     try:
-        rules = list(map(Rule.model_validate, given))
+        rules = [Rule.model_validate(_without_fillers(row)) for row in rows]
     except ValidationError as faults:
         first = faults.errors()[0]
         raise ValueError(f"{first['loc'][0]}: {first['msg']}") from None
     return [rule for place, rule in enumerate(rules) if rule not in rules[:place]]
+
+
+def _without_fillers(row: dict[str, object]) -> dict[str, object]:
+    """Where a field does not apply, a small model writes "None" or 0 and does not leave it out."""
+    given = {}
+    for name, cell in row.items():
+        if isinstance(cell, list):
+            cell = [each for each in cell if not _is_filler(each)]
+        if not _is_filler(cell) or (cell == 0 and name in _MAY_BE_ZERO):
+            given[name] = cell
+    if given.get("within") == 0 and "unit" not in given:
+        del given["within"]
+    return given
+
+
+def _is_filler(cell: object) -> bool:
+    return str(cell).strip(" .").lower() in ("", "none", "null", "n/a", "0", "[]")
+
+
+def _drop_idle_limits(rule: Rule, source: str) -> None:
+    """A limit is a filler too if the prose lacks it and the conduct has no quantity."""
+    if AMOUNT not in rule.conduct:
+        stated = numbers_in(source)
+        rule.more_than = rule.more_than if rule.more_than in stated else None
+        rule.at_least = rule.at_least if rule.at_least in stated else None
 
 
 def _read_force(reading: Reading, rule: Rule) -> Exchange[Prompt, None]:
