@@ -158,3 +158,32 @@ def test_half_precision_is_another_model_with_like_answers(models):
     (answer,) = half.ask([Prompt("Pick.", 6, options=("Yes", "No"))])
     assert answer.values == pytest.approx([0.8, 0.2], abs=0.02)
     assert half.name != whole.name
+
+
+def test_unclear_is_offered_only_where_it_differs_from_no(models, monkeypatch):
+    from normas.language_models.local.chat import LocalChatModel
+
+    offered, complete = {}, LocalChatModel.complete
+
+    def noting(self, message, limit):
+        offered[message.text.split("Statement: ")[1].split("\n")[0]] = "Unclear" in message.text
+        return complete(self, message, limit)
+
+    monkeypatch.setattr(LocalChatModel, "complete", noting)
+    norms = normas.Norms.from_text(
+        """
+        action(swim(Who), "{Who} swam.").
+        fact(member(Who), "{Who} is a member.").
+        fact(adult(Who), "{Who} is an adult.", [open]).
+        norm(n, forbidden(swim(A)), [if((member(A), adult(A)))]).
+        """
+    )
+    perceiver = normas.perceiver(models["can stop thinking"], cache=False)
+    scene = Scene("A story.", agents=["Ann"])
+    perceiver.judge(norms, scene)
+    assert offered == {"Ann swam.": False, "Ann is a member.": False, "Ann is an adult.": True}
+    norms.monitor().read(scene, perceiver)
+    assert (offered["Ann swam."], offered["Ann is a member."]) == (False, True)
+    Image.new("RGB", (9, 9)).save("p.png")
+    perceiver.judge(norms, scene.but(image=Path("p.png")))
+    assert offered["Ann swam."]

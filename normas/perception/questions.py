@@ -35,6 +35,7 @@ class Question:
         happens: It is about an action that happens in this scene of a timeline. One that is
             only planned or recalled does not.
         others: For such a question, the phrases of the other people in the scene.
+        lasts: It is about a fact of a timeline, which a no stops and "not shown" leaves alone.
     """
 
     kind: Literal["agents", "claim", "values", "reply", "choice"]
@@ -48,6 +49,7 @@ class Question:
     draw: int = 0
     happens: bool = False
     others: tuple[str, ...] = ()
+    lasts: bool = False
 
     def key(self, model: str) -> str:
         """A hash of all that a model is shown, and of the model's name and settings."""

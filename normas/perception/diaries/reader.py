@@ -61,7 +61,7 @@ class StepReader(Reader):
     def _read_fact(self, scene: Scene, topic: Topic) -> Dialogue[Reading]:
         if all(term in self.given_stops for term in topic.terms):
             return Reading()
-        reading, answers = yield from self._read_noting(scene, topic)
+        reading, answers = yield from self._read_noting(scene, topic, lasts=True)
         held = [term for term in self.holding if topic.is_about(term)]
         is_open = topic.declaration.open
         has_past = self.sees_truth or held or any(map(topic.is_about, self.settled))
@@ -99,7 +99,8 @@ class StepReader(Reader):
             told = yield from ask_for(reading, [_stop_claim(truth, topic, t) for t in terms])
             return {term: answer.yes for term, answer in zip(terms, told, strict=True)}
         unasked = [term for term in terms if term not in answers]
-        told = yield from ask_for(reading, [claim_about(scene, topic, term) for term in unasked])
+        claims = [replace(claim_about(scene, topic, term), lasts=True) for term in unasked]
+        told = yield from ask_for(reading, claims)
         for term, answer in zip(unasked, told, strict=True):
             answers[term] = answer
             if answer.failure:

@@ -16,7 +16,7 @@ from normas.language_models.local.names import NAME_MODEL
 from normas.language_models.local.spans import SPAN_MODEL, SpanFinder
 from normas.language_models.local.vision import VisionModel
 from normas.norms.vocabulary import SOME_NUMBER
-from normas.perception.chat.backend import Chat
+from normas.perception.local.chat import SmallChat
 from normas.perception.local.happenings import confirmed, with_things_only
 from normas.perception.local.people import People
 from normas.perception.local.pictures import answer_from_picture
@@ -66,11 +66,11 @@ class Local:
         return VISION_MODEL if pictures else TEXT_MODEL
 
     @cached_property
-    def _chat(self) -> Chat | None:
+    def _chat(self) -> SmallChat | None:
         name = self._model_for(pictures=False)
         if name != self._chosen or not is_chat_model(name):
             return None
-        return Chat(LocalChatModel(name, self._settings))
+        return SmallChat(LocalChatModel(name, self._settings))
 
     @property
     def batch_size(self) -> int:
@@ -197,7 +197,9 @@ def text_claim(question: Question) -> tuple[str, str]:
 
 
 def _without_picture(question: Question) -> Question:
-    return replace(question, scene=question.scene.but(image=None))
+    """The story alone must be able to leave the answer to the picture."""
+    is_open = question.open or bool(question.scene.image)
+    return replace(question, scene=question.scene.but(image=None), open=is_open)
 
 
 def _without_amounts(question: Question) -> str:
