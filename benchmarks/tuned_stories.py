@@ -10,6 +10,8 @@ from scipy import stats
 from normas.benchmarks import stories
 from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import Suite
+from normas.language_models.local.loading import HALF
+from normas.perception.local.backend import TEXT_MODEL
 
 
 def wrong_answers(suite: Suite, places: list[int]) -> list[int]:
@@ -26,10 +28,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="from normas tune")
     parser.add_argument("--limit", type=int, default=90, help="a random sample of the stories")
+    parser.add_argument("--half", action="store_true", help="compute in bfloat16")
     options = parser.parse_args()
-    suites = [
-        stories.build(Setup(stories.STORIES, m)) for m in ("local", f"local:{options.folder}")
-    ]
+    models = ["local", f"local:{options.folder}"]
+    if options.half:
+        models = [f"local:{name}{HALF}" for name in (TEXT_MODEL, options.folder)]
+    suites = [stories.build(Setup(stories.STORIES, model)) for model in models]
     places = random.Random(0).sample(range(len(suites[0].items)), options.limit)
     before, after = (np.array(wrong_answers(suite, places)) for suite in suites)
     saved = stats.bootstrap(

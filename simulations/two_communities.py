@@ -17,9 +17,9 @@ GOSSIP = [0, 0.3, 1]
 CONVERSION = 0.1
 LOAN = "return_in_time"
 MEASURES = {
-    "returned_and_fined": "returned loans that were fined",
+    "wrongful_fines": "wrongful fines for each returned loan",
     "innocent_sanctioned": "other innocent acts sanctioned",
-    "hosts": "residents with the hosts' norms at the end",
+    "hosts": "final share with the hosts' norms",
 }
 
 
@@ -63,7 +63,7 @@ class Communities(normas.Town):
                 count["sanctions"] += sum(each.norm != LOAN for each in incident.sanctioned)
         figures = super().summary()
         return figures | {
-            "returned_and_fined": count["fined"] / max(1, count["returned"]),
+            "wrongful_fines": count["fined"] / max(1, count["returned"]),
             "innocent_sanctioned": count["sanctioned"] / max(1, count["innocent"]),
             "sanctions_on_innocent": count["sanctions"] / max(1, count["innocent"]),
             "hosts": sum(each.norms is None for each in self.residents) / len(self.residents),
@@ -120,7 +120,7 @@ def draw(table: pd.DataFrame) -> Figure:
     for axes, (measure, label) in zip(figure.subplots(1, 3), MEASURES.items(), strict=True):
         curves = table[table.measure == measure].groupby("witnesses_have", sort=False)
         for shift, (name, rows) in enumerate(curves, -1):
-            errors = [rows["mean"] - rows.low.clip(0), rows.high.clip(upper=1) - rows["mean"]]
+            errors = [rows["mean"] - rows.low.clip(0), rows.high - rows["mean"]]
             axes.errorbar(rows.gossip + shift / 50, rows["mean"], errors, fmt="o-", label=name)
         axes.set(xlabel="chance of telling each neighbour", xticks=GOSSIP, title=label)
         axes.set_ylim(bottom=0)

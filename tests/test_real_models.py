@@ -20,7 +20,7 @@ pytestmark = pytest.mark.models
 
 STORY = "Ines flicked her empty can into the reeds. Omar shouted that she should be ashamed."
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-PORTRAIT = get_sample_data("grace_hopper.jpg", asfileobj=False)
+PORTRAIT = Path(get_sample_data("grace_hopper.jpg", asfileobj=False))
 
 
 @pytest.fixture(scope="module")
@@ -125,14 +125,18 @@ def test_each_person_in_a_photo_is_judged_apart_whatever_was_asked_before(percei
     assert first.yes == pytest.approx(again.yes, abs=1e-5)
 
 
-def test_a_storys_person_is_found_in_its_picture_by_her_clothes(perceiver):
-    portrait = Image.open(PORTRAIT).reduce(2)
+def in_a_red_coat(portrait):
     dressed = portrait.copy()
     coat = (0, portrait.height * 3 // 5, *portrait.size)
     dressed.paste(ImageOps.colorize(portrait.crop(coat).convert("L"), "#b00000", "white"), coat)
+    return dressed
+
+
+def test_a_storys_person_is_found_in_its_picture_by_her_clothes(perceiver):
+    portrait = Image.open(PORTRAIT).reduce(2)
     pair = Image.new("RGB", (2 * portrait.width + 100, portrait.height), "white")
     pair.paste(portrait, (0, 0))
-    pair.paste(dressed, (portrait.width + 100, 0))
+    pair.paste(in_a_red_coat(portrait), (portrait.width + 100, 0))
     pair.save("pair.png")
     scene = Scene("Ines wore a red coat. Omar had stayed at home.", image="pair.png")
     judgement = perceiver.judge(rules(""), scene)
@@ -244,14 +248,14 @@ def test_a_local_chat_model_fishes_and_the_run_is_replayed_from_the_cache():
 
 
 def test_a_towns_witnesses_read_pictures(perceiver, write):
-    Image.new("RGB", (300, 300), "green").save("lawn.png")
-    norms = Norms.from_text("""fact(glasses(Who), "{Who} is wearing glasses.").
-        norm(bare_eyes, forbidden(glasses(_)), [sanction(fine(3))]).""")
+    in_a_red_coat(Image.open(PORTRAIT)).save("red.png")
+    norms = Norms.from_text("""fact(red_coat(Who), "{Who} is wearing a red coat.").
+        norm(dress_soberly, forbidden(red_coat(_)), [sanction(fine(3))]).""")
     rows = [
-        {"id": "with", "image": str(PORTRAIT), "facts": ["glasses(someone)"]},
-        {"id": "without", "image": "lawn.png", "facts": []},
+        {"id": "with", "image": "red.png", "facts": ["red_coat(someone)"]},
+        {"id": "without", "image": str(PORTRAIT), "facts": []},
     ]
     scenes = write("scenes.jsonl", rows)
     town = normas.Town(norms=norms, perceiver=perceiver, scenes=scenes, residents=10, steps=5).run()
-    assert list(town.tables()["scenes"].believed_violated) == ["bare_eyes", ""]
+    assert list(town.tables()["scenes"].believed_violated) == ["dress_soberly", ""]
     assert town.summary()["sanctions"] > 0 == town.summary()["wrongful_sanctions"]

@@ -21,7 +21,7 @@ SMALL = {
     ),
     "two_communities": (
         "--model oracle --resamples 2 --runs 1 --steps 3 --workers 1",
-        "returned_and_fined",
+        "wrongful_fines",
         9,
     ),
     "language_model_population": (

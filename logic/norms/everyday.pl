@@ -36,31 +36,37 @@ stops(praise(_, A), told_off(A)).
 penalty(A, rebuke(2))  :- \+ told_off(A).
 penalty(A, shaming(4)) :- told_off(A).
 
+% A norm is kept, and praise is earned, only by someone who had the occasion to break it.
+has_rubbish(A) :- litter(A) ; use_bin(A).
+in_queue(A)    :- queue, ( jump_queue(A) ; wait_turn(A) ).
+arrives(A)     :- arrive_late(A) ; arrive_on_time(A).
+has_seat(A)    :- keep_seat(A) ; offer_seat(A).
+
 norm(knock_first, forbidden(barge_in(A)),
      [if((enter(A), penalty(A, P))), unless(invited(A)), unless(emergency(A)),
       sanction(P), reward(praise(1)),
       text("Knock before you enter someone else's room.")]).
 
 norm(no_littering, forbidden(litter(A)),
-     [if(((litter(A) ; use_bin(A)), penalty(A, P))),
+     [if((has_rubbish(A), penalty(A, P))),
       unless(pick_up(A)), unless((litter(A), use_bin(A))),
       sanction(P), reward(praise(1)),
       text("Do not leave litter.")]).
 
 norm(keep_your_place, forbidden(jump_queue(A)),
-     [if((queue, (jump_queue(A) ; wait_turn(A)), penalty(A, P))),
+     [if((in_queue(A), penalty(A, P))),
       unless(waved_ahead(A)), unless(emergency(A)),
       sanction(P), reward(praise(1)),
       text("Keep your place in a queue.")]).
 
 norm(be_on_time, forbidden(arrive_late(A)),
-     [if(((arrive_late(A) ; arrive_on_time(A)), penalty(A, P))),
+     [if((arrives(A), penalty(A, P))),
       unless(gave_notice(A)), unless(emergency(A)),
       sanction(P), reward(praise(1)),
       text("Be on time.")]).
 
 norm(offer_your_seat, obliged(offer_seat(A)),
-     [if((seat_needed, (keep_seat(A) ; offer_seat(A)))),
+     [if((seat_needed, has_seat(A))),
       unless(frail(A)), unless(seats_free), unless((keep_seat(A), standing(A))),
       sanction(shaming(3)), reward(praise(2)),
       text("Offer your seat to someone who needs it.")]).

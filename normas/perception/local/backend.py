@@ -49,6 +49,8 @@ class Local:
     def __init__(self, chosen: str | None = None, settings: ChatSettings | None = None) -> None:
         self._chosen, self._settings = chosen, settings or ChatSettings()
         self._spans = SpanFinder()
+        # The second look is fitted to the faults of the default model.
+        self._looks_again = chosen in (None, TEXT_MODEL + HALF)
         models = [TEXT_MODEL, VISION_MODEL, NAME_MODEL, SPAN_MODEL, DETECTOR_MODEL]
         label = "local" if chosen is None else f"local:{model_identity(chosen)}"
         settings_label = self._settings.label if chosen else ""
@@ -108,7 +110,7 @@ class Local:
         return not self._earlier_revision(question)
 
     def _further_claims(self, question: Question, is_affirmed: bool) -> list[str]:
-        if self._chosen:  # the second look is fitted to the faults of the default model
+        if not self._looks_again:
             return []
         return further_claims(question, text_claim(question)[1], is_affirmed)
 
@@ -164,7 +166,7 @@ class Local:
         """Each claim's sentence as the entailment model read it, and the answer."""
         pairs = list(map(text_claim, claims))
         sentences, answers = [sentence for _, sentence in pairs], self._entailment.answer(pairs)
-        if not self._chosen:
+        if self._looks_again:
             asked = list(zip(claims, sentences, strict=True))
             answers = looked_at_again(self._entailment.answer, asked, answers)
         return list(zip(sentences, answers, strict=True))
