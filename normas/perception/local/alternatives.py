@@ -31,7 +31,8 @@ def alternatives(sentence: str, subject: str = "") -> list[str]:
     words, end = sentence.rstrip(".").split(), "." * sentence.endswith(".")
     has_subject = subject and sentence.lower().startswith(f"{subject.lower()} ")
     verb = len(subject.split()) if has_subject else 1
-    done, waiting = [], [words]
+    done: list[str] = []
+    waiting = [words]
     while waiting and len(done) + len(waiting) <= _MOST:
         words = waiting.pop(0)
         if "or" in words[verb + 1 : -1]:
