@@ -22,11 +22,13 @@ if TYPE_CHECKING:
     from normas.models.parameters import Parameters
     from normas.models.policy import Policy
     from normas.models.reputation import IndirectReciprocity
+    from normas.models.self_government import SelfGovernment
     from normas.models.simulation import Simulation
     from normas.models.social_learning import SocialLearning
     from normas.models.town import Town
     from normas.norms.judgement import Judgement
     from normas.norms.monitor import Monitor
+    from normas.norms.norm import Norm
     from normas.norms.outcome import Outcome
     from normas.norms.rule_set import Norms, load
     from normas.perception.guard import Guard
@@ -34,7 +36,8 @@ if TYPE_CHECKING:
     from normas.perception.questions import Answer, Backend, Question
     from normas.perception.scenes import Scene, read_scenes
     from normas.perception.witnessing import Readings
-    from normas.prolog.terms import Term
+    from normas.prolog.terms import Term, Variable
+    from normas.society.assembly import Assembly
     from normas.society.gossip import Gossip
     from normas.society.identification.bayes import BayesianLearner
     from normas.society.identification.learner import Learner
@@ -52,6 +55,7 @@ if TYPE_CHECKING:
 # Imported on first use: Mesa alone takes seconds, and `normas check` needs none of it.
 _HOMES = {
     "Answer": "perception.questions",
+    "Assembly": "society.assembly",
     "AssociationLearner": "society.identification.mining",
     "Authority": "society.sanctioning",
     "Backend": "perception.questions",
@@ -77,6 +81,7 @@ _HOMES = {
     "Monitor": "norms.monitor",
     "NamingGame": "models.naming_game",
     "Newcomer": "models.newcomer",
+    "Norm": "norms.norm",
     "NormasError": "errors",
     "Norms": "norms.rule_set",
     "Outcome": "norms.outcome",
@@ -93,10 +98,12 @@ _HOMES = {
     "RuleError": "errors",
     "RuleFileError": "errors",
     "Scene": "perception.scenes",
+    "SelfGovernment": "models.self_government",
     "Simulation": "models.simulation",
     "SocialLearning": "models.social_learning",
     "Term": "prolog.terms",
     "Town": "models.town",
+    "Variable": "prolog.terms",
     "bench": "benchmarks.bench",
     "consensus": "experiments.measures",
     "draft": "drafting.drafter",
@@ -111,6 +118,7 @@ _HOMES = {
 
 __all__ = [
     "Answer",
+    "Assembly",
     "AssociationLearner",
     "Authority",
     "Backend",
@@ -136,6 +144,7 @@ __all__ = [
     "Monitor",
     "NamingGame",
     "Newcomer",
+    "Norm",
     "NormasError",
     "Norms",
     "Outcome",
@@ -152,10 +161,12 @@ __all__ = [
     "RuleError",
     "RuleFileError",
     "Scene",
+    "SelfGovernment",
     "Simulation",
     "SocialLearning",
     "Term",
     "Town",
+    "Variable",
     "__version__",
     "bench",
     "consensus",

@@ -263,7 +263,7 @@ def test_a_long_run_can_keep_totals_alone():
         pytest.approx(kept.ledger.rates(), nan_ok=True),
         0,
     )
-    assert (len(counted.ledger), any(counted._history)) == (0, False)
+    assert (len(counted.ledger), any(counted._happenings)) == (0, False)
 
 
 def outcomes_of(outcomes):

@@ -9,6 +9,8 @@
 :- use_module('common/explain').
 :- use_module('common/limits').
 :- use_module('compile/rule_set').
+:- use_module('load/clauses').
+:- use_module('load/language').
 :- use_module('load/loader').
 :- use_module('load/refusal').
 :- use_module('situation/formula').
@@ -19,6 +21,7 @@
 :- use_module('timeline/influence').
 :- use_module('timeline/input').
 :- use_module('timeline/monitor').
+:- use_module('timeline/revision').
 :- use_module('timeline/snapshot').
 :- use_module('tools/examples').
 :- use_module('tools/lint').
@@ -69,19 +72,29 @@ operation(load, [Lengths], Packed, loaded(RuleSet, Declarations, Norms, ExampleF
               functor(Head, Name, _)
             ),
             Declarations),
-    findall(norm(Id, Modality, Content, Place, Text, Source),
+    findall(norm(Id, Modality, Content, Place, Text, Source, Current),
             ( RuleSet:norm(Id, Modality, _, Content, _),
               RuleSet:norm_place(Id, Place),
-              RuleSet:wording(Id, Text, Source)
+              RuleSet:wording(Id, Text, Source),
+              current_id(RuleSet, Id, Current)
             ),
             Norms),
     findall(File, RuleSet:example(File:_, _, _, _), ExampleFiles).
+operation(clauses, [], Text, Clauses) :-
+    text_clauses(Text, Clauses).
+operation(clause_text, [Term], _, Text) :-
+    clause_text(Term, Text).
 operation(discard, [RuleSet], _, done) :-
     discard_rule_set(RuleSet).
 operation(warnings, [RuleSet], _, Warnings) :-
     warnings(RuleSet, Warnings).
 operation(outline, [RuleSet], _, Rules) :-
     outline(RuleSet, Rules).
+operation(with_duties, [RuleSet], _, Norms) :-
+    findall(Norm, RuleSet:norm(Norm, _, duty, _, _), Norms).
+operation(opposing, [RuleSet, Modality, Name, Arity], _, Norms) :-
+    functor(Head, Name, Arity),
+    findall(Norm, ( opposes(Modality, Other), RuleSet:regulates(Head, Other, Norm) ), Norms).
 operation(locality, [RuleSet], _, Locality) :-
     locality(RuleSet, Locality).
 operation(examples, [RuleSet, File], _, Results) :-
@@ -161,9 +174,18 @@ operation(meanings, [Monitor, Texts], _, Meanings) :-
     maplist(item_meaning(Monitor), Items, Meanings).
 operation(shown_now, [Monitor], _, Solutions) :-
     shown_now(Monitor, Solutions).
-operation(migrate, [Old, RuleSet, Texts], _, Monitor) :-
-    state_items(Old, Step, Items),
+operation(revise, [Old, RuleSet, Texts, Changes], _, Monitor) :-
+    state_items(Old, Step, Before),
+    revised_items(RuleSet, Changes, Before, Items),
     revived(RuleSet, Texts, Step, Items, Monitor).
+operation(revised_items, [RuleSet, Changes, Texts], _, Revised) :-
+    maplist(text_item, Texts, Before),
+    revised_items(RuleSet, Changes, Before, Items),
+    maplist(item_text, Items, Revised).
+operation(not_in_force, [Monitor], _, Norms) :-
+    not_in_force_next(Monitor, Norms).
+operation(owing, [Monitor], _, Norms) :-
+    with_open_duties(Monitor, Norms).
 
 source(turns(Count, Numbers), Tables, Codes, turns(Count, Tables, Numbers, Codes)) :- !.
 source(Newcomers, Tables, Codes, tables(Tables, Newcomers, Codes)).

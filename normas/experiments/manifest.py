@@ -32,7 +32,7 @@ def run_manifest(model: Any, arguments: Mapping[str, Any]) -> dict[str, Any]:
     if isinstance(perceiver, Perceiver):
         manifest |= perception_of(perceiver)
     institution = institution_of(model)
-    norms = institution.norms if institution else getattr(model, "norms", None)
+    norms = institution._lawbook.first if institution else getattr(model, "norms", None)
     if isinstance(norms, Norms):
         rules = {source.name: source.text for source in norms.compiled.sources}
         manifest |= {"norms": norms.name, "rule_hash": norms.hash, "rules": rules}
@@ -78,6 +78,8 @@ def run_tables(model: Any) -> dict[str, pd.DataFrame]:
         }
         if institution.timelines == "shared" and institution.keep_incidents:
             makers["trace"] = ledger.trace
+        if institution.history:
+            makers["changes"] = lambda: pd.DataFrame(map(vars, institution.history))
         tables |= {name: make() for name, make in makers.items() if name not in own}
     return tables | own
 

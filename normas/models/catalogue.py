@@ -19,6 +19,7 @@ MODELS = {
     "social_learning": "SocialLearning",
     "reputation": "IndirectReciprocity",
     "commons": "Commons",
+    "self_government": "SelfGovernment",
     "newcomer": "Newcomer",
     "model_population": "ModelPopulation",
 }

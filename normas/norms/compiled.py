@@ -27,7 +27,10 @@ _CURLY_QUOTES = "\u2018\u2019\u201c\u201d"
 
 @dataclass(frozen=True)
 class NormInfo:
-    """Where a norm stands, and how its author describes it."""
+    """Where a norm stands, and how its author describes it.
+
+    `current_id` differs from `id` for an earlier version, which is kept for its open duties.
+    """
 
     id: str
     modality: str
@@ -36,6 +39,7 @@ class NormInfo:
     line: int
     text: str
     source: str
+    current_id: str
 
 
 def goal_texts(goals: Sequence[TermLike] | str, vocabulary: Vocabulary | None = None) -> list[str]:
@@ -68,20 +72,41 @@ class CompiledRules:
     def __init__(self, sources: Sequence[Source]) -> None:
         self.sources = tuple(sources)
         self.norms: dict[str, NormInfo] = {}
-        texts = [composed_source(source.text) for source in sources]
-        _, self.handle, declared, norms, with_examples = self.call(
-            "load", [len(text) for text in texts], packed="".join(texts)
-        )
-        weakref.finalize(self, post, "discard", self.handle).atexit = False
-        for _, norm, modality, content, place, text, source in norms:
-            self.norms[norm] = NormInfo(norm, modality, content, *self.place(place), text, source)
+        self._handle: str | None = None
+        _, _, declared, norms, with_examples = self._load()
+        for _, norm, modality, content, place, *described in norms:
+            self.norms[norm] = NormInfo(norm, modality, content, *self.place(place), *described)
         self.vocabulary = Vocabulary((_declaration(*row[1:]) for row in declared), self.norms)
         self.files_with_examples: list[int] = sorted(set(with_examples))
+
+    def _load(self) -> Term:
+        texts = [composed_source(source.text) for source in self.sources]
+        loaded: Term = self.call("load", [len(text) for text in texts], packed="".join(texts))
+        self._handle = loaded[1]
+        self._discard = weakref.finalize(self, post, "discard", self._handle)
+        self._discard.atexit = False
+        return loaded
+
+    @property
+    def handle(self) -> str:
+        """What the engine calls its copy."""
+        return self._handle or self._load()[1]
+
+    def unload(self) -> None:
+        """Free the engine's copy until it is needed again. Old outcomes need only the words."""
+        self._handle = None
+        self._discard()
 
     @cached_property
     def breachable(self) -> list[str]:
         """The ids of the prohibitions and obligations."""
-        return [n.id for n in self.norms.values() if n.modality in ("forbidden", "obliged")]
+        current = (norm for norm in self.norms.values() if norm.id == norm.current_id)
+        return [norm.id for norm in current if norm.modality in ("forbidden", "obliged")]
+
+    @cached_property
+    def with_duties(self) -> frozenset[str]:
+        """The ids of the obligations that open duties."""
+        return frozenset(self.call("with_duties", self.handle))
 
     @cached_property
     def rules(self) -> list[Rule]:
@@ -141,7 +166,8 @@ class CompiledRules:
             case ("shown", index):
                 return f"goal {index + 1} to show"
             case (_, norm):
-                return f"{self.norms[norm].file}:{self.norms[norm].line}: the norm {norm}"
+                info = self.norms[norm]
+                return f"{info.file}:{info.line}: the norm {info.current_id}"
         return "the goal"
 
 

@@ -23,6 +23,7 @@ from normas.norms.sources import check_nesting, text_sources
 from normas.norms.vocabulary import TermLike, as_list, as_term, checked_argument
 from normas.prolog.bridge import Reply, post
 from normas.prolog.terms import Term
+from normas.prolog.wire import compound
 
 if TYPE_CHECKING:  # these bring numpy, which a monitor without unknowns can do without
     from normas.norms.uncertainty.timeline import Timeline
@@ -349,7 +350,14 @@ class Monitor:
             compiled = CompiledRules(
                 text_sources(text, f"<added in step {self.next_step}>", sources)
             )
-            handle = self._call("migrate", compiled.handle, self._show)
+            self._go_on_under(compiled)
+
+    def _go_on_under(self, compiled: CompiledRules, changes: Sequence[Term] = ()) -> None:
+        """Take other rules and keep the state. `timeline/revision.pl` lists the changes."""
+        with self._lock:
+            if changes and self._uncertain:
+                raise NormasError("the norms cannot be changed while a step's input is unknown")
+            handle = self._call("revise", compiled.handle, self._show, [*map(compound, changes)])
             self._release()
             self._attach(compiled, handle)
             if self._uncertain:

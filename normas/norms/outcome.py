@@ -38,6 +38,12 @@ class Batch:
     turn: int = 0
     # Finds an outcome again, with its reasons, once its monitor has gone on to later steps.
     replay: "Callable[[Outcome], Sequence[Outcome]] | None" = None
+    # The norm as it was, for a duty that opened before an amendment. Otherwise it is `norm`.
+    version: str = ""
+
+    def __post_init__(self) -> None:
+        self.version = self.norm
+        self.norm = self.narrator.compiled.norms[self.norm].current_id
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "fetch": None}
@@ -50,7 +56,7 @@ class Batch:
             rows = list(zip(*self.columns, strict=True)) if len(again) > 1 else []
             return again[rows[:index].count(rows[index]) if rows else 0].reasons
         found = ["not_kept"] if self.found is None else self.found[index]
-        return self.narrator.reasons(self.norm, found)
+        return self.narrator.reasons(self.version, found)
 
 
 class Outcome:
@@ -126,7 +132,7 @@ class Outcome:
         """The outcome and its reasons in plain sentences. `full` leaves nothing out."""
         narrator, reasons = self._batch.narrator, self.reasons
         headline = _HEADLINES[self.kind].format(
-            agent=narrator.name(self.agent), norm=narrator.cite(self.norm)
+            agent=narrator.name(self.agent), norm=narrator.cite(self._batch.version)
         )
         when = "" if self.step is None else f"Step {self._when()}: "
         lines = bullets(f"{when}{opening(headline)}. {reasons[0].sentence}", reasons, full)

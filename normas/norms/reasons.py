@@ -26,6 +26,10 @@ _ABOUT_A_NORM = {
     "overridden_by": "It is overridden by {}.",
     "conflicts_with": "It conflicts with {}, and neither outranks the other.",
 }
+_PRINCIPLES = {
+    "specific": "{} wins over {} because it is more specific.",
+    "later": "{} wins over {} because it is later.",
+}
 _PLAIN = {
     "not_in_force": "The norm is not in force.",
     "settled": "The duty that this opened has already been settled.",
@@ -85,7 +89,8 @@ class Narrator:
 
     def cite(self, norm: str) -> str:
         """A norm's id with its file and line."""
-        return f"{norm} ({self.compiled.norms[norm].file}:{self.compiled.norms[norm].line})"
+        info = self.compiled.norms[norm]
+        return f"{info.current_id} ({info.file}:{info.line})"
 
     def sentence(self, goal: Any) -> str:
         """A fact, an event or a whole condition, as one sentence."""
@@ -128,7 +133,7 @@ class Narrator:
 
     def _about(self, kind: str, norm: str, sentence: str) -> Reason:
         info = self.compiled.norms[norm]
-        return Reason(kind, sentence, None, norm, info.file, info.line)
+        return Reason(kind, sentence, None, info.current_id, info.file, info.line)
 
     def _reason(self, found: Any) -> Reason:
         match found:
@@ -141,6 +146,9 @@ class Narrator:
             case ("set_aside", norm, winner):
                 words = f"{self.cite(norm)} opposes it, but is overridden by {self.cite(winner)}."
                 return self._about("set_aside", norm, words)
+            case ("prevails", winner, loser, principle):
+                ids = (self.compiled.norms[each].current_id for each in (winner, loser))
+                return self._about("prevails", winner, _PRINCIPLES[principle].format(*ids))
             case ("counts_as", cause, event, place):
                 file, line = self.compiled.place(place)
                 words = f"{term_text(cause)} counts as {term_text(event)} ({file}:{line})."

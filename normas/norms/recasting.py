@@ -85,7 +85,7 @@ def _rewritten(source: Outcome, casting: Casting) -> Batch:
         step = batch.step + casting.offset
         reasons = [moved for each in reasons if (moved := _moved(each, casting.offset))]
     narrator = Narrator(batch.narrator.compiled, phrases)
-    return Batch(narrator, step, batch.kind, batch.norm, batch.name, columns, terms, [reasons])
+    return Batch(narrator, step, batch.kind, batch.version, batch.name, columns, terms, [reasons])
 
 
 def _renamed(parts: tuple[Any, ...], role: Any, name: Any) -> tuple[Any, ...]:

@@ -53,7 +53,7 @@ class Norms:
     @property
     def ids(self) -> tuple[str, ...]:
         """The norms' ids, in the order in which they are written."""
-        return tuple(self.compiled.norms)
+        return tuple(n.id for n in self.compiled.norms.values() if n.id == n.current_id)
 
     def warnings(self) -> list[Problem]:
         """What loads, but is probably not what the author meant."""

@@ -2,8 +2,11 @@
 
 import math
 import re
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Self
+
+from normas.errors import NormasError
 
 
 class Term(tuple[Any, ...]):
@@ -37,6 +40,37 @@ class Text(str):
     """A Prolog string, which is written in double quotes."""
 
     __slots__ = ()
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A variable in a `Norm`. Two with one name are the same.
+
+    Args:
+        name: It starts with a capital letter, as in a rule file.
+
+    Raises:
+        NormasError: Prolog would not read the name as a variable.
+
+    Example:
+        >>> import normas
+        >>> print(normas.Term.of("land", normas.Variable("Who"), "Who"))
+        land(Who,'Who')
+    """
+
+    name: str
+
+    def __post_init__(self) -> None:
+        name = self.name
+        if not (
+            isinstance(name, str) and name.isidentifier() and (name[0].isupper() or name[0] == "_")
+        ):
+            raise NormasError(
+                f"a variable's name starts with a capital letter, unlike {name!r:.40}"
+            )
+
+    def __str__(self) -> str:
+        return "_" if self.name.startswith("__") else self.name
 
 
 _PLAIN_ATOM = re.compile(r"[a-z][A-Za-z0-9_]*")

@@ -63,6 +63,15 @@ class Beliefs:
         self._records: dict[Agent, PrivateRecord] = {}
         self._suspicions: tuple[int, dict[Any, list[Agent]]] = 0, {}
 
+    def use(self, norms: Norms) -> None:
+        """Take these for the institution's norms from now on."""
+        self._norms = norms
+        self.senses.use(norms)
+
+    def owing(self) -> set[str]:
+        """The institution's norms under which a private record has a duty open."""
+        return set().union(*(record.owing() for record in self._records.values()))
+
     def norms_of(self, witness: Agent) -> Norms:
         """A witness's own norms, or else the institution's."""
         norms = getattr(witness, "norms", None)

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from normas.errors import NormasError, suggestion
-from normas.norms.vocabulary import Vocabulary
 from normas.prolog.terms import Term
 from normas.society.names import Names
 from normas.society.witnesses import Agent
@@ -15,8 +14,8 @@ from normas.society.witnesses import Agent
 class Bindings:
     """Knows what the timeline has been told of each bound fact, and so what has changed."""
 
-    def __init__(self, names: Names, vocabulary: Vocabulary) -> None:
-        self.names, self._vocabulary = names, vocabulary
+    def __init__(self, names: Names) -> None:
+        self.names = names
         self._functions: dict[str, tuple[Callable[[Agent], Any], type, bool]] = {}
         self._told: dict[str, dict[Any, Term]] = {}
         self._held: dict[Any, list[Term]] | None = None
@@ -26,7 +25,8 @@ class Bindings:
 
     def add(self, fact: str, function: Callable[[Agent], Any], of: type) -> None:
         """Bind a fact about one agent, which may have one value."""
-        facts = [each for each in self._vocabulary.declarations.values() if each.kind == "fact"]
+        declared = self.names.vocabulary.declarations.values()
+        facts = [each for each in declared if each.kind == "fact"]
         fitting = [
             f for f in facts if f.name == fact and f.types[:1] == ("agent",) and len(f.types) <= 2
         ]

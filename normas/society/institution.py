@@ -15,7 +15,6 @@ from normas.norms.monitor import Monitor
 from normas.norms.outcome import Outcome, batches_of
 from normas.norms.outline import ECHOES, foreign_terms, signature
 from normas.norms.rule_set import Norms, as_norms
-from normas.society.acting import Acting
 from normas.society.beliefs import Beliefs, violations_in
 from normas.society.bindings import Bindings
 from normas.society.conduct import (
@@ -24,8 +23,10 @@ from normas.society.conduct import (
 from normas.society.deciding.risk import Risk
 from normas.society.garbage import paused_collection
 from normas.society.gossip import Gossip
+from normas.society.governing import Governing
 from normas.society.hearing import Hearing, reaction_terms
 from normas.society.incidents import Belief, Incident
+from normas.society.lawbook import Lawbook
 from normas.society.ledger import Ledger
 from normas.society.names import Names
 from normas.society.records import PublicRecord
@@ -45,7 +46,7 @@ _TIMELINES: dict[str, Callable[[Norms], Timeline]] = {
 }
 
 
-class Institution(Acting):
+class Institution(Governing):
     """Takes each step's acts, has them witnessed and judged, and keeps the ledger.
 
     A witness sees the truth and judges by these norms, unless it has the attribute `perceiver`
@@ -73,6 +74,7 @@ class Institution(Acting):
         keep_incidents: If false, the ledger keeps only totals, and memory does not grow.
 
     Attributes:
+        norms: The rule set as it now stands. `in_force` and `history` follow its changes.
         ledger: Every incident so far.
         outcomes: All the true outcomes of the last step, fulfilled duties too.
         compliance: The share of the last step's incidents with no true violation.
@@ -130,18 +132,19 @@ class Institution(Acting):
         self.accusation, self.approval, self.silence = accusation, approval, silence
         for written in (accusation, approval, silence):
             reaction_terms(written)
-        self._history: list[Happenings | None] = []
-        self.ledger = Ledger(self.name_of, self.norms, self._history, keep_incidents)
-        self._replay = Replay(self.norms, self._history)
+        self._happenings: list[Happenings | None] = []
+        self._lawbook = Lawbook(self.norms, _TIMELINES[timelines])
+        self.ledger = Ledger(self.name_of, self._lawbook, self._happenings, keep_incidents)
+        self._replay = Replay(self._lawbook, self._happenings)
         self.outcomes: list[Outcome] = []
         self.compliance = float("nan")
-        public = PublicRecord(self._history, _TIMELINES[timelines])
+        public = PublicRecord(self._happenings, self._lawbook)
         senses = Senses(self.norms, model.random)
         self._beliefs = Beliefs(
             self.norms, senses, public, record == "private", unsure == "convict"
         )
         self._name, self._names = name, Names(model, name, self.norms.vocabulary)
-        self._bindings, self._risk = Bindings(self._names, self.norms.vocabulary), Risk()
+        self._bindings, self._risk = Bindings(self._names), Risk()
         self._timeline, self._foresights = _TIMELINES[timelines](self.norms), {}
         self._now = Happenings(1, is_sequential=order == "sequential")
         self._conduct = {}
@@ -217,6 +220,7 @@ class Institution(Acting):
         authority = getattr(self.sanctioning, "agent", None)
         for hearing in hearings:
             hearing.perceive(authority)
+        not_in_force = self._before_switches()
         self.outcomes = self._timeline.advance(now)
         for _, batch in batches_of(self.outcomes) if self.timelines == "shared" else ():
             batch.replay = self._replay
@@ -233,10 +237,10 @@ class Institution(Acting):
                     if name in violators or hearing.absent_accusers():
                         incidents.append(self._heard(hearing, truths.get(name, ())))
         finally:  # the timeline has taken the step, whatever a witness may raise
-            self._close(now)
+            self._close(now, not_in_force)
         return incidents
 
-    def _close(self, now: Happenings) -> None:
+    def _close(self, now: Happenings, not_in_force: set[str] | None) -> None:
         self._timeline.note(now)
         self._was_tried = False
         if not now.is_sequential:
@@ -244,11 +248,13 @@ class Institution(Acting):
             now.actors.clear()
         if not self.keep_incidents:
             self._open_witnesses_timelines()
-        self._history.append(now)
+        self._happenings.append(now)
+        self._now, self._conduct = Happenings(now.step + 1, is_sequential=now.is_sequential), {}
+        self._let_changes_hold(not_in_force)
         if not self.keep_incidents:
             self._beliefs.public.catch_up()
-            self._history[-1] = None
-        self._now, self._conduct = Happenings(now.step + 1, is_sequential=now.is_sequential), {}
+            self._happenings[-1] = None
+            self._lawbook.forget()
         self._names.refresh(keep_removed=self.keep_incidents)
         self._risk.keep_only(self.model.agents)
         before, self._totals_before = self._totals_before, self.ledger.totals()
@@ -257,7 +263,7 @@ class Institution(Acting):
 
     def _open_witnesses_timelines(self) -> None:
         """With no history to look back on, each must be there from the first step."""
-        for agent in () if self._history else self.model.agents:
+        for agent in () if self._happenings else self.model.agents:
             if getattr(agent, "perceiver", None) or getattr(agent, "norms", None) or self.silence:
                 self._beliefs.public.timeline(self._beliefs.norms_of(agent))
 

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from normas.errors import NormasError
-from normas.norms.rule_set import Norms
 from normas.norms.vocabulary import SANCTIONED
 from normas.perception.scenes import Scene
 from normas.perception.witnessing import Account
@@ -24,6 +23,7 @@ from normas.society.incidents import (
     is_wrong_norm,
     norm_names,
 )
+from normas.society.lawbook import Lawbook
 from normas.society.sanctioning import Violations, severity
 from normas.society.timelines import Happenings, SharedTimeline
 from normas.society.witnesses import Agent
@@ -63,11 +63,11 @@ class Ledger:
     def __init__(
         self,
         name: Callable[[Agent], Any],
-        norms: Norms,
+        lawbook: Lawbook,
         history: Sequence[Happenings | None],
         keep: bool,
     ) -> None:
-        self._name, self._norms, self._history = name, norms, history
+        self._name, self._lawbook, self._history = name, lawbook, history
         self._keep = keep
         self.penalty = self.reward = 0.0
         self.steps, self._sanctioners, self._penalties = array("q"), array("i"), array("d")
@@ -144,7 +144,7 @@ class Ledger:
     def _belief(self, kept: Belief | Account) -> Belief:
         if isinstance(kept, Belief):
             return kept
-        return Belief((), (), kept, self._norms, kept.agents[0], kept)
+        return Belief((), (), kept, self._lawbook.norms, kept.agents[0], kept)
 
     def __len__(self) -> int:
         return len(self.steps)
@@ -260,14 +260,15 @@ class Ledger:
         """
         if not self._keep:
             raise NormasError("there is no trace, since keep_incidents is False")
-        name, timeline = self._name(agent), SharedTimeline(self._norms)
+        name, timeline = self._name(agent), SharedTimeline(self._lawbook.first)
         sanctioned: dict[int, list[Term]] = {}
-        if not self._norms.vocabulary.find((SANCTIONED, None)):
+        if not self._lawbook.norms.vocabulary.find((SANCTIONED, None)):
             for t, actor, count in zip(self.steps, self._actors, self._sanctioners, strict=True):
                 if count and name in (None, self._name(actor)):
                     sanctioned.setdefault(t, []).append(Term((SANCTIONED, self._name(actor))))
         rows = []
         for step in filter(None, self._history):
+            self._lawbook.update(timeline, step.step)
             if name is not None:
                 conduct = {name: step.conduct[name]} if name in step.conduct else {}
                 reactions = [each for each in step.reactions if each.actor == name]

@@ -17,9 +17,14 @@ class Names:
     def __init__(
         self, model: mesa.Model, name: Callable[[Agent], Any], vocabulary: Vocabulary
     ) -> None:
-        self.model, self._name, self._vocabulary = model, name, vocabulary
+        self.model, self._name = model, name
         self.agents: dict[Any, Agent] = {}
         self._listed_at: object = None
+        self.use(vocabulary)
+
+    def use(self, vocabulary: Vocabulary) -> None:
+        """Check terms against these declarations from now on."""
+        self.vocabulary = vocabulary
         declared = vocabulary.declarations.items()
         self._kinds = {key: "event" if each.kind == "action" else "fact" for key, each in declared}
 
@@ -61,8 +66,8 @@ class Names:
             if len(parts) == len(written) and self._kinds.get((parts[0], len(parts) - 1)) == kind:
                 return Term(parts)
         name, *values = as_term(written)
-        term = self._vocabulary.checked((name, *map(self.of, values)))
-        if self._vocabulary.resolve(term[0], len(values))[1] != kind:
+        term = self.vocabulary.checked((name, *map(self.of, values)))
+        if self.vocabulary.resolve(term[0], len(values))[1] != kind:
             if kind == "fact":
                 raise NormasError(f"{term[0]} is an event, so it cannot start or stop; use act")
             raise NormasError(f"{term[0]} is a fact, and no act; use start or stop")

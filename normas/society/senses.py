@@ -32,6 +32,11 @@ class Senses:
         self.readings: dict[Perceiver | Readings, Readings] = {}
         self._true_accounts: dict[Scene, Account] = {}
 
+    def use(self, norms: Norms) -> None:
+        """Take true facts in the words of these rules from now on."""
+        if norms.vocabulary.declarations != self._vocabulary.declarations:
+            self._vocabulary, self._true_accounts = norms.vocabulary, {}
+
     def truth_of(self, scene: Scene) -> Account:
         """What a scene's true facts say."""
         account = self._true_accounts.get(scene)

@@ -5,14 +5,17 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from normas.norms.episodes import ACTOR, CLEAN, WITNESS, Record, Script, roles, stage_of
+from normas.norms.compiled import CompiledRules
+from normas.norms.episodes import ACTOR, CLEAN, WITNESS, Record, Script, Stage, roles, stage_of
 from normas.norms.monitor import Monitor
 from normas.norms.outcome import Outcome
 from normas.norms.recasting import Casting, RecastOutcome
+from normas.norms.revision import Revision
 from normas.norms.rule_set import Norms
 from normas.norms.vocabulary import is_change
 from normas.perception.witnessing import Account
-from normas.prolog.terms import Term
+from normas.prolog.terms import Term, term_text
+from normas.prolog.wire import compound
 from normas.society.timelines import Happenings, Reaction
 
 _IDLE = Script()
@@ -26,6 +29,36 @@ class SeparateTimelines:
         self._records: dict[Any, Record] = {}
         self._common = CLEAN  # the record of all who have none of their own
         self._sorted: tuple[Any, int, dict[Any, list[Term]]] = None, 0, {}
+        self.revisions = 0
+
+    @property
+    def compiled(self) -> CompiledRules:
+        """Its rules."""
+        return self._stage.norms.compiled
+
+    def revise(self, revision: Revision) -> None:
+        """Go on under changed rules. Agents share a few records, and each is carried over once."""
+        compiled, changes = revision.norms.compiled, [*map(compound, revision.changes)]
+        revised = {
+            record: frozenset(compiled.call("revised_items", compiled.handle, changes, [*record]))
+            for record in {self._common, *self._records.values()}
+        }
+        self._records = {name: revised[record] for name, record in self._records.items()}
+        self._common, self._sorted = revised[self._common], (None, 0, {})
+        self._stage, self._vocabulary = Stage(revision.norms), revision.norms.vocabulary
+        self.revisions += 1
+
+    def not_in_force(self, step: int) -> set[str]:
+        """The norms that are dormant or repealed in this step, for those with a clean record."""
+        with self._stage.monitor(self._common, ACTOR, step) as monitor:
+            return set(monitor._call("not_in_force"))
+
+    def owing(self) -> set[str]:
+        """The norms, and earlier versions of norms, under which a duty is open."""
+        items = self._common.union(*set(self._records.values()))
+        duties = [item for item in items if item.startswith("duty(")]
+        opening = {norm: f"duty({term_text(norm)}," for norm in self.compiled.norms}
+        return {n for n, start in opening.items() if any(d.startswith(start) for d in duties)}
 
     def _record(self, now: Happenings, name: Any) -> Record:
         return self._common if name in now.replaced else self._records.get(name, self._common)

@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
+from normas.norms.compiled import CompiledRules
 from normas.norms.foresight import consequences
 from normas.norms.monitor import Monitor
 from normas.norms.outcome import Outcome
 from normas.norms.outline import foreign_terms, lasting_facts, signature
+from normas.norms.revision import Revision
 from normas.norms.rule_set import Norms
 from normas.norms.vocabulary import is_change
 from normas.perception.witnessing import Account
@@ -62,7 +64,26 @@ def latest_only(events: Iterable[Term]) -> list[Term]:
 
 
 class Timeline(Protocol):
-    """A rule set's view of a history. Only `advance` and `note` change it."""
+    """A rule set's view of a history. Only `advance`, `note` and `revise` change it.
+
+    Attributes:
+        revisions: How many changes of its rules it has taken.
+    """
+
+    revisions: int
+
+    @property
+    def compiled(self) -> CompiledRules:
+        """Its rules."""
+
+    def revise(self, revision: Revision) -> None:
+        """Go on under changed rules."""
+
+    def not_in_force(self, step: int) -> set[str]:
+        """The norms that are dormant or repealed in this step, which is the next to be taken."""
+
+    def owing(self) -> set[str]:
+        """The norms, and earlier versions of norms, under which a duty is open."""
 
     def suppose(self, now: Happenings, conduct: Mapping[Any, Account]) -> list[Outcome]:
         """These agents' outcomes in this step, if this were their conduct."""
@@ -92,18 +113,41 @@ class SharedTimeline:
     """One monitor for everyone, so that a norm can depend on what anyone does."""
 
     def __init__(self, norms: Norms, explain: bool = False) -> None:
-        self.monitor, self._files = norms.monitor(explain=explain), len(norms.compiled.sources)
+        self.monitor, self.revisions = norms.monitor(explain=explain), 0
+        self.carried: list[Term] = []
+        self._read(norms)
+
+    def _read(self, norms: Norms) -> None:
+        self._files = len(norms.compiled.sources)
         self._vocabulary, rules = norms.vocabulary, norms.compiled.rules
         self._lasting, self._foreign = lasting_facts(rules), foreign_terms(rules)
         self._facts = {key for key, d in norms.vocabulary.declarations.items() if d.kind == "fact"}
         self._actions = norms.vocabulary.declarations.keys() - self._facts
-        self.carried: list[Term] = []
         self._index: tuple[Happenings, dict[Any, list[tuple[Any, Term]]]] | None = None
+
+    @property
+    def compiled(self) -> CompiledRules:
+        """Its rules."""
+        return self.monitor._compiled
+
+    def revise(self, revision: Revision) -> None:
+        """Go on under changed rules."""
+        self.monitor._go_on_under(revision.norms.compiled, revision.changes)
+        self._read(revision.norms)
+        self.revisions += 1
+
+    def not_in_force(self, step: int) -> set[str]:
+        """The norms that are dormant or repealed in this step, which is the next to be taken."""
+        return set(self.monitor._call("not_in_force"))
+
+    def owing(self) -> set[str]:
+        """The norms, and earlier versions of norms, under which a duty is open."""
+        return set(self.monitor._call("owing"))
 
     @property
     def has_added_norms(self) -> bool:
         """Whether the monitor has been given rules beyond the rule set's, by `add_norms`."""
-        return len(self.monitor._compiled.sources) > self._files
+        return len(self.compiled.sources) > self._files
 
     def _fork(self) -> Monitor:
         monitor = self.monitor.fork()

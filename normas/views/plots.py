@@ -1,6 +1,7 @@
 """Figures, drawn without pyplot so that a notebook's own state is left alone."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -28,6 +29,7 @@ _RATES = {
     "missed_rate": ("violations let off", "#f2a541"),
 }
 _SMOOTHED_STEPS = 5
+_NUMBERED_CHANGES = 8
 
 
 def _periods(steps: "pd.Series[int]") -> "tuple[pd.Series[int], int]":
@@ -35,6 +37,24 @@ def _periods(steps: "pd.Series[int]") -> "tuple[pd.Series[int], int]":
     last = int(steps.max()) if len(steps) else 1
     length = max(1, round(last / _POINTS))
     return (((steps - 1) // length + 1) * length).clip(upper=last), length
+
+
+def mark_changes(figure: Figure, steps: Sequence[int]) -> None:
+    """Mark each change of the norms on every panel, with its number in the report's list.
+
+    Many changes get a tick each instead, since lines and numbers would hide the curves.
+    """
+    numbers = defaultdict(list)
+    for number, step in enumerate(steps, 1):
+        numbers[step].append(number)
+    few = len(numbers) <= _NUMBERED_CHANGES
+    for axes in figure.axes if steps else ():
+        edge = axes.get_xaxis_transform()
+        style = {"color": "#666666", "linewidth": 0.8, "linestyle": ":" if few else "-"}
+        axes.vlines(list(numbers), 0 if few else 0.96, 1, transform=edge, **style)  # type: ignore[arg-type]
+        for step, (first, *more) in numbers.items() if few else ():
+            label = f" {first}-{more[-1]}" if more else f" {first}"
+            axes.text(step, 0.02, label, transform=edge, color="#666666", fontsize=8)
 
 
 def compliance_figure(compliance: pd.DataFrame) -> Figure:

@@ -10,7 +10,13 @@ from normas.society.incidents import Incident, norm_names
 from normas.society.institution import Institution, institution_of
 from normas.society.ledger import Ledger
 from normas.views.pages import figure_url, templates
-from normas.views.plots import compliance_figure, network_figure, sanctions_figure, series_figure
+from normas.views.plots import (
+    compliance_figure,
+    mark_changes,
+    network_figure,
+    sanctions_figure,
+    series_figure,
+)
 
 _SEARCHED_EVENTS = 20_000
 _TRACED = {
@@ -40,6 +46,9 @@ def render_report(
         figures["compliance"] = compliance_figure(tables["compliance"])
     if has("events", "step", "result"):
         figures["sanctions"] = sanctions_figure(tables["events"])
+    changes = institution.history if institution else []
+    for figure in figures.values():
+        mark_changes(figure, [change.step for change in changes])
     if has_network:
         figures["network"] = network_figure(model.graph, tables["residents"])
     if institution:
@@ -55,6 +64,7 @@ def render_report(
             figures={name: figure_url(figure) for name, figure in figures.items() if figure.axes},
             misread=None if scenes is None else scenes.violated != scenes.believed_violated,
             cards=cards,
+            changes=changes,
             files=files,
         )
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from normas.experiments.manifest import run_manifest, run_tables
+from normas.society.institution import institution_of
 from normas.storage.files import staged
 from normas.storage.spreadsheets import write_csv
 from normas.views.report import render_report
@@ -38,6 +39,8 @@ def save_run(
         draft.mkdir()
         tables, manifest = run_tables(town), run_manifest(town, arguments or {})
         files = town.files() if callable(getattr(town, "files", None)) else {}
+        if (institution := institution_of(town)) and institution.history:
+            files = {"norms_in_force.pl": institution.rule_file(), **files}
         page = render_report(town, tables, manifest, files)
         for name, table in tables.items():
             write_csv(table, draft / f"{name}.csv")

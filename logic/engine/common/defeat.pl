@@ -1,5 +1,6 @@
 :- module(normas_defeat,
-          [ breach_outcome/4, breach_opponents/3, opponents/3, overridden/3, outranks/3, covers/3 ]).
+          [ breach_outcome/4, breach_opponents/3, opponents/3, overridden/3, outranks/3,
+            outranks/4, covers/3 ]).
 
 /** <module> Team defeat, for timelines and situations alike
 
@@ -49,13 +50,23 @@ outranked_by(World, party(Norm, _), Opponents, Formula) :-
     any_of(Formulas, Formula).
 
 %!  outranks(+RuleSet, +Winner, +Loser) is semidet.
-%   By overrides, or else by rank.
+%   By overrides, or else by rank, or else by a principle of the rule set.
 outranks(RuleSet, Winner, Loser) :-
-    (   RuleSet:overrides(Winner, Loser)
-    ->  true
+    outranks(RuleSet, Winner, Loser, _).
+
+%!  outranks(+RuleSet, +Winner, +Loser, -Ground) is semidet.
+%   Ground is `overrides`, `rank`, `specific` or `later`.
+outranks(RuleSet, Winner, Loser, Ground) :-
+    current_id(RuleSet, Winner, WinnerId),
+    current_id(RuleSet, Loser, LoserId),
+    (   RuleSet:overrides(WinnerId, LoserId)
+    ->  Ground = overrides
     ;   RuleSet:rank(Winner, High),
         RuleSet:rank(Loser, Low),
         High > Low
+    ->  Ground = rank
+    ;   RuleSet:prevails(Winner, Loser, Principle)
+    ->  Ground = Principle
     ).
 
 %!  opponents(+World, +Party, -Opponents) is det.

@@ -7,7 +7,7 @@ A reason is one of:
   - holds(Term), absent(Goal), test(Goal), counts_as(Event, Event2, Place)
   - lacking(Content), such_that(Goal), opened(Step, Deadline), earlier(Term), deadline(Term)
   - exception(Term), no_exception(Goal), failed(Goal), not_in_force
-  - overridden_by(Norm), conflicts_with(Norm), set_aside(Norm, By)
+  - overridden_by(Norm), conflicts_with(Norm), set_aside(Norm, By), prevails(Norm, Over, Principle)
   - open(Content, Opened, Deadline), ongoing(Kind, Content), settled, not_bound, no_breach
 */
 
@@ -159,13 +159,16 @@ opposition(World, party(Norm, _), Opponent-Formula) -->
               member(party(Rival, _)-1, Rivals),
               outranks(RuleSet, Rival, Other)
             }
-        ->  [set_aside(Other, Rival)]
+        ->  [set_aside(Other, Rival)],
+            principle(RuleSet, Rival, Other)
         ;   { outranks(RuleSet, Other, Norm) }
-        ->  [overridden_by(Other)]
+        ->  [overridden_by(Other)],
+            principle(RuleSet, Other, Norm)
         ;   [conflicts_with(Other)]
         ),
         (   { outranks(RuleSet, Other, Norm), overridden(World, Opponent, 1) }
-        ->  [overridden_by(Other)]
+        ->  [overridden_by(Other)],
+            principle(RuleSet, Other, Norm)
         ;   []
         ),
         (   { RuleSet:norm(Other, _, Form, Pattern, Body),
@@ -176,6 +179,12 @@ opposition(World, party(Norm, _), Opponent-Formula) -->
         ->  grounds(World, If)
         ;   []
         )
+    ).
+
+principle(RuleSet, Winner, Loser) -->
+    (   { RuleSet:prevails(Winner, Loser, Principle) }
+    ->  [prevails(Winner, Loser, Principle)]
+    ;   []
     ).
 
 % An event that counts_as derived is followed by where it came from.
@@ -246,7 +255,8 @@ still_running(situation(_), Norm, Agent, open(Content, 0, inf)) :-
     world_duty(Norm, duty(_, Content, _, inf), _),
     arg(1, Content, Agent).
 still_running(recalled(RuleSet, _), Norm, Agent, open(Content, Opened, Deadline)) :-
-    RuleSet:duty(Pattern, Norm, _, Wanted, _, _),
+    ( Version = Norm ; RuleSet:superseded(Version, Norm) ),
+    RuleSet:duty(Pattern, Version, _, Wanted, _, _),
     arg(1, Wanted, Agent),
     RuleSet:Pattern,
     thawed(Pattern, Duty),

@@ -59,7 +59,10 @@ compile_duty(RuleSet, Id, Content, Body) :-
     ->  emit_reaction(RuleSet, fulfil, fulfil(Id), true, Content, Fulfils, true, Duty)
     ;   emit_filter(RuleSet, fulfil, fulfil(Id), duty_trie(Trie), Content, Fulfils, true, Duty)
     ),
-    compile_opening(RuleSet, Id, Body, Dated, Content, Duty),
+    (   RuleSet:superseded(Id, _)
+    ->  true
+    ;   compile_opening(RuleSet, Id, Body, Dated, Content, Duty)
+    ),
     thawing(RuleSet, Id, Duty, Stored, Thaw),
     Overdue = or(and(now(Now), arith(=<, Deadline, Now)), By),
     foldl(first_that_fits(Result), [breached-Overdue, lapsed-Unless, fulfilled-Fulfilled],

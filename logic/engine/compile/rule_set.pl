@@ -1,6 +1,6 @@
 :- module(normas_rule_set,
           [ new_rule_set/1, discard_rule_set/1, copy_rule_set/2, own/2, table_size/1,
-            copy_variables/3, frozen_copy/2, thawed/2, stored_goal/3, event_kind/3 ]).
+            copy_variables/3, frozen_copy/2, thawed/2, stored_goal/3, event_kind/3, current_id/3 ]).
 
 /** <module> A checked rule set, as tables in a private module
 
@@ -14,6 +14,8 @@ predicate takes a RuleSet, it takes a Monitor too. The tables are:
     the record of norm_body.pl
   - norm_place(Id, Place), rank(Id, Rank), dormant(Id), wording(Id, Text, Source)
   - regulates(Head, Modality, Id), contested(Id), overrides(Id1, Id2)
+  - priority(Principles), and prevails(Id1, Id2, Principle) for the ties that they break
+  - superseded(Version, Id): Version is Id as it was, kept for the duties that it opened
   - derives(Event, Event2, Goal, Place), effect(Event, Change, Goal, Place)
   - example(Place, Name, Given, Expected)
   - written(Place, Statement, Flow, VariableNames): a rule with variables, for the linter
@@ -34,7 +36,7 @@ loaded_table(Table) :-
            [ declared/2, argument_types/2, description/4, helper/2, timeless/1,
              norm/5, norm_place/2, rank/2, dormant/1, wording/3, regulates/3, contested/1,
              overrides/2, derives/4, effect/4, example/4, written/4, reaches/2, mention/2, heard/1,
-             echoing/1, defined/2, goal_text/3, compiled/0
+             echoing/1, defined/2, goal_text/3, compiled/0, priority/1, prevails/3, superseded/2
            ]).
 
 %!  new_rule_set(-RuleSet) is det.
@@ -100,6 +102,11 @@ event_kind(RuleSet, Term, Kind) :-
     ;   \+ \+ built_in_event(Term)
     ->  Kind = event
     ).
+
+%!  current_id(+RuleSet, +Norm, -Id) is det.
+%   Id is what outcomes, echoes and priorities call Norm, which may be an earlier version.
+current_id(RuleSet, Norm, Id) :-
+    (   RuleSet:superseded(Norm, Successor) -> Id = Successor ; Id = Norm ).
 
 %!  stored_goal(+Space, +Term, -Goal) is det.
 %   Goal is Term under a name in Space, so that no author's name meets Prolog's.

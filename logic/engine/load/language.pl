@@ -57,6 +57,7 @@ option_form(rank(_),     [forbidden, permitted, obliged, exempt], once).
 option_form(dormant,     [forbidden, permitted, obliged, exempt], once).
 option_form(text(_),     [forbidden, permitted, obliged, exempt], once).
 option_form(source(_),   [forbidden, permitted, obliged, exempt], once).
+option_form(superseded_by(_), [obliged], once).
 option_form(for(_),      [starts], once).
 
 %!  opposes(?Modality1, ?Modality2) is nondet.

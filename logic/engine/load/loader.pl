@@ -12,6 +12,7 @@
 :- use_module(example_forms).
 :- use_module(goals).
 :- use_module(language).
+:- use_module(principles).
 :- use_module(reader).
 :- use_module(refusal).
 :- use_module(rules).
@@ -94,8 +95,11 @@ statement(Term, Statement) :-
     ->  refuse('~w is not a clause', [t(Term)])
     ;   include_directive(Term, _)
     ->  Statement = include
+    ;   subsumes_term((:- priority(_)), Term)
+    ->  Term = (:- Statement)
     ;   ( Term = (:- Directive) ; Term = (?- Directive) )
-    ->  refuse('the directive ~w is not allowed; the only one is :- include(Name)', [t(Directive)])
+    ->  refuse('the directive ~w is not allowed; the only ones are :- include(Name) and \c
+                :- priority(Principle)', [t(Directive)])
     ;   full_form(Term, Full)
     ->  Statement = Full
     ;   Term = (Head :- Body)
@@ -163,6 +167,8 @@ take(rules, Statement, RuleSet, Place, Names) :-
     (   ground(Statement) -> true ; assertz(RuleSet:written(Place, Statement, Flow, Names)) ).
 take(rules, overrides(Winner, Loser), RuleSet, _, _) :-
     add_priority(RuleSet, Winner, Loser).
+take(rules, priority(Principles), RuleSet, _, _) :-
+    add_principles(RuleSet, Principles).
 take(rules, example(Name, Given, Expected), RuleSet, Place, _) :-
     add_example(RuleSet, Place, Name, Given, Expected).
 take(relations, overrides(Winner, Loser), RuleSet, _, _) :-
@@ -187,6 +193,7 @@ add_rule(effect(Statement, Event, Fact, Options), RuleSet, Place, Flow) :-
 index(RuleSet) :-
     forall(( RuleSet:regulates(Head, Modality, Id), opposed(RuleSet, Head, Modality) ),
            assertz(RuleSet:contested(Id))),
+    break_ties(RuleSet),
     findall(Owner-Term, mentioned(RuleSet, Owner, Term), Mentions),
     forall(nth1(Order, Mentions, Owner-Term), index_mention(RuleSet, Order, Owner, Term)).
 

@@ -1,8 +1,9 @@
-:- module(normas_reader, [ read_clauses/2, read_goal/3 ]).
+:- module(normas_reader, [ read_clauses/2, read_spans/2, read_goal/3 ]).
 
 /** <module> Text to terms, without running any of it */
 
 :- use_module(library(apply)).
+:- use_module(library(pairs)).
 :- use_module(refusal).
 
 max_depth(200).
@@ -11,23 +12,31 @@ max_depth(200).
 %   Items are clause(Line, Term, VariableNames) and, for what cannot be
 %   read, unreadable(Line, Message).
 read_clauses(Text, Items) :-
-    setup_call_cleanup(open_string(Text, In), items(In, Items), close(In)).
+    read_spans(Text, Spans),
+    pairs_values(Spans, Items).
 
-items(In, Items) :-
-    catch(item(In, Item), error(Formal, Context), unreadable(In, Formal, Context, Item)),
+%!  read_spans(+Text, -Spans) is det.
+%   Spans are (Start-End)-Item, with the characters of Text that each clause takes up.
+read_spans(Text, Spans) :-
+    setup_call_cleanup(open_string(Text, In), spans(In, Spans), close(In)).
+
+spans(In, Spans) :-
+    catch(item(In, Start, Item), error(Formal, Context), unreadable(In, Formal, Context, Item)),
     (   Item == end
-    ->  Items = []
-    ;   Items = [Item|Rest],
-        (   at_end_of_stream(In) -> Rest = [] ; items(In, Rest) )
+    ->  Spans = []
+    ;   character_count(In, End),
+        Spans = [(Start-End)-Item|Rest],
+        (   at_end_of_stream(In) -> Rest = [] ; spans(In, Rest) )
     ).
 
-item(In, Item) :-
+item(In, Start, Item) :-
     read_term(In, Term,
               [ module(system), double_quotes(string), syntax_errors(error),
                 term_position(Position), variable_names(Names),
                 quasi_quotations(Quotations)  % without this, reading would run their parser
               ]),
     stream_position_data(line_count, Position, Line),
+    stream_position_data(char_count, Position, Start),
     (   Term == end_of_file, at_end_of_stream(In)
     ->  Item = end
     ;   Quotations \== []

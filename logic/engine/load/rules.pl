@@ -37,6 +37,8 @@ add_norm(RuleSet, Id, Deontic, Options, and(Lead, and(If, and(not(Unless), Closi
     (   Form == kept, SuchThat \== true
     ->  refuse('such_that goes with a duty, and ~w is a fact to maintain: add on, within or by',
                [t(Content)])
+    ;   Form == kept, memberchk(superseded_by(_), Options)
+    ->  refuse('superseded_by goes with a duty, and ~w is a fact to maintain', [t(Content)])
     ;   Closing = or(By, and(lit(Kind, Content), SuchThat))
     ),
     surely_bound(and(On, If), Bound),
@@ -114,6 +116,11 @@ describe(RuleSet, Id, Options) :-
     (   memberchk(rank(Rank), Options) -> true ; Rank = 0 ),
     (   number(Rank) -> true ; refuse('rank takes a number, not ~w', [t(Rank)]) ),
     (   memberchk(dormant, Options) -> assertz(RuleSet:dormant(Id)) ; true ),
+    (   memberchk(superseded_by(Successor), Options)
+    ->  known_norm(RuleSet, Successor),
+        assertz(RuleSet:superseded(Id, Successor))
+    ;   true
+    ),
     maplist(text_option(Options), [text, source], [Text, Source]),
     assertz(RuleSet:rank(Id, Rank)),
     assertz(RuleSet:wording(Id, Text, Source)).

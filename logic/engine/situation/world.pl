@@ -57,7 +57,7 @@ note_unread :-
 
 %!  in_force(+World, +Norm) is semidet.
 %   Norm is in force.
-in_force(situation(RuleSet), Norm) :- !, \+ RuleSet:dormant(Norm).
+in_force(situation(RuleSet), Norm) :- !, \+ RuleSet:dormant(Norm), \+ RuleSet:superseded(Norm, _).
 in_force(World, Norm) :- arg(1, World, RuleSet), \+ RuleSet:off(Norm).
 
 %!  world_agent(+World, ?Agent) is nondet.

@@ -56,8 +56,32 @@ open_duties(RuleSet, Groups, Changes, Opened) :-
     ;   convlist(triggered, Results, Triggered),
         convlist(open_on_state(RuleSet), Changes, Arisen),
         append(Triggered, Arisen, Candidates),
-        maplist(store(RuleSet), Candidates, Opened)
+        maplist(not_yet_owed(RuleSet), Candidates, Fresh),
+        maplist(store(RuleSet), Fresh, Opened)
     ).
+
+% A duty that an earlier version of the norm opened is not opened again beside it.
+not_yet_owed(RuleSet, Norm-Candidates, Norm-Duties) :-
+    (   RuleSet:superseded(_, Norm)
+    ->  exclude(owed_already(RuleSet, Norm), Candidates, Duties)
+    ;   Duties = Candidates
+    ).
+
+owed_already(RuleSet, Norm, Frozen) :-
+    thawed(Frozen, Duty),
+    RuleSet:duty(Duty, Norm, Identity, Content, _, _),
+    RuleSet:norm(Norm, _, _, _, Body),
+    RuleSet:superseded(Version, Norm),
+    \+ RuleSet:off(Version),
+    copy_term(Content, Wanted),
+    RuleSet:duty(Pattern, Version, Earlier, Wanted, _, _),
+    open_duty(RuleSet, Pattern, _),
+    Wanted =@= Content,
+    (   body_on(Body, true) -> true ; same_occasion(Identity, Earlier) ).
+
+% An amendment may add values to a duty's identity, or take some away.
+same_occasion(Identity, Earlier) :-
+    ( prefix(Identity, Earlier) ; prefix(Earlier, Identity) ).
 
 triggered(open(Norm)-Duties, Norm-Duties) :-
     Duties \== [].

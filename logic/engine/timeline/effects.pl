@@ -74,13 +74,18 @@ change_norms(RuleSet, Effects, Toggled) :-
     ;   Toggled = []
     ).
 
-toggled(RuleSet, Effects, Id) :-
+toggled(RuleSet, Effects, Version) :-
     member(repeal(Id), Effects),
-    \+ RuleSet:off(Id),
-    assertz(RuleSet:off(Id)).
-toggled(RuleSet, Effects, Id) :-
+    version(RuleSet, Id, Version),
+    \+ RuleSet:off(Version),
+    assertz(RuleSet:off(Version)).
+toggled(RuleSet, Effects, Version) :-
     member(enact(Id), Effects),
-    retract(RuleSet:off(Id)).
+    version(RuleSet, Id, Version),
+    retract(RuleSet:off(Version)).
+
+version(_, Id, Id).
+version(RuleSet, Id, Version) :- RuleSet:superseded(Version, Id).
 
 %!  effect_item(+Effect, -Item) is nondet.
 %   Item is one change in Effect, frozen, as a snapshot has it.

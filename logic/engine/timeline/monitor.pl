@@ -288,8 +288,9 @@ block_reasons(Monitor, Step, Index, Reasons) :-
 %!  open_duty_list(+Monitor, -Duties) is det.
 %   Duties are open(Norm, Content, Opened, Deadline, Sanctions, Rewards), sorted.
 open_duty_list(Monitor, Duties) :-
-    findall(open(Norm, Content, Opened, Deadline, Sanctions, Rewards),
+    findall(open(Id, Content, Opened, Deadline, Sanctions, Rewards),
             ( Monitor:duty(Duty, Norm, _, Content, Opened, Deadline),
+              current_id(Monitor, Norm, Id),
               Monitor:Duty,
               terms_at_stake(Monitor, Norm, sanction, Duty, Sanctions),
               terms_at_stake(Monitor, Norm, reward, Duty, Rewards),

@@ -142,7 +142,8 @@ item_party(RuleSet, Norm, Item, party(Norm, Content)) :-
 %!  echoes(+RuleSet, +Block, ?Group) is nondet.
 %   Group is Key-Echoes, for each shape of echo that follows from the outcomes in Block.
 echoes(RuleSet, block(Norm, Kind, _, Items), Key-Echoes) :-
-    echo_key(Norm, Kind, Key),
+    current_id(RuleSet, Norm, Id),
+    echo_key(Id, Kind, Key),
     (   RuleSet:irregular(Norm)
     ->  maplist(item_content(RuleSet, Norm), Items, Rows), Row = Content
     ;   RuleSet:duty(Row, Norm, _, Content, _, _)

@@ -142,7 +142,8 @@ heard_echoes(RuleSet, Carry, Groups) :-
 heard_group(RuleSet, Carry, Key-Echoes) :-
     step_block(Carry, Block),
     Block = block(Norm, Kind, _, _),
-    echo_key(Norm, Kind, Key),
+    current_id(RuleSet, Norm, Id),
+    echo_key(Id, Kind, Key),
     \+ \+ ( RuleSet:heard(Key) ; RuleSet:recorded_event(Key) ),
     echoes(RuleSet, Block, Key-Echoes).
 

@@ -18,6 +18,7 @@ drawn from around the constants that they mention. The solver then confirms one.
 :- use_module('../compile/rule_set').
 :- use_module('../load/goals').
 :- use_module('../load/language').
+:- use_module('../load/principles').
 :- use_module('../situation/situation').
 :- use_module('../situation/solver').
 :- use_module('../situation/world').
@@ -175,29 +176,3 @@ hard_to_arrange(RuleSet, Goal) :-
     reads(RuleSet, Goal, Leaf),
     ( Leaf = now(_) ; Leaf = aggregate ),
     !.
-
-% Whatever meets Narrow's content and conditions meets Wide's, and not the reverse.
-more_specific(RuleSet, Narrow, Wide) :-
-    implies(RuleSet, Narrow, Wide),
-    \+ implies(RuleSet, Wide, Narrow).
-
-implies(RuleSet, Narrow, Wide) :-
-    condition(RuleSet, Narrow, Content, Goal1),
-    numbervars(Content-Goal1, 0, _),
-    conjuncts(Goal1, Given),
-    condition(RuleSet, Wide, Content, Goal2),
-    conjuncts(Goal2, Needed),
-    maplist(follows_from(Given), Needed),
-    !.
-
-follows_from(Given, Goal) :-
-    member(Goal, Given).
-follows_from(Given, arith(Operator, X, Bound)) :-
-    number(Bound),
-    member(arith(Other, X, Tighter), Given),
-    number(Tighter),
-    (   subset([Operator, Other], [>, >=])
-    ->  Tighter > Bound
-    ;   subset([Operator, Other], [<, =<]),
-        Tighter < Bound
-    ).

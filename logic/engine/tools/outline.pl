@@ -24,8 +24,9 @@ outline(RuleSet, Rules) :-
     findall(Rule, rule(RuleSet, Rule), Rules).
 
 rule(RuleSet, rule(Modality, Id, Place, Content, Trigger, Lasts, Sanctions, Rewards, Reads)) :-
-    RuleSet:norm(Id, Modality, _, Content, Body),
-    RuleSet:norm_place(Id, Place),
+    RuleSet:norm(Norm, Modality, _, Content, Body),
+    RuleSet:norm_place(Norm, Place),
+    current_id(RuleSet, Norm, Id),
     body_sanctions(Body, Sanctions),
     body_rewards(Body, Rewards),
     (   body_on(Body, lit(event, Trigger)) -> true ; Trigger = [] ),

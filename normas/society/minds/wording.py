@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from normas.norms.monitor import Duty, Monitor
+from normas.norms.monitor import Duty
 from normas.norms.outcome import Outcome
 from normas.norms.reasons import Narrator, Reason
 from normas.norms.rule_set import Norms
 from normas.norms.vocabulary import as_term
-from normas.prolog.syntax import parse_term
 from normas.prolog.terms import Term, term_text
 from normas.society.beliefs import violations_in
 from normas.society.institution import Institution
@@ -37,6 +36,7 @@ def present(law: Institution, agent: Agent) -> Present:
     now, name, facts = law._now, law.name_of(agent), []
     opener, turns, pending = law._timeline.setting(now, name, law._bindings.changes(None), False)
     with opener() as monitor:
+        dormant = set(monitor._call("not_in_force"))
         outcomes = monitor.step(turns=[*turns, pending], at=now.step)
         for (fact, arity), declared in law.norms.vocabulary.declarations.items():
             if declared.kind == "fact":
@@ -49,22 +49,7 @@ def present(law: Institution, agent: Agent) -> Present:
             for each in violations_in(outcomes)
             if law.norms.compiled.norms[each.norm].modality == "obliged"
         ]
-        dormant = _dormant_at_first(law.norms) ^ _switched(monitor)
         return Present(facts, [*due, *monitor.duties()], dormant)
-
-
-def _switched(monitor: Monitor) -> set[str]:
-    """The norms that have been enacted or repealed, and so are not as the rule file has them."""
-    items = monitor._call("snapshot")
-    return {parse_term(i)[1] for i in items if i.startswith(("in_force(", "not_in_force("))}
-
-
-def _dormant_at_first(norms: Norms) -> set[str]:
-    """Those that an enactment would switch."""
-    with norms.monitor() as monitor:
-        monitor.step([("enact", norm) for norm in norms.ids])
-        monitor.step()
-        return _switched(monitor)
 
 
 class Wording:
