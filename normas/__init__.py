@@ -50,6 +50,8 @@ if TYPE_CHECKING:
     from normas.society.reputation import Reputation
     from normas.society.sanctioning import Authority, Peers, Quorum
     from normas.society.witnesses import ByChance, ByGrid, ByNetwork
+    from normas.verification.diff import diff
+    from normas.verification.verify import verify
     from normas.views.run_folder import save_run
 
 # Imported on first use: Mesa alone takes seconds, and `normas check` needs none of it.
@@ -106,6 +108,7 @@ _HOMES = {
     "Variable": "prolog.terms",
     "bench": "benchmarks.bench",
     "consensus": "experiments.measures",
+    "diff": "verification.diff",
     "draft": "drafting.drafter",
     "load": "norms.rule_set",
     "perceiver": "perception.perceiver",
@@ -114,6 +117,7 @@ _HOMES = {
     "save_run": "views.run_folder",
     "sweep": "experiments.sweeps.runner",
     "tune": "experiments.tuning.tune",
+    "verify": "verification.verify",
 }
 
 __all__ = [
@@ -170,6 +174,7 @@ __all__ = [
     "__version__",
     "bench",
     "consensus",
+    "diff",
     "draft",
     "load",
     "perceiver",
@@ -178,6 +183,7 @@ __all__ = [
     "save_run",
     "sweep",
     "tune",
+    "verify",
 ]
 
 if not TYPE_CHECKING:

@@ -35,6 +35,7 @@ SLOW = {
     "sweeps",
     "town",
     "tuning",
+    "verify_by_brute_force",
 }
 
 

@@ -9,6 +9,9 @@ import normas
 from normas import NormasError, Norms
 from tests.helpers import rules
 
+ENTRENCHING = """:- include(constitutions/majority).
+norm(entrenched, forbidden(propose(_, M)), [if((motion(M, _, {0}) ; opposes(M, {0})))])."""
+
 
 def assembly_of(constitution=":- include(constitutions/majority).", size=5):
     model = mesa.Model(rng=1)
@@ -37,7 +40,7 @@ def test_a_majority_of_the_members_carries_a_motion():
 
 def test_the_constitution_says_who_may_propose_and_what_is_beyond_reach():
     assembly, (ann, *_), guest = assembly_of(
-        ":- include(constitutions/majority). entrenched(tidy)."
+        ENTRENCHING.format("tidy")
     )
     tidy = assembly.law.in_force["tidy"]
     motions = [
@@ -121,7 +124,7 @@ def test_fishers_save_a_lake_that_is_lost_without_rules():
 
 
 def test_the_constitution_and_the_rule_file_change_what_fishers_do(write):
-    frozen = write("frozen.pl", ":- include(constitutions/majority).\nentrenched(catch_limit).")
+    frozen = write("frozen.pl", ENTRENCHING.format("catch_limit"))
     model = normas.SelfGovernment(constitution=frozen, fishers=8, steps=30).run()
     assert (model.quota, model.fine) == (7, 1)
     assert "out of order" in set(model.tables()["motions"].result)

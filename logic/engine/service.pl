@@ -13,6 +13,8 @@
 :- use_module('load/language').
 :- use_module('load/loader').
 :- use_module('load/refusal').
+:- use_module('search/situations').
+:- use_module('search/steps').
 :- use_module('situation/formula').
 :- use_module('situation/inquiry').
 :- use_module('situation/situation').
@@ -23,6 +25,7 @@
 :- use_module('timeline/monitor').
 :- use_module('timeline/revision').
 :- use_module('timeline/snapshot').
+:- use_module('tools/clashes').
 :- use_module('tools/examples').
 :- use_module('tools/lint').
 :- use_module('tools/locality').
@@ -120,6 +123,14 @@ operation(questions, [RuleSet, Given, Texts, Focus, Unasked], _, Questions) :-
 operation(why_not, [RuleSet, Given, Norm, Agent], _, Reasons) :-
     findings(RuleSet, Given, [], _, _),
     why_not(situation(RuleSet), Norm, Agent, Reasons).
+operation(smallest_situations, [RuleSets, Inputs, Question], _, Cases) :-
+    smallest_situations(RuleSets, Inputs, Question, Cases).
+operation(input_classes, [Monitors, Inputs, Bounds, Variants, Goals], _, Classes) :-
+    input_classes(Monitors, Inputs, Bounds, Variants, Goals, Classes).
+operation(search_state, [Monitor, Given, Kept], _, State) :-
+    search_state(Monitor, Given, Kept, State).
+operation(ties, [RuleSet], _, Pairs) :-
+    findall([One, Other], unordered(RuleSet, One, Other), Pairs).
 operation(open, [RuleSet, Texts], _, Monitor) :-
     goals(RuleSet, Texts, Goals),
     open_monitor(RuleSet, Goals, Monitor).

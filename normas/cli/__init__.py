@@ -24,6 +24,7 @@ from normas.cli import (
     sweep,
     tabulate,
     tune,
+    verify,
 )
 from normas.errors import NormasError, NormasWarning
 
@@ -40,6 +41,8 @@ for command in (
     judge.judge,
     monitor.monitor,
     check.check,
+    verify.verify,
+    verify.diff,
     draft.draft,
     calibrate.calibrate,
     tune.tune,

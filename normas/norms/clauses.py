@@ -1,13 +1,13 @@
 """A rule set as a list of clauses, which a program can read, change and load again."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import count
 from typing import Any
 
-from normas.errors import NormasError, Problem, RuleFileError, suggestion
-from normas.norms.sources import Source
+from normas.errors import NormasError, Problem, RuleFileError
+from normas.norms.sources import Source, check_nesting
 from normas.norms.vocabulary import checked_argument
 from normas.prolog.bridge import call
 from normas.prolog.syntax import composed_source
@@ -132,6 +132,17 @@ def read_clauses(source: Source) -> tuple[Clause, ...]:
     return tuple(clauses)
 
 
+def read_goal(text: str, name: str) -> Any:
+    """One term, with its variables. Messages call it `name`."""
+    check_nesting(str(checked_argument(text)), name)
+    rows = call("clauses", packed=composed_source(text).strip().removesuffix(".") + "\n.")
+    if unreadable := [row[2] for row in rows if row.name == "unreadable"]:
+        raise NormasError(f"{name} {text:.80}: {unreadable[0]}")
+    if len(rows) != 1:
+        raise NormasError(f"{name} {text:.80}: one term is expected")
+    return _from_engine(rows[0][4])
+
+
 def clauses_of(sources: Iterable[Source]) -> list[Clause]:
     """The clauses of a whole rule set, in the order in which they are loaded."""
     return [clause for source in sources for clause in read_clauses(source)]
@@ -154,31 +165,3 @@ def sources_of(clauses: Iterable[Clause], name: str) -> tuple[Source, ...]:
         Source(file, "".join(parts), (index - 1,) if index else ())
         for index, (file, parts) in enumerate(files or [(name, [])])
     )
-
-
-def named_numbers(parts: Sequence[tuple[str, Any]]) -> dict[str, Number]:
-    """The numbers in some named terms. Several under one name are `name.1`, `name.2` and so on."""
-    found = [(name, n) for name, term in parts for n in subterms(term) if isinstance(n, Number)]
-    names, numbers = [name for name, _ in found], {}
-    for place, (name, number) in enumerate(found):
-        suffix = f".{names[: place + 1].count(name)}" if names.count(name) > 1 else ""
-        numbers[name + suffix] = number
-    return numbers
-
-
-def with_numbers(term: Any, numbers: Mapping[str, Number], changed: Mapping[str, Any]) -> Any:
-    """A term with some of its numbers changed. `numbers` names them all, from left to right."""
-    for name, value in changed.items():
-        if name not in numbers:
-            hint = suggestion(name, numbers) or f"; there are: {', '.join(numbers) or 'none'}"
-            raise NormasError(f"no number is called {name}{hint}")
-        if isinstance(checked_argument(value), str):
-            raise NormasError(f"{name} must be a number, not {value!r:.40}")
-    values = iter({**numbers, **changed}.values())
-
-    def replaced(part: Any) -> Any:
-        if isinstance(part, tuple | list):
-            return type(part)(map(replaced, part))
-        return checked_argument(next(values)) if isinstance(part, Number) else part
-
-    return replaced(term)

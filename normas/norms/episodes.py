@@ -207,11 +207,11 @@ class Stage:
         return 0 if self._reads_clock else step - _PRESENT
 
 
-def restored(norms: Norms, last_step: int, items: Sequence[str]) -> Monitor:
-    """A monitor with some items of a snapshot for its state, which keeps its outcomes' reasons."""
+def restored(norms: Norms, last_step: int, items: Sequence[str], explain: bool = True) -> Monitor:
+    """A monitor with some items of a snapshot for its state."""
     compiled = norms.compiled
     return Monitor(
-        compiled, compiled.call("restore", compiled.handle, [], last_step, items), [], True
+        compiled, compiled.call("restore", compiled.handle, [], last_step, items), [], explain
     )
 
 

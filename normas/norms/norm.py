@@ -11,10 +11,9 @@ from normas.norms.clauses import (
     Number,
     as_data,
     clause_text,
-    named_numbers,
     read_clauses,
-    with_numbers,
 )
+from normas.norms.numbers import named_numbers, with_numbers
 from normas.norms.sources import text_sources
 from normas.prolog.terms import Term, Text
 

@@ -12,9 +12,11 @@ from typing import Any, Self
 from normas.display import html
 from normas.errors import NormasError, Problem
 from normas.norms.checking import ExampleResult, find_warnings, run_examples
+from normas.norms.clauses import clauses_of, sources_of
 from normas.norms.compiled import CompiledRules, goal_texts
 from normas.norms.judgement import Judgement, judge_situation
 from normas.norms.monitor import Monitor, open_monitor
+from normas.norms.numbers import numbers_in, renumbered
 from normas.norms.reasons import Narrator
 from normas.norms.situation import Doubt, Situation, checked_probability
 from normas.norms.sources import Source, read_sources, text_sources
@@ -54,6 +56,31 @@ class Norms:
     def ids(self) -> tuple[str, ...]:
         """The norms' ids, in the order in which they are written."""
         return tuple(n.id for n in self.compiled.norms.values() if n.id == n.current_id)
+
+    @property
+    def numbers(self) -> dict[str, int | float]:
+        """The numbers in the rules: a norm's as `ID.OPTION`, and a helper's under its name.
+
+        Several under one name are told apart from left to right, as `quota.if.1` and `quota.if.2`.
+        """
+        return numbers_in(clauses_of(self.compiled.sources))
+
+    def with_numbers(self, numbers: Mapping[str, float]) -> "Norms":
+        """The rule set with other numbers, and without its comments and examples.
+
+        Args:
+            numbers: New values, under the names that `numbers` gives.
+
+        Raises:
+            NormasError: It has no number of that name, or the rules refuse the value.
+
+        Example:
+            >>> import normas
+            >>> normas.load("fishing").with_numbers({"quota": 12}).judge(["land(ann, 12)"]).violations
+            ()
+        """
+        clauses = renumbered(clauses_of(self.compiled.sources), numbers)
+        return Norms(CompiledRules(sources_of(clauses, self.name)))
 
     def warnings(self) -> list[Problem]:
         """What loads, but is probably not what the author meant."""

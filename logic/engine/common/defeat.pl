@@ -40,8 +40,8 @@ out_of_the_way(World, Opponent-Applies, Clear0, Clear) :-
 %!  overridden(+World, +Party, -Formula) is det.
 %   Where Formula holds, a norm that applies opposes Party and outranks it.
 overridden(World, Party, Formula) :-
-    opponents(World, Party, Opponents),
-    outranked_by(World, Party, Opponents, Formula).
+    findall(Applies, opponent(World, outranking, Party, _, Applies), Formulas),
+    any_of(Formulas, Formula).
 
 outranked_by(World, party(Norm, _), Opponents, Formula) :-
     arg(1, World, RuleSet),
@@ -85,6 +85,7 @@ opponent(World, Occasion, party(Norm, Content), party(Other, Theirs), Formula) :
     RuleSet:norm(Norm, Modality, _, _, _),
     opposes(Modality, Opposite),
     RuleSet:regulates(Content, Opposite, Other),
+    (   Occasion == outranking -> outranks(RuleSet, Other, Norm) ; true ),
     in_force(World, Other),
     (   RuleSet:norm(Other, _, duty, _, Body)
     ->  duty_on(World, Other, Content, Identity, Theirs, Open),

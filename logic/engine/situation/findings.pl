@@ -47,6 +47,11 @@ open_duties(RuleSet, Size, Before) :-
               ;   guarded(norm(Norm), Size, duties(RuleSet, Content, Body, Duties)),
                   member(Frozen-Formula, Duties),
                   thawed(Frozen, Duty)
+              ;   earlier_duty(Norm, Duty),
+                  arg(1, Duty, Identity),
+                  duty_identity(Body, Identity),
+                  body_unless(Body, Unless),
+                  guarded(norm(Norm), Size, satisfied(situation(RuleSet), not(Unless), Formula))
               )
             ),
             Opened),
@@ -149,7 +154,7 @@ subjects(World, Agent, Body, Agents) :-
     body_applies(Body, Applies),
     findall(Agent,
             (   nonvar(Agent)
-            ;   world_agent(World, Agent)
+            ;   world_agent(World, Agent, _)
             ;   surely_bound(If, Bound),
                 holds_variable(Bound, Agent),
                 bearers(RuleSet, Agent, Applies, Bearers),

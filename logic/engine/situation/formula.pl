@@ -1,7 +1,7 @@
 :- module(normas_formula,
           [ reset_formulas/0, variable/4, opaque/3, both/3, either/3, negation/2, any_of/2,
             merged/2, doubts/2, is_opaque/1, probability/2, necessary/2, within_nodes/2, crowded/1,
-            max_unknowns/1 ]).
+            max_unknowns/1, node/4, opaque_variable/2, keep_formulas_small/0 ]).
 
 /** <module> In which completions does something hold?
 
@@ -19,13 +19,18 @@ variable stands for what could not be worked out, and belongs to the doubts behi
 :- use_module(library(pairs)).
 
 :- meta_predicate within_nodes(+, 0).
-:- dynamic node/4, variable_of/3, allowance/1.
+:- dynamic node/4, variable_of/3, allowance/1, stands_for/2, kept_small/0.
+
+%!  node(?Formula, ?Order, ?Low, ?High) is nondet.
+%   Formula is High where the variable at Order is true, and else Low.
 
 % No formula over 16 variables needs this many nodes.
 max_growth(20_000).
 
 % Past this many nodes in all, a formula over more unknowns than those may grow only a little.
 crowd(150_000, 50).
+
+small_growth(200).
 
 %!  max_unknowns(-Count) is det.
 %   The most unknowns over which a formula is always exact, and whose combinations are listed.
@@ -36,6 +41,8 @@ max_unknowns(16).
 reset_formulas :-
     retractall(node(_, _, _, _)),
     retractall(variable_of(_, _, _)),
+    retractall(stands_for(_, _)),
+    retractall(kept_small),
     (   nb_current(normas_memo, Old) -> trie_destroy(Old) ; true ),
     trie_new(Memo),
     nb_setval(normas_memo, Memo),
@@ -58,9 +65,21 @@ opaque(Tag, Doubts, Formula) :-
     ;   nb_getval(normas_nodes, Count),
         Order is 1_000_000_000 + Count,
         assertz(variable_of(Order, Doubts, opaque)),
+        assertz(stands_for(Order, Tag)),
         make(Memo, Order, 0, 1, Formula),
         trie_insert(Memo, opaque(Tag), Formula)
     ).
+
+%!  opaque_variable(+Order, -Tag) is semidet.
+%   The variable at Order is opaque. For one too large to build, Tag is large(Operation, A, B).
+opaque_variable(Order, Tag) :-
+    stands_for(Order, Tag).
+
+%!  keep_formulas_small is det.
+%   Until the next reset, give up early on building a large formula. A search can look inside
+%   the opaque variable that it becomes, where a verdict cannot.
+keep_formulas_small :-
+    assertz(kept_small).
 
 make(_, _, Same, Same, Formula) :- !, Formula = Same.
 make(Memo, Order, Low, High, Formula) :-
@@ -91,6 +110,12 @@ shortcut(and, A, B, R) :- ( A == 1 -> R = B ; B == 1 -> R = A ; ( A == 0 ; B == 
 shortcut(or, A, B, R) :- ( A == 0 -> R = B ; B == 0 -> R = A ; ( A == 1 ; B == 1 ) -> R = 1 ).
 
 bounded(Operation, A, B, Formula) :-
+    kept_small,
+    !,
+    small_growth(Growth),
+    (   grown(Growth, Operation, A, B, Result) -> true ; too_large(Operation, A, B, [], Result) ),
+    Formula = Result.
+bounded(Operation, A, B, Formula) :-
     nb_getval(normas_nodes, Count),
     max_growth(Most),
     crowd(Crowd, Little),
@@ -101,13 +126,16 @@ bounded(Operation, A, B, Formula) :-
         (   Growth < Most, length(Doubts, Few), max_unknowns(Exact), Few =< Exact,
             grown(Most, Operation, A, B, Result)
         ->  true
-        ;   opaque(large(Operation, A, B), Doubts, Result),
-            nb_getval(normas_memo, Memo),
-            memo_key(Operation, A, B, Key),
-            trie_insert(Memo, Key, Result)
+        ;   too_large(Operation, A, B, Doubts, Result)
         )
     ),
     Formula = Result.
+
+too_large(Operation, A, B, Doubts, Result) :-
+    opaque(large(Operation, A, B), Doubts, Result),
+    nb_getval(normas_memo, Memo),
+    memo_key(Operation, A, B, Key),
+    trie_insert(Memo, Key, Result).
 
 % Fails if the result takes more than Growth new nodes.
 grown(Growth, Operation, A, B, Result) :-

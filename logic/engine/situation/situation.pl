@@ -1,4 +1,5 @@
-:- module(normas_situation, [ enter_situation/3, settled_findings/3, hear_all_echoes/3, doubt/3 ]).
+:- module(normas_situation,
+          [ enter_situation/3, settled_findings/3, first_findings/3, hear_all_echoes/3, doubt/3 ]).
 
 /** <module> One situation: step 0, repeated with its own echoes until it settles
 
@@ -46,7 +47,7 @@ enter_situation(RuleSet, given(Known, Doubts, Agents), Events) :-
     merged(Pairs, All),
     partition(is_fact(RuleSet), All, Facts, Events),
     set_possible(fact, Facts),
-    findall(Agent, ( member(Agent, Agents) ; Agents == [], first_argument(All, Agent) ), Cast),
+    findall(Agent-1, ( member(Agent, Agents) ; Agents == [], first_argument(All, Agent) ), Cast),
     sort(Cast, Everyone),
     set_cast(Everyone).
 
@@ -115,12 +116,22 @@ first_argument(Pairs, Agent) :-
 %!  settled_findings(+RuleSet, +Events, -Findings) is det.
 %   Findings are those of the round that the next one would only repeat.
 settled_findings(RuleSet, Events, Findings) :-
+    situation_size(Events, Size),
+    rounds(RuleSet, Size, Events, [], [], first, Findings).
+
+%!  first_findings(+RuleSet, +Events, -Findings) is det.
+%   Findings are those of one round, which hears none of its own echoes.
+first_findings(RuleSet, Events, Findings) :-
+    situation_size(Events, Size),
+    close_events(RuleSet, Size, Events),
+    round_findings(RuleSet, Size, first, Findings).
+
+situation_size(Events, Size) :-
     aggregate_all(count, doubt(_, _, _), Count),
     aggregate_all(count, possible(_, _, _), Facts),
     length(Events, Acts),
     max_unknowns(Most),
-    Size is Facts + Acts + 2 ** min(Count, Most),
-    rounds(RuleSet, Size, Events, [], [], first, Findings).
+    Size is Facts + Acts + 2 ** min(Count, Most).
 
 rounds(RuleSet, Size, Events, Echoes, Earlier, Before, Findings) :-
     append(Events, Echoes, Heard),

@@ -85,7 +85,9 @@ goal(lit(Kind, Term), Rest, W, S, F0, F) -->
     (   { Where == 1 } -> [holds(Found)] ; [] ),
     run(Rest, W, S, F1, F).
 goal(now(Step), Rest, W, S, F0, F) --> { world_step(W, Step) }, run(Rest, W, S, F0, F).
-goal(agent(Agent), Rest, W, S, F0, F) --> { world_agent(W, Agent) }, run(Rest, W, S, F0, F).
+goal(agent(Agent), Rest, W, S, F0, F) -->
+    { world_agent(W, Agent, Where), both(F0, Where, F1) },
+    run(Rest, W, S, F1, F).
 goal(helper(Head), Rest, W, S, F0, F) -->
     (   { arg(1, W, RuleSet), RuleSet:timeless(Head) }
     ->  { natively(helper(Head), W, F0, F1) },

@@ -1,7 +1,7 @@
 :- module(normas_world,
           [ clear_world/0, set_possible/2, set_cast/1, set_duties/1, note_unread/0,
-            possible/3, world_duty/3, in_force/2, world_agent/2, world_step/2, literal/5,
-            match/4, unread_doubts/2 ]).
+            set_moment/3, possible/3, world_duty/3, earlier_duty/2, in_force/2, world_agent/3,
+            world_step/2, literal/5, match/4, unread_doubts/2 ]).
 
 /** <module> What a goal is solved against
 
@@ -17,7 +17,7 @@ A value that is not known is '$unread'(Doubts, Origin).
 :- use_module(library(occurs)).
 :- use_module(formula).
 
-:- dynamic possible/3, cast/1, world_duty/3, has_unread/0.
+:- dynamic possible/3, cast/2, world_duty/3, has_unread/0, moment/2, earlier_duty/2.
 
 %!  possible(?Term, ?Kind, ?Formula) is nondet.
 %   Term, an `event` or a `fact`, is so in the completions of Formula.
@@ -29,7 +29,9 @@ A value that is not known is '$unread'(Doubts, Origin).
 %   Forget the situation or recalled step.
 clear_world :-
     retractall(possible(_, _, _)),
-    retractall(cast(_)),
+    retractall(cast(_, _)),
+    retractall(moment(_, _)),
+    retractall(earlier_duty(_, _)),
     retractall(world_duty(_, _, _)),
     retractall(has_unread).
 
@@ -39,10 +41,19 @@ set_possible(Kind, Pairs) :-
     retractall(possible(_, Kind, _)),
     forall(member(Term-Formula, Pairs), assertz(possible(Term, Kind, Formula))).
 
-%!  set_cast(+Agents) is det.
-%   Agents are everyone in the situation.
-set_cast(Agents) :-
-    forall(member(Agent, Agents), assertz(cast(Agent))).
+%!  set_cast(+Pairs) is det.
+%   Pairs are Agent-Formula: everyone in the situation, and where they are in it.
+set_cast(Pairs) :-
+    forall(member(Agent-Formula, Pairs), assertz(cast(Agent, Formula))).
+
+%!  set_moment(+Step, +NotInForce, +Duties) is det.
+%   Let the situation stand for Step of a timeline, in which the Norm-Instance Duties are open.
+set_moment(Step, NotInForce, Duties) :-
+    assertz(moment(Step, NotInForce)),
+    forall(member(Norm-Instance, Duties), assertz(earlier_duty(Norm, Instance))).
+
+%!  earlier_duty(?Norm, ?Instance) is nondet.
+%   Instance was open before the moment that the situation stands for.
 
 %!  set_duties(+Duties) is det.
 %   Replace world_duty/3 by the list of Norm-Instance-Formula.
@@ -57,17 +68,22 @@ note_unread :-
 
 %!  in_force(+World, +Norm) is semidet.
 %   Norm is in force.
-in_force(situation(RuleSet), Norm) :- !, \+ RuleSet:dormant(Norm), \+ RuleSet:superseded(Norm, _).
+in_force(situation(RuleSet), Norm) :-
+    !,
+    (   moment(_, NotInForce)
+    ->  \+ memberchk(Norm, NotInForce)
+    ;   \+ RuleSet:dormant(Norm), \+ RuleSet:superseded(Norm, _)
+    ).
 in_force(World, Norm) :- arg(1, World, RuleSet), \+ RuleSet:off(Norm).
 
-%!  world_agent(+World, ?Agent) is nondet.
-%   What agent/1 means in World.
-world_agent(situation(_), Agent) :- cast(Agent).
-world_agent(recalled(RuleSet, _), Agent) :- RuleSet:agent(Agent).
+%!  world_agent(+World, ?Agent, -Formula) is nondet.
+%   agent(Agent) holds in World where Formula does.
+world_agent(situation(_), Agent, Formula) :- cast(Agent, Formula).
+world_agent(recalled(RuleSet, _), Agent, 1) :- RuleSet:agent(Agent).
 
 %!  world_step(+World, ?Step) is semidet.
 %   What now/1 means in World.
-world_step(situation(_), 0).
+world_step(situation(_), Step) :- ( moment(Now, _) -> Step = Now ; Step = 0 ).
 world_step(recalled(_, Step), Step).
 
 %!  literal(+World, +Kind, ?Term, -Formula, -Found) is nondet.

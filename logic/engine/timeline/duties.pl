@@ -77,7 +77,10 @@ owed_already(RuleSet, Norm, Frozen) :-
     RuleSet:duty(Pattern, Version, Earlier, Wanted, _, _),
     open_duty(RuleSet, Pattern, _),
     Wanted =@= Content,
-    (   body_on(Body, true) -> true ; same_occasion(Identity, Earlier) ).
+    (   body_on(Body, true), \+ same_length(Identity, Earlier)
+    ->  true
+    ;   same_occasion(Identity, Earlier)
+    ).
 
 % An amendment may add values to a duty's identity, or take some away.
 same_occasion(Identity, Earlier) :-

@@ -1,4 +1,4 @@
-:- module(normas_clashes, [ clash/2 ]).
+:- module(normas_clashes, [ clash/2, unordered/3 ]).
 
 /** <module> Find opposing norms that can both apply while neither outranks the other
 
@@ -28,12 +28,8 @@ drawn from around the constants that they mention. The solver then confirms one.
 %   `possible` if a count or the clock kept the situation from being confirmed.
 %   Winner is the more specific norm, or stays unbound.
 clash(RuleSet, clash(First, Second, Content, Situation, Certainty, Winner)) :-
-    RuleSet:norm(First, Modality, _, Content, _),
-    memberchk(Modality, [forbidden, exempt]),
-    opposes(Modality, Opposite),
-    RuleSet:regulates(Content, Opposite, Second),
-    \+ outranks(RuleSet, First, Second),
-    \+ outranks(RuleSet, Second, First),
+    unordered(RuleSet, First, Second),
+    RuleSet:norm(First, _, _, Content, _),
     (   RuleSet:norm(Second, _, duty, Left, Body)
     ->  duty_identity(Body, Identity),
         \+ \+ covers_duty(RuleSet, First, Left, Identity)
@@ -46,6 +42,16 @@ clash(RuleSet, clash(First, Second, Content, Situation, Certainty, Winner)) :-
     once(( member(Certainty, [confirmed, possible]),
            witness(Certainty, RuleSet, First, Second, Content, Situation)
          )).
+
+%!  unordered(+RuleSet, -First, -Second) is nondet.
+%   The two norms oppose each other on some action or fact, and neither outranks the other.
+unordered(RuleSet, First, Second) :-
+    RuleSet:norm(First, Modality, _, Content, _),
+    memberchk(Modality, [forbidden, exempt]),
+    opposes(Modality, Opposite),
+    RuleSet:regulates(Content, Opposite, Second),
+    \+ outranks(RuleSet, First, Second),
+    \+ outranks(RuleSet, Second, First).
 
 covers_duty(RuleSet, Norm, Content, Identity) :-
     RuleSet:norm(Norm, _, _, Pattern, _),

@@ -8,11 +8,11 @@ action(vote_for(Who, Motion),     "{Who} voted for motion {Motion}.", [Motion: n
 action(vote_against(Who, Motion), "{Who} voted against motion {Motion}.", [Motion: number]).
 fact(member(Who), "{Who} is a member of the assembly.").
 fact(motion(Motion, Change, Norm), "Motion {Motion} is to {Change} {Norm}.",
-     [Motion: number, Change: one_of([enact, amend, repeal]), Norm: text, internal]).
+     [Motion: number, Change: one_of([enact, amend, repeal]), Norm: text]).
 fact(opposes(Motion, Norm), "Motion {Motion} would bring in a norm that opposes {Norm}.",
-     [Motion: number, Norm: text, internal]).
+     [Motion: number, Norm: text]).
 fact(figure(Motion, Name, Value), "Motion {Motion} has {Value} for its {Name}.",
-     [Motion: number, Name: text, Value: number, internal]).
+     [Motion: number, Name: text, Value: number]).
 
 ayes(Motion, Count) :- aggregate_all(count, vote_for(_, Motion), Count).
 noes(Motion, Count) :- aggregate_all(count, vote_against(_, Motion), Count).

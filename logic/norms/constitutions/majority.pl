@@ -1,9 +1,6 @@
 % Members propose and vote, and a motion needs the votes of more than half of all the members.
-% To put a norm beyond reach, include this file and add a clause such as entrenched(no_dynamite).
 
 :- include(assembly).
-
-entrenched(_) :- fail.
 
 carried(Motion) :- ayes(Motion, Ayes), members(Members), 2 * Ayes > Members.
 
@@ -13,9 +10,6 @@ norm(members_vote_for, forbidden(vote_for(Who, _)),
      [if(\+ member(Who)), text("Only a member may vote.")]).
 norm(members_vote_against, forbidden(vote_against(Who, _)),
      [if(\+ member(Who)), text("Only a member may vote.")]).
-norm(entrenchment, forbidden(propose(_, Motion)),
-     [if(((motion(Motion, _, Norm) ; opposes(Motion, Norm)), entrenched(Norm))),
-      text("An entrenched norm cannot be amended, repealed or opposed.")]).
 
 example("two of three carry a motion",
         [member(ann), member(bob), member(cy), propose(ann, 1), vote_for(ann, 1), vote_for(bob, 1)],
