@@ -10,11 +10,14 @@ if TYPE_CHECKING:
     from normas.drafting.drafter import Draft, draft
     from normas.errors import NormasError, RuleError, RuleFileError
     from normas.experiments.measures import consensus
+    from normas.experiments.optimise import optimise
     from normas.experiments.results import Results
     from normas.experiments.statistics import resampled_interval
     from normas.experiments.sweeps.runner import sweep
+    from normas.experiments.synthesis.synthesise import synthesise
     from normas.experiments.tuning.tune import tune
     from normas.models.commons import Commons
+    from normas.models.junction import Junction
     from normas.models.metanorms import Metanorms
     from normas.models.model_population import ModelPopulation
     from normas.models.naming_game import NamingGame
@@ -75,6 +78,7 @@ _HOMES = {
     "IndirectReciprocity": "models.reputation",
     "Institution": "society.institution",
     "Judgement": "norms.judgement",
+    "Junction": "models.junction",
     "Learner": "society.identification.learner",
     "LearningMind": "society.minds.learning",
     "Metanorms": "models.metanorms",
@@ -111,11 +115,13 @@ _HOMES = {
     "diff": "verification.diff",
     "draft": "drafting.drafter",
     "load": "norms.rule_set",
+    "optimise": "experiments.optimise",
     "perceiver": "perception.perceiver",
     "read_scenes": "perception.scenes",
     "resampled_interval": "experiments.statistics",
     "save_run": "views.run_folder",
     "sweep": "experiments.sweeps.runner",
+    "synthesise": "experiments.synthesis.synthesise",
     "tune": "experiments.tuning.tune",
     "verify": "verification.verify",
 }
@@ -140,6 +146,7 @@ __all__ = [
     "IndirectReciprocity",
     "Institution",
     "Judgement",
+    "Junction",
     "Learner",
     "LearningMind",
     "Metanorms",
@@ -177,11 +184,13 @@ __all__ = [
     "diff",
     "draft",
     "load",
+    "optimise",
     "perceiver",
     "read_scenes",
     "resampled_interval",
     "save_run",
     "sweep",
+    "synthesise",
     "tune",
     "verify",
 ]

@@ -35,6 +35,7 @@ SLOW = {
     "sweeps",
     "town",
     "tuning",
+    "verify",
     "verify_by_brute_force",
 }
 

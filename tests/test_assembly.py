@@ -39,9 +39,7 @@ def test_a_majority_of_the_members_carries_a_motion():
 
 
 def test_the_constitution_says_who_may_propose_and_what_is_beyond_reach():
-    assembly, (ann, *_), guest = assembly_of(
-        ENTRENCHING.format("tidy")
-    )
+    assembly, (ann, *_), guest = assembly_of(ENTRENCHING.format("tidy"))
     tidy = assembly.law.in_force["tidy"]
     motions = [
         assembly.propose(guest, "repeal", "slow"),

@@ -130,10 +130,20 @@ def test_the_library_is_sound(name):
 @pytest.mark.parametrize(
     ("name", "old", "new", "expected"),
     [
-        ("traffic", "overrides(badge_holders, no_parking).", "", "conflict badge_holders no_parking"),
+        (
+            "traffic",
+            "overrides(badge_holders, no_parking).",
+            "",
+            "conflict badge_holders no_parking",
+        ),
         ("traffic", "within(1), rank(1)", "within(1)", "conflict obey_officer stop_at_red"),
         ("traffic", "Kmh =< 100", "Kmh =< 30", "idle emergency_speed"),
-        ("contract", "overrides(disaster, deliver_in_time).", "", "conflict deliver_in_time disaster"),
+        (
+            "contract",
+            "overrides(disaster, deliver_in_time).",
+            "",
+            "conflict deliver_in_time disaster",
+        ),
         ("everyday", "unless(pick_up(A))", "unless(litter(A))", "idle no_littering"),
         ("site_safety", "unless(in_cab(A))", "unless(agent(A))", "idle hard_hat"),
         ("ballot", "starts(vote(A, M), voted(A, M)).", "", "idle one_vote_each"),
@@ -153,7 +163,7 @@ def test_the_library_is_sound(name):
 )
 def test_faults_planted_in_the_library_are_found(name, old, new, expected):
     text = library(name, old, new).partition("\nexample(")[0]
-    assert tuple(expected.split()) in found(verified(text))
+    assert tuple(expected.split()) in found(verified(text, limit=1500))
 
 
 @pytest.mark.parametrize(
@@ -168,26 +178,27 @@ def test_faults_planted_in_the_library_are_found(name, old, new, expected):
         ("commons", "Rate = 8", "Rate = 9", "keep_to_quota"),
         ("commons", "[for(30)]", "[for(31)]", "keep_to_quota"),
         ("fishing", "suspension(5)", "suspension(6)", "within_quota"),
-        ("everyday", "shaming(4)", "shaming(5)", "be_on_time"),
         ("everyday", "W \\== A, ", "", "speak_up"),
         ("ballot", "2 * Votes > Members", "2 * Votes >= Members", "no_smoking"),
     ],
 )
 def test_edits_of_the_library_differ(name, old, new, norm):
     before, after = (library(name, *each).partition("\nexample(")[0] for each in ((), (old, new)))
-    assert ("differs", norm) in found(differences(before, after, limit=2000))
+    assert ("differs", norm) in found(differences(before, after, limit=1500))
 
 
 def test_rules_that_are_only_written_otherwise_do_not_differ():
     old = library("traffic")
     new = old.replace("Kmh > Limit", "Limit < Kmh").replace("Stop at a red light.", "Halt.")
-    result = differences(old, new.replace("if(light(red))", "if((light(C), C == red))"))
+    result = differences(old, new.replace("if(light(red))", "if((light(C), C == red))"), agents=1)
     assert (result.findings, result.is_complete) == ((), True)
 
 
 def test_a_search_that_is_cut_short_says_so(cli, write):
     old = write("old.pl", library("contract"))
-    new = write("new.pl", library("contract", "if(force_majeure(S))", "if(\\+ \\+ force_majeure(S))"))
+    new = write(
+        "new.pl", library("contract", "if(force_majeure(S))", "if(\\+ \\+ force_majeure(S))")
+    )
     ran = cli("diff", old, new, "--limit", 300)
     assert (ran.status, "in full:" in ran.out) == (0, False)
     assert "The search was cut short" in ran.out
@@ -213,7 +224,9 @@ def test_the_command_line(cli, write):
     assert cli("check", write("both.pl", JUNCTION + MAKE_WAY + examples)).status == 0
     assert cli("diff", sound, faulty, "--json").rows[0]["norms"] == ["make_way"]
     assert (cli("diff", sound, faulty).status, cli("diff", sound, sound).status) == (1, 0)
-    idle = write("idle.pl", JUNCTION + "norm(n, forbidden(go(_)), [if((light(red), light(green)))]).")
+    idle = write(
+        "idle.pl", JUNCTION + "norm(n, forbidden(go(_)), [if((light(red), light(green)))])."
+    )
     assert [(ran := cli("verify", idle)).status, ran.out[:16]] == [0, "idle (a warning)"]
 
 

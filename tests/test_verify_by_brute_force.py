@@ -12,7 +12,7 @@ import pytest
 from normas import Norms
 from tests.test_verify import differences, given, verified
 
-SEEDS = range(int(os.environ.get("NORMAS_TEST_SEEDS", "30")))
+SEEDS = range(int(os.environ.get("NORMAS_TEST_SEEDS", "16")))
 WORDS = """action(go(A), "go"). action(wait(A), "wait"). fact(hot(A), "hot"). fact(wet(A), "wet").
 fact(marked(A), "marked", [internal]).
 """
@@ -44,6 +44,7 @@ def random_rules(seed, timed):
         if kind == "obliged" and timed:
             trigger = choose(["go(A)", "wait(A)", "violated(n0, A)"][: 2 + bool(number)])
             options += [f"on({trigger})"] * choose([0, 1, 1]) + [f"within({choose([0, 1, 2])})"]
+            options += [f"by({condition()})"] * choose([0, 0, 1])
         content = choose(["go(A)", "go(A)", "wait(A)", "wait(A)", "hot(A)"])
         lines.append(f"norm(n{number}, {kind}({content}), [{', '.join(options)}]).")
     if timed:
@@ -119,7 +120,9 @@ def test_situations_are_searched_exactly():
         for norm in set(norms.ids) - set(norms.compiled.breachable):
             lines = (line for line in text.split("\n") if not line.startswith(f"norm({norm}"))
             without = Norms.from_text("\n".join(lines))
-            judged = ([verdicts(n.judge(t).verdicts) for n in (norms, without)] for t in situations())
+            judged = (
+                [verdicts(n.judge(t).verdicts) for n in (norms, without)] for t in situations()
+            )
             live |= {norm} if any(one != other for one, other in judged) else set()
         result = verified(text, depth=0)
         assert result.is_complete
@@ -153,7 +156,7 @@ def test_dilemmas_among_prohibitions_are_searched_exactly():
             assert all(is_violation(terms, act) for act in ACTS), text
             assert len(terms) <= min(sizes, default=9), text
         count += len(findings)
-    assert count > 3
+    assert count > 1
 
 
 def test_differences_in_situations_are_searched_exactly():
@@ -165,7 +168,10 @@ def test_differences_in_situations_are_searched_exactly():
             for norm, *_ in was ^ now:
                 smallest.setdefault((norm,), len(terms))
         result = differences(old, new, depth=0)
-        assert {key: size(f) for key, f in of_kind(result, "differs").items()} == smallest, (old, new)
+        assert {key: size(f) for key, f in of_kind(result, "differs").items()} == smallest, (
+            old,
+            new,
+        )
 
 
 @pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 4])

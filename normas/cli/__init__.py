@@ -15,6 +15,7 @@ from normas.cli import (
     bench,
     calibrate,
     check,
+    design,
     draft,
     judge,
     learn,
@@ -50,6 +51,8 @@ for command in (
     learn.learn,
     tabulate.tabulate,
     sweep.sweep,
+    design.synthesise,
+    design.optimise,
     replicate.replicate,
     app.app,
 ):

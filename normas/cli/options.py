@@ -62,6 +62,16 @@ def split_setting(written: str, option: str) -> tuple[str, str]:
     return name.strip(), value.strip()
 
 
+def by_name(written: list[str], option: str) -> dict[str, str]:
+    """Read several of KEY=VALUE, each with a key of its own."""
+    found: dict[str, str] = {}
+    for name, value in (split_setting(each, option) for each in written):
+        if name in found:
+            raise NormasError(f"{option} {name} is given twice")
+        found[name] = value
+    return found
+
+
 def setting_value(written: str) -> Any:
     """Read a number, true, false or none. Anything else stays text."""
     if written.lower() in _WORDS:

@@ -56,9 +56,9 @@ def sweep(
 
     from normas.experiments.sweeps.runner import sweep as run
 
-    varied = {name: _values(written) for name, written in _by_name(vary or [], "--vary").items()}
+    varied = {name: _values(written) for name, written in opt.by_name(vary or [], "--vary").items()}
     named = [f"{name}={value}" for name, value in (("norms", norms), ("perceiver", model)) if value]
-    written = _by_name([*(settings or []), *named], "--set")
+    written = opt.by_name([*(settings or []), *named], "--set")
     fixed = {name: opt.setting_value(each) for name, each in written.items()}
     if flags := [flag for flag in given_perceiver_options(context) if flag != "--model"]:
         if "perceiver" in varied:
@@ -100,15 +100,6 @@ def _configured(context: typer.Context, model: object) -> object:
     settings = perceiver_settings(context)
     settings["model"] = str(model)
     return perceiver(**settings)
-
-
-def _by_name(written: list[str], option: str) -> dict[str, str]:
-    found: dict[str, str] = {}
-    for name, value in (opt.split_setting(each, option) for each in written):
-        if name in found:
-            raise NormasError(f"{option} {name} is given twice")
-        found[name] = value
-    return found
 
 
 def _values(written: str) -> list[Any]:

@@ -25,7 +25,7 @@ def verify(
     ] = None,
     agents: Agents = 2,
     depth: Depth = 4,
-    limit: Limit = 8_000,
+    limit: Limit = 6_000,
     as_json: opt.Json = False,
 ) -> None:
     """Search a rule file for dilemmas, conflicts, forbidden states and idle norms."""
@@ -40,7 +40,7 @@ def diff(
     new: Annotated[str, typer.Argument(metavar="NEW", help="Another.")],
     agents: Agents = 2,
     depth: Depth = 4,
-    limit: Limit = 8_000,
+    limit: Limit = 6_000,
     as_json: opt.Json = False,
 ) -> None:
     """Search for cases on which two rule files disagree."""

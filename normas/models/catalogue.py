@@ -20,6 +20,7 @@ MODELS = {
     "reputation": "IndirectReciprocity",
     "commons": "Commons",
     "self_government": "SelfGovernment",
+    "junction": "Junction",
     "newcomer": "Newcomer",
     "model_population": "ModelPopulation",
 }

@@ -265,7 +265,7 @@ class Monitor:
         with self._lock:
             handle = self._call("fork")
             fork = type(self)(self._compiled, handle, self._show, self._explain, self._seed)
-            fork._memory, fork._entry = self._memory, self._entry
+            fork._memory, fork._entry, fork._last = self._memory, self._entry, self._last
             if timeline := self._uncertain:
                 engine = replace(timeline.engine, handle=handle)
                 stretch = timeline.stretch and replace(timeline.stretch, engine=engine)

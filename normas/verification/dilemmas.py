@@ -56,7 +56,7 @@ def of_choice(parts: Parts, search: Search, patterns: Sequence[Term]) -> Iterato
             raise NormasError(f"{pattern} is not for an agent to choose: only the rules yield it")
         for term, bound in matches:
             ways[term[1], *(bound[each] for each in shared)].append(term)
-    yield from _for_each_agent(question, search, list(ways.values()))
+    yield from _for_each_agent(question, list(ways.values()))
 
 
 def of_duty(parts: Parts, search: Search, duty: str) -> Iterator[Dilemma]:
@@ -78,7 +78,7 @@ def of_duty(parts: Parts, search: Search, duty: str) -> Iterator[Dilemma]:
         for term in inputs.terms:
             if term.name in sources and term.args and term[1] in inputs.agents:
                 by_agent[term[1]].append(term)
-        yield from _for_each_agent(question, search, list(by_agent.values()))
+        yield from _for_each_agent(question, list(by_agent.values()))
 
 
 def _always_opposed(norms: Norms, duty: str, reached: set[str]) -> bool:
@@ -87,18 +87,15 @@ def _always_opposed(norms: Norms, duty: str, reached: set[str]) -> bool:
     return reached == {content.name} and len(content.args) == 1
 
 
-def _for_each_agent(
-    question: Dilemma, search: Search, choices: Sequence[Sequence[Term]]
-) -> Iterator[Dilemma]:
+def _for_each_agent(question: Dilemma, choices: Sequence[Sequence[Term]]) -> Iterator[Dilemma]:
     """Where names make no difference, one agent stands for all."""
-    compiled, inputs = question.parts[0].norms.compiled, search.inputs(question)
+    compiled = question.parts[0].norms.compiled
     is_anonymous = compiled.call("locality", compiled.handle)[2] == "true"
     for alternatives in choices:
         if len(alternatives) > _MOST_ALTERNATIVES:
             raise TooLarge(f"a choice has more than {_MOST_ALTERNATIVES} alternatives")
         if not is_anonymous or alternatives[0][1] == choices[0][0][1]:
-            given = set(inputs.terms) - set(alternatives)
-            yield replace(question, alternatives=alternatives, given=given)
+            yield replace(question, alternatives=alternatives)
 
 
 def _counted_as(norms: Norms, names: set[str]) -> set[str]:

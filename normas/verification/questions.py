@@ -1,7 +1,7 @@
 """What a search looks for. The engine proposes cases, and a question tells which of them show it."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 from normas.norms.outcome import Outcome
@@ -14,8 +14,9 @@ Key: TypeAlias = tuple[str, ...]
 
 
 class Seen(NamedTuple):
-    """What came of a case: the outcomes of each run, and whether the question's goal held."""
+    """A case, the outcomes of each run of it, and whether the question's goal held."""
 
+    case: Case
     runs: Sequence[Sequence[Outcome]]
     holds: bool = False
 
@@ -61,9 +62,8 @@ class Question:
         first = self.parts[0].norms
         runs = [case.run(part.norms, self.goal) for part in self.parts]
         runs += [case.adding(first, act).run(first) for act in self.alternatives]
-        return Seen(
-            [[o for o in outcomes if o.step == case.last] for outcomes, _ in runs], runs[0][1]
-        )
+        last = [[each for each in run if each.step == case.last] for run, _ in runs]
+        return Seen(case, last, runs[0][1])
 
 
 class Broken(Question):
@@ -159,12 +159,9 @@ class Dilemma(Question):
 
     Attributes:
         duty: The obligation that asks for one of them. With none, the agent must choose anyway.
-        given: The terms that a state can have. If one of those is forbidden, that is no fault of
-            the alternative.
     """
 
     duty: str | None = None
-    given: Collection[Term] = field(default_factory=set)
 
     @property
     def agent(self) -> Any:
@@ -187,8 +184,10 @@ class Dilemma(Question):
         )
         kind = {norm.id: norm.modality for norm in self.parts[0].norms.compiled.norms.values()}
         owed = {key for key in idle - idle.intersection(*each) if kind[key[0]] == "obliged"}
+        # What was done beside the alternative could have been left undone.
+        given = {term for step, term in seen.case.inputs if step == (seen.case.last or 0)}
         banned = [
-            {(n, c) for n, c in own - idle if kind[n] == "forbidden" and c not in self.given}
+            {(n, c) for n, c in own - idle if kind[n] == "forbidden" and c not in given}
             for own in each
         ]
         single = [{key} for key in sorted(owed, key=str) if key[0] == self.duty]

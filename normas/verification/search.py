@@ -11,17 +11,24 @@ from normas.verification.questions import Key, Question
 from normas.verification.timelines import Budget, TimelineSearch
 from normas.verification.values import MOST_AGENTS
 
-AGENTS, DEPTH, LIMIT = 2, 4, 8_000
+AGENTS, DEPTH, LIMIT = 2, 4, 6_000
 _MOST_DEPTH = 1_000
 
 
 @dataclass
 class Answer:
-    """The smallest case for each key that was found, and why the rest were not searched in full."""
+    """What a search made of a question.
+
+    Attributes:
+        cases: The smallest for each key that was found.
+        gap: Why the search for the others was cut short, if it was.
+        went_deep: Whether at least its narrowest pass over timelines reached the full depth.
+    """
 
     question: Question
     cases: dict[Key, Case] = field(default_factory=dict)
     gap: str | None = None
+    went_deep: bool = False
 
     @property
     def missing(self) -> list[Key]:
@@ -123,7 +130,7 @@ class Search:
                 raise TooLarge(
                     f"{cause}, so {but}{'' if done else ' were searched in full'}"
                 ) from None
-            covered = _reach(given, acts, self.depth)
+            covered, answer.went_deep = _reach(given, acts, self.depth), True
 
     def _passes(
         self, question: Question, inputs: Inputs, plain: bool

@@ -165,7 +165,7 @@ class TimelineSearch:
             for act in question.alternatives:
                 latest = case.adding(self._rule_sets[0], act).inputs[-1][1]
                 runs.append(monitors[0].what_if([*events, latest], at=step))
-            yield from ((key, case) for key in question.shown_by(Seen(runs, holds)))
+            yield from ((key, case) for key in question.shown_by(Seen(case, runs, holds)))
         _, items, hashes, times, quiet = zip(*results, strict=True)
         clock = min(step, max(self._inputs.times, default=0) + 2) if self._reads_clock else None
         due = [time for each in times for time in each]

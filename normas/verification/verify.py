@@ -112,7 +112,8 @@ def _uses(parts: Parts) -> Iterator[Question]:
 def _findings(norms: Norms, search: Search, answer: Answer) -> Iterator[Finding]:
     question = answer.question
     if isinstance(question, Broken | Matters):
-        yield from (_idle(norms, search, question, n) for (n,) in answer.missing if not answer.gap)
+        if answer.went_deep or not answer.gap:
+            yield from (_idle(norms, search, question, norm) for (norm,) in answer.missing)
         return
     for key, case in answer.cases.items():
         if isinstance(question, Dilemma):
@@ -149,7 +150,7 @@ def _idle(norms: Norms, search: Search, question: Question, norm: str) -> Findin
     done = [term for term in search.inputs(question).terms if term.name == content.name]
     example = Case.situation(done[:1]).example(norms, f"idle: {norm}")
     if isinstance(question, Broken):
-        message = f"nothing within the bounds breaks {norm}."
+        message = f"nothing that was searched breaks {norm}."
     else:
-        message = f"within the bounds, removing {norm} changes no verdict."
+        message = f"in all that was searched, removing {norm} changes no verdict."
     return Finding("idle", (norm,), message, (example,))

@@ -116,8 +116,9 @@ prohibited(RuleSet, Pairs, Idle, Own, Formula) :-
     findall(New,
             ( member((Norm-Content)-Violated, Own),
               RuleSet:norm(Norm, forbidden, _, _, _),
-              \+ memberchk(Content-_, Pairs),
-              formula_of(Norm-Content, Idle, Anyway),
+              formula_of(Content, Pairs, Given),
+              formula_of(Norm-Content, Idle, Already),
+              either(Given, Already, Anyway),
               negation(Anyway, NotAnyway),
               both(Violated, NotAnyway, New)
             ),

@@ -86,8 +86,9 @@ guard(Monitor, _, _, Guard) :-
     (   world_duty(Norm, duty(Identity, Content, _, _), Open)
     ;   earlier_duty(Norm, duty(Identity, Content, _, _)), Open = 1
     ),
-    Monitor:norm(Norm, _, _, Content, Body),
+    Monitor:norm(Norm, _, _, Pattern, Body),
     duty_identity(Body, Identity),
+    Pattern = Content,
     event_kind(Monitor, Content, Kind),
     ( Goal = true ; body_done(Body, lit(Kind, Content), Goal) ; body_by(Body, Goal) ),
     satisfied(situation(Monitor), Goal, Holds),

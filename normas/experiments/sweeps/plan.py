@@ -19,7 +19,7 @@ from normas.experiments.sweeps.inputs import file_hash
 from normas.experiments.sweeps.packing import modules_beside, pickled, sending_code
 from normas.experiments.sweeps.worker import Job, Task, made, seed_argument
 from normas.models.catalogue import model_class
-from normas.norms.rule_set import Norms
+from normas.norms.rule_set import Norms, as_norms
 from normas.norms.sources import Carried
 from normas.perception.perceiver import Perceiver
 from normas.storage.journal import digest
@@ -201,6 +201,18 @@ def check_names(kind: type, given: Mapping[str, Any]) -> None:
         takes = [*signature.parameters][1:]
         hint = suggestion(unknown, takes) or f"; it takes {', '.join(takes)}"
         raise NormasError(f"{kind.__name__}: {cause}{hint}") from None
+
+
+def first_norms(model: type, norms: Norms | str | os.PathLike[str] | None) -> Norms:
+    """The rules that are given, or else those that a model has by default."""
+    parameter = inspect.signature(model.__init__).parameters.get("norms")  # type: ignore[misc]
+    if parameter is None:
+        raise NormasError(f"{model.__name__} must take its rules as the argument norms")
+    if norms is None and not isinstance(parameter.default, Norms | str | os.PathLike):
+        raise NormasError(
+            f"{model.__name__} has no rules by default, so give the norms to start from"
+        )
+    return as_norms(parameter.default if norms is None else norms)
 
 
 def _tried(kind: type, job: Job) -> dict[str, Any]:

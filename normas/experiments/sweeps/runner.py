@@ -67,11 +67,11 @@ def sweep(
     """
     if seed is None:
         seed = int(np.random.default_rng().integers(2**32))
-    _check_whole("seed", seed, 0)
+    check_whole("seed", seed, 0)
     for name, value in (("runs", runs), ("workers", workers), ("every", every)):
-        _check_whole(name, value, 1)
+        check_whole(name, value, 1)
     if max_steps is not None:
-        _check_whole("max_steps", max_steps, 1)
+        check_whole("max_steps", max_steps, 1)
     remote = workers > 1 or scheduler is not None
     plan = make_plan(model, vary or {}, fixed or {}, runs, seed, max_steps, every, remote)
     results = Results(_run_plan(plan, None if out is None else Path(out), workers, scheduler, say))
@@ -80,7 +80,8 @@ def sweep(
     return results
 
 
-def _check_whole(name: str, value: object, least: int) -> None:
+def check_whole(name: str, value: object, least: int) -> None:
+    """Refuse anything but a whole number from `least`."""
     if not isinstance(value, int) or value < least:
         raise NormasError(f"{name} must be a whole number from {least}, not {value!r}")
 

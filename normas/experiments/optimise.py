@@ -1,0 +1,210 @@
+"""Search for the numbers in a rule file under which a model does best."""
+
+import json
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from normas.errors import NormasError, suggestion
+from normas.experiments.measures import mean_interval
+from normas.experiments.results import Results
+from normas.experiments.sweeps.plan import first_norms
+from normas.experiments.sweeps.runner import check_whole, sweep
+from normas.models.catalogue import model_class
+from normas.norms.clauses import clauses_of
+from normas.norms.rule_set import Norms
+from normas.storage.files import check_new, write_over
+from normas.storage.journal import digest
+from normas.storage.spreadsheets import write_csv
+
+# Trials are asked for in rounds of this many, whatever the workers, so that results are the same.
+_ROUND = 4
+_MANIFEST = "optimisation.json"
+
+
+@dataclass(frozen=True)
+class Optimisation:
+    """The best numbers that were found, and how they did on seeds that the search never saw.
+
+    Attributes:
+        numbers: The winning values.
+        norms: The rule set with them.
+        measure: What was maximised or minimised.
+        searched: The winner's mean in the search, which flatters it, since it won by luck too.
+        confirmed: Its mean on the fresh seeds, and the two ends of a 95% interval.
+        change: The same, for its difference from the first rules on those seeds.
+        trials: A row for each trial, with its numbers and its mean.
+        folder: Where the sweeps, `trials.csv` and `best.pl` are.
+    """
+
+    numbers: dict[str, float]
+    norms: Norms
+    measure: str
+    searched: float
+    confirmed: tuple[float, float, float]
+    change: tuple[float, float, float]
+    trials: pd.DataFrame
+    folder: Path
+
+    def __str__(self) -> str:
+        numbers = ", ".join(f"{name}={value:.4g}" for name, value in self.numbers.items())
+        interval = "{:.4g} ({:.4g} to {:.4g})"
+        return (
+            f"Best of {len(self.trials)} trials: {numbers}, with {self.measure} {self.searched:.4g}.\n"
+            f"On fresh seeds: {interval.format(*self.confirmed)}. "
+            f"Change from the first rules: {interval.format(*self.change)}."
+        )
+
+
+def optimise(
+    model: type | str,
+    numbers: Mapping[str, Sequence[float]],
+    measure: str,
+    *,
+    minimise: bool = False,
+    norms: Norms | str | os.PathLike[str] | None = None,
+    fixed: Mapping[str, Any] | None = None,
+    trials: int = 32,
+    runs: int = 5,
+    confirm: int = 20,
+    seed: int = 0,
+    workers: int = 1,
+    out: str | os.PathLike[str] | None = None,
+    max_steps: int | None = None,
+    say: Callable[[str], None] = lambda _: None,
+) -> Optimisation:
+    """Search with Optuna for the best values of some numbers in the rules. The same call resumes.
+
+    Args:
+        model: A Mesa model's class that takes `norms`, or the name of a ready one.
+        numbers: For each name in `Norms.numbers`, `(low, high)` or `(low, high, step)`. If those
+            are whole numbers, so is each value.
+        measure: One of the model's results.
+        minimise: Whether less of it is better.
+        norms: The first rules. By default, the model's own.
+        fixed: The model's other arguments.
+        trials: How many sets of values to try.
+        runs: How many for each trial. Every trial gets the same seeds.
+        confirm: How many fresh seeds the winner and the first rules are then run on.
+        seed: The same seed gives the same result, on any number of workers.
+        workers: How many processes to use.
+        out: The folder. By default, one under `runs`.
+        max_steps: As for `sweep`.
+        say: Called with each line of progress.
+
+    Returns:
+        The winner, and its figures on the fresh seeds.
+
+    Raises:
+        NormasError: A name or a range is wrong, every trial failed, or Optuna is not installed.
+
+    Example:
+        >>> import normas
+        >>> imposed = {"rules": "imposed", "fine": 9, "levy": 0.3, "fishers": 4, "steps": 60}
+        >>> quota = {"catch_limit.if.1": (4, 7)}
+        >>> normas.optimise("self_government", quota, "stock", fixed=imposed, runs=1, confirm=2).numbers
+        {'catch_limit.if.1': 4}
+    """
+    kind = model_class(model) if isinstance(model, str) else model
+    for name, value, least in (("trials", trials, 1), ("confirm", confirm, 2), ("seed", seed, 0)):
+        check_whole(name, value, least)
+    first, optuna = first_norms(kind, norms), _optuna()
+    space = _space(optuna, first, numbers)
+    settings = [kind.__name__, first.hash, str(numbers), measure, minimise, str(fixed), runs, seed]
+    folder = Path(out or Path("runs", f"optimise-{kind.__name__}-{digest(settings)[:8]}"))
+    _claim(folder)
+    run = partial(sweep, kind, fixed=fixed, workers=workers, max_steps=max_steps)
+    sampler = optuna.samplers.TPESampler(seed=seed % 2**32, constant_liar=True)
+    study = optuna.create_study(direction="minimize" if minimise else "maximize", sampler=sampler)
+    means: dict[Norms, float] = {}
+    for start in range(0, trials, _ROUND):
+        asked = [study.ask(space) for _ in range(min(_ROUND, trials - start))]
+        rule_sets = [first.with_numbers(_rounded(trial.params)) for trial in asked]
+        if new := [each for each in dict.fromkeys(rule_sets) if each not in means]:
+            results = run({"norms": new}, runs=runs, seed=seed, out=folder / f"trials-{start + 1}")
+            means |= zip(new, _values(results, measure, runs).mean(skipna=False), strict=True)
+        for trial, each in zip(asked, rule_sets, strict=True):
+            state = optuna.trial.TrialState.FAIL if pd.isna(means[each]) else None
+            study.tell(trial, None if state else means[each], state)
+        say(f"{start + len(asked)} of {trials} trials")
+    if pd.isna(list(means.values())).all():
+        raise NormasError(f"no trial gave {measure} in all of its runs; the sweeps are in {folder}")
+    best = _rounded(study.best_params)
+    winner = first.with_numbers(best)
+    confirming = folder / f"confirmation-{winner.hash[:8]}-{confirm}"
+    fresh = _values(
+        run({"norms": [winner, first]}, runs=confirm, seed=seed + 1, out=confirming),
+        measure,
+        confirm,
+    )
+    table = pd.DataFrame(_rounded(each.params) | {measure: each.value} for each in study.trials)
+    confirmed, change = mean_interval(fresh[0]), mean_interval(fresh[0] - fresh[1])
+    return _saved(
+        Optimisation(best, winner, measure, study.best_value, confirmed, change, table, folder)
+    )
+
+
+def _optuna() -> Any:
+    try:
+        import optuna
+    except ImportError:
+        raise NormasError("optimise needs Optuna: pip install 'normas[optimise]'") from None
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    return optuna
+
+
+def _space(optuna: Any, norms: Norms, numbers: Mapping[str, Sequence[float]]) -> dict[str, Any]:
+    if not numbers:
+        listed = ", ".join(f"{name}={value}" for name, value in norms.numbers.items())
+        raise NormasError(f"say which numbers to search. {norms.name} has: {listed or 'none'}")
+    space = {}
+    for name, ends in numbers.items():
+        are_numbers = isinstance(ends, Sequence) and all(isinstance(n, int | float) for n in ends)
+        if not (
+            are_numbers and len(ends) in (2, 3) and ends[0] < ends[1] and min([*ends[2:], 1]) > 0
+        ):
+            raise NormasError(
+                f"{name} needs a low end, a higher one and perhaps a step, not {ends}"
+            )
+        for end in ends[:2]:
+            norms.with_numbers({name: end})
+        is_whole = all(isinstance(each, int) for each in ends)
+        kinds = optuna.distributions
+        kind = kinds.IntDistribution if is_whole else kinds.FloatDistribution
+        space[name] = kind(*ends[:2], **dict(zip(["step"], ends[2:], strict=False)))
+    return space
+
+
+def _rounded(values: Mapping[str, float]) -> dict[str, float]:
+    """Six digits are more than runs can tell apart, and read better in a rule file."""
+    return {name: v if isinstance(v, int) else float(f"{v:.6g}") for name, v in values.items()}
+
+
+def _values(results: Results, measure: str, runs: int) -> pd.DataFrame:
+    """A column for each rule set, and a row for each seed."""
+    if results.runs.error.notna().all():
+        raise NormasError(f"every run failed: {results.runs.error.iloc[0]}")
+    if measure not in results.runs:
+        hint = suggestion(measure, results.measures) or f"; it has {', '.join(results.measures)}"
+        raise NormasError(f"the model has no result called {measure}{hint}")
+    values = pd.to_numeric(results.runs[measure], errors="coerce").astype(float)
+    return pd.DataFrame(values.to_numpy().reshape(-1, runs).T)
+
+
+def _claim(folder: Path) -> None:
+    """Each sweep in the folder checks for itself that its settings are the same as before."""
+    if not (folder / _MANIFEST).exists():
+        check_new(folder)
+        write_over(folder / _MANIFEST, json.dumps({"format": "normas.optimisation", "version": 1}))
+
+
+def _saved(result: Optimisation) -> Optimisation:
+    clauses = clauses_of(result.norms.compiled.sources)
+    write_over(result.folder / "best.pl", "".join(f"{clause.text}\n" for clause in clauses))
+    write_csv(result.trials, result.folder / "trials.csv")
+    return result

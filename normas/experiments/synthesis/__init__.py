@@ -1,0 +1,1 @@
+"""Find norms that prevent conflicts, by watching a model run."""
