@@ -33,6 +33,7 @@ SLOW = {
     "suites",
     "sweep_changes",
     "sweeps",
+    "synthesis",
     "town",
     "tuning",
     "verify",

@@ -1,0 +1,35 @@
+"""Do fishers do better under rules of their own than under imposed ones, or none?
+
+The imposed rules are the best that `normas optimise` found for the lake with growth 0.25. They
+are then also tried on a poorer lake, as an outsider's rules would be.
+"""
+
+import argparse
+
+import normas
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--runs", type=int, default=20)
+parser.add_argument("--steps", type=int, default=200)
+parser.add_argument("--workers", type=int, default=1)
+options = parser.parse_args()
+
+REGIMES = {
+    "no rules": {"rules": "none"},
+    "imposed, lax": {"rules": "imposed"},
+    "imposed, optimised": {"rules": "imposed", "quota": 5, "fine": 10.0, "levy": 0.05},
+    "chosen": {"rules": "chosen"},
+}
+
+if __name__ == "__main__":
+    for name, regime in REGIMES.items():
+        results = normas.sweep(
+            "self_government",
+            {"growth": [0.25, 0.15]},
+            fixed={**regime, "steps": options.steps},
+            runs=options.runs,
+            workers=options.workers,
+        )
+        table = results.summary("income", "collapsed", "compliance", "fine", "levy")
+        print(f"\n{name}")
+        print(table[["growth", "measure", "mean", "low", "high"]].round(2).to_string(index=False))
