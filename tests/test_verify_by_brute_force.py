@@ -107,7 +107,9 @@ def size(finding):
     return given(finding).count("(")
 
 
-def test_situations_are_searched_exactly():
+@pytest.mark.parametrize("few_norms", [8, 0])
+def test_situations_are_searched_exactly(monkeypatch, few_norms):
+    monkeypatch.setattr("normas.verification.situations.FEW_NORMS", few_norms)
     kinds = set()
     for seed in SEEDS:
         text = mutated(seed, timed=False)[0]

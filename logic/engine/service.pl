@@ -129,6 +129,8 @@ operation(input_classes, [Monitors, Inputs, Bounds, Variants, Goals], _, Classes
     input_classes(Monitors, Inputs, Bounds, Variants, Goals, Classes).
 operation(search_state, [Monitor, Given, Kept], _, State) :-
     search_state(Monitor, Given, Kept, State).
+operation(not_outranking, [RuleSet, Norm], _, Others) :-
+    findall(Other, not_outranking(RuleSet, Norm, Other), Others).
 operation(ties, [RuleSet], _, Pairs) :-
     findall([One, Other], unordered(RuleSet, One, Other), Pairs).
 operation(open, [RuleSet, Texts], _, Monitor) :-

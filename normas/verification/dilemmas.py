@@ -44,11 +44,9 @@ def of_choice(parts: Parts, search: Search, patterns: Sequence[Term]) -> Iterato
     norms = [n.id for n in parts.norms.compiled.norms.values() if n.content.name in contents]
     question = Dilemma([parts.around(norms, patterns)], terms=patterns)
     inputs = search.inputs(question)
-    shared = [
-        v
-        for v in patterns[0].args
-        if isinstance(v, Variable) and all(v in p.args for p in patterns)
-    ]
+    first, *others = patterns
+    variables = [each for each in first.args if isinstance(each, Variable)]
+    shared = [each for each in variables if others and all(each in p.args for p in others)]
     ways: dict[Any, list[Term]] = defaultdict(list)
     for pattern in patterns:
         matches = [(t, b) for t in inputs.terms if (b := _matched(pattern, t)) is not None]

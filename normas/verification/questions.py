@@ -1,10 +1,11 @@
 """What a search looks for. The engine proposes cases, and a question tells which of them show it."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from normas.norms.outcome import Outcome
+from normas.norms.rule_set import Norms
 from normas.prolog.terms import Term, term_text
 from normas.prolog.wire import compound
 from normas.verification.cases import Case
@@ -37,6 +38,8 @@ class Question:
     terms: Sequence[Any] = ()
     goal: str | None = None
     alternatives: Sequence[Term] = ()
+    # Whether a search can stop when a few norms, all that were found to bear on a key, show nothing.
+    stops_at_cores: ClassVar[bool] = False
 
     def for_engine(self) -> Any:
         """As `search/situations.pl` takes it."""
@@ -49,6 +52,10 @@ class Question:
     def describe(self) -> str:
         """What is looked for, to say what was not searched."""
         raise NotImplementedError
+
+    def cores(self, key: Key) -> Iterable[set[str]]:
+        """Sets of a few norms, each of which may show a key by itself."""
+        return ()
 
     def _norms(self) -> list[str]:
         return sorted({norm for key in self.wanted for norm in key})
@@ -69,6 +76,10 @@ class Question:
 class Broken(Question):
     """Can each of some norms be broken?"""
 
+    def cores(self, key: Key) -> Iterable[set[str]]:
+        """The norm."""
+        return [set(key)]
+
     def for_engine(self) -> Any:
         """The norms."""
         return {"t": ["broken", self._norms()]}
@@ -84,6 +95,12 @@ class Broken(Question):
 
 class Conflicts(Question):
     """Do the norms of some pairs conflict?"""
+
+    stops_at_cores = True  # further norms can only override the two
+
+    def cores(self, key: Key) -> Iterable[set[str]]:
+        """The pair."""
+        return [set(key)]
 
     def for_engine(self) -> Any:
         """The pairs."""
@@ -135,6 +152,30 @@ class Differences(Question):
     def describe(self) -> str:
         """With the norms."""
         return f"differences in {self._some_norms()}"
+
+
+class Excuses(Question):
+    """Is each of some permissions or exemptions ever all that stands against a violation?
+
+    That is the usual way for one to matter, and it is far quicker to find than any way at all.
+    """
+
+    stops_at_cores = True  # `Matters` takes up what is left
+
+    def cores(self, key: Key) -> Iterable[set[str]]:
+        """The norm, with each that it can stand against."""
+        return ({*key, other} for other in not_outranking(self.parts[0].norms, *key))
+
+    def for_engine(self) -> Any:
+        """The norms."""
+        return {"t": ["excuses", self._norms()]}
+
+    def shown_by(self, seen: Seen) -> Iterable[Key]:
+        """The reasons of a breach name all who oppose it."""
+        for outcome in (each for each in seen.runs[0] if each.kind in ("excused", "conflict")):
+            kinds = ("overridden_by", "conflicts_with")
+            if len(opponents := {r.norm for r in outcome.reasons if r.kind in kinds}) == 1:
+                yield (str(opponents.pop()),)
 
 
 class Matters(Question):
@@ -205,6 +246,11 @@ class Dilemma(Question):
         return f"dilemmas under {self.duty}" if self.duty else f"dilemmas over {names}"
 
 
+def not_outranking(norms: Norms, norm: str) -> list[str]:
+    """The norms that could oppose one, and do not outrank it."""
+    return list(norms.compiled.call("not_outranking", norms.compiled.handle, norm))
+
+
 class Observed(NamedTuple):
     """An outcome, or one of its sanctions or rewards, as two rule sets are compared on it."""
 
@@ -223,3 +269,24 @@ def comparable(outcomes: Iterable[Outcome]) -> set[Observed]:
         for term in [*map(term_text, each.sanctions + each.rewards), ""]
         if term or each.kind != "complied"
     }
+
+
+@dataclass
+class Answer:
+    """What a search made of a question.
+
+    Attributes:
+        cases: The smallest for each key that was found.
+        gap: Why the search for the others was cut short, if it was.
+        went_deep: Whether at least its narrowest pass over timelines reached the full depth.
+    """
+
+    question: Question
+    cases: dict[Key, Case] = field(default_factory=dict)
+    gap: str | None = None
+    went_deep: bool = False
+
+    @property
+    def missing(self) -> list[Key]:
+        """The keys with no case."""
+        return [key for key in self.question.wanted if key not in self.cases]

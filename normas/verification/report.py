@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from normas.prolog.terms import term_text
-from normas.verification.search import Answer, Search
+from normas.verification.questions import Answer
+from normas.verification.search import Search
 
 _LISTED_NUMBERS = 20
 

@@ -1,39 +1,19 @@
 """Answer questions by searching situations and then timelines, and keep count of what was covered."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from normas.errors import NormasError, RuleError
 from normas.verification.cases import Case
 from normas.verification.inputs import Inputs, TooLarge, inputs_for
-from normas.verification.parts import as_compound, names_in
-from normas.verification.questions import Key, Question
+from normas.verification.parts import names_in
+from normas.verification.questions import Answer, Key, Question
+from normas.verification.situations import search_situations
 from normas.verification.timelines import Budget, TimelineSearch
 from normas.verification.values import MOST_AGENTS
 
 AGENTS, DEPTH, LIMIT = 2, 4, 6_000
 _MOST_DEPTH = 1_000
-
-
-@dataclass
-class Answer:
-    """What a search made of a question.
-
-    Attributes:
-        cases: The smallest for each key that was found.
-        gap: Why the search for the others was cut short, if it was.
-        went_deep: Whether at least its narrowest pass over timelines reached the full depth.
-    """
-
-    question: Question
-    cases: dict[Key, Case] = field(default_factory=dict)
-    gap: str | None = None
-    went_deep: bool = False
-
-    @property
-    def missing(self) -> list[Key]:
-        """The keys with no case."""
-        return [key for key in self.question.wanted if key not in self.cases]
 
 
 class Search:
@@ -63,11 +43,14 @@ class Search:
         names = set(names_in(list(question.terms)))
         return inputs_for(question.parts, question.terms, names, agents or self.agents, plain)
 
+    def in_situations(self, question: Question) -> Answer:
+        """What situations alone show."""
+        self._search(answer := Answer(question), None)
+        return answer
+
     def answers(self, questions: Sequence[Question]) -> list[Answer]:
         """The questions that need timelines share the limit, each passing on what it leaves."""
-        answers = [Answer(question) for question in questions]
-        for answer in answers:
-            self._search(answer, None)
+        answers = [self.in_situations(question) for question in questions]
         unsettled = [each for each in answers if each.missing and _needs_timelines(each.question)]
         left = float(self._limit)
         for place, answer in enumerate(unsettled if self.depth else ()):
@@ -83,7 +66,7 @@ class Search:
                 inputs = self.inputs(answer.question, plain=plain)
                 self.numbers |= inputs.numbers
                 if budget is None:
-                    self._situations(answer, inputs)
+                    search_situations(answer, inputs)
                 else:
                     self._timelines(answer, inputs, budget, plain)
             except TooLarge as cause:
@@ -92,22 +75,6 @@ class Search:
                 answer.gap = answer.gap or str(cause)
                 continue
             return
-
-    def _situations(self, answer: Answer, inputs: Inputs) -> None:
-        question, first = answer.question, answer.question.parts[0].norms.compiled
-        is_switch = [term for term in inputs.terms if term.name == "enact"]
-        found = first.call(
-            "smallest_situations",
-            [part.norms.compiled.handle for part in question.parts],
-            inputs.for_engine(apart_from={*question.alternatives, *is_switch}),
-            question.for_engine(),
-        )
-        for key, terms in found:
-            case = None if terms == "unsure" else Case.situation(list(map(as_compound, terms)))
-            if case and tuple(key) in question.shown_by(question.see(case)):
-                answer.cases[tuple(key)] = case
-            else:
-                answer.gap = "the conditions are too entangled to settle every situation"
 
     def _timelines(self, answer: Answer, inputs: Inputs, budget: Budget, plain: bool) -> None:
         question, self.tried_timelines = answer.question, True

@@ -14,10 +14,9 @@ from normas.verification.inputs import Inputs, TooLarge
 from normas.verification.parts import as_compound
 from normas.verification.questions import Key, Question, Seen
 
-_MOST_CLASSES = 1_000
 _MOST_IDLE_MOVES = 60
-# Sorting a state's inputs into classes takes about as long as so many steps.
-_COST_OF_A_STATE = 3
+# Sorting inputs into classes is counted in steps too, by the inferences that it takes.
+_INFERENCES_OF_A_STEP = 20_000
 
 
 class Budget:
@@ -128,18 +127,20 @@ class TimelineSearch:
         self, monitors: Sequence[Monitor], alternatives: Sequence[Term]
     ) -> list[list[Term]]:
         """The smallest input of each class, but for the empty one."""
-        self._budget.spend(_COST_OF_A_STATE * self._cost * (1 + len(alternatives)))
+        self._budget.spend(2 * self._cost)
         found = self._rule_sets[0].compiled.call(
             "input_classes",
             [monitor._handle for monitor in monitors],
             self._inputs.for_engine(apart_from=alternatives),
-            [self._acts or "any", _MOST_CLASSES + 1],
+            [self._acts or "any", int(self._budget.left + 1) * _INFERENCES_OF_A_STEP],
             [[], *([compound(each)] for each in alternatives)],
             self._goals,
         )
-        if len(found) > _MOST_CLASSES or "unsure" in found:
-            raise TooLarge(f"one step has more than {_MOST_CLASSES:,} kinds of input")
-        classes = [list(map(as_compound, terms)) for terms in found if terms]
+        if found == "too_large":
+            self._budget.left = 0
+            raise TooLarge("one step has too many kinds of input")
+        self._budget.spend(found[2] // _INFERENCES_OF_A_STEP)
+        classes = [list(map(as_compound, terms)) for terms in found[1] if terms]
         return sorted(classes, key=lambda terms: sum(map(self._inputs.cost, terms)))
 
     def _try(

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from normas.errors import NormasError
 from normas.norms.clauses import read_goal
@@ -13,16 +13,19 @@ from normas.verification.dilemmas import of_choice, of_duty, read_choice
 from normas.verification.inputs import TooLarge
 from normas.verification.parts import Part, Parts
 from normas.verification.questions import (
+    Answer,
     Broken,
     Conflicts,
     Dilemma,
+    Excuses,
     Key,
     Matters,
     Question,
     Reachable,
+    not_outranking,
 )
 from normas.verification.report import Finding, Verification
-from normas.verification.search import AGENTS, DEPTH, LIMIT, Answer, Search
+from normas.verification.search import AGENTS, DEPTH, LIMIT, Search
 
 _MOST_EXAMPLES = 6
 
@@ -74,8 +77,10 @@ def verify(
             questions += some
         except TooLarge as cause:
             gaps.append(f"dilemmas: {cause}")
-    questions += [*_conflicts(parts), *_uses(parts)]
-    answers = search.answers(questions)
+    lenient = (each for each in norms.ids if each not in norms.compiled.breachable)
+    powerless = [each for each in lenient if not not_outranking(norms, each)]
+    answers = search.answers([*questions, *_conflicts(parts), *_uses(parts, search, powerless)])
+    answers += [Answer(Matters([parts.around([each])], [(each,)])) for each in powerless]
     findings = [each for answer in answers for each in _findings(norms, search, answer)]
     distinct = {(f.kind, f.norms or f.message): f for f in reversed(findings)}
     return Verification.of([*reversed(distinct.values())], search, answers, *gaps)
@@ -97,16 +102,21 @@ def _conflicts(parts: Parts) -> Iterator[Conflicts]:
     return (Conflicts([part], wanted) for part, wanted in pairs.items())
 
 
-def _uses(parts: Parts) -> Iterator[Question]:
-    """For each norm, a question whose answer shows that it is not idle."""
-    breachable: dict[Part, list[Key]] = defaultdict(list)
-    for norm in parts.norms.ids:
-        part = parts.around([norm])
-        if norm in parts.norms.compiled.breachable:
-            breachable[part].append((norm,))
-        else:
-            yield Matters([part, part.without(norm)], [(norm,)])
-    yield from (Broken([part], wanted) for part, wanted in breachable.items())
+def _by_part(parts: Parts, norms: Iterable[str]) -> dict[Part, list[Key]]:
+    keys: dict[Part, list[Key]] = defaultdict(list)
+    for norm in norms:
+        keys[parts.around([norm])].append((norm,))
+    return keys
+
+
+def _uses(parts: Parts, search: Search, powerless: Sequence[str]) -> Iterator[Question]:
+    """For each norm that may be idle, a question whose answer would show that it is not."""
+    breachable = parts.norms.compiled.breachable
+    yield from (Broken([part], keys) for part, keys in _by_part(parts, breachable).items())
+    others = [each for each in parts.norms.ids if each not in (*breachable, *powerless)]
+    for part, keys in _by_part(parts, others).items():
+        for key in search.in_situations(Excuses([part], keys)).missing:
+            yield Matters([part, part.without(*key)], [key])
 
 
 def _findings(norms: Norms, search: Search, answer: Answer) -> Iterator[Finding]:

@@ -40,6 +40,12 @@ out_of_the_way(World, Opponent-Applies, Clear0, Clear) :-
 %!  overridden(+World, +Party, -Formula) is det.
 %   Where Formula holds, a norm that applies opposes Party and outranks it.
 overridden(World, Party, Formula) :-
+    (   World = situation(_)
+    ->  once_in_a_round(overridden(Party), outranked(World, Party), Formula)
+    ;   outranked(World, Party, Formula)
+    ).
+
+outranked(World, Party, Formula) :-
     findall(Applies, opponent(World, outranking, Party, _, Applies), Formulas),
     any_of(Formulas, Formula).
 

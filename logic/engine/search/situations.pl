@@ -17,25 +17,56 @@
 :- use_module('../situation/world').
 :- use_module(inputs).
 
+:- dynamic left_out/1.
+
+max_inferences(100_000_000).
+
 %!  smallest_situations(+RuleSets, +Groups, +Question, -Cases) is det.
 %   Cases has [Key, Terms] for each thing that Question looks for and that can come about, or
-%   [Key, unsure]. Groups are the inputs. Question, with its keys, is one of:
+%   [Key, unsure]. It is `too_large` if that took too long. Groups are the inputs. Question,
+%   with its keys, is one of:
 %
 %     - broken(Norms): [Norm] is violated, or breached in a conflict
+%     - excuses(Norms): [Norm] is all that opposes a breach, and is not overridden
 %     - conflict(Pairs): [Norm1, Norm2] conflict
 %     - goal(Text): [] for the goal holding
 %     - dilemma(Agent, Alternatives, Duty): [] for each alternative being a violation. Duty is
 %       the norm that asks for one of them, or [] if the agent must choose one anyway
 %     - differs(Norms): [Norm] has other outcomes or terms under the second of RuleSets
 %     - matters(Key): Key for any norm having others
+%     - among(Norms, Question): as Question, if no other norm were in force
+smallest_situations([RuleSet], Groups, among(Norms, Question), Cases) :-
+    !,
+    findall(Other,
+            ( RuleSet:norm_place(Other, _), ( RuleSet:dormant(Other) ; \+ memberchk(Other, Norms) ) ),
+            Others),
+    setup_call_cleanup(assertz(left_out(Others)),
+                       smallest_situations([RuleSet], Groups, Question, Cases),
+                       retractall(left_out(_))).
 smallest_situations(RuleSets, Groups, Question, Cases) :-
+    max_inferences(Most),
+    within_inferences(Most, cases(RuleSets, Groups, Question, Found), Ending),
+    (   Ending == finished -> Cases = Found ; Cases = too_large ).
+
+cases(RuleSets, Groups, Question, Cases) :-
     RuleSets = [First|_],
     open_inputs(First, Groups, Inputs),
     Inputs = inputs(Pairs, _),
     findall(Key-Formula, sought(Question, RuleSets, Pairs, Key, Formula), Found),
     keysort(Found, Sorted),
     group_pairs_by_key(Sorted, ByKey),
-    convlist(smallest_case(Inputs), ByKey, Cases).
+    (   functor(Question, Name, _), memberchk(Name, [broken, excuses, matters])
+    ->  convlist(any_case(Inputs), ByKey, Cases)
+    ;   convlist(smallest_case(Inputs), ByKey, Cases)
+    ).
+
+% These cases are never shown, so any will do.
+any_case(Inputs, Key-Formulas, [Key, Case]) :-
+    sort(Formulas, Distinct),
+    member(Formula, Distinct),
+    smallest_input(Inputs, Formula, Case),
+    Case \== none,
+    !.
 
 % The formulas of a key are searched one by one, since their union may be far harder.
 smallest_case(Inputs, Key-Formulas, [Key, Case]) :-
@@ -46,6 +77,7 @@ smallest_case(Inputs, Key-Formulas, [Key, Case]) :-
 
 judged(RuleSet, Pairs, Events, Findings) :-
     enter_inputs(RuleSet, Pairs, [], [], Events),
+    (   left_out(Others) -> set_moment(0, Others, []) ; true ),
     settled_findings(RuleSet, Events, Findings).
 
 found(Findings, Kind, Norm, Content, Formula) :-
@@ -60,18 +92,23 @@ sought(broken(Norms), [RuleSet], Pairs, [Norm], Formula) :-
     member(Norm, Norms),
     member(Kind, [violated, conflict]),
     found(Findings, Kind, Norm, _, Formula).
+sought(excuses(Norms), [RuleSet], Pairs, [Other], Formula) :-
+    judged(RuleSet, Pairs, _, Findings),
+    member(Kind, [excused, conflict]),
+    opposed(RuleSet, Findings, Kind, _, Where, Opponents),
+    select(party(Other, Content)-Applies, Opponents, Rest),
+    memberchk(Other, Norms),
+    findall(Absent, ( member(party(Third, _)-Present, Rest), Third \== Other, negation(Present, Absent) ),
+            Absences),
+    foldl(both, Absences, Where, Alone),
+    standing(RuleSet, party(Other, Content)-Applies, Alone, Formula).
 sought(conflict(Wanted), [RuleSet], Pairs, Key, Formula) :-
     judged(RuleSet, Pairs, _, Findings),
-    World = situation(RuleSet),
-    found(Findings, conflict, Norm, Content, Conflict),
-    breach_opponents(World, party(Norm, Content), Opponents),
-    member(Opponent-Applies, Opponents),
-    arg(1, Opponent, Other),
+    opposed(RuleSet, Findings, conflict, Norm, Where, Opponents),
+    member(party(Other, Content)-Applies, Opponents),
     msort([Norm, Other], Key),
     memberchk(Key, Wanted),
-    overridden(World, Opponent, Overridden),
-    negation(Overridden, Stands),
-    foldl(both, [Applies, Stands], Conflict, Formula).
+    standing(RuleSet, party(Other, Content)-Applies, Where, Formula).
 sought(goal(Text), [RuleSet], Pairs, [], Formula) :-
     text_goal(RuleSet, Text, Goal, _),
     judged(RuleSet, Pairs, Events, Findings),
@@ -97,6 +134,15 @@ sought(differs(Norms), RuleSets, Pairs, [Norm], Formula) :-
 sought(matters(Key), RuleSets, Pairs, Key, Formula) :-
     maplist(observations(Pairs), RuleSets, [With, Without]),
     difference(With, Without, _, Formula).
+
+opposed(RuleSet, Findings, Kind, Norm, Where, Opponents) :-
+    found(Findings, Kind, Norm, Content, Where),
+    breach_opponents(situation(RuleSet), party(Norm, Content), Opponents).
+
+standing(RuleSet, Party-Applies, Where, Formula) :-
+    overridden(situation(RuleSet), Party, Overridden),
+    negation(Overridden, Stands),
+    foldl(both, [Applies, Stands], Where, Formula).
 
 violations(RuleSet, Pairs, Agent, Violations) :-
     judged(RuleSet, Pairs, _, Findings),

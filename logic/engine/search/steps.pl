@@ -8,7 +8,6 @@ comes out alike must have the same result, so only the smallest of each such cla
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(library(solution_sequences)).
 :- use_module('../common/limits').
 :- use_module('../compile/analysis').
 :- use_module('../compile/norm_body').
@@ -24,13 +23,23 @@ comes out alike must have the same result, so only the smallest of each such cla
 :- use_module('../timeline/timeline').
 :- use_module(inputs).
 
-%!  input_classes(+Monitors, +Groups, +Bounds, +Variants, +Goals, -Classes) is det.
-%   Classes has a list of terms for each class of inputs to the next step of all Monitors, or
-%   `unsure` for one that could not be worked out. Bounds is [Acts, Most]: the most events in a
-%   step, or `any`, and the most classes to list. Variants are lists of terms that may be added
+%!  input_classes(+Monitors, +Groups, +Bounds, +Variants, +Goals, -Result) is det.
+%   Result is classes(Classes, Inferences), or `too_large`. Classes has a list of terms for each
+%   class of inputs to the next step of all Monitors. Bounds is [Acts, Most]: the most events in a
+%   step, or `any`, and the most inferences to spend. Variants are lists of terms that may be added
 %   to an input, and Goals are texts of conditions. A class is alike on those too.
-input_classes(Monitors, Groups, [Acts, Most], Variants, Goals, Classes) :-
+input_classes(Monitors, Groups, [Acts, Most], Variants, Goals, Result) :-
     maplist(next_moment, Monitors, Moments),
+    statistics(inferences, Before),
+    within_inferences(Most, classes(Moments, Monitors, Groups, Acts, Variants, Goals, Classes), Ending),
+    statistics(inferences, After),
+    Spent is After - Before,
+    (   Ending == finished, \+ memberchk(unsure, Classes)
+    ->  Result = classes(Classes, Spent)
+    ;   Result = too_large
+    ).
+
+classes(Moments, Monitors, Groups, Acts, Variants, Goals, Classes) :-
     Monitors = [First|_],
     open_inputs(First, Groups, Inputs),
     Inputs = inputs(Pairs, _),
@@ -43,7 +52,7 @@ input_classes(Monitors, Groups, [Acts, Most], Variants, Goals, Classes) :-
             Found),
     sort(Found, Guards),
     few_acts(Acts, Monitors, Pairs, Allowed),
-    findall(Case, limit(Most, class(Guards, Inputs, Allowed, Case)), Classes).
+    findall(Case, class(Guards, Inputs, Allowed, Case), Classes).
 
 % The monitor itself says what holds in its next step, by taking an empty one.
 next_moment(Monitor, moment(Monitor, Step, Known, Agents, NotInForce, Duties)) :-

@@ -1,7 +1,7 @@
 :- module(normas_world,
           [ clear_world/0, set_possible/2, set_cast/1, set_duties/1, note_unread/0,
             set_moment/3, possible/3, world_duty/3, earlier_duty/2, in_force/2, world_agent/3,
-            world_step/2, literal/5, match/4, unread_doubts/2 ]).
+            world_step/2, literal/5, match/4, once_in_a_round/3, unread_doubts/2 ]).
 
 /** <module> What a goal is solved against
 
@@ -17,7 +17,8 @@ A value that is not known is '$unread'(Doubts, Origin).
 :- use_module(library(occurs)).
 :- use_module(formula).
 
-:- dynamic possible/3, cast/2, world_duty/3, has_unread/0, moment/2, earlier_duty/2.
+:- dynamic possible/3, cast/2, world_duty/3, has_unread/0, moment/2, earlier_duty/2, settled/3.
+:- meta_predicate once_in_a_round(+, 1, -).
 
 %!  possible(?Term, ?Kind, ?Formula) is nondet.
 %   Term, an `event` or a `fact`, is so in the completions of Formula.
@@ -28,6 +29,7 @@ A value that is not known is '$unread'(Doubts, Origin).
 %!  clear_world is det.
 %   Forget the situation or recalled step.
 clear_world :-
+    retractall(settled(_, _, _)),
     retractall(possible(_, _, _)),
     retractall(cast(_, _)),
     retractall(moment(_, _)),
@@ -38,6 +40,7 @@ clear_world :-
 %!  set_possible(+Kind, +Pairs) is det.
 %   Replace the terms of Kind by the Term-Formula Pairs.
 set_possible(Kind, Pairs) :-
+    retractall(settled(_, _, _)),
     retractall(possible(_, Kind, _)),
     forall(member(Term-Formula, Pairs), assertz(possible(Term, Kind, Formula))).
 
@@ -58,8 +61,22 @@ set_moment(Step, NotInForce, Duties) :-
 %!  set_duties(+Duties) is det.
 %   Replace world_duty/3 by the list of Norm-Instance-Formula.
 set_duties(Duties) :-
+    retractall(settled(_, _, _)),
     retractall(world_duty(_, _, _)),
     forall(member(Norm-Instance-Formula, Duties), assertz(world_duty(Norm, Instance, Formula))).
+
+%!  once_in_a_round(+Question, :Goal, -Formula) is det.
+%   Formula is what Goal gives, which is remembered for a ground Question until the world changes.
+once_in_a_round(Question, Goal, Formula) :-
+    term_hash(Question, Hash),
+    (   var(Hash)
+    ->  call(Goal, Formula)
+    ;   settled(Hash, Question, Known)
+    ->  Formula = Known
+    ;   call(Goal, Found),
+        assertz(settled(Hash, Question, Found)),
+        Formula = Found
+    ).
 
 %!  note_unread is det.
 %   From now on, goals look out for values that are not known.

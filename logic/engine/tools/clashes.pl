@@ -1,4 +1,4 @@
-:- module(normas_clashes, [ clash/2, unordered/3 ]).
+:- module(normas_clashes, [ clash/2, unordered/3, not_outranking/3 ]).
 
 /** <module> Find opposing norms that can both apply while neither outranks the other
 
@@ -52,6 +52,14 @@ unordered(RuleSet, First, Second) :-
     RuleSet:regulates(Content, Opposite, Second),
     \+ outranks(RuleSet, First, Second),
     \+ outranks(RuleSet, Second, First).
+
+%!  not_outranking(+RuleSet, +Norm, -Other) is nondet.
+%   Other could oppose Norm, and does not outrank it.
+not_outranking(RuleSet, Norm, Other) :-
+    RuleSet:norm(Norm, Modality, _, Content, _),
+    opposes(Modality, Opposite),
+    RuleSet:regulates(Content, Opposite, Other),
+    \+ outranks(RuleSet, Other, Norm).
 
 covers_duty(RuleSet, Norm, Content, Identity) :-
     RuleSet:norm(Norm, _, _, Pattern, _),
