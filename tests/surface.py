@@ -8,6 +8,8 @@ import normas
 from normas.benchmarks.report import Benchmark
 from normas.cli import commands
 from normas.errors import Problem
+from normas.experiments.optimise import Optimisation
+from normas.experiments.synthesis.synthesise import Synthesis
 from normas.language_models.usage import Usage
 from normas.models.catalogue import MODELS, ready_model
 from normas.norms.checking import ExampleResult
@@ -15,15 +17,21 @@ from normas.norms.judgement import Fact, Shown
 from normas.norms.monitor import Duty
 from normas.norms.outcome import Explanation
 from normas.norms.reasons import Reason
+from normas.norms.revision import Change
 from normas.norms.sources import library_names
 from normas.perception.guard import Ruling
 from normas.perception.perceiver import Preview
+from normas.society.assembly import Motion
 from normas.society.deciding.prospects import Prospect
 from normas.society.incidents import Incident, Testimony
 from normas.society.ledger import Ledger
+from normas.verification.report import Finding, Verification
 
 MEMBERS = {
-    normas.Norms: "from_text judge monitor warnings run_examples name ids hash",
+    normas.Norms: "from_text judge monitor warnings run_examples name ids hash numbers with_numbers",
+    normas.Norm: "id kind content options text agent numbers from_text with_numbers adding "
+    "without option",
+    normas.Assembly: "propose vote close minutes",
     normas.Judgement: "verdicts violations facts shown agents id questions failures why explain "
     "to_dict boxes too_small",
     normas.Outcome: "kind norm agent content sanctions rewards step probability unknowns sampled "
@@ -38,7 +46,7 @@ MEMBERS = {
     normas.Guard: "check_request check_page",
     normas.Institution: "act start stop what_if expected_sanction enforcement step monitor "
     "reporters settle settle_now monitor_of replace name_of failure_notice "
-    "bind weigh weigh_all plan",
+    "bind weigh weigh_all plan enact amend repeal in_force history rule_file save_norms",
     normas.Mind: "choose choose_all decide learn failure_notice",
     normas.ChatMind: "prompt usage",
     normas.Readings: "read preview",
@@ -66,6 +74,12 @@ MEMBERS = {
     "rewarded reward rebukes wrong_norm scene explain",
     Prospect: "option violations fulfilled sanction reward expected_sanction",
     Testimony: "witness believed accused rebuked_by events scene error",
+    Change: "step kind norm by before after",
+    Motion: "number step by change norm proposal result reason ayes noes",
+    Verification: "findings faults bounds not_searched is_complete summary",
+    Finding: "kind norms message example examples is_warning to_dict",
+    Synthesis: "text norms added conflicts kept measure fresh_runs trials verification",
+    Optimisation: "numbers norms measure searched confirmed change trials folder",
     Ledger: "events witnesses totals rates compliance trace",
 }
 NEVER_CALLED = [

@@ -61,6 +61,7 @@ def test_every_public_name_parameter_and_allowed_goal_is_documented():
         assert f"`{name}" in page("api.md")
     for model in MODELS:
         homes = {"town": "town", "newcomer": "learning", "model_population": "populations"}
+        homes |= {"self_government": "government", "junction": "synthesis"}
         text = page(f"{homes.get(model, 'models')}.md")
         fields = ready_model(model).parameter_class.model_fields
         assert [name for name in fields if f"`{name}`" not in text] == []

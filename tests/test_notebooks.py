@@ -21,6 +21,7 @@ SHOWN = {
     "4_conventions": ["image/png", "critical_mass", "Means, with 95% intervals"],
     "5_your_own_model": ["image/png", "speed_limit (road.pl:5)"],
     "6_mesa_example": ["image/png", "violated spare_the_poor", "is poor."],
+    "7_life_of_a_norm": ["conflict: ", "0 finding(s)", "image/png", "carried", "differs: "],
 }
 NOTEBOOKS = [
     pytest.param(path, id=path.stem, marks=[pytest.mark.models] * ("local" in path.read_text()))

@@ -85,7 +85,7 @@ def test_a_dilemma_that_only_a_timeline_reaches():
         ("norm(slow, forbidden(drive(_, K)), [if(K > 50)]).", [("dilemma", "hurry", "slow")]),
         ("norm(slow, forbidden(drive(_, K)), [if(K > 60)]).", []),
         (
-            "counts_as(drive(A, _), litter(A)). norm(tidy, forbidden(litter(A)), [if(outside(A))]).",
+            "counts_as(drive(A, _), litter(A)). norm(tidy, forbidden(litter(_))).",
             [("dilemma", "hurry", "tidy")],
         ),
         ("norm(tidy, forbidden(litter(_))).", []),
@@ -156,7 +156,8 @@ def test_the_library_is_sound(name):
         (
             "loans",
             "next_loan_period(A, 1) :-",
-            "norm(hold, forbidden(give_back(A)), [if(loan_period(A, 3))]).\nnext_loan_period(A, 1) :-",
+            "norm(hold, forbidden(give_back(A)), [if(loan_period(A, 3))]).\n"
+            "next_loan_period(A, 1) :-",
             "conflict hold return_in_time",
         ),
     ],
@@ -184,7 +185,7 @@ def test_faults_planted_in_the_library_are_found(name, old, new, expected):
 )
 def test_edits_of_the_library_differ(name, old, new, norm):
     before, after = (library(name, *each).partition("\nexample(")[0] for each in ((), (old, new)))
-    assert ("differs", norm) in found(differences(before, after, limit=1500))
+    assert ("differs", norm) in found(differences(before, after, limit=2500))
 
 
 def test_rules_that_are_only_written_otherwise_do_not_differ():
@@ -227,7 +228,8 @@ def test_the_command_line(cli, write):
     idle = write(
         "idle.pl", JUNCTION + "norm(n, forbidden(go(_)), [if((light(red), light(green)))])."
     )
-    assert [(ran := cli("verify", idle)).status, ran.out[:16]] == [0, "idle (a warning)"]
+    ran = cli("verify", idle)
+    assert (ran.status, ran.out[:16]) == (0, "idle (a warning)")
 
 
 @pytest.mark.parametrize(

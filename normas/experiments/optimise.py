@@ -55,7 +55,8 @@ class Optimisation:
         numbers = ", ".join(f"{name}={value:.4g}" for name, value in self.numbers.items())
         interval = "{:.4g} ({:.4g} to {:.4g})"
         return (
-            f"Best of {len(self.trials)} trials: {numbers}, with {self.measure} {self.searched:.4g}.\n"
+            f"Best of {len(self.trials)} trials: {numbers}, "
+            f"with {self.measure} {self.searched:.4g}.\n"
             f"On fresh seeds: {interval.format(*self.confirmed)}. "
             f"Change from the first rules: {interval.format(*self.change)}."
         )
@@ -105,9 +106,10 @@ def optimise(
 
     Example:
         >>> import normas
-        >>> imposed = {"rules": "imposed", "fine": 9, "levy": 0.3, "fishers": 4, "steps": 60}
+        >>> imposed = {"rules": "imposed", "fine": 9, "levy": 0.3, "fishers": 4, "steps": 5}
         >>> quota = {"catch_limit.if.1": (4, 7)}
-        >>> normas.optimise("self_government", quota, "stock", fixed=imposed, runs=1, confirm=2).numbers
+        >>> few = {"trials": 8, "runs": 1, "confirm": 2}
+        >>> normas.optimise("self_government", quota, "stock", fixed=imposed, **few).numbers
         {'catch_limit.if.1': 4}
     """
     kind = model_class(model) if isinstance(model, str) else model

@@ -76,7 +76,8 @@ class Norms:
 
         Example:
             >>> import normas
-            >>> normas.load("fishing").with_numbers({"quota": 12}).judge(["land(ann, 12)"]).violations
+            >>> generous = normas.load("fishing").with_numbers({"quota": 12})
+            >>> generous.judge(["land(ann, 12)"]).violations
             ()
         """
         clauses = renumbered(clauses_of(self.compiled.sources), numbers)

@@ -40,7 +40,7 @@ class Part:
 
     @cached_property
     def meaning(self) -> list[Any]:
-        """The rules without their words and the names of their variables. Equal ones judge alike."""
+        """The rules without their words and their variables' names. Equal ones judge alike."""
         rules = [each for each in self.clauses if each.term.name not in ("action", "fact")]
         declared = self.whole.vocabulary.declarations
         kinds = sorted(

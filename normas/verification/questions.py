@@ -1,4 +1,4 @@
-"""What a search looks for. The engine proposes cases, and a question tells which of them show it."""
+"""What a search looks for. The engine proposes cases, and a question tells which show it."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -38,7 +38,7 @@ class Question:
     terms: Sequence[Any] = ()
     goal: str | None = None
     alternatives: Sequence[Term] = ()
-    # Whether a search can stop when a few norms, all that were found to bear on a key, show nothing.
+    # Whether a search can stop once a key's cores, and the norms that bear on them, show nothing.
     stops_at_cores: ClassVar[bool] = False
 
     def for_engine(self) -> Any:

@@ -1,4 +1,4 @@
-"""Answer questions by searching situations and then timelines, and keep count of what was covered."""
+"""Answer questions by searching situations and then timelines, and note what was covered."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

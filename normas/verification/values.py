@@ -93,7 +93,7 @@ class Values:
         return [math.ceil(each) for each in self._at(_TIME, Number) if 0 < each < 2**62]
 
     def of(self, declared: Declaration, place: int, plain: bool) -> list[Any]:
-        """The values for an argument that is no agent. If `plain`, numbers are whole and above 0."""
+        """The values for an argument that is no agent. `plain` numbers are whole and above 0."""
         kind, argument = declared.types[place], (declared.name, len(declared.types), place)
         if isinstance(kind, tuple):
             return list(kind)
