@@ -1,7 +1,7 @@
 """Do fishers do better under rules of their own than under imposed ones, or none?
 
-The imposed rules are the best that `normas optimise` found for the lake with growth 0.25. They
-are then also tried on a poorer lake, as an outsider's rules would be.
+The strict and the optimised rules were made for the lake with growth 0.25, by hand and by `normas
+optimise`. All are also tried on a poorer lake, for which an outsider might use the same rules.
 """
 
 import argparse
@@ -14,10 +14,11 @@ parser.add_argument("--steps", type=int, default=200)
 parser.add_argument("--workers", type=int, default=1)
 options = parser.parse_args()
 
-REGIMES = {
+REGIMES: dict[str, dict[str, object]] = {
     "no rules": {"rules": "none"},
     "imposed, lax": {"rules": "imposed"},
-    "imposed, optimised": {"rules": "imposed", "quota": 5, "fine": 10.0, "levy": 0.05},
+    "imposed, strict": {"rules": "imposed", "quota": 5, "fine": 3.0, "levy": 0.3},
+    "imposed, optimised": {"rules": "imposed", "quota": 3, "fine": 8.5, "levy": 0.05},
     "chosen": {"rules": "chosen"},
 }
 

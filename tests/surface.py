@@ -28,7 +28,8 @@ from normas.society.ledger import Ledger
 from normas.verification.report import Finding, Verification
 
 MEMBERS = {
-    normas.Norms: "from_text judge monitor warnings run_examples name ids hash numbers with_numbers",
+    normas.Norms: "from_text judge monitor warnings run_examples name ids hash numbers "
+    "with_numbers",
     normas.Norm: "id kind content options text agent numbers from_text with_numbers adding "
     "without option",
     normas.Assembly: "propose vote close minutes",

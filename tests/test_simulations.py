@@ -30,7 +30,7 @@ SMALL = {
         2,
     ),
     "minds": ("--model openai:stub --replies --runs 2 --steps 2", ", 2 runs each", 6),
-    "self_government": ("--runs 2 --steps 4", "income", 8),
+    "self_government": ("--runs 2 --steps 4", "income", 10),
     "wealth": ("--steps 3 --watchful 0 1", "Gini 0.", 2),
     "observer_error": ("--runs 2 --workers 1", "established", 11),
 }

@@ -112,7 +112,7 @@ class Junction(Simulation[JunctionParameters]):
                 self.occupants[entry] = Car(self, heading)
         options = {car: [("go", car), ("wait", car)] for car in self.agents}
         chosen = self.mind.choose_all(options)
-        for act in chosen.values():
+        for act in filter(None, chosen.values()):
             self.institution.act(act)
         self.institution.step()
         self._move([car for car, act in chosen.items() if _progress(car, act)])

@@ -163,13 +163,13 @@ class SelfGovernment(Simulation[SelfGovernmentParameters]):
         chosen = self.mind.choose_all(
             {f: [("bring_ashore", f, n) for n in sizes] for f in self.fishers}
         )
+        tons = {fisher: int(catch[2]) for fisher, catch in chosen.items() if catch}
         law.act(("open_season",))
-        for fisher, catch in chosen.items():
-            law.act(catch)
+        for fisher, caught in tons.items():
+            law.act(("bring_ashore", fisher, caught))
             if self.levy is not None:
                 law.act(("pay_levy", fisher, self.levy))
         incidents = law.step()
-        tons = {fisher: catch[2] for fisher, catch in chosen.items() if catch}
         self._settle_accounts(tons, {each.actor: each.penalty for each in incidents})
         self.compliance = law.compliance
         left = max(0.0, self.stock - sum(tons.values()) / fishery.fishers / fishery.capacity)

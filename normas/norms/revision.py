@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
+from itertools import count
 
 from normas.errors import NormasError, suggestion
 from normas.norms.clauses import Clause, clauses_of, sources_of
@@ -140,7 +141,12 @@ class Redraft:
         if name not in self._owing:
             del self._clauses[place]
             return
-        clause, version = self._clauses[place], f"{name} before step {self.step}"
+        # Prolog keeps a little for each id that it has met, so these are used again.
+        ids = (f"{name} (earlier {number})" for number in count(1))
+        clause, version = (
+            self._clauses[place],
+            next(i for i in ids if i not in self._compiled.norms),
+        )
         earlier = replace(Norm.of(clause), id=version).adding(("superseded_by", name))
         self._clauses[place] = with_force(clause.rewritten(earlier.term), in_force)
         self._changes.append(Term.of("superseded", name, version))

@@ -82,7 +82,7 @@ def _finding(old: Norms, new: Norms, norm: str, case: Case) -> Finding:
 
 
 def _worded(observed: Iterable[Observed]) -> str:
-    terms = defaultdict(list)
+    terms: dict[str, list[str]] = defaultdict(list)
     for each in sorted(observed, key=str):
         terms[f"{each.kind} for {each.agent}"] += [each.term] if each.term else []
     outcomes = [f"{what} with {', '.join(own)}" if own else what for what, own in terms.items()]

@@ -157,7 +157,8 @@ class TimelineSearch:
         runs, results, holds = [], [], False
         for norms, monitor in zip(self._rule_sets, monitors, strict=True):
             with monitor.fork() as fork:
-                runs.append(fork.step(filter(norms.vocabulary.understands, events), at=step))
+                known = [each for each in events if norms.vocabulary.understands(each)]
+                runs.append(fork.step(known, at=step))
                 holds = bool(question.goal and fork.query(question.goal))
                 results.append(fork._call("search_state", [*map(compound, facts)], self._goals))
                 for conflict in (each for each in runs[-1] if each.kind == "conflict"):

@@ -35,7 +35,8 @@ class Values:
     def __init__(
         self, clauses: Sequence[Clause], declarations: Iterable[Declaration], goals: Sequence[Any]
     ) -> None:
-        self._linked, self._met = UnionFind(), list[tuple[Hashable, Any]]()
+        self._linked: Any = UnionFind()
+        self._met: list[tuple[Hashable, Any]] = []
         self._predicates = {clause.helper for clause in clauses}
         for each in declarations:
             self._predicates.add((each.name, len(each.types)))
@@ -46,8 +47,8 @@ class Values:
         for number, term in enumerate(terms):
             self._follow(term, number)
         self._constants: dict[Hashable, list[Any]] = defaultdict(list)
-        for place, constant in self._met:
-            self._constants[self._linked[place]].append(constant)
+        for argument, constant in self._met:
+            self._constants[self._linked[argument]].append(constant)
         parts = [part for part in subterms(terms) if isinstance(part, Term)]
         self._tells_things_apart = any(part.name in ("\\==", "\\=") for part in parts)
         self._looks_below_zero = any(part[0::2] == ("<", 0) for part in parts)

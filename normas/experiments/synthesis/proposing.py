@@ -92,7 +92,8 @@ class Proposal:
         options: list[Any] = [("if", _conjunction(goals))] if goals else []
         options += [("sanction", sanction)] if sanction else []
         text = " ".join([f"Forbidden: {act}", *["When:"] * bool(words), *words])
-        return Norm(name, "forbidden", Term(content), [*options, ("text", text)])
+        options.append(("text", text))
+        return Norm(name, "forbidden", Term(content), options)
 
     def __str__(self) -> str:
         return f"{self.act} {sorted(map(str, self.conditions))}"

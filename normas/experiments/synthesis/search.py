@@ -132,7 +132,18 @@ class Synthesiser:
             for each in self.trials.values()
             if not each.draft or self._leaves_a_way_out(each.draft)
         )
-        return max(solved or lawful, key=self._worth)
+        best = max(solved or lawful, key=self._worth)
+        return self._exchanged(best) if solved else best
+
+    def _exchanged(self, trial: Trial) -> Trial:
+        """The first norms were chosen before the others were known, so each is chosen again."""
+        for proposal in sorted(trial.draft, key=str):
+            for draft in dict.fromkeys(self._extended(self._try(trial.draft - {proposal}))):
+                other = self._try(draft)
+                is_better = self._worth(other) > self._worth(trial) + _PRICE_OF_SIMPLICITY
+                if is_better and not other.conflicts and self._leaves_a_way_out(draft):
+                    return self._exchanged(self._simplified(other))
+        return trial
 
     def _extended(self, trial: Trial) -> Iterator[Draft]:
         """One norm more, for each party to the commonest conflicts that no norm covers yet."""
@@ -149,11 +160,25 @@ class Synthesiser:
         """Drop each norm that is not needed, and widen each as far as costs nothing."""
         if trial.measure < max(t.measure for t in self.trials.values() if not t.conflicts) / 2:
             return trial  # one that stops nearly everything is not worth the runs
-        for proposal in sorted(trial.draft, key=str):
-            others = trial.draft - {proposal}
-            for draft in (others, *(others | {wider} for wider in proposal.more_general())):
-                simpler = self._try(draft)
-                is_better = not simpler.conflicts and self._worth(simpler) >= self._worth(trial)
-                if is_better and self._leaves_a_way_out(draft):
-                    return self._simplified(simpler)
+        for draft in _smaller(trial):
+            simpler = self._try(draft)
+            is_better = not simpler.conflicts and self._worth(simpler) >= self._worth(trial)
+            if is_better and self._leaves_a_way_out(draft):
+                return self._simplified(simpler)
         return trial
+
+
+def _smaller(trial: Trial) -> Iterator[Draft]:
+    """Without one norm, or with a more general one in place of those that it covers.
+
+    A norm is widened only if that shortens the rule file: a wider one also forbids conduct that
+    is too rare to have been tested.
+    """
+    done = trial.record.done.keys() | {each.source for each in trial.draft}
+    for proposal in sorted(trial.draft, key=str):
+        others = trial.draft - {proposal}
+        yield others
+        for wider in proposal.more_general():
+            apart = {p for p in others if any(p.covers(c) and not wider.covers(c) for c in done)}
+            if len(apart) < len(others) or len(wider.conditions) < len(proposal.conditions):
+                yield frozenset(apart | {wider})

@@ -21,6 +21,8 @@ from normas.verification.verify import verify
 
 _FRESH_RUNS = 5
 _ATTEMPTS = 3
+# A fresh run that loses this share of the measure has met something new, such as a gridlock.
+_SETBACK = 0.3
 _HEADING = "% Synthesised by watching {} run. Read it before you rely on it.\n\n"
 
 
@@ -130,10 +132,15 @@ def synthesise(
         found = Norms.from_text(text := _HEADING.format(kind.__name__) + search.text(draft))
         fresh = [next(unused) for _ in range(_FRESH_RUNS)]
         after = [watcher.watch(found, [each]) for each in fresh]
-        failing = [each for each, record in zip(fresh, after, strict=True) if record.conflicts]
+        least = best.measure - _SETBACK * abs(best.measure)
+        failing = [
+            each
+            for each, record in zip(fresh, after, strict=True)
+            if record.conflicts or search.measure(record) < least
+        ]
         if not failing or best.conflicts or attempt == _ATTEMPTS:
             break
-        say("Fresh runs have conflicts of another kind, so the search goes on with those")
+        say("A fresh run went wrong in a new way, so the search goes on with that one too")
         seeds = [*seeds, failing[0]]
     before = [watcher.watch(base, [each]) for each in fresh]
     return Synthesis(
