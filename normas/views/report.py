@@ -47,8 +47,9 @@ def render_report(
     if has("events", "step", "result"):
         figures["sanctions"] = sanctions_figure(tables["events"])
     changes = institution.history if institution else []
+    last = max(institution.ledger.steps[-1:], default=0) if institution else 0
     for figure in figures.values():
-        mark_changes(figure, [change.step for change in changes])
+        mark_changes(figure, [change.step for change in changes if change.step <= last])
     if has_network:
         figures["network"] = network_figure(model.graph, tables["residents"])
     if institution:

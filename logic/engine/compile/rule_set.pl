@@ -86,12 +86,11 @@ copy_rule_set(RuleSet, Copy) :-
              copy_clauses(RuleSet, Head, Copy)
            )).
 
-% Facts can be copied as they are compiled. A rule must be bound anew to the copy's tables.
+% copy_predicate_clauses/2 would be quicker, but SWI-Prolog 9.0 never frees all of what it copies.
 copy_clauses(RuleSet, Head, Copy) :-
     (   predicate_property(RuleSet:Head, number_of_rules(0))
-    ->  functor(Head, Name, Arity),
-        copy_predicate_clauses(RuleSet:Name/Arity, Copy:Name/Arity)
-    ;   forall(clause(RuleSet:Head, Body), assertz(Copy:(Head :- Body)))
+    ->  ( RuleSet:Head, assertz(Copy:Head), fail ; true )
+    ;   ( clause(RuleSet:Head, Body), assertz(Copy:(Head :- Body)), fail ; true )
     ).
 
 %!  event_kind(+RuleSet, +Term, -Kind) is semidet.
