@@ -31,6 +31,7 @@ if __name__ == "__main__":
             runs=options.runs,
             workers=options.workers,
         )
-        table = results.summary("income", "collapsed", "compliance", "fine", "levy")
+        numbers = [] if name == "no rules" else ["last_quota", "last_fine", "last_levy"]
+        table = results.summary("income", "collapsed", "compliance", *numbers)
         print(f"\n{name}")
         print(table[["growth", "measure", "mean", "low", "high"]].round(2).to_string(index=False))

@@ -117,8 +117,8 @@ def test_fishers_save_a_lake_that_is_lost_without_rules():
         for kind in ("chosen", "none")
     )
     assert (chosen["collapsed"], none["collapsed"]) == (False, True)
-    assert chosen["quota"] < 7
-    assert chosen["levy"] > 0.1
+    assert chosen["last_quota"] < 7
+    assert chosen["last_fine"] > 1
 
 
 def test_the_constitution_and_the_rule_file_change_what_fishers_do(write):

@@ -218,12 +218,12 @@ class SelfGovernment(Simulation[SelfGovernmentParameters]):
     def summary(self) -> dict[str, Any]:
         """The last stock and rules, and the means over the run. A lost season earns nothing."""
         series = self.series()
-        rules = {lever: math.nan if (n := self._number(lever)) is None else n for lever in _LEVERS}
+        numbers = {f"last_{lever}": self._number(lever) for lever in _LEVERS}
         return {
             "stock": self.stock,
             "income": float(series.income.sum()) / self.parameters.steps,
             "compliance": float(series.compliance.mean()),
-            **rules,
+            **{name: math.nan if value is None else value for name, value in numbers.items()},
             "amendments": sum(motion.result == "carried" for motion in self.assembly.motions),
             "collapsed": self.stock < _COLLAPSED_BELOW,
             "seasons": self.steps,
