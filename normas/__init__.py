@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from normas.experiments.sweeps.runner import sweep
     from normas.experiments.synthesis.synthesise import synthesise
     from normas.experiments.tuning.tune import tune
+    from normas.logs.audit import audit
     from normas.models.commons import Commons
     from normas.models.junction import Junction
     from normas.models.metanorms import Metanorms
@@ -110,6 +111,7 @@ _HOMES = {
     "Term": "prolog.terms",
     "Town": "models.town",
     "Variable": "prolog.terms",
+    "audit": "logs.audit",
     "bench": "benchmarks.bench",
     "consensus": "experiments.measures",
     "diff": "verification.diff",
@@ -179,6 +181,7 @@ __all__ = [
     "Town",
     "Variable",
     "__version__",
+    "audit",
     "bench",
     "consensus",
     "diff",

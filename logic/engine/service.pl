@@ -20,6 +20,7 @@
 :- use_module('situation/situation').
 :- use_module('situation/solver').
 :- use_module('situation/verdicts').
+:- use_module('timeline/ending').
 :- use_module('timeline/influence').
 :- use_module('timeline/input').
 :- use_module('timeline/monitor').
@@ -93,6 +94,10 @@ operation(warnings, [RuleSet], _, Warnings) :-
     warnings(RuleSet, Warnings).
 operation(outline, [RuleSet], _, Rules) :-
     outline(RuleSet, Rules).
+operation(timing, [RuleSet], _, timing(Steps, Units, Plain)) :-
+    findall(Length, RuleSet:step_length(Length, true), Steps),
+    findall(Length-Place, RuleSet:finest_unit(Length, Place), Units),
+    findall(Place, RuleSet:counts_steps(Place), Plain).
 operation(with_duties, [RuleSet], _, Norms) :-
     findall(Norm, RuleSet:norm(Norm, _, duty, _, _), Norms).
 operation(opposing, [RuleSet, Modality, Name, Arity], _, Norms) :-
@@ -165,6 +170,8 @@ operation(query, [Monitor, Text], _, Solutions) :-
     sort(Found, Solutions).
 operation(duties, [Monitor], _, Duties) :-
     open_duty_list(Monitor, Duties).
+operation(left_open, [Monitor], _, Duties) :-
+    left_open(Monitor, Duties).
 operation(snapshot, [Monitor], _, Texts) :-
     state_items(Monitor, _, Items),
     maplist(item_text, Items, Texts).

@@ -1,11 +1,14 @@
 """The questions that `normas monitor --why` asks about a timeline."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, Self
 
 from normas.cli import options as opt
 from normas.errors import NormasError
+from normas.norms.clock import Clock
 from normas.norms.monitor import Monitor
 from normas.norms.outcome import Explanation, Outcome, batches_of
 from normas.norms.vocabulary import Vocabulary
@@ -28,9 +31,12 @@ class WhyQuestion:
     explanation: Explanation | None = None
 
     @classmethod
-    def parse(cls, written: str, vocabulary: Vocabulary) -> Self:
-        """Read NORM:AGENT[:STEP]."""
-        norm, name, step = opt.split_why(written)
+    def parse(cls, written: str, vocabulary: Vocabulary, clock: Clock | None) -> Self:
+        """Read NORM:AGENT[:STEP]. In a dated log, the step may be an ISO date."""
+        dated = re.fullmatch(r"(.*?):(\d{4}-\d\d-\d\d.*)", written) if clock else None
+        norm, name, step = opt.split_why(dated[1] if dated else written)
+        if dated and clock:
+            step = _step_on(clock, dated[2])
         vocabulary.check_norm(norm)
         if name is None:
             raise NormasError(f"--why {norm}: name an agent too, as in --why {norm}:ann")
@@ -65,17 +71,32 @@ class WhyQuestion:
             for kind in sorted(kinds)
             if step != explanation.step
         ]
+        when, during = (
+            timeline._clock.written if timeline._clock else int,
+            timeline._narrator.during,
+        )
         if as_json:
-            pointers = [{"t": step, "outcome": kind} for step, kind in others]
+            pointers = [{"t": when(step), "outcome": kind} for step, kind in others]
             step = timeline.next_step - 1 if self.step is None else self.step
-            opt.print_json({"t": step, **explanation.to_dict(), "other_steps": pointers})
+            opt.print_json({"t": when(step), **explanation.to_dict(), "other_steps": pointers})
             return
         print(explanation.explain(full=full))
         if others:
             # Breaches come first, so that a long list of fulfilments never hides one.
             others.sort(key=lambda pair: pair[1] != "violated")
             shown = others if full else others[:_STEPS_LISTED]
-            listed = ", ".join(f"{kind} in step {step}" for step, kind in shown)
+            listed = ", ".join(f"{kind} {during(step)}" for step, kind in shown)
             more = f", and {len(others) - len(shown):,} more" if shown != others else ""
             print(f"  Other outcomes of {self.name} under this norm: {listed}{more}.")
-            print(f"  Ask about one with --why {self.norm}:{self.name}:{others[0][0]}")
+            print(f"  Ask about one with --why {self.norm}:{self.name}:{when(others[0][0])}")
+
+
+def _step_on(clock: Clock, written: str) -> int:
+    try:
+        time = datetime.fromisoformat(written)
+    except ValueError:
+        raise NormasError(f"--why: {written} is not a date such as 2024-03-01") from None
+    zone = time.tzinfo or (clock.origin and clock.origin.tzinfo)
+    if (step := clock.step_at(time.replace(tzinfo=zone))) < 0:
+        raise NormasError(f"--why asks about {written}, and the log begins after it")
+    return step

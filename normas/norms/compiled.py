@@ -4,9 +4,10 @@ import math
 import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cached_property
 from itertools import repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 from normas.errors import NormasError, Problem, RuleError, RuleFileError, suggestion
 from normas.norms.outline import Rule, Signature
@@ -40,6 +41,22 @@ class NormInfo:
     text: str
     source: str
     current_id: str
+
+
+class Timing(NamedTuple):
+    """What a rule set says of time.
+
+    Attributes:
+        step: What a step is worth, if it has been told.
+        finest: The finest unit of its durations, if it has any.
+        needs_step: The file and line of such a duration, if it has not been told.
+        counts_steps: The file and line of a duration in plain steps.
+    """
+
+    step: timedelta | None
+    finest: timedelta | None
+    needs_step: str | None
+    counts_steps: str | None
 
 
 def goal_texts(goals: Sequence[TermLike] | str, vocabulary: Vocabulary | None = None) -> list[str]:
@@ -102,6 +119,18 @@ class CompiledRules:
         """The ids of the prohibitions and obligations."""
         current = (norm for norm in self.norms.values() if norm.id == norm.current_id)
         return [norm.id for norm in current if norm.modality in ("forbidden", "obliged")]
+
+    @cached_property
+    def timing(self) -> Timing:
+        """What it says of time."""
+        _, steps, units, plain = self.call("timing", self.handle)
+        step, finest = (
+            timedelta(microseconds=n[0]) if n else None for n in (steps, [u[1] for u in units])
+        )
+        needs_step = "{}:{}".format(*self.place(units[0][2])) if units and not step else None
+        return Timing(
+            step, finest, needs_step, "{}:{}".format(*self.place(plain[0])) if plain else None
+        )
 
     @cached_property
     def with_duties(self) -> frozenset[str]:

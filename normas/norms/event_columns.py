@@ -32,8 +32,8 @@ def is_scene(row: Mapping[str, Any]) -> bool:
     if "text" not in row and "image" not in row:
         return False
     names = NAME_COLUMNS[:1] if "event" in row else NAME_COLUMNS[:2]
-    has_event = not all(_is_blank(row.get(name)) for name in names)
-    return not has_event and not all(_is_blank(row.get(name)) for name in SCENE_COLUMNS)
+    has_event = not all(is_blank(row.get(name)) for name in names)
+    return not has_event and not all(is_blank(row.get(name)) for name in SCENE_COLUMNS)
 
 
 def event_of(row: Mapping[str, Any], vocabulary: Vocabulary | None) -> Any:
@@ -53,7 +53,7 @@ def event_of(row: Mapping[str, Any], vocabulary: Vocabulary | None) -> Any:
     cells = {
         key: cell.strip() if isinstance(cell, str) else cell
         for key, cell in row.items()
-        if key != column and key not in _NO_ARGUMENTS and not _is_blank(cell)
+        if key != column and key not in _NO_ARGUMENTS and not is_blank(cell)
     }
     marks = [key for key, cell in row.items() if isinstance(cell, MissingMark)]
     try:
@@ -75,7 +75,7 @@ def event_of(row: Mapping[str, Any], vocabulary: Vocabulary | None) -> Any:
 
 def _with_probability(written: Any, row: Mapping[str, Any]) -> Any:
     """`unknown(X)` may have its probability in a column, also as 0,3 or 30%."""
-    cell = next((row[name] for name in _CHANCES if not _is_blank(row.get(name))), None)
+    cell = next((row[name] for name in _CHANCES if not is_blank(row.get(name))), None)
     name = written if isinstance(written, str) else written[0] if isinstance(written, list) else ""
     if cell is None or not str(name).strip().lower().startswith("unknown"):
         return written
@@ -92,7 +92,7 @@ def _change(
     change: re.Match[str], row: Mapping[str, Any], cells: Cells, vocabulary: Vocabulary | None
 ) -> list[Any]:
     """The start or stop of a fact."""
-    fact: Any = change[2] or ("" if _is_blank(row.get("fact")) else str(row["fact"]).strip())
+    fact: Any = change[2] or ("" if is_blank(row.get("fact")) else str(row["fact"]).strip())
     if not fact and (listed := _listed(cells)):
         fact, cells = listed[0], {"args": listed[1:]} | _only(cells, _ACTORS)
     if not fact:
@@ -101,7 +101,8 @@ def _change(
     return [change[1], as_term(fact) if whole else _term(fact, cells, vocabulary)]
 
 
-def _is_blank(cell: Any) -> bool:
+def is_blank(cell: Any) -> bool:
+    """Whether a cell is empty, or is marked as missing."""
     if isinstance(cell, float):
         return math.isnan(cell)
     return cell is None or isinstance(cell, MissingMark) or not str(cell).strip()
@@ -142,7 +143,7 @@ def _term(name: str, cells: Cells, vocabulary: Vocabulary | None) -> list[Any]:
         values = actor and actor + [cell for key, cell in cells.items() if key not in _ACTORS]
     declared = _declarations(name, vocabulary)
     kinds = next((each.types for each in declared if len(each.types) == len(values)), repeat(None))
-    return [name, *map(_argument, values, kinds)]
+    return [name, *map(argument, values, kinds)]
 
 
 def _shapes(name: str, vocabulary: Vocabulary | None) -> list[list[str]]:
@@ -179,7 +180,7 @@ def _by_declaration(name: str, shapes: list[list[str]], cells: Cells) -> list[An
     )
 
 
-def _argument(cell: Any, kind: object) -> Any:
+def argument(cell: Any, kind: object) -> Any:
     """A cell is a number or a name, never a term. Tables write 2 as 2.0, so those are the same."""
     if isinstance(cell, str):
         if _COMMA_NUMBER.fullmatch(cell):

@@ -10,6 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from normas.errors import NormasError
+from normas.norms.clock import Clock
 from normas.norms.compiled import CompiledRules, goal_texts
 from normas.norms.duties import Duty as Duty
 from normas.norms.duties import by_agent
@@ -18,7 +19,7 @@ from normas.norms.inputs import StepInput, Tabulator, as_turns
 from normas.norms.judgement import Shown
 from normas.norms.outcome import Explanation, Outcome
 from normas.norms.reasons import Narrator
-from normas.norms.reports import read_reports
+from normas.norms.reports import effects_in, read_reports
 from normas.norms.sources import check_nesting, text_sources
 from normas.norms.vocabulary import TermLike, as_list, as_term, checked_argument
 from normas.prolog.bridge import Reply, post
@@ -46,6 +47,10 @@ class Monitor:
         self._show = show
         self._explain = explain
         self._seed = seed
+        self._clock: Clock | None = None
+        # A step of many turns is far quicker if nobody will ask for the reasons of early ones.
+        self._has_reasons = True
+        self._effects: list[tuple[int, Term]] = []
         self._memory = Memory()
         self._entry: Entry | None = None
         # While this is set it holds the state, and the engine's monitor stands still.
@@ -57,7 +62,8 @@ class Monitor:
         self._attach(compiled, handle)
 
     def _attach(self, compiled: CompiledRules, handle: str) -> None:
-        self._compiled, self._handle, self._narrator = compiled, handle, Narrator(compiled)
+        self._compiled, self._handle = compiled, handle
+        self._narrator = Narrator(compiled, clock=self._clock)
         self._release = weakref.finalize(self, post, "close", handle)
         self._release.atexit = False
         self._last: int | None = None
@@ -73,6 +79,9 @@ class Monitor:
             return self._compiled.call(
                 operation, self._handle, *arguments, packed=packed, reply=reply
             )
+
+    def _set_clock(self, clock: Clock | None) -> None:
+        self._clock, self._narrator = clock, replace(self._narrator, clock=clock)
 
     def _check_open(self) -> None:
         if not self._release.alive:
@@ -110,7 +119,7 @@ class Monitor:
         return self._entry
 
     def step(
-        self, events: Iterable[TermLike] = (), *, at: int | None = None, turns: Turns | None = None
+        self, events: Iterable[TermLike] = (), *, at: Any = None, turns: Turns | None = None
     ) -> list[Outcome]:
         """Run one step, and return its outcomes. After an error nothing has changed.
 
@@ -122,6 +131,7 @@ class Monitor:
                 Each is a tuple such as `("pay", "ann", "tea")`, or text such as `"pay(ann, tea)"`.
                 `("unknown", term, probability)` may or may not be so; the probability is optional.
             at: The step to run. The empty steps before it run first, and give their outcomes too.
+                If the monitor has a `step`, this may be a datetime, or a simulation's time.
             turns: In place of `events`, a list of such lists. They run in order, and each sees
                 the effects of those before it. Several turns cannot be mixed with unknowns.
         """
@@ -135,7 +145,7 @@ class Monitor:
         scene: Any,
         perceiver: EntryReader,
         *,
-        at: int | None = None,
+        at: Any = None,
         events: Iterable[TermLike] = (),
     ) -> list[Outcome]:
         """Run one step from a scene, and return its outcomes. `entry` then has what was read.
@@ -195,12 +205,15 @@ class Monitor:
             # If the wait is interrupted, only the engine knows where it stands.
             self._last = self._duties = None
             self._undelivered.append(reply := Reply())
-            arguments = target, *laid.arguments, self._explain
+            arguments = target, *laid.arguments, self._explain if self._has_reasons else "never"
             reports = self._call("advance", *arguments, packed=laid.codes, reply=reply)
             self._last = reports[-1][1]
         self._inputs.confirm()
         self._delivered = list(self._undelivered)
         self._outcomes, self._changes = self._results(self._undelivered)
+        if self._show and self._explain:
+            replies = (r for r in self._undelivered if isinstance(r, Reply) and r.succeeded)
+            self._effects = [each for reply in replies for each in effects_in(reply.result())]
         return list(self._outcomes)
 
     def _tabulate(self, turns: list[list[Any]], entry: Entry | None = None) -> StepInput:
@@ -227,7 +240,7 @@ class Monitor:
         release()
 
     def what_if(
-        self, events: Iterable[TermLike] = (), *, at: int | None = None, turns: Turns | None = None
+        self, events: Iterable[TermLike] = (), *, at: Any = None, turns: Turns | None = None
     ) -> list[Outcome]:
         """Return what `step` would, and change nothing."""
         with self._lock:
@@ -265,6 +278,7 @@ class Monitor:
         with self._lock:
             handle = self._call("fork")
             fork = type(self)(self._compiled, handle, self._show, self._explain, self._seed)
+            fork._set_clock(self._clock)
             fork._memory, fork._entry, fork._last = self._memory, self._entry, self._last
             if timeline := self._uncertain:
                 engine = replace(timeline.engine, handle=handle)
@@ -274,11 +288,27 @@ class Monitor:
             fork._outcomes, fork._changes = fork._results(fork._delivered)
             return fork
 
-    def _target(self, at: int | None) -> int:
+    def _target(self, at: Any) -> int:
+        clock = self._clock
+        if (
+            clock
+            and at is not None
+            and (isinstance(clock.length, float) or not hasattr(at, "__index__"))
+        ):
+            if (target := clock.step_at(at)) < self.next_step:
+                raise NormasError(
+                    f"{at} falls in a step that has been run, or before it; give the events of one "
+                    "step together, as turns, or make the step shorter"
+                )
+            self._set_clock(clock.started(at))
+            at = target
         try:
             target = self.next_step if at is None else operator.index(at)
         except TypeError:
-            raise NormasError(f"a step is a whole number, not {at!r}") from None
+            raise NormasError(
+                f"a step is a whole number, not {at!r}; for dates or fractions, say what a step is "
+                "worth, as in norms.monitor(step='day') or norms.monitor(step=0.1)"
+            ) from None
         if not self.next_step <= target < STEP_LIMIT:
             raise NormasError(
                 f"step {target} cannot be run: the steps left go from {self.next_step} to 2**63"
@@ -293,6 +323,8 @@ class Monitor:
                 some, changed = self._read(each.result() if each.succeeded else [])
             else:
                 some, changed = each.outcomes, each.changes
+                for outcome in some if self._clock else ():
+                    outcome._batch.narrator = self._narrator
             outcomes += some
             changes += changed
         return outcomes, changes
@@ -379,6 +411,7 @@ class Monitor:
                 else self._call("snapshot"),
                 seed=self._seed,
                 memory=self._memory,
+                clock=self._clock,
             )
             if self._uncertain:
                 from normas.norms.uncertainty.stored import store
@@ -401,6 +434,7 @@ class Monitor:
         handle = compiled.call("restore", compiled.handle, show, saved.last_step, certain)
         monitor = cls(compiled, handle, show, saved.explain, saved.seed)
         monitor._memory = saved.memory
+        monitor._set_clock(saved.clock)
         if saved.uncertain:
             from normas.norms.uncertainty.stored import restore
 
@@ -423,15 +457,25 @@ class Monitor:
 
 
 def open_monitor(
-    compiled: CompiledRules, show: Sequence[TermLike], explain: bool, seed: int = 0
+    compiled: CompiledRules,
+    show: Sequence[TermLike],
+    explain: bool,
+    seed: int = 0,
+    clock: Clock | None = None,
 ) -> Monitor:
     """A monitor that stands before step 0."""
+    if place := compiled.timing.needs_step:
+        raise NormasError(
+            f"{place}: this rule has a unit of time, so it needs to know what a step is worth; "
+            "give dates, or --step day, or write :- step(day). in the rule file"
+        )
     if not isinstance(seed, numbers.Integral):
         raise NormasError(f"a seed is a whole number, not {seed!r:.40}")
     goals = goal_texts(show, compiled.vocabulary)
-    return Monitor(
-        compiled, compiled.call("open", compiled.handle, goals), goals, explain, int(seed)
-    )
+    handle = compiled.call("open", compiled.handle, goals)
+    monitor = Monitor(compiled, handle, goals, explain, int(seed))
+    monitor._set_clock(clock)
+    return monitor
 
 
 def _fetch_reasons(owner: "weakref.ref[Monitor]", step: int, index: int) -> Any:

@@ -14,6 +14,7 @@ _HEADLINES = {
     "conflict": "{agent} breached {norm} in a conflict of norms",
     "fulfilled": "{agent} fulfilled {norm}",
     "lapsed": "{agent}'s duty under {norm} lapsed",
+    "pending": "{agent}'s duty under {norm} is still open",
     "complied": "{agent} complied with {norm}",
     "undetermined": "It is undetermined whether {agent} violated {norm}",
 }
@@ -72,6 +73,12 @@ class Outcome:
     def step(self) -> int | None:
         """The step, or None in a situation."""
         return self._batch.step
+
+    @property
+    def time(self) -> Any:
+        """When its step begins, if the monitor goes by dates or by a simulation's times."""
+        clock, step = self._batch.narrator.clock, self._batch.step
+        return clock.time_of(step) if clock and step is not None else None
 
     @property
     def turn(self) -> int:
@@ -134,7 +141,7 @@ class Outcome:
         headline = _HEADLINES[self.kind].format(
             agent=narrator.name(self.agent), norm=narrator.cite(self._batch.version)
         )
-        when = "" if self.step is None else f"Step {self._when()}: "
+        when = "" if self.step is None else f"{self._when('Step')}: "
         lines = bullets(f"{when}{opening(headline)}. {reasons[0].sentence}", reasons, full)
         for label, terms in (("Sanction", self.sanctions), ("Reward", self.rewards)):
             if terms:
@@ -147,7 +154,9 @@ class Outcome:
     def to_dict(self, *, reasons: bool = True) -> dict[str, Any]:
         """The outcome as the command line writes it in JSON."""
         data: dict[str, Any] = {} if self.step is None else {"t": self.step}
-        if self.turn:
+        if (clock := self._batch.narrator.clock) and self.step is not None:
+            data = {"t": clock.written(self.step), "step": self.step}
+        elif self.turn:
             data["turn"] = self.turn
         data |= {
             "outcome": self.kind,
@@ -166,8 +175,10 @@ class Outcome:
             data["reasons"] = [reason.to_dict() for reason in self.reasons]
         return data
 
-    def _when(self) -> str:
-        return f"{self.step}, turn {self.turn}" if self.turn else str(self.step)
+    def _when(self, word: str) -> str:
+        if clock := self._batch.narrator.clock:
+            return str(clock.written(self.step or 0))
+        return f"{word} {self.step}, turn {self.turn}" if self.turn else f"{word} {self.step}"
 
     def _key(self) -> tuple[Any, ...]:
         terms = term_text([*self._batch.terms])
@@ -180,7 +191,7 @@ class Outcome:
         return hash(self._key())
 
     def __repr__(self) -> str:
-        when = "" if self.step is None else f"step {self._when()}: "
+        when = "" if self.step is None else f"{self._when('step')}: "
         return f"<{when}{self.kind} {self.norm} {self.content}>"
 
     def _repr_html_(self) -> str:
@@ -227,7 +238,7 @@ class Explanation:
             return cls(norm, agent, own, reasons, step=step)
         reasons = narrator.reasons(norm, why_not())
         anew = " anew" if any(reason.kind == "ongoing" for reason in reasons) else ""
-        when = "" if step is None else f" in step {step}"
+        when = "" if step is None else f" {narrator.during(step)}"
         headline = f"{narrator.name(agent)} did not violate {narrator.cite(norm)}{anew}{when}."
         return cls(norm, agent, (), reasons, f"{opening(headline)} {reasons[0].sentence}", step)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from normas.norms.clock import Clock
 from normas.norms.compiled import CompiledRules
 from normas.prolog.terms import Term, term_text
 
@@ -31,6 +32,7 @@ _PRINCIPLES = {
     "later": "{} wins over {} because it is later.",
 }
 _PLAIN = {
+    "log_ended": "The log ended while it was open.",
     "not_in_force": "The norm is not in force.",
     "settled": "The duty that this opened has already been settled.",
     "not_bound": "The norm binds someone else.",
@@ -82,6 +84,14 @@ class Narrator:
 
     compiled: CompiledRules
     phrases: Mapping[Any, str] = field(default_factory=dict)
+    clock: Clock | None = None
+
+    def during(self, step: int) -> str:
+        """Words such as `in step 3` or `on 2024-03-01`."""
+        return self.clock.during(step) if self.clock else f"in step {step}"
+
+    def _due(self, deadline: Any) -> str:
+        return "" if deadline == "inf" else f", with its deadline {self.during(deadline)}"
 
     def name(self, agent: Any) -> str:
         """The phrase for an agent."""
@@ -154,10 +164,10 @@ class Narrator:
                 words = f"{term_text(cause)} counts as {term_text(event)} ({file}:{line})."
                 return Reason("counts_as", words, cause, None, file, line)
             case ("opened", step, deadline):
-                words = f"The duty opened in step {step}{_due(deadline)}."
+                words = f"The duty opened {self.during(step)}{self._due(deadline)}."
                 return Reason("opened", words, Term(found))
             case ("open", content, step, deadline):
-                words = f"A duty from step {step} is still open{_due(deadline)}: "
+                words = f"A duty from {self.during(step)[3:]} is still open{self._due(deadline)}: "
                 return Reason("open", words + self.sentence(content), content)
             case ("ongoing", kind, content):
                 words = f"The outcome for {content} is still {kind}, as was reported earlier."
@@ -165,7 +175,7 @@ class Narrator:
             case ("unknown", term, step, chance):
                 odds = "" if chance is None else f", with probability {chance:.2f}"
                 return Reason(
-                    "unknown", f"Unknown in step {step}{odds}: {self.sentence(term)}", term
+                    "unknown", f"Unknown {self.during(step)}{odds}: {self.sentence(term)}", term
                 )
             case ("sampled", count, _):
                 words = f"Too many unknowns may matter to try every way, so {count:,} were sampled."
@@ -176,7 +186,3 @@ class Narrator:
                 )
                 return Reason("too_many", words)
         raise AssertionError(f"the engine gave an unknown reason: {found}")
-
-
-def _due(deadline: int | str) -> str:
-    return "" if deadline == "inf" else f", with its deadline in step {deadline}"

@@ -21,7 +21,13 @@ def read_reports(
         for index, (_, norm, kind, terms, name, columns, reasons) in enumerate(tables):
             batch = Batch(narrator, step, kind, norm, name, columns, tuple(terms), reasons)
             batch.turn = turn[0] if turn else 0
-            batch.fetch = partial(fetch, step, index)
+            if (step, *turn) == (reports[-1][1], *reports[-1][4:]):
+                batch.fetch = partial(fetch, step, index)
             outcomes += map(Outcome, repeat(batch), range(len(columns[0])))
-        changes += (Shown.from_engine(goal, holds, step=step) for _, goal, holds in shown)
+        changes += (Shown.from_engine(r[1], r[2], step=step) for r in shown if r[0] == "shown")
     return outcomes, changes
+
+
+def effects_in(reports: list[Term]) -> list[tuple[int, Term]]:
+    """The effects that a monitor tells of if it explains and has goals to show, with their steps."""
+    return [(report[1], row) for report in reports for row in report[3] if row[0] == "effect"]

@@ -6,6 +6,8 @@ import os
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from datetime import timedelta
 from functools import cached_property, lru_cache
 from typing import Any, Self
 
@@ -13,6 +15,7 @@ from normas.display import html
 from normas.errors import NormasError, Problem
 from normas.norms.checking import ExampleResult, find_warnings, run_examples
 from normas.norms.clauses import clauses_of, sources_of
+from normas.norms.clock import MICROSECOND, Clock, StepLength, step_length
 from normas.norms.compiled import CompiledRules, goal_texts
 from normas.norms.judgement import Judgement, judge_situation
 from normas.norms.monitor import Monitor, open_monitor
@@ -147,8 +150,41 @@ class Norms:
             [checked_argument(agent) for agent in agents],
         )
 
+    def with_step(self, step: StepLength) -> "Norms":
+        """The rule set, told what a step is worth, as durations such as `days(3)` need.
+
+        Args:
+            step: Such as `day`, `15min` or a `timedelta`. It replaces any `:- step` of the file.
+
+        Raises:
+            NormasError: It is no length of time, or a duration is no whole number of steps.
+
+        Example:
+            >>> import normas
+            >>> text = '''action(ask(W), "{W} asked."). action(pay(W), "{W} paid.").
+            ...           norm(soon, obliged(pay(A)), [on(ask(A)), within(days(2))]).'''
+            >>> monitor = normas.Norms.from_text(text).with_step("hour").monitor()
+            >>> monitor.step(["ask(ann)"]), monitor.duties()[0].deadline
+            ([], 48)
+        """
+        length, timing = step_length(step), self.compiled.timing
+        if not isinstance(length, timedelta):
+            raise NormasError(f"a step is a length of time such as day or 15min, not {step!r:.40}")
+        if timing.finest is None or timing.step == length:
+            return self
+        told = Source("<the step>", f":- step(microseconds({length // MICROSECOND})).")
+        moved = (
+            replace(s, includes=tuple(i + 1 for i in s.includes)) for s in self.compiled.sources
+        )
+        return Norms(CompiledRules([told, *moved]))
+
     def monitor(
-        self, *, show: Sequence[TermLike] = (), explain: bool = False, seed: int = 0
+        self,
+        *,
+        show: Sequence[TermLike] = (),
+        explain: bool = False,
+        seed: int = 0,
+        step: StepLength | None = None,
     ) -> Monitor:
         """Start a timeline.
 
@@ -156,8 +192,24 @@ class Norms:
             show: Conditions to follow. `Monitor.changes` reports when they begin and cease to hold.
             explain: Keep every outcome's reasons. Otherwise they last until the next step.
             seed: For the samples that are drawn when more than 8 unknowns matter.
+            step: What a step is worth. With a length of time such as `day`, the monitor takes
+                datetimes. With a number such as 0.1, it takes the times of an event scheduler.
+
+        Raises:
+            NormasError: A goal is refused, or the rules have units of time and no step is given.
+
+        Example:
+            >>> import datetime, normas
+            >>> monitor = normas.load("loans").monitor(step="day")
+            >>> monitor.step(["borrow(ann)"], at=datetime.date(2024, 3, 1))
+            []
+            >>> monitor.step(at=datetime.datetime(2024, 4, 1, 9, 30))
+            [<2024-03-15: violated return_in_time give_back(ann)>]
         """
-        return open_monitor(self.compiled, show, explain, seed)
+        clock = None if step is None else Clock(step_length(step))
+        is_dated = clock and isinstance(clock.length, timedelta)
+        norms = self.with_step(step) if step and is_dated else self
+        return open_monitor(norms.compiled, show, explain, seed, clock)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Norms) and self.hash == other.hash

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, NonNegativeInt
 
+from normas.norms.clock import Clock
 from normas.norms.entries import Memory
 from normas.norms.sources import Source
 from normas.storage.stored import read_stored
@@ -32,11 +33,11 @@ class Snapshot(BaseModel):
     """It holds the rules too, so it opens without the files that they came from.
 
     Version 2 adds the unknowns, the items of `state` that only some completions have, and what
-    is remembered of scenes.
+    is remembered of scenes. Version 3 adds the clock.
     """
 
     format: Literal["normas.monitor"] = "normas.monitor"
-    version: int = 2
+    version: int = 3
     rules: list[Source] = Field(min_length=1)
     show: list[str]
     explain: bool
@@ -46,15 +47,19 @@ class Snapshot(BaseModel):
     unknowns: list[StoredUnknown] = []
     uncertain: dict[str, StoredFormula] = {}
     memory: Memory = Memory()
+    clock: Clock | None = None
 
     def to_json(self) -> str:
-        """As version 1 if that can hold it all, so that earlier releases open it too."""
-        if self.seed or self.uncertain or self.memory != Memory():
+        """As the earliest version that can hold it all, so that earlier releases open it too."""
+        if self.clock:
             return self.model_dump_json(indent=1)
-        plain = self.model_copy(update={"version": 1})
-        return plain.model_dump_json(indent=1, exclude=_ADDED_IN_VERSION_2)
+        version = 2 if self.seed or self.uncertain or self.memory != Memory() else 1
+        unused = {"clock", *(_ADDED_IN_VERSION_2 if version == 1 else ())}
+        return self.model_copy(update={"version": version}).model_dump_json(
+            indent=1, exclude=unused
+        )
 
 
 def read_snapshot(data: str | bytes | Mapping[str, Any]) -> Snapshot:
     """Check a snapshot, given as JSON text or as what that parses to."""
-    return read_stored(Snapshot, data, "normas.monitor", 2, "the snapshot")
+    return read_stored(Snapshot, data, "normas.monitor", 3, "the snapshot")

@@ -1,4 +1,4 @@
-"""Read an event log or a diary, in any order of rows. Events take bounded memory."""
+"""Read a trace or a diary with numbered steps, in any order of rows. Events take bounded memory."""
 
 import json
 import re
@@ -14,11 +14,10 @@ from pathlib import Path
 from typing import Any
 
 from normas.errors import NormasError
-from normas.norms.event_columns import NAME_COLUMNS, SCENE_COLUMNS, event_of, is_scene
+from normas.norms.event_columns import event_of, is_scene
 from normas.norms.monitor import STEP_LIMIT
 from normas.norms.vocabulary import Vocabulary
-from normas.prolog.syntax import parse_value
-from normas.storage.records import read_chunks
+from normas.storage.records import Chunk
 
 _SCIENTIFIC = re.compile(r"(\d)(?:\.(\d+))?[eE]\+?(\d\d?)", re.ASCII)
 _WHOLE_NUMBER = re.compile(r"\+?(\d{1,19})(?:[.,]0{1,2})?", re.ASCII)
@@ -34,7 +33,7 @@ class TraceStep:
     """The rows of one step: its events as they are written, and their line numbers.
 
     `scenes` has the line number and the fields of each row that is a story or a picture,
-    and `in_diary` says whether the file has any such row.
+    and `in_diary` says whether the file has any such row. If it `is_ordered`, each event is a turn.
     """
 
     step: int
@@ -42,12 +41,16 @@ class TraceStep:
     lines: list[int]
     scenes: list[tuple[int, dict[str, Any]]] = field(default_factory=list)
     in_diary: bool = False
+    is_ordered: bool = False
 
 
-def read_trace(path: Path, vocabulary: Vocabulary | None = None) -> Iterator[TraceStep]:
+def in_steps(
+    path: Path, chunks: Iterable[Chunk], vocabulary: Vocabulary | None
+) -> Iterator[TraceStep]:
     """Yield the steps that have rows, in order. A vocabulary matches columns to arguments."""
     scenes: dict[int, list[tuple[int, dict[str, Any]]]] = defaultdict(list)
-    for step, runs in groupby(_in_order(path, _runs(path, vocabulary, scenes)), key=itemgetter(0)):
+    in_order = _in_order(path, _runs(path, chunks, vocabulary, scenes))
+    for step, runs in groupby(in_order, key=itemgetter(0)):
         merged = TraceStep(step, [], [], scenes.get(step, []), bool(scenes))
         for _, events, lines in runs:
             merged.events.extend(events)
@@ -84,13 +87,12 @@ def _sorted_on_disk(path: Path, runs: Iterable[_Run]) -> Iterator[_Run]:
 
 
 def _runs(
-    path: Path, vocabulary: Vocabulary | None, scenes: dict[int, list[Any]]
+    path: Path, chunks: Iterable[Chunk], vocabulary: Vocabulary | None, scenes: dict[int, list[Any]]
 ) -> Iterator[_Run]:
     """A scene goes to `scenes`, and leaves a tick."""
     written: Any = object()
     step, events, lines = 0, list[Any](), list[int]()
-    columns = [["t"], [*NAME_COLUMNS, *SCENE_COLUMNS]]
-    for numbers, rows in read_chunks(path, columns, parse_float=parse_value):
+    for numbers, rows in chunks:
         if len(rows) > 1 and (plain := _plain_runs(numbers, rows)):
             if events:
                 yield step, events, lines
@@ -102,7 +104,7 @@ def _runs(
             if when != written or when is True or when is False:
                 if events:
                     yield step, events, lines
-                written, step, events, lines = when, _step(path, line, when), [], []
+                written, step, events, lines = when, step_of(path, line, when), [], []
             if len(row) > 2 or not event:
                 try:
                     if is_scene(row):
@@ -137,7 +139,8 @@ def _plain_runs(lines: Sequence[int], rows: list[dict[str, Any]]) -> list[_Run]:
     return runs
 
 
-def _step(path: Path, line: int, written: Any) -> int:
+def step_of(path: Path, line: int, written: Any) -> int:
+    """Read a whole number of steps."""
     if written is None or written == "":
         raise NormasError(f"{path}:{line}: the row has no t, which is its step")
     text = str(written).strip()
@@ -147,6 +150,7 @@ def _step(path: Path, line: int, written: Any) -> int:
     number = _WHOLE_NUMBER.fullmatch(text)
     if not number or int(number[1]) >= STEP_LIMIT:
         raise NormasError(
-            f"{path}:{line}: t must be a whole number from 0, in plain digits, not {written!r:.40}"
+            f"{path}:{line}: t must be a whole number from 0, in plain digits, or a date in every "
+            f"row, not {written!r:.40}"
         )
     return int(number[1])

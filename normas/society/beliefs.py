@@ -200,11 +200,14 @@ class Beliefs:
     ) -> Violations:
         """What a speaker holds against a witness of whom it believes the terms of `silence`.
 
-        A speaker whose own norms say nothing of those terms goes by the institution's.
+        A speaker whose own norms say nothing of those terms goes by the institution's, unless
+        it has the attribute `has_own_metanorms`.
         """
         norms, record = self.norms_of(speaker), self.record_of(speaker)
         terms = set(map(signature, silence.account.terms))
-        if not terms & norms.compiled.mentioned:
+        if not terms & norms.compiled.mentioned and not getattr(
+            speaker, "has_own_metanorms", False
+        ):
             norms = self._norms
         return tuple(
             record.timeline(norms).foresee(record.version_of(now), belief.account, silence)

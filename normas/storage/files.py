@@ -3,8 +3,8 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from io import TextIOWrapper
+from contextlib import AbstractContextManager, contextmanager, suppress
+from io import BufferedReader, TextIOWrapper
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TextIO
@@ -39,24 +39,33 @@ _NOT_TEXT = [
 ]
 
 
-@contextmanager
-def open_text(path: Path) -> Iterator[TextIO]:
-    """Open a UTF-8 file. Errors while it is read become `NormasError`."""
+def open_binary(path: Path) -> BufferedReader:
+    """Open a file, or say why that cannot be done."""
     try:
-        binary = path.open("rb")
+        return path.open("rb")
     except OSError as cause:
         raise NormasError(f"{path}: cannot be read: {cause.strerror}") from None
+
+
+def open_text(path: Path) -> AbstractContextManager[TextIO]:
+    """Open a UTF-8 file. Errors while it is read become `NormasError`."""
+    return as_text(path, open_binary(path))
+
+
+@contextmanager
+def as_text(path: Path, binary: BufferedReader) -> Iterator[TextIO]:
+    """As `open_text`, for a file that is open already."""
     with TextIOWrapper(binary, encoding="utf-8-sig") as stream:
-        start = binary.peek()
+        start = binary.peek(1)
         for signature, kind, remedy in _NOT_TEXT:
             if re.match(signature, start, re.DOTALL):
                 raise NormasError(f"{path}: the file is {kind}, and not plain text; {remedy}")
         try:
             yield stream
         except UnicodeDecodeError:
-            raise NormasError(
-                f"{path}:{_first_undecodable_line(path)}: the file is not UTF-8; save it as UTF-8"
-            ) from None
+            is_plain = isinstance(binary, BufferedReader) and path.is_file()
+            place = f"{path}:{_first_undecodable_line(path)}" if is_plain else path
+            raise NormasError(f"{place}: the file is not UTF-8; save it as UTF-8") from None
 
 
 def read_text(path: Path, most: int) -> str:

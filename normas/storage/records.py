@@ -54,18 +54,25 @@ def read_chunks(
 ) -> Iterator[Chunk]:
     """As `read_records`, with many rows at a time where the file allows it."""
     with open_text(path) as stream:
-        rest = chain.from_iterable(_blocks(path, stream))
-        top = list(islice(rest, _HEADER_WITHIN))
-        lines = chain(top, rest)
-        first = next((line.lstrip() for line in top if not _is_filler(line)), None)
-        if first is None and len(top) < _HEADER_WITHIN:
-            return
-        if first and first.startswith("[") and first[1:].lstrip()[:1] in ("", "{", "]"):
-            yield from _singly(_json_array(path, "".join(lines), parse_float))
-        elif path.suffix.lower() in (".jsonl", ".ndjson", ".json") or (first or "")[:1] == "{":
-            yield from _json_lines(path, lines, parse_float)
-        else:
-            yield from _singly(_csv_rows(path, top, lines, needed))
+        yield from stream_chunks(path, stream, needed, parse_float)
+
+
+def stream_chunks(
+    path: Path, stream: TextIO, needed: Sequence[Sequence[str]], parse_float: _ParseFloat
+) -> Iterator[Chunk]:
+    """As `read_chunks`, for a file that is open already."""
+    rest = chain.from_iterable(_blocks(path, stream))
+    top = list(islice(rest, _HEADER_WITHIN))
+    lines = chain(top, rest)
+    first = next((line.lstrip() for line in top if not _is_filler(line)), None)
+    if first is None and len(top) < _HEADER_WITHIN:
+        return
+    if first and first.startswith("[") and first[1:].lstrip()[:1] in ("", "{", "]"):
+        yield from _singly(_json_array(path, "".join(lines), parse_float))
+    elif path.suffix.lower() in (".jsonl", ".ndjson", ".json") or (first or "")[:1] == "{":
+        yield from _json_lines(path, lines, parse_float)
+    else:
+        yield from _singly(_csv_rows(path, top, lines, needed))
 
 
 def truth_of(cell: object) -> bool | None:
@@ -97,14 +104,20 @@ def _is_filler(line: str) -> bool:
     return not line.strip() or line.lstrip().startswith(("#", "//", "```"))
 
 
-def _field_name(name: str) -> str:
+def header_among(names: Sequence[str], needed: Sequence[Sequence[str]]) -> bool:
+    """Whether some names have one for each column that is needed."""
+    return not any(set(choices).isdisjoint(names) for choices in needed)
+
+
+def field_name(name: str) -> str:
+    """A column's name as rows have it."""
     return unicodedata.normalize("NFC", name.strip().lower())
 
 
 def _fields(path: Path, line: int, value: object) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise NormasError(f"{path}:{line}: each row must be a JSON object, in curly brackets")
-    return {_field_name(name): field for name, field in value.items()}
+    return {field_name(name): field for name, field in value.items()}
 
 
 def _loads(path: Path, first_line: int, text: str, parse_float: _ParseFloat) -> Any:
@@ -146,7 +159,7 @@ def _clean_chunk(lines: list[str], parse_float: _ParseFloat) -> list[dict[str, A
     clean = (
         len(rows) == len(lines)
         and set(map(type, rows)) == {dict}
-        and all(name == _field_name(name) for name in set().union(*rows))
+        and all(name == field_name(name) for name in set().union(*rows))
     )
     return rows if clean else []
 
@@ -158,7 +171,7 @@ def _find_header(
     for index, line in enumerate(top):
         for separator in _SEPARATORS:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            header = [_field_name(cell) for cell in cells]
+            header = [field_name(cell) for cell in cells]
             missing = [names for names in needed if set(names).isdisjoint(header)]
             if len(missing) < len(fewest):
                 fewest, place = missing, index + 1

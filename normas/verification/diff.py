@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from normas.errors import NormasError
 from normas.norms.rule_set import Norms, as_norms
 from normas.verification.cases import Case
-from normas.verification.parts import Part, Parts
+from normas.verification.parts import Part, Parts, in_its_own_steps
 from normas.verification.questions import Differences, Key, Observed, comparable
 from normas.verification.report import Finding, Verification
 from normas.verification.search import AGENTS, DEPTH, LIMIT, Search
@@ -46,6 +46,7 @@ def diff(
                 [7: violated(return_in_time,ann), 7: sanction(ann,fine(5))]).
     """
     old, new, search = as_norms(old), as_norms(new), Search(agents, depth, limit)
+    old, new = in_its_own_steps(old, new), in_its_own_steps(new, old)
     for key, declared in old.vocabulary.declarations.items():
         if new.vocabulary.declarations.get(key, declared).kind != declared.kind:
             raise NormasError(

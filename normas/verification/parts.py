@@ -119,6 +119,13 @@ class Parts:
         ]
 
 
+def in_its_own_steps(norms: Norms, *others: Norms) -> Norms:
+    """With units of time and no `:- step`, a step is the finest unit, as it is in examples."""
+    timings = [each.compiled.timing for each in (norms, *others)]
+    lengths = [length for each in timings if (length := each.step or each.finest)]
+    return norms.with_step(min(lengths)) if lengths else norms
+
+
 def as_compound(value: Any) -> Term:
     """A name with no arguments comes from the engine as a `str`."""
     return Term.of(value) if isinstance(value, str) else value

@@ -11,7 +11,7 @@ from normas.norms.vocabulary import as_list
 from normas.verification.cases import Case
 from normas.verification.dilemmas import of_choice, of_duty, read_choice
 from normas.verification.inputs import TooLarge
-from normas.verification.parts import Part, Parts
+from normas.verification.parts import Part, Parts, in_its_own_steps
 from normas.verification.questions import (
     Answer,
     Broken,
@@ -66,7 +66,7 @@ def verify(
         >>> finding.kind, finding.norms
         ('dilemma', ('make_way', 'stop_at_red'))
     """
-    norms, search = as_norms(norms), Search(agents, depth, limit)
+    norms, search = in_its_own_steps(as_norms(norms)), Search(agents, depth, limit)
     parts, gaps = Parts(norms), []
     questions: list[Question] = [_reachable(parts, goal) for goal in as_list(never)]
     patterns = [read_choice(norms, text) for text in as_list(choices)]

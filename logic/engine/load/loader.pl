@@ -9,6 +9,7 @@
 :- use_module('../compile/norm_body').
 :- use_module('../compile/rule_set').
 :- use_module(declarations).
+:- use_module(durations).
 :- use_module(example_forms).
 :- use_module(goals).
 :- use_module(language).
@@ -70,7 +71,9 @@ text_goal(RuleSet, Text, Goal, Names) :-
 
 % Each pass needs the last one whole, and would only echo its faults.
 fill(RuleSet, Statements) :-
-    maplist(pass(RuleSet, Statements), [form, names, helper_names, rules]),
+    maplist(pass(RuleSet, Statements), [form, names, helper_names]),
+    settle_step(RuleSet, Statements),
+    pass(RuleSet, Statements, rules),
     summarise_helpers(RuleSet),
     pass(RuleSet, Statements, relations),
     compile_helpers(RuleSet),
@@ -95,11 +98,11 @@ statement(Term, Statement) :-
     ->  refuse('~w is not a clause', [t(Term)])
     ;   include_directive(Term, _)
     ->  Statement = include
-    ;   subsumes_term((:- priority(_)), Term)
+    ;   ( subsumes_term((:- priority(_)), Term) ; subsumes_term((:- step(_)), Term) )
     ->  Term = (:- Statement)
     ;   ( Term = (:- Directive) ; Term = (?- Directive) )
-    ->  refuse('the directive ~w is not allowed; the only ones are :- include(Name) and \c
-                :- priority(Principle)', [t(Directive)])
+    ->  refuse('the directive ~w is not allowed; the only ones are include, priority and step',
+               [t(Directive)])
     ;   full_form(Term, Full)
     ->  Statement = Full
     ;   Term = (Head :- Body)
@@ -152,6 +155,8 @@ take(names, norm(Id, _, _), RuleSet, Place, _) :-
         refuse('the norm id ~w is repeated: it is already used on line ~d~w', [t(Id), Line, Where])
     ;   assertz(RuleSet:norm_place(Id, Place))
     ).
+take(names, step(Length), RuleSet, _, _) :-
+    add_step(RuleSet, Length).
 take(helper_names, helper(Head, _), RuleSet, Place, _) :-
     functor(Head, Name, Arity),
     functor(Any, Name, Arity),
@@ -183,12 +188,18 @@ take(relations, counts_as(_, _, _), RuleSet, Place, _) :-
 add_rule(helper(Head, Source), RuleSet, _, and(lit(head, Head), Goal)) :-
     checked_goal(RuleSet, Source, Goal),
     assertz(RuleSet:helper(Head, Goal)).
-add_rule(norm(Id, Deontic, Options), RuleSet, _, Flow) :-
+add_rule(norm(Id, Deontic, Written), RuleSet, Place, Flow) :-
+    timed_options(RuleSet, Place, Written, Options),
     add_norm(RuleSet, Id, Deontic, Options, Flow).
 add_rule(counts_as(Event, Event2, Options), RuleSet, Place, Flow) :-
     add_counts_as(RuleSet, Place, Event, Event2, Options, Flow).
-add_rule(effect(Statement, Event, Fact, Options), RuleSet, Place, Flow) :-
+add_rule(effect(Statement, Event, Fact, Written), RuleSet, Place, Flow) :-
+    timed_options(RuleSet, Place, Written, Options),
     add_effect(RuleSet, Place, Statement, Event, Fact, Options, Flow).
+
+timed_options(RuleSet, Place, Written, Options) :-
+    (   counts_steps(Written) -> assertz(RuleSet:counts_steps(Place)) ; true ),
+    in_steps(RuleSet, Written, Options).
 
 index(RuleSet) :-
     forall(( RuleSet:regulates(Head, Modality, Id), opposed(RuleSet, Head, Modality) ),

@@ -101,7 +101,8 @@ deadline(Options, Bound, Within) :-
         ->  must_bind(in, within(Within), Within, Bound, 'on or if')
         ;   ( Within == inf ; integer(Within), Within >= 0 )
         ->  true
-        ;   refuse('within takes a whole number from 0, inf or a variable, not ~w', [t(Within)])
+        ;   refuse('within takes a whole number from 0, inf or a variable, or a time such as days(3), \c
+                    not ~w', [t(Within)])
         )
     ;   memberchk(by(_), Options)
     ->  Within = inf

@@ -10,9 +10,11 @@ Every call is one transaction. What a step hands on is recorded only after it co
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../common/explain').
+:- use_module('../common/limits').
 :- use_module('../compile/compiler').
 :- use_module('../compile/rule_set').
 :- use_module('../situation/formula').
+:- use_module('../situation/solver').
 :- use_module('../situation/world').
 :- use_module(duty_table).
 :- use_module(events).
@@ -103,6 +105,7 @@ last_input(Monitor, Input) :-
 %   Run the busy steps before Step and then Step, or stop early in a long gap.
 %   Reports are report(Step, Tables, Shown), and the last is for the last turn run. A turn after
 %   the first adds its number, and an early one is reported only if it has something to tell.
+%   With Explain and goals to show, Shown also has effect(Change, Event, Place) for each effect.
 advance(Monitor, Step, Source, Explain, Reports) :-
     carry(Monitor, Carry0),
     steps_per_call(Budget),
@@ -156,8 +159,8 @@ after_turn([], done(Turn, Carry, Heard, Changes), Plan, Budget, Last, [Report|Re
     report(Monitor, Turn, Explain, Carry, Heard, Changes, Report),
     after_step(Plan, Budget, Carry, Heard, Last, Reports).
 after_turn([Given|Later], done(Turn, Carry, Heard, Changes), Plan, Budget, Last, Reports) :-
-    arg(1, Plan, Monitor),
-    early_report(Monitor, Turn, Carry, Heard, Changes, Reports, Rest),
+    Plan = plan(Monitor, _, _, Explain, _),
+    early_report(Monitor, Explain, Turn, Carry, Heard, Changes, Reports, Rest),
     carry_step(Carry, Step),
     Next is Turn + 1,
     run_turns([Given|Later], Next, Step, Plan, Budget, Carry, Last, Rest).
@@ -175,13 +178,27 @@ after_step(Plan, Budget, Carry, Heard, Last, Reports) :-
         run(Plan, Left, Carry, Last, Reports)
     ).
 
-% The facts of an early turn are gone when the step ends, so its reasons are found at once.
-early_report(Monitor, Turn, Carry, Heard, Changes, Reports, Rest) :-
-    (   carry_blocks(Carry, []), \+ memberchk(change(shown(_), _, _), Changes)
+% The facts of an early turn are gone when the step ends, so its reasons are found at once,
+% unless Explain is `never`.
+early_report(Monitor, Explain, Turn, Carry, Heard, Changes, Reports, Rest) :-
+    (   carry_blocks(Carry, []),
+        \+ memberchk(change(shown(_), _, _), Changes),
+        \+ tells_effects(Monitor, Explain, Carry)
     ->  Reports = Rest
-    ;   report(Monitor, Turn, true, Carry, Heard, Changes, Report),
+    ;   (   Explain == never -> Now = never ; Now = true ),
+        report(Monitor, Turn, Now, Carry, Heard, Changes, Report),
         Reports = [Report|Rest]
     ).
+
+tells_effects(Monitor, true, Carry) :-
+    \+ carry_effects(Carry, []),
+    \+ \+ Monitor:view(shown(_), _, _, _).
+
+effect(Monitor, Carry, Heard, effect(Change, Event, Place)) :-
+    recall(Monitor, Carry, Heard, World),
+    Monitor:effect(Event, Change, If, Place),
+    guarded(rule(0, Place), 0, findall(Change-Event, solve(World, and(lit(event, Event), If), _, _), Found)),
+    member(Change-Event, Found).
 
 report(Monitor, Turn, Explain, Carry, Heard, Changes, Report) :-
     carry_step(Carry, Step),
@@ -196,7 +213,14 @@ report(Monitor, Turn, Explain, Carry, Heard, Changes, Report) :-
     ;   same_length(Blocks, Reasons)
     ),
     maplist(as_table(Monitor), Blocks, Reasons, Tables),
-    (   Changes == [] -> Shown = [] ; findall(Change, shown(Monitor, Changes, Change), Shown) ).
+    (   tells_effects(Monitor, Explain, Carry)
+    ->  findall(Effect, effect(Monitor, Carry, Heard, Effect), Effects)
+    ;   Effects = []
+    ),
+    (   Changes == []
+    ->  Shown = Effects
+    ;   findall(Change, shown(Monitor, Changes, Change), Shown, Effects)
+    ).
 
 shown(Monitor, Changes, shown(Source, Holds)) :-
     member(change(shown(Index), Added, Removed), Changes),

@@ -1,14 +1,19 @@
 """Who in a town holds which norms: the founders' own, what is learned, and who is replaced."""
 
 from collections import Counter
+from dataclasses import replace
+from itertools import permutations
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from normas.models.town.resident import Resident
 from normas.models.town.stories import Story, verdicts, without_norms
-from normas.norms.rule_set import Norms, as_norms
+from normas.norms.clauses import clauses_of
+from normas.norms.norm import Norm
+from normas.norms.rule_set import Norms, as_norms, norms_of_text
 from normas.perception.scenes import Scene
+from normas.prolog.syntax import parse_terms
 from normas.prolog.terms import Term
 from normas.society.identification.bayes import BayesianLearner
 from normas.society.identification.evidence import Observation
@@ -30,15 +35,23 @@ class OwnNorms:
         self._no_norms = without_norms(town.norms)
         self._condemned: dict[Norms, list[float]] = {}
         self._observations: dict[tuple[Scene, object], Observation] = {}
+        self._reactions: dict[tuple[bool, bool, object], Observation] = {}
         if not settings.has_other_norms:
             return
         knowing, rivals = (round(s * len(residents)) for s in (settings.knowing, settings.rivals))
         held = [None] * knowing + [as_norms(settings.rival_norms or town.norms)] * rivals
         for place, resident in enumerate(town.random.sample(residents, len(residents))):
             if place < len(held):
-                resident.begin(held[place], self._learner() if settings.founders_learn else None)
+                self._begin(resident, held[place], settings.founders_learn)
             else:
-                resident.begin(self._no_norms, self._learner())
+                self._begin(resident, self._no_norms, True)
+
+    def _begin(self, resident: Resident, norms: Norms | None, learns: bool) -> None:
+        """How witnesses react is learned apart, so that it crowds no conduct out of memory."""
+        resident.begin(norms, self._learner() if learns else None)
+        resident.meta_learner = (
+            self._learner() if learns and self._town.parameters.metanorms else None
+        )
 
     def _learner(self) -> Learner | None:
         settings = self._town.parameters
@@ -61,6 +74,21 @@ class OwnNorms:
                     observed = learner.observation(scene.agents[0].id, seen, sanction)
                     self._observations[scene, sanction] = observed
                 learner.remember(self._observations[scene, sanction])
+        self._show_reactions(incident)
+
+    def _show_reactions(self, incident: Incident) -> None:
+        """Each witness also sees whether the others speak up, and who is rebuked for not doing so."""
+        settings, present = self._town.parameters, [t for t in incident.testimonies if t.scene]
+        rebuked = {r.witness: next(iter(r.violations[0].sanctions), True) for r in incident.rebukes}
+        for watcher, other in permutations(present, 2):
+            if (learner := watcher.witness.meta_learner) is not None:
+                key = other.accused, bool(incident.sanctioned), rebuked.get(other.witness)
+                if key not in self._reactions:
+                    terms = parse_terms(settings.accusation if other.accused else settings.silence)
+                    known = filter(self._no_norms.vocabulary.find, terms)
+                    echo = [("violated", None, "Actor")] * key[1]
+                    self._reactions[key] = learner.observation("Witness", [*known, *echo], key[2])
+                learner.remember(self._reactions[key])
 
     def _about_the_actor(self, scene: Scene) -> list[Term]:
         norms = self._town.norms
@@ -76,11 +104,12 @@ class OwnNorms:
             learner = resident.learner
             if town.random.random() < settings.turnover:
                 town.institution.replace(resident)
-                resident.begin(self._no_norms, self._learner())
+                self._begin(resident, self._no_norms, True)
             elif learner is not None and (town.day + resident.node) % settings.reflection == 0:
                 holds_some = resident.norms is None or resident.norms.ids
                 if len(learner) >= min(_FEWEST_TO_REVISE_BY, settings.memory) or not holds_some:
-                    resident.norms = learner.norms()
+                    resident.norms = _joined(learner, resident.meta_learner)
+                    resident.has_own_metanorms = True
 
     def condemned_by(self, resident: Resident) -> list[float]:
         """For each occasion, the share of its temptations that the resident's norms forbid."""
@@ -103,3 +132,12 @@ class OwnNorms:
         held = Counter(resident.norms for resident in self._town.residents)
         shares = [self._condemned_under(norms or self._town.norms) for norms in held]
         return list(np.average(shares, axis=0, weights=list(held.values())).tolist())
+
+
+def _joined(learner: Learner, meta_learner: Learner | None) -> Norms:
+    """What two learners believe, as one rule set. The norms about reactions get ids of their own."""
+    norms = learner.norms()
+    clauses = clauses_of(meta_learner.norms().compiled.sources) if meta_learner else []
+    added = [replace(Norm.of(each), id=f"meta_{each.norm}").text for each in clauses if each.norm]
+    text = "\n".join([norms.compiled.sources[-1].text, *added])
+    return norms_of_text(text, norms.name) if added else norms

@@ -1,29 +1,37 @@
-"""Bayesian inference over candidate norms, from sanctions and from compliance, after Cranefield."""
+"""Bayesian inference over candidate norms, from sanctions and from compliance, after Cranefield.
+
+Under a set of norms, each violation is sanctioned with one unknown chance, at some time in its
+window. A sanction is for at most one violation, and any that is left over is a stray one. Strays
+fall on any agent in any step, with another unknown chance.
+"""
 
 import os
-from collections import Counter
-from collections.abc import Callable, Iterable
-from functools import cache
-from math import lgamma, log
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import log
+from typing import Any
 
 import numpy as np
-from scipy.special import betaln, expit
+from scipy.special import logsumexp
 
 from normas.norms.rule_set import Norms
-from normas.society.identification.evidence import Evidence
-from normas.society.identification.learner import Learner
-from normas.society.identification.writing import Finding
+from normas.society.identification.conjunctions import (
+    FLAT,
+    Conjunction,
+    Conjunctions,
+    marginal,
+)
+from normas.society.identification.evidence import Literal, Observation
+from normas.society.identification.learner import Learner, View
+from normas.society.identification.timing import exposure, sanction_ids, steps_until_done
+from normas.society.identification.writing import Finding, Rival
 
-_LONGEST, _BEAM, _RESCORED, _FINALISTS, _MOST_NORMS, _PASSES = 7, 24, 60, 12, 30, 4
+_RESCORED, _FINALISTS, _MOST_NORMS, _PASSES, _RIVALS = 60, 12, 30, 4, 3
 # Beta priors: violations are often sanctioned, and other conduct seldom.
-_ON_VIOLATIONS, _ON_THE_REST, _FLAT = (2.0, 1.0), (0.5, 4.0), (1.0, 1.0)
-# Prior odds, as logarithms: against one more norm, and against a change of norms.
-_NORM_COST, _CHANGE_COST = 2.0, 7.0
+_ON_VIOLATIONS, _ON_THE_REST = (2.0, 1.0), (0.5, 4.0)
 # An act can be rare in a context for reasons other than a norm. This is how likely that is.
 _OTHER_CAUSES = 0.002
-
-Conjunction = frozenset[int]
-Score = Callable[[np.ndarray, np.ndarray], np.ndarray]
+_LEAST_OF_A_RIVAL = 0.05
 
 
 class BayesianLearner(Learner):
@@ -46,189 +54,227 @@ class BayesianLearner(Learner):
         super().__init__(vocabulary, memory=memory)
         self._needs_sanctions = needs_sanctions
 
-    def _identify(self, evidence: Evidence) -> list[Finding]:
-        search = _Search(evidence)
-        if evidence.sanctioned.any():
-            odds = search.from_sanctions()
-        else:
-            odds = {} if self._needs_sanctions else search.from_compliance()
-        return [
-            Finding(columns, content, f"posterior probability {expit(log_odds):.3f}")
-            for columns, (content, log_odds) in odds.items()
-        ]
+    def _identify(self, views: Sequence[View]) -> list[Finding]:
+        observations = list(self._observations)
+        if self._has_seen_sanctions():
+            search = _Search(views, observations, self._within is None)
+            return [search.finding(each) for each in search.norms()]
+        if self._needs_sanctions:
+            return []
+        evidence, window = views[0]
+        avoided = Conjunctions(evidence).avoided()
+        return [Finding(evidence, *each, "It may be a habit", window.within) for each in avoided]
 
 
-def _marginal(
-    hits: np.ndarray | float, cases: np.ndarray | float, prior: tuple[float, float]
-) -> np.ndarray:
-    """The log probability of the data, with the unknown rate integrated out."""
-    hits, cases = np.asarray(hits, float), np.asarray(cases, float)
-    return np.asarray(betaln(hits + prior[0], cases - hits + prior[1]) - betaln(*prior))
+@dataclass(frozen=True)
+class _Hypothesis:
+    """A norm, as it accounts for the sanctions that the others leave.
+
+    Attributes:
+        view: Which one it is seen through.
+        rows: Its violations there.
+        claimed: The sanctions that are for them.
+        log_odds: Against there being no further norm.
+        deadlines: The shortest and the longest that fit best, if it is a duty in a log.
+    """
+
+    view: int
+    columns: Conjunction
+    content: int
+    rows: np.ndarray
+    claimed: frozenset[Any]
+    log_odds: float
+    deadlines: tuple[int, int] | None = None
+    probability: float = 1.0
+    rivals: Sequence[Rival] = ()
 
 
 class _Search:
-    def __init__(self, evidence: Evidence) -> None:
-        self._evidence = evidence
-        literals = max(2, int((~evidence.is_era).sum()))
-        self._costs = np.where(evidence.is_era, _CHANGE_COST, log(literals))
-        self._families = [
-            (each.has and each.has.term, each.lacks and each.lacks.term)
-            for each in evidence.literals
-        ]
+    def __init__(
+        self, views: Sequence[View], observations: Sequence[Observation], finds_deadlines: bool
+    ) -> None:
+        self._views, self._finds_deadlines = views, finds_deadlines
+        self._conjunctions = [Conjunctions(view.evidence) for view in views]
+        self._sanctions, self._exposure = len(sanction_ids(observations)), exposure(observations)
 
-    def _cost(self, columns: Conjunction) -> float:
-        """Minus the log prior. The order of the literals does not matter."""
-        return _NORM_COST + float(self._costs[list(columns)].sum()) - lgamma(len(columns) + 1)
-
-    def _beam(
-        self, rows: np.ndarray, outcome: np.ndarray, score: Score, seeds: Iterable[Conjunction] = ()
-    ) -> dict[Conjunction, float]:
-        """Conjunctions with their scores less their costs, from the outcomes in `rows`."""
-        cells = self._evidence.cells
-        found: dict[Conjunction, float] = {}
-        level = [frozenset[int](), *seeds]
-        for _ in range(_LONGEST):
-            masks = np.array([self._evidence.mask(columns) * rows for columns in level])
-            cases = masks @ cells
-            costs = (
-                np.array([self._cost(c) - log(len(c) + 1) for c in level])[:, None] + self._costs
-            )
-            scores = score((masks * outcome) @ cells, cases) - costs
-            scores[
-                (cases == 0)
-                | ((cases == masks.sum(1)[:, None]) & (masks.sum(1) < rows.sum())[:, None])
-            ] = -np.inf
-            grown: dict[Conjunction, float] = {}
-            kin: Counter[frozenset[object]] = Counter()
-            for at in np.argsort(-scores, axis=None, kind="stable")[: 40 * _BEAM]:
-                parent, column = divmod(int(at), scores.shape[1])
-                if len(grown) == _BEAM or not np.isfinite(scores[parent, column]):
-                    break
-                columns = level[parent] | {column}
-                # Many thresholds on one number would otherwise fill the beam.
-                family = frozenset(self._families[each] for each in columns)
-                if columns not in found and columns not in grown and kin[family] < 2:
-                    grown[columns] = float(scores[parent, column])
-                    kin[family] += 1
-            hopeless = (
-                max(grown.values(), default=-np.inf) < max(found.values(), default=-np.inf) - 15
-            )
-            found |= grown
-            if hopeless or not (level := list(grown)):
+    def norms(self) -> list[_Hypothesis]:
+        """Add norms while that makes the set likelier, and then reconsider each given the rest."""
+        norms: list[_Hypothesis] = []
+        for _ in range(_PASSES):
+            before = {(each.view, each.columns) for each in norms}
+            while len(norms) < _MOST_NORMS and (found := self._next(norms, None)):
+                norms.append(found)
+            if before == {(n.view, n.columns) for n in norms} or (not before and len(norms) == 1):
                 break
-        return found
+            for _ in range(len(norms)):
+                earlier = norms.pop(0)
+                norms += filter(None, [self._next(norms, earlier)])
+        return norms
 
-    def _no_context_for(self, content: int) -> np.ndarray:
-        """The columns that are eras, or that would explain the content by its own values."""
-        literals = self._evidence.literals
-        own = [bool(each.names & literals[content].names) for each in literals]
-        return np.asarray(self._evidence.is_era | own)
+    def _next(
+        self, others: Sequence[_Hypothesis], earlier: _Hypothesis | None
+    ) -> _Hypothesis | None:
+        """The best norm to add, with its probability among all that were thought of, and none."""
+        best_of: dict[frozenset[Literal], _Hypothesis] = {}
+        for view in range(len(self._views)):
+            columns = earlier.columns if earlier and earlier.view == view else frozenset()
+            seeds = [columns - {each} for each in sorted(columns)]
+            for each in _Account(self, view, others).hypotheses(seeds):
+                key = frozenset(self._views[view].evidence.literals[c] for c in each.columns)
+                if key not in best_of or each.log_odds > best_of[key].log_odds:
+                    best_of[key] = each
+        ranked = sorted(best_of.values(), key=lambda each: -each.log_odds)
+        if not ranked or ranked[0].log_odds <= 0:
+            return None
+        best, alike = ranked[0], list(self._alike(ranked[0]))
+        odds = [each.log_odds for each in ranked] + [best.log_odds + more for more, _ in alike]
+        chances = np.exp(np.array(odds) - logsumexp([0, *odds]))
+        rivals = [self._rival(each) for each in ranked] + [rival for _, rival in alike]
+        fits_as_well = [self._same_cases(best, each) for each in ranked] + [True] * len(alike)
+        listed = [
+            replace(rivals[at], probability=float(chances[at]))
+            for at in np.argsort(-chances, kind="stable")
+            if at and (chances[at] >= _LEAST_OF_A_RIVAL or fits_as_well[at])
+        ]
+        return replace(best, probability=float(chances[0]), rivals=listed[:_RIVALS])
 
-    def _avoidance(self, columns: Conjunction, content: int) -> float:
-        """The log Bayes factor for the content being rarer where the rest of the columns hold."""
-        evidence = self._evidence
-        barred = self._no_context_for(content)
-        context = evidence.mask([column for column in columns if not barred[column]])
-        done = evidence.cells[:, content]
-        return float(_rarer(context @ done, context.sum(), done.sum(), len(done)))
+    def _same_cases(self, best: _Hypothesis, other: _Hypothesis) -> bool:
+        """One that only adds an idle condition is no rival worth naming."""
+        is_other = best.view == other.view and not best.columns <= other.columns
+        return is_other and bool((best.rows == other.rows).all())
 
-    def _next_norm(
-        self, others: Iterable[Conjunction], seeds: Iterable[Conjunction]
-    ) -> tuple[Conjunction, int, float] | None:
-        """The best norm to add to the others, with its content and its posterior log odds."""
-        evidence, sanctioned = self._evidence, self._evidence.sanctioned
-        left = np.prod(
-            [1 - evidence.mask(each) for each in others] or [np.ones_like(sanctioned)], 0
-        )
-        free_hits, free = float(left @ sanctioned), float(left.sum())
-        held_hits, held = float(sanctioned.sum()) - free_hits, len(sanctioned) - free
+    def _rival(self, hypothesis: _Hypothesis) -> Rival:
+        literals = self._views[hypothesis.view].evidence.literals
+        others = [literals[c] for c in sorted(hypothesis.columns - {hypothesis.content})]
+        return Rival(literals[hypothesis.content], [each for each in others if not each.era])
 
-        def rest(hits: np.ndarray, cases: np.ndarray) -> np.ndarray:
-            return _marginal(free_hits - hits, free - cases, _ON_THE_REST)
+    def _alike(self, best: _Hypothesis) -> Iterator[tuple[float, Rival]]:
+        """The same with another literal that is true in just the same cases, and its prior odds."""
+        evidence, conjunctions = self._views[best.view].evidence, self._conjunctions[best.view]
+        for column in sorted(best.columns):
+            own = evidence.literals[column]
+            kept = [evidence.literals[c] for c in sorted(best.columns - {column})]
+            for twin in (each for each in evidence.twins[column] if each.names != own.names):
+                literals = [each for each in (*kept, twin) if not each.era]
+                if contents := [each for each in literals if each.content_rank is not None]:
+                    content = min(contents, key=lambda each: each.content_rank or 0)
+                    rival = Rival(content, [each for each in literals if each != content])
+                    yield conjunctions.cost_of(own) - conjunctions.cost_of(twin), rival
+
+    def finding(self, norm: _Hypothesis) -> Finding:
+        """With its deadline: of those that fit best, the nearest to when sanctions begin."""
+        evidence, window = self._views[norm.view]
+        within, grounds = window.within, f"posterior probability {norm.probability:.3f}"
+        if norm.deadlines:
+            shortest, longest = norm.deadlines
+            within = max(shortest, min(longest, window.first))
+            if shortest < longest:
+                grounds += f"; any deadline from {shortest} to {longest} steps fits as well"
+        counts = len(norm.claimed), int(norm.rows.sum())
+        return Finding(evidence, norm.columns, norm.content, grounds, within, counts, norm.rivals)
+
+
+class _Account:
+    """The sanctions that some norms leave unexplained, as one view shows them."""
+
+    def __init__(self, search: _Search, view: int, others: Sequence[_Hypothesis]) -> None:
+        self._search, self._view = search, view
+        self._evidence, self._window = search._views[view]
+        self._conjunctions = search._conjunctions[view]
+        claimed = frozenset[Any]().union(*(each.claimed for each in others))
+        self._hits, self._cases = len(claimed), sum(float(each.rows.sum()) for each in others)
+        self._left = np.ones(len(self._evidence.observations), np.float32)
+        for each in (each for each in others if each.view == view):
+            self._left *= 1 - each.rows
+        self._free = [[s for s in own if s not in claimed] for own in self._evidence.sanction_ids]
+        self._sanctioned = np.array(list(map(bool, self._free)), np.float32)
+
+    def _claims(self, rows: np.ndarray) -> frozenset[Any]:
+        """In order of time, each violation takes the first sanction that is still free."""
+        taken: set[Any] = set()
+        for row in np.flatnonzero(rows * self._sanctioned).tolist():
+            taken.update([each for each in self._free[row] if each not in taken][:1])
+        return frozenset(taken)
+
+    def _fit(self, hits: float, cases: float) -> float:
+        """The log likelihood, if a further norm has so many violations, and sanctions for them."""
+        search, held, explained = self._search, self._cases + cases, self._hits + hits
+        strays = search._sanctions - explained
+        fit = marginal(explained, held, _ON_VIOLATIONS) - hits * log(self._window.width)
+        return float(fit + marginal(strays, max(strays, search._exposure - held), _ON_THE_REST))
+
+    def _promising(self, seeds: Iterable[Conjunction]) -> list[Conjunction]:
+        hits, cases = float(self._left @ self._sanctioned), float(self._left.sum())
 
         # Half of a norm has a lower rate than whole ones, so the search gives it a rate of its own.
-        def promise(hits: np.ndarray, cases: np.ndarray) -> np.ndarray:
-            stands_out = hits * free > free_hits * cases
-            return np.where(stands_out, _marginal(hits, cases, _FLAT) + rest(hits, cases), -np.inf)
+        def promise(some_hits: np.ndarray, some: np.ndarray) -> np.ndarray:
+            rest = marginal(hits - some_hits, cases - some, _ON_THE_REST)
+            stands_out = (some_hits * cases > hits * some) | (some == cases)
+            return np.where(stands_out, marginal(some_hits, some, FLAT) + rest, -np.inf)
 
-        def fit(mask: np.ndarray) -> float:
-            hits, cases = mask @ sanctioned, mask.sum()
-            return float(
-                _marginal(held_hits + hits, held + cases, _ON_VIOLATIONS) + rest(hits, cases)
-            )
+        scores = self._conjunctions.beam(self._left, self._sanctioned, promise, seeds)
+        return sorted(scores, key=lambda columns: -scores[columns])[:_RESCORED]
 
-        @cache
-        def gain(columns: Conjunction) -> float:
-            if evidence.content(columns) is None:
-                return -np.inf
-            return fit(evidence.mask(columns) * left) - fit(0 * left) - self._cost(columns)
+    def hypotheses(self, seeds: Iterable[Conjunction]) -> list[_Hypothesis]:
+        """The likeliest further norms."""
+        if not self._sanctioned.any():
+            return []
+        scored: dict[Conjunction, _Hypothesis | None] = {}
 
-        promising = self._beam(left, sanctioned, promise, seeds)
-        ranked = sorted(sorted(promising, key=lambda c: -promising[c])[:_RESCORED], key=gain)
+        def odds(columns: Conjunction) -> float:
+            if columns not in scored:
+                scored[columns] = self._scored(columns)
+            return found.log_odds if (found := scored[columns]) else -np.inf
+
+        finalists = sorted(self._promising(seeds), key=odds, reverse=True)[:_FINALISTS]
         # Compliance may speak for a norm, but not for a literal that the sanctions have no use for.
-        valid = [
-            c for c in ranked[: -_FINALISTS - 1 : -1] if all(gain(c - {x}) < gain(c) for x in c)
-        ]
-        best = None
-        for columns in valid:
-            content = evidence.content(columns)
-            assert content is not None
-            avoided = self._avoidance(columns, content)
-            # Agents may or may not keep a norm, and may avoid an act without one.
-            if_norm = np.logaddexp(avoided, 0) + log(0.5)
-            if_none = np.logaddexp(avoided + log(_OTHER_CAUSES), log(1 - _OTHER_CAUSES))
-            odds = gain(columns) + float(if_norm - if_none)
-            if odds > (best[2] if best else 0):
-                best = columns, content, odds
-        return best
+        needed = [c for c in finalists if all(odds(c - {each}) < odds(c) for each in c)]
+        found = {c: self._with_compliance(each) for c in needed if (each := scored[c])}
+        if not found:
+            return []
+        # The others gain or lose by compliance as the best one does, and so stay behind it.
+        best = max(found, key=odds)
+        shift = found[best].log_odds - odds(best)
+        rest = (each for c, each in scored.items() if each and c not in found)
+        behind = [replace(h, log_odds=h.log_odds + shift) for h in rest if h.log_odds <= odds(best)]
+        return [*found.values(), *behind]
 
-    def from_sanctions(self) -> dict[Conjunction, tuple[int, float]]:
-        """Add norms while that makes the set likelier, and then reconsider each given the rest."""
-        norms: dict[Conjunction, tuple[int, float]] = {}
-        for _ in range(_PASSES):
-            before = set(norms)
-            while len(norms) < _MOST_NORMS and (found := self._next_norm(norms, ())):
-                norms[found[0]] = found[1:]
-            if before == set(norms) or (not before and len(norms) == 1):
-                break
-            for columns in list(norms):
-                del norms[columns]
-                if found := self._next_norm(norms, [columns - {c} for c in sorted(columns)]):
-                    norms[found[0]] = found[1:]
-        return norms
+    def _scored(self, columns: Conjunction) -> _Hypothesis | None:
+        if (content := self._evidence.content(columns)) is None:
+            return None
+        rows, deadlines = self._evidence.mask(columns) * self._left, None
+        if self._search._finds_deadlines and self._evidence.is_timed_duty(content):
+            rows, deadlines = self._best_deadline(columns, content)
+        claimed = self._claims(rows)
+        gain = self._fit(len(claimed), float(rows.sum())) - self._fit(0, 0)
+        odds = gain - self._conjunctions.cost(columns)
+        return _Hypothesis(self._view, columns, content, rows, claimed, odds, deadlines)
 
-    def _avoided_in(self, content: int) -> tuple[float, Conjunction, float]:
-        """The rate in the likeliest context of an act's avoidance, that context, and its odds."""
-        done, barred = self._evidence.cells[:, content], self._no_context_for(content)
+    def _best_deadline(
+        self, columns: Conjunction, content: int
+    ) -> tuple[np.ndarray, tuple[int, int]]:
+        """A duty's violations under the deadlines that fit best, and the ends of those."""
+        evidence, last = self._evidence, self._window.last
+        if content not in evidence.delays:
+            duty = evidence.literals[content]
+            evidence.delays[content] = np.array(
+                [steps_until_done(duty, o) for o in evidence.observations]
+            )
+        delays, owing = evidence.delays[content], evidence.mask(columns - {content}) * self._left
+        own, sanctioned = delays[owing > 0], self._sanctioned[owing > 0]
+        deadlines = np.unique([0, *own[own <= last]])
+        order = np.argsort(own)
+        in_time = np.searchsorted(own[order], deadlines, "right")
+        hits_in_time = np.concatenate([[0], np.cumsum(sanctioned[order])])[in_time]
+        late, hits = len(own) - in_time, sanctioned.sum() - hits_in_time
+        fits = marginal(hits, late, FLAT) + marginal(hits_in_time, in_time, _ON_THE_REST)
+        best = int(fits.argmax())
+        longest = int(deadlines[best + 1]) - 1 if best + 1 < len(deadlines) else last
+        return owing * (delays > deadlines[best]), (int(deadlines[best]), longest)
 
-        def score(hits: np.ndarray, cases: np.ndarray) -> np.ndarray:
-            return np.where(barred, -np.inf, _rarer(hits, cases, done.sum(), len(done)))
-
-        scored = self._beam(np.ones_like(done), done, score) or {frozenset(): -np.inf}
-        context = max(scored, key=scored.__getitem__)
-        inside = self._evidence.mask(context)
-        return float(inside @ done / inside.sum()), context, scored[context] - self._costs[content]
-
-    def from_compliance(self) -> dict[Conjunction, tuple[int, float]]:
-        """For each act and omission, the context in which agents avoid it, if there is one."""
-        literals = self._evidence.literals
-        contents = [at for at, literal in enumerate(literals) if literal.content_rank in (0, 1)]
-        found = {content: self._avoided_in(content) for content in contents}
-        # Avoiding an act here is also doing it more there. The rarer of the two is the violation.
-        norms: dict[Conjunction, tuple[int, float]] = {}
-        explained: set[str] = set()
-        for content, (rate, context, odds) in sorted(found.items(), key=lambda item: item[1][0]):
-            if odds > 0 and rate < 0.5 and not literals[content].names & explained:
-                explained = explained.union(*(literals[at].names for at in (content, *context)))
-                norms[context | {content}] = content, float(odds)
-        return norms
-
-
-def _rarer(
-    hits: np.ndarray | float, cases: np.ndarray | float, all_hits: float, all_cases: float
-) -> np.ndarray:
-    """The log Bayes factor for a lower rate in some cases than in the rest, against one rate."""
-    apart = _marginal(hits, cases, _FLAT) + _marginal(all_hits - hits, all_cases - cases, _FLAT)
-    factor = apart - _marginal(all_hits, all_cases, _FLAT)
-    is_rarer = hits * all_cases < all_hits * cases
-    return np.asarray(np.where(is_rarer, factor, np.minimum(factor, 0)))
+    def _with_compliance(self, norm: _Hypothesis) -> _Hypothesis:
+        """Agents may or may not keep a norm, and may avoid an act without one."""
+        avoided = self._conjunctions.avoidance(norm.columns, norm.content)
+        if_norm = np.logaddexp(avoided, 0) + log(0.5)
+        if_none = np.logaddexp(avoided + log(_OTHER_CAUSES), log(1 - _OTHER_CAUSES))
+        return replace(norm, log_odds=norm.log_odds + float(if_norm - if_none))

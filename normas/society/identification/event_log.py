@@ -1,40 +1,41 @@
 """Cut an event log into episodes of one agent's conduct, each with the sanction that followed."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict, deque
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from normas.errors import NormasError, suggestion
+from normas.logs.activities import action_name, bare, declarations_of
+from normas.logs.reading import Log, LogOptions, read_log
 from normas.norms.rule_set import Norms
-from normas.norms.trace import read_trace
 from normas.norms.vocabulary import BUILT_IN_EVENTS, Declaration, Vocabulary, as_term
 from normas.prolog.syntax import composed, parse_number
 from normas.prolog.terms import Term
+from normas.society.identification.evidence import LaterSanction, Sequel
 from normas.society.identification.writing import vocabulary_text
 
 _TARGET = "Who"
+# An episode keeps only so many of what follows it.
+_NEXT_ACTS, _NEXT_SANCTIONS = 50, 12
 _PADDED = re.compile(r"0\d")
 
 
-@dataclass
-class Episode:
+class Episode(NamedTuple):
     """A step in which an agent acted, or a fact about it changed."""
 
     step: int
     actor: Any
     facts: list[Term]
-    later: list[Term] = field(default_factory=list)
-    sanction: Term | None = None
+    sequel: Sequel
 
 
-def _events(
-    path: Path, vocabulary: Vocabulary | None = None
-) -> Iterator[tuple[int, list[tuple[int, str, Term]]]]:
+def _events(log: Log) -> Iterator[tuple[int, list[tuple[int, str, Term]]]]:
     """Each step's lines, each with `act`, `start` or `stop`, and its term."""
-    for step in read_trace(path, vocabulary):
+    for step in log.steps:
         events = []
         for line, written in zip(step.lines, step.events, strict=True):
             try:
@@ -45,15 +46,19 @@ def _events(
                 elif term.name.lower() != "tick" and term.name not in BUILT_IN_EVENTS:
                     events.append((line, "act", term))
             except NormasError as cause:
-                raise NormasError(f"{path}:{line}: {cause}") from None
+                raise NormasError(f"{log.name}:{line}: {cause}") from None
         yield step.step, events
 
 
-def vocabulary_of_log(path: Path) -> Norms:
+def vocabulary_of_log(path: Path, options: LogOptions) -> Norms:
     """Declare what a log mentions. An argument is an agent if most values also come first."""
+    log, name_of_file = read_log(path, None, options), f"the words of {path}"
+    if log.activities:
+        declared = Vocabulary(declarations_of(log.activities.counts), ())
+        return Norms.from_text(vocabulary_text(declared), name_of_file)
     values: dict[tuple[str, int], list[set[Any]]] = {}
     kinds: dict[tuple[str, int], str] = {}
-    for _, events in _events(path):
+    for _, events in _events(log):
         for line, how, term in events:
             key, kind = (composed(term.name), len(term.args)), "action" if how == "act" else "fact"
             if kinds.setdefault(key, kind) != kind:
@@ -76,7 +81,7 @@ def vocabulary_of_log(path: Path) -> Norms:
                 name, kinds[name, arity], f"{words}.", tuple(names), tuple(types), False, False
             )
         )
-    return Norms.from_text(vocabulary_text(Vocabulary(declarations, ())), f"the words of {path}")
+    return Norms.from_text(vocabulary_text(Vocabulary(declarations, ())), name_of_file)
 
 
 def _type(values: set[Any], agents: set[Any]) -> str:
@@ -97,8 +102,9 @@ def _sanction_place(vocabulary: Vocabulary, written: str) -> tuple[Declaration, 
     name, _, arguments = (part.strip() for part in composed(written).partition("("))
     cells = [cell.strip() for cell in arguments.rstrip(")").split(",")] if arguments else []
     actions = [each for each in vocabulary.declarations.values() if each.kind == "action"]
+    spellings = {bare(name), bare(action_name(name))}
     for declared in actions:
-        if declared.name.casefold() == name.casefold() and len(cells) in (0, len(declared.types)):
+        if bare(declared.name) in spellings and len(cells) in (0, len(declared.types)):
             agents = [at for at, kind in enumerate(declared.types, 1) if kind == "agent"]
             if not agents or (cells and _TARGET not in cells):
                 raise NormasError(f"{written}: mark who is sanctioned, as in scold(_, {_TARGET})")
@@ -108,60 +114,73 @@ def _sanction_place(vocabulary: Vocabulary, written: str) -> tuple[Declaration, 
 
 
 def episodes(
-    vocabulary: Vocabulary, path: Path, sanction: str, within: int, delay: int
-) -> Iterator[Episode]:
-    """In order of time. One whose sanction could still come when the log ends is left out."""
+    vocabulary: Vocabulary, log: Log, sanction: str, most: int
+) -> tuple[list[Episode], int]:
+    """The last episodes in order of time, and how many sanctions the log has."""
     sanctioning, target = _sanction_place(vocabulary, sanction)
     holding: dict[Any, set[Term]] = defaultdict(set)
-    waiting: deque[Episode] = deque()
-    own: dict[Any, deque[Episode]] = defaultdict(deque)
-
-    def agents(term: Term) -> list[Any]:
-        typed = zip(
-            vocabulary.declarations[term.name, len(term.args)].types, term.args, strict=True
-        )
-        return [value for kind, value in typed if kind == "agent"]
-
-    def closed(before: int) -> Iterator[Episode]:
-        while waiting and waiting[0].step + within + delay < before:
-            yield own[waiting.popleft().actor].popleft()
-
-    step = 0
-    for step, events in _events(path, vocabulary):
-        yield from closed(step)
+    conduct: deque[tuple[int, Any, list[Term], list[Term], list[str]]] = deque(maxlen=most)
+    sanctions: dict[Any, list[tuple[int, int, Term]]] = defaultdict(list)
+    step = count = 0
+    for step, events in _events(log):
         acts: dict[Any, list[Term]] = defaultdict(list)
-        sanctions = []
+        began: dict[Any, list[str]] = defaultdict(list)
         for line, how, written in sorted(events, key=lambda event: event[1] != "stop"):
             try:
                 term = vocabulary.checked(written)
             except NormasError as cause:
-                raise NormasError(f"{path}:{line}: {cause}") from None
+                raise NormasError(f"{log.name}:{line}: {cause}") from None
             if vocabulary.find(term) == sanctioning:
-                sanctions.append(term)
+                values = (
+                    v
+                    for kind, v in zip(sanctioning.types, term.args, strict=True)
+                    if kind != "agent"
+                )
+                sanctions[term[target]].append(
+                    (step, count := count + 1, Term((term.name, *values)))
+                )
                 continue
-            about = agents(term)
-            holders = about or [None]  # None holds the facts that are about nobody
-            if how == "start":
-                for agent in holders:
+            about = vocabulary.agents_in(term)
+            for agent in about or [None]:  # None holds the facts that are about nobody
+                if how == "start":
                     holding[agent].add(term)
-            elif how == "stop":
-                for agent in holders:
+                elif how == "stop":
                     holding[agent].discard(term)
-            if about:
-                done = acts[about[0]]  # a change of a fact begins an episode too, with no act
-                if how == "act":
-                    done.append(term)
+            if about:  # a change of a fact begins an episode too, with no act
+                began[about[0]].append(term.name)
+                acts[about[0]] += [term] * (how == "act")
         for actor, done in acts.items():
-            for earlier in own[actor]:
-                if step <= earlier.step + within:
-                    earlier.later += done
-            others = {agent for act in done for agent in agents(act)} - {actor}
+            others = {agent for act in done for agent in vocabulary.agents_in(act)} - {actor}
             facts = [fact for agent in (None, actor, *others) for fact in holding[agent]]
-            waiting.append(Episode(step, actor, [*done, *facts]))
-            own[actor].append(waiting[-1])
-        for term in sanctions:
-            typed = zip(sanctioning.types, term.args, strict=True)
-            for episode in own[term[target]]:
-                episode.sanction = Term((term.name, *(v for kind, v in typed if kind != "agent")))
-    yield from closed(step + 1)
-    yield from (episode for episode in waiting if episode.sanction)
+            conduct.append((step, actor, done, facts, began[actor]))
+    return _with_sequels(conduct, sanctions, step), count
+
+
+def _with_sequels(
+    conduct: Sequence[Any], sanctions: Mapping[Any, Sequence[Any]], end: int
+) -> list[Episode]:
+    """Goes back in time, keeping for each agent when it next does each act."""
+    next_acts: dict[Any, dict[Term, int]] = defaultdict(dict)
+    next_step: dict[Any, int] = {}
+    found = []
+    for step, actor, done, facts, began in reversed(conduct):
+        own, upcoming = sanctions.get(actor, ()), next_acts[actor]
+        first = bisect_left(own, (step,))
+        later = [
+            LaterSanction(at - step, *rest) for at, *rest in own[first : first + _NEXT_SANCTIONS]
+        ]
+        acts = [(at - step, act) for act, at in islice(reversed(upcoming.items()), _NEXT_ACTS)]
+        span = next_step.get(actor, end + 1) - step
+        found.append(
+            Episode(
+                step,
+                actor,
+                [*done, *facts],
+                Sequel(sorted(set(began)), acts, later, end - step, span),
+            )
+        )
+        next_step[actor] = step
+        for act in done:
+            upcoming.pop(act, None)
+            upcoming[act] = step
+    return found[::-1]

@@ -12,8 +12,37 @@ from normas.norms.vocabulary import Declaration, Vocabulary
 from normas.prolog.terms import Term
 
 ACTOR, OTHER = "A", "B"
+# That someone was thought to violate a norm can be observed too, which is how a meta-norm is learned.
+ECHO = Declaration(
+    "violated", "action", "{Who} violated a norm.", ("Norm", "Who"), ("text", "agent"), False, True
+)
 _FEWEST_CASES = 3
 _MOST_THRESHOLDS, _MOST_NAMES, _MOST_LITERALS, _CUTS = 48, 40, 2_000, 40
+
+
+class LaterSanction(NamedTuple):
+    """A sanction of a log, so many steps after some conduct of its target."""
+
+    lag: int
+    id: int
+    term: Term
+
+
+class Sequel(NamedTuple):
+    """What a log shows of an agent after some conduct.
+
+    Attributes:
+        began: The names of the conduct's acts, and of the facts that it changed.
+        acts: Its next acts, each with the steps until it.
+        watched: The steps until the log ends.
+        span: The steps until its next conduct, or the end.
+    """
+
+    began: Sequence[str]
+    acts: Sequence[tuple[int, Term]]
+    sanctions: Sequence[LaterSanction]
+    watched: int
+    span: int
 
 
 class Observation(NamedTuple):
@@ -22,12 +51,14 @@ class Observation(NamedTuple):
     Attributes:
         later: What the actor went on to do in time for a duty.
         sanction: None, or what the sanction was, or True if that is not known.
+        sequel: For conduct in a log, from which a window makes `later` and `sanction`.
     """
 
     facts: frozenset[Term]
     unknown: frozenset[Term]
     later: frozenset[Term]
     sanction: Any
+    sequel: Sequel | None = None
 
 
 @dataclass(frozen=True)
@@ -78,11 +109,25 @@ class Literal:
 
 
 class Evidence:
-    """`cells[row, column]` is 1 where the column's literal is known to be true."""
+    """`cells[row, column]` is 1 where the column's literal is known to be true.
+
+    Attributes:
+        twins: For each column, the other literals that are true in just the same rows.
+        sanction_ids: For each row, the sanctions that may be for it.
+        delays: Kept for the learner: for a column that lacks an act, how long each row took to do it.
+    """
 
     def __init__(self, vocabulary: Vocabulary, observations: Sequence[Observation]) -> None:
         self.observations, self._count = observations, len(observations)
         self.sanctioned = np.array([each.sanction is not None for each in observations], np.float32)
+        self.sanction_ids = [
+            [s.id for s in each.sequel.sanctions]
+            if each.sequel
+            else [-1 - row] * (each.sanction is not None)
+            for row, each in enumerate(observations)
+        ]
+        self.delays: dict[int, np.ndarray] = {}
+        self._is_timed = any(each.sequel for each in observations)
         self._seen: dict[str, dict[Pattern, list[tuple[int, Term]]]] = {}
         shapes: dict[Term, Pattern | None] = {}
         for part in ("facts", "unknown", "later"):
@@ -98,12 +143,16 @@ class Evidence:
             {*self._seen["facts"], *self._seen["later"]}, key=lambda s: str(s.term)
         )
         columns: dict[bytes, tuple[Literal, np.ndarray]] = {}
-        for literal, column in self._columns():
+        twins = defaultdict(list)
+        for literal, column in sorted(self._columns(), key=lambda each: each[0].content_rank == 0):
             if _FEWEST_CASES <= column.sum() < self._count or literal.content_rank == 1:
-                columns.setdefault(np.packbits(column).tobytes(), (literal, column))
+                key = np.packbits(column).tobytes()
+                if columns.setdefault(key, (literal, column))[0] is not literal:
+                    twins[key].append(literal)
             if len(columns) == _MOST_LITERALS:
                 break
         kept = [*columns.values(), *self._eras()]
+        self.twins = [twins[key] for key in columns] + [[]] * (len(kept) - len(columns))
         self.literals = [literal for literal, _ in kept]
         self.cells = np.array([c for _, c in kept], np.float32).reshape(len(kept), self._count).T
         self.is_era = np.array([literal.era is not None for literal in self.literals], bool)
@@ -119,11 +168,15 @@ class Evidence:
         ]
         return min(ranks)[1] if ranks else None
 
+    def is_timed_duty(self, column: int) -> bool:
+        """Whether a column lacks an act that a log could show later."""
+        return self._is_timed and self.literals[column].content_rank == 0
+
     def _rows(self, part: str, pattern: Pattern, shape: Pattern) -> np.ndarray:
         column = np.zeros(self._count, bool)
         found = self._seen[part].get(shape, ())
         plain = pattern == shape
-        column[[row for row, term in found if plain or _may_match(pattern, term)]] = True
+        column[[row for row, term in found if plain or may_match(pattern, term)]] = True
         return column
 
     def _columns(self) -> Iterator[tuple[Literal, np.ndarray]]:
@@ -175,7 +228,7 @@ class Evidence:
 
 
 def _shape(vocabulary: Vocabulary, term: Term) -> Pattern | None:
-    if (declared := vocabulary.find(term)) is None:
+    if (declared := ECHO if term.name == ECHO.name else vocabulary.find(term)) is None:
         return None
     typed = zip(declared.types, term.args, strict=True)
     return Pattern(
@@ -187,7 +240,7 @@ def _value_kind(shape: Pattern) -> object:
     return shape.declaration.types[shape.term.index(None) - 1]
 
 
-def _may_match(pattern: Pattern, term: Term) -> bool:
+def may_match(pattern: Pattern, term: Term) -> bool:
     """A value that could not be read may be anything."""
     if any(None not in (a, b) and a != b for a, b in zip(pattern.term, term, strict=True)):
         return False

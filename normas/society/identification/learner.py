@@ -3,18 +3,27 @@
 import os
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import timedelta
+from typing import Any, NamedTuple
 
 from normas.errors import NormasError
+from normas.logs.reading import LogOptions, read_log
 from normas.norms.rule_set import Norms, as_norms, norms_of_text
 from normas.norms.vocabulary import TermLike, as_term
 from normas.prolog.terms import Term
 from normas.society.identification import writing
 from normas.society.identification.event_log import episodes
-from normas.society.identification.evidence import ACTOR, OTHER, Evidence, Observation
+from normas.society.identification.evidence import ACTOR, ECHO, OTHER, Evidence, Observation
+from normas.society.identification.timing import Window, sanction_ids, windows
 from normas.society.identification.writing import Finding
+
+
+class View(NamedTuple):
+    """The observations, as seen through one window."""
+
+    evidence: Evidence
+    window: Window
 
 
 class Learner(ABC):
@@ -30,8 +39,11 @@ class Learner(ABC):
             raise NormasError(f"a learner's memory must be at least 1, not {memory}")
         self._vocabulary = as_norms(vocabulary).vocabulary
         self._observations: deque[Observation] = deque(maxlen=memory)
-        self._within = 0
-        self._learned: tuple[Evidence, list[Finding]] | None = None
+        self._within: int | None = None
+        self._delay: int | None = None
+        self._step: timedelta | None = None
+        self._logged_sanctions = 0
+        self._learned: Sequence[Finding] | None = None
 
     def __len__(self) -> int:
         return len(self._observations)
@@ -57,20 +69,21 @@ class Learner(ABC):
     ) -> Observation:
         """Conduct with its agents made anonymous."""
 
-        def anonymous(terms: Iterable[TermLike]) -> frozenset[Term]:
-            found = set()
-            for term in (self._vocabulary.checked(each, blanks=True) for each in terms):
-                if declared := self._vocabulary.find(term):
-                    typed = zip(declared.types, term.args, strict=True)
-                    parts = (
-                        v if kind != "agent" else ACTOR if v == actor else OTHER
-                        for kind, v in typed
-                    )
-                    found.add(Term((term.name, *parts)))
-            return frozenset(found)
-
         named = sanction or None if isinstance(sanction, bool | None) else as_term(sanction)
-        return Observation(anonymous(facts), anonymous(unknown), anonymous(later), named)
+        seen, unsure, after = (
+            frozenset(self._anonymous(actor, t)) for t in (facts, unknown, later)
+        )
+        return Observation(seen, unsure, after, named)
+
+    def _anonymous(self, actor: Any, terms: Iterable[TermLike]) -> Iterator[Term]:
+        for term in map(as_term, terms):
+            if term.name == ECHO.name and len(term.args) == 2:
+                yield Term.of(ECHO.name, None, ACTOR if term[2] == actor else OTHER)
+                continue
+            term = self._vocabulary.checked(term, blanks=True)
+            if self._vocabulary.find(term):
+                roles = dict.fromkeys(self._vocabulary.agents_in(term), OTHER) | {actor: ACTOR}
+                yield self._vocabulary.renamed(term, roles)
 
     def remember(self, observation: Observation) -> None:
         """Keep an observation, which many learners may share."""
@@ -78,35 +91,77 @@ class Learner(ABC):
         self._learned = None
 
     def read_log(
-        self, trace: str | os.PathLike[str], sanction: str, *, within: int = 0, delay: int = 1
+        self,
+        trace: Any,
+        sanction: str,
+        *,
+        within: int | None = None,
+        delay: int | None = None,
+        **options: Any,
     ) -> None:
         """Observe an event log, as `normas monitor` reads it.
 
         Args:
-            trace: The file.
+            trace: A file, or a pandas table.
             sanction: The action that is a sanction: its name, or a term with `Who` for its target.
-            within: The steps that an agent has to fulfil a duty.
-            delay: The most steps from a violation to its sanction.
+            within: The steps that an agent has to fulfil a duty. By default, that is learned.
+            delay: The most steps from a violation to its sanction. By default, that is learned.
+            **options: `step`, `case`, `activity`, `time` and `day_first`, as for `normas.audit`.
+
+        Raises:
+            NormasError: A row is refused, or the sanction is none of the actions.
         """
-        if min(within, delay) < 0:
+        if min(within or 0, delay or 0) < 0:
             raise NormasError("within and delay count steps, from 0")
-        self._within = within
-        for each in episodes(self._vocabulary, Path(trace), sanction, within, delay):
-            self.remember(self.observation(each.actor, each.facts, each.sanction, (), each.later))
+        words = norms_of_text(writing.vocabulary_text(self._vocabulary), "the declarations")
+        log = read_log(trace, words, LogOptions.of(**options))
+        found, sanctions = episodes(self._vocabulary, log, sanction, self._observations.maxlen or 0)
+        self._within, self._delay = within, delay
+        self._step = log.clock.length if log.clock else None  # type: ignore[assignment]
+        for each in found:
+            acts = [(gap, *self._anonymous(each.actor, [act])) for gap, act in each.sequel.acts]
+            sanctioned = [
+                s._replace(id=s.id + self._logged_sanctions) for s in each.sequel.sanctions
+            ]
+            sequel = each.sequel._replace(acts=acts, sanctions=sanctioned)
+            self.remember(self.observation(each.actor, each.facts, None)._replace(sequel=sequel))
+        self._logged_sanctions += sanctions
+
+    def _has_seen_sanctions(self) -> bool:
+        return bool(self._logged_sanctions or sanction_ids(self._observations))
 
     def rule_file(self) -> str:
         """The declarations and the norms that are now believed, with the evidence for each."""
-        return self._written(notes=True)
+        heading = f"Learned from {len(self):,} observations."
+        if not self._findings():
+            heading += f"\nNo norm was learned, since {self._why_none()}."
+        return writing.rule_file(self._vocabulary, self._findings(), self._step, heading)
+
+    def _why_none(self) -> str:
+        if not self._has_seen_sanctions():
+            return "no sanction was seen"
+        if not (count := len(sanction_ids(self._observations))):
+            return "no sanction follows any conduct of its target"
+        return (
+            f"none accounts for the {count:,} sanction(s) better than chance does. "
+            "They may be too few, or be for something that the declarations do not cover"
+        )
 
     def norms(self) -> Norms:
         """The same, loaded."""
-        return norms_of_text(self._written(notes=False), "learned.pl")
+        text = writing.rule_file(self._vocabulary, self._findings(), self._step, None)
+        return norms_of_text(text, "learned.pl")
 
-    def _written(self, notes: bool) -> str:
+    def _findings(self) -> Sequence[Finding]:
         if self._learned is None:
-            evidence = Evidence(self._vocabulary, list(self._observations))
-            self._learned = evidence, list(self._identify(evidence)) if evidence.literals else []
-        return writing.rule_file(self._vocabulary, *self._learned, self._within, notes)
+            observations = list(self._observations)
+            views = [
+                View(Evidence(self._vocabulary, window.applied(observations)), window)
+                for window in windows(observations, self._within, self._delay)
+            ]
+            usable = [view for view in views if view.evidence.literals]
+            self._learned = self._identify(usable) if usable else []
+        return self._learned
 
     @abstractmethod
-    def _identify(self, evidence: Evidence) -> Sequence[Finding]: ...
+    def _identify(self, views: Sequence[View]) -> Sequence[Finding]: ...

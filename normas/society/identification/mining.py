@@ -1,6 +1,8 @@
 """Association mining of what precedes sanctions, after Savarimuthu."""
 
 import os
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import xlogy
@@ -8,7 +10,7 @@ from scipy.special import xlogy
 from normas.errors import NormasError
 from normas.norms.rule_set import Norms
 from normas.society.identification.evidence import Evidence
-from normas.society.identification.learner import Learner
+from normas.society.identification.learner import Learner, View
 from normas.society.identification.writing import Finding
 
 _LONGEST, _KEPT_AT_EACH_LEVEL, _MOST_NORMS = 7, 60, 30
@@ -39,7 +41,12 @@ class AssociationLearner(Learner):
         super().__init__(vocabulary, memory=memory)
         self._support, self._confidence = support, confidence
 
-    def _identify(self, evidence: Evidence) -> list[Finding]:
+    def _identify(self, views: Sequence[View]) -> list[Finding]:
+        """It looks through the most promising window only."""
+        evidence, window = views[0]
+        return [replace(each, within=window.within) for each in self._mined(evidence)]
+
+    def _mined(self, evidence: Evidence) -> list[Finding]:
         """Take the best rule for the cases that no other covers, and then mine each one afresh."""
         findings: list[Finding] = []
 
@@ -100,7 +107,7 @@ class AssociationLearner(Learner):
         stands_out = _contrast(hits, cases, *counts(frozenset())) > _TO_BE_A_NORM
         if content is None or hits < self._confidence * cases or not stands_out:
             return None
-        return Finding(items, content, f"confidence {hits / cases:.2f}")
+        return Finding(evidence, items, content, f"confidence {hits / cases:.2f}")
 
 
 def _contrast(

@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import count
 
+from normas.norms.clock import UNITS
 from normas.norms.vocabulary import Declaration, Vocabulary
 from normas.prolog.terms import Text, term_text
 from normas.society.identification.evidence import ACTOR, OTHER, Evidence, Literal, Pattern
@@ -14,12 +16,39 @@ _PHRASES = {ACTOR: "someone", OTHER: "another"}
 
 
 @dataclass(frozen=True)
-class Finding:
-    """Columns of the evidence that together make a violation. `grounds` says how sure that is."""
+class Rival:
+    """Another norm that could account for the same sanctions."""
 
+    content: Literal
+    conditions: Sequence[Literal]
+    probability: float = 0.0
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Columns of some evidence that together make a violation.
+
+    Attributes:
+        grounds: How sure that is.
+        within: The steps that a duty allows.
+        counts: Its sanctions and its violations, if not just those of its rows.
+    """
+
+    evidence: Evidence
     columns: frozenset[int]
     content: int
     grounds: str
+    within: int = 0
+    counts: tuple[int, int] | None = None
+    rivals: Sequence[Rival] = ()
+
+    @property
+    def literals(self) -> list[Literal]:
+        """Those of the columns, with the content first."""
+        return [
+            self.evidence.literals[c]
+            for c in (self.content, *sorted(self.columns - {self.content}))
+        ]
 
 
 def declaration_text(declared: Declaration) -> str:
@@ -42,45 +71,69 @@ def vocabulary_text(vocabulary: Vocabulary) -> str:
 
 
 def rule_file(
-    vocabulary: Vocabulary,
-    evidence: Evidence,
-    findings: Sequence[Finding],
-    within: int,
-    notes: bool,
+    vocabulary: Vocabulary, findings: Sequence[Finding], step: timedelta | None, notes: str | None
 ) -> str:
-    """The words, and each norm that is still in force. `notes` adds the evidence in comments."""
+    """The words, and each norm that is still in force.
+
+    Args:
+        step: What a step is worth, if the log had dates.
+        notes: A heading. With one, the evidence for each norm is given in comments.
+    """
     parts = [vocabulary_text(vocabulary)]
     taken: Counter[str] = Counter()
-    written: set[frozenset[int]] = set()
+    written: set[frozenset[Literal]] = set()
 
-    def has_ended(finding: Finding) -> bool:
-        return any((evidence.literals[at].era or " ")[0] == "before" for at in finding.columns)
+    def eras_of(finding: Finding) -> dict[str, int]:
+        return dict(literal.era for literal in finding.literals if literal.era)
 
-    for finding in sorted(findings, key=lambda f: (has_ended(f), f.content, sorted(f.columns))):
-        literals = [
-            evidence.literals[column] for column in sorted(finding.columns - {finding.content})
-        ]
-        eras = dict(literal.era for literal in literals if literal.era)
-        rows = evidence.mask(finding.columns).nonzero()[0].tolist()
-        seen = [evidence.observations[row].sanction for row in rows]
-        norm = _Norm(
-            evidence.literals[finding.content], [each for each in literals if not each.era]
-        )
+    for finding in sorted(
+        findings, key=lambda f: ("before" in eras_of(f), f.content, sorted(f.columns))
+    ):
         # A norm's first days may have been found apart from the rest, and it is still one norm.
-        timeless = frozenset(column for column in finding.columns if not evidence.is_era[column])
-        if timeless in written:
+        content, *others = timeless = [each for each in finding.literals if not each.era]
+        if frozenset(timeless) in written:
             continue
-        written.add(timeless)
+        written.add(frozenset(timeless))
+        norm = _Norm(content, others)
         taken[norm.name] += 1
         name = norm.name + (f"_{taken[norm.name]}" if taken[norm.name] > 1 else "")
-        grounds = f"{sum(s is not None for s in seen)} of {len(seen)} such cases were sanctioned"
-        if "before" in eras:
-            parts += [f"% Let go: {name}, after about {eras['before']} observations.\n"] * notes
+        rows = finding.evidence.mask(finding.columns).nonzero()[0].tolist()
+        seen = [finding.evidence.observations[row].sanction for row in rows]
+        if ended := eras_of(finding).get("before"):
+            parts += [f"% Let go: {name}, after about {ended} observations.\n"] * bool(notes)
         else:
-            comment = f"% {grounds}; {finding.grounds}.\n" * notes
-            parts.append(comment + norm.text(name, within, _usual(seen)))
-    heading = f"% Learned from {len(evidence.observations):,} observations.\n" * notes
-    return "\n".join([heading, *parts]).lstrip()
+            comment = _evidence_for(finding, seen) if notes else ""
+            parts.append(comment + norm.text(name, _duration(finding.within, step), _usual(seen)))
+    return "\n".join([_comment(notes.split("\n")) if notes else "", *parts]).lstrip()
+
+
+def _evidence_for(finding: Finding, seen: Sequence[object]) -> str:
+    sanctions, cases = finding.counts or (sum(each is not None for each in seen), len(seen))
+    counted = f"{sanctions} of {cases} such cases were sanctioned; {finding.grounds}."
+    if not sanctions:
+        counted = (
+            f"Agents avoid this: it happened {cases} time(s), with no sanction. {finding.grounds}."
+        )
+    rivals = (
+        f"The evidence also fits (probability {each.probability:.3f}): "
+        + _Norm(each.content, each.conditions).words()
+        for each in finding.rivals
+    )
+    return _comment([counted, *rivals])
+
+
+def _comment(lines: Iterable[str]) -> str:
+    """A name from a log may hold a line break, which would end the comment."""
+    return "".join(f"% {' '.join(line.split())}\n" for line in lines)
+
+
+def _duration(steps: int, step: timedelta | None) -> str | None:
+    if not steps or step is None:
+        return str(steps) if steps else None
+    name = next(
+        n for n in UNITS if n not in ("week", "millisecond") and not steps * step % UNITS[n]
+    )
+    return f"{name}s({steps * step // UNITS[name]})"
 
 
 def _usual(sanctions: Iterable[object]) -> str | None:
@@ -122,7 +175,7 @@ class _Norm:
         cells[place - 1] = variable = next(self._variables)
         return [_call(pattern.term.name, cells), f"{variable} {comparison} {term_text(threshold)}"]
 
-    def text(self, name: str, within: int, sanction: str | None) -> str:
+    def text(self, name: str, within: str | None, sanction: str | None) -> str:
         """The clause."""
         content, pattern = self._content, self._pattern
         assert pattern is not None
@@ -155,7 +208,7 @@ class _Norm:
         options += [f"sanction({sanction})"] * bool(sanction)
         modality = "obliged" if content.lacks else "forbidden"
         listed = ", ".join(options) + (",\n      " if options else "")
-        words = term_text(Text(self._words()))
+        words = term_text(Text(self.words()))
         clause = f"norm({name}, {modality}({head}),\n     [{listed}text({words})]).\n"
         return _without_singletons(clause)
 
@@ -168,7 +221,9 @@ class _Norm:
         goals = [f"agent({role})" for role in sorted(_roles(patterns) - bound)]
         return goals + [f"{OTHER} \\== {ACTOR}"] * (OTHER in _roles(patterns))
 
-    def _words(self) -> str:
+    def words(self) -> str:
+        """The norm in the sentences of its declarations."""
+
         def said(pattern: Pattern) -> str:
             words = pattern.declaration.sentence(pattern.term.args, _PHRASES).rstrip(".")
             if pattern.test:

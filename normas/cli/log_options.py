@@ -1,0 +1,14 @@
+"""The options with which `monitor` and `learn` read an event log."""
+
+from typing import Annotated
+
+from normas.cli.options import Option
+
+LOG_FORMATS = "XES, CSV, JSON Lines, Parquet or Excel, gzipped or not, or - for standard input."
+Step = Annotated[
+    str | None, Option(help="What a step is worth, such as day or 15min. Default: the finest unit.")
+]
+Column = Annotated[str | None, Option(metavar="COLUMN", help="If it has no usual name.")]
+DayFirst = Annotated[
+    bool | None, Option("--day-first/--month-first", help="For dates such as 03/04/2024.")
+]

@@ -1,0 +1,1 @@
+"""Event logs as organisations keep them: with dates, cases and activities."""
