@@ -1,6 +1,7 @@
 """Learners, the newcomer, and towns whose residents hold different norms."""
 
 import random
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
@@ -247,3 +248,72 @@ def test_independent_errors_keep_the_perceivers_own_rate(town):
     shared, independent = believed("shared"), believed("independent")
     assert independent[0] == pytest.approx(shared[0], abs=0.03)
     assert shared[1] == 0 < independent[1]
+
+
+ACTS = "".join(f'action({act}(W), "{{W}}: {act}.").\n' for act in ("litter", "walk", "sit"))
+
+
+@pytest.mark.parametrize("acts", [["litter", "walk", "sit"], ["sit", "litter"]])
+def test_the_one_act_that_is_fined_is_forbidden_and_doing_nothing_is_not(acts):
+    learner = BayesianLearner(normas.Norms.from_text(ACTS))
+    for act in random.Random(0).choices(acts, k=1000):
+        learner.observe("ann", [(act, "ann")], "fine" if act == "litter" else None)
+    assert not violates(learner.norms())
+    assert violates(learner.norms(), "litter(ann)", "sit(ann)")
+    if len(acts) == 2:
+        assert "posterior probability 0.8" in learner.rule_file()
+        assert "also fits (probability 0.18" in learner.rule_file()
+        assert "Required: someone: sit" in learner.rule_file()
+
+
+def bills(write, dated):
+    """Sixty cases under "pay within 60 days of the notice", and how many were surcharged."""
+    rng, rows = random.Random(1), []
+    for case in range(60):
+        issued = rng.randrange(1000)
+        notified, luck = issued + rng.randrange(5, 80), rng.random()
+        steps = [(issued, "issue"), (notified, "notify")]
+        steps += [
+            (notified + rng.randrange(1, 60), "pay") if luck < 0.5 else (notified + 60, "surcharge")
+        ]
+        steps += [(notified + rng.randrange(62, 200), "pay")] * (0.5 <= luck < 0.7)
+        rows += [
+            (date(2020, 1, 1) + timedelta(t) if dated else t, act, f"k{case}") for t, act in steps
+        ]
+    header = "Timestamp,Activity,Case ID" if dated else "t,event,agent"
+    text = "\n".join([header, *(",".join(map(str, row)) for row in rows)])
+    return write("log.csv", text), text.count("surcharge")
+
+
+@pytest.mark.parametrize("options", [[], ["--within", 60]], ids=str)
+@pytest.mark.parametrize("dated", [False, True])
+def test_a_duty_is_learned_with_its_trigger_and_its_deadline(cli, write, options, dated):
+    log, surcharged = bills(write, dated)
+    assert cli("learn", log, "--sanction", "surcharge", "--out", "l.pl", *options).status == 0
+    within = "days(60)" if dated else "60"
+    assert f"obliged(pay(A)),\n     [on(notify(A)), within({within})," in Path("l.pl").read_text()
+    outcomes = cli("monitor", "l.pl", log, "--json").rows
+    assert sum(row["outcome"] == "violated" for row in outcomes) == surcharged
+
+
+def test_with_too_little_evidence_nothing_is_learned_and_it_says_why(cli, write):
+    few = write("few.csv", "t,event\n1,a(x)\n2,b(y)\n3,a(z)\n3,fine(z)\n4,a(y)\n9,b(x)")
+    assert (
+        "since none accounts for the 1 sanction(s)" in cli("learn", few, "--sanction", "fine").err
+    )
+    untied = cli(
+        "learn", bills(write, False)[0], "--sanction", "surcharge", "--within", 0, "--delay", 1
+    )
+    assert ("norm(" in untied.out, "No norm was learned" in untied.out) == (False, True)
+
+
+def test_residents_learn_the_meta_norm(town):
+    run = town(knowing=0.75, learner="bayes", reflection=60, steps=180)
+    held = [r.norms for r in run.residents if r.learner and "meta_no_silent" in r.norms.ids]
+    assert held
+    silence = ["saw(bob, ann)", "silent(bob)"]
+    assert not held[0].judge(silence).violations
+    told = (
+        held[0].monitor().step([*(f"start({f})" for f in silence), "violated(meta_no_silent, ann)"])
+    )
+    assert brief(told) == [("violated", "meta_no_silent", "bob")]

@@ -114,7 +114,7 @@ def test_a_stored_snapshot_of_version_1_goes_on():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 3}, "upgrade"),
+        ({"version": 4}, "upgrade"),
         ({"last_step": "x"}, "last_step"),
         ({"state": ["holds(nothing(ann),inf)"]}, "does not fit"),
         ({"state": ["duty(pay_up,[ann],1,4)"]}, "does not fit"),

@@ -38,7 +38,10 @@ def zipped(name):
 )
 def test_a_file_that_is_no_text_is_called_what_it_is(cli, write, content, cause):
     file = write("data.csv", content)
-    for command in (["monitor", "everyday"], ["judge", "everyday", "--scenes"], ["check"]):
+    commands = [["judge", "everyday", "--scenes"], ["check"]]
+    if not content.startswith(b"\x1f\x8b") and b"xl/" not in content:  # a log may be either
+        commands.append(["monitor", "everyday"])
+    for command in commands:
         ran = cli(*command, file)
         assert ran.status == 2
         assert cause in ran.err

@@ -96,7 +96,7 @@ def _step_on(clock: Clock, written: str) -> int:
         time = datetime.fromisoformat(written)
     except ValueError:
         raise NormasError(f"--why: {written} is not a date such as 2024-03-01") from None
-    zone = time.tzinfo or (clock.origin and clock.origin.tzinfo)
+    zone = time.tzinfo or (clock.origin.tzinfo if clock.origin else None)
     if (step := clock.step_at(time.replace(tzinfo=zone))) < 0:
         raise NormasError(f"--why asks about {written}, and the log begins after it")
     return step

@@ -107,10 +107,10 @@ def optimise(
     Example:
         >>> import normas
         >>> imposed = {"rules": "imposed", "fine": 9, "levy": 0.3, "fishers": 4, "steps": 5}
-        >>> quota = {"catch_limit.if.1": (4, 7)}
+        >>> quota = {"catch_limit.if.1": (5, 6)}
         >>> few = {"trials": 8, "runs": 1, "confirm": 2}
         >>> normas.optimise("self_government", quota, "stock", fixed=imposed, **few).numbers
-        {'catch_limit.if.1': 4}
+        {'catch_limit.if.1': 5}
     """
     kind = model_class(model) if isinstance(model, str) else model
     for name, value, least in (("trials", trials, 1), ("confirm", confirm, 2), ("seed", seed, 0)):

@@ -154,12 +154,14 @@ class Activities:
         if skipped:
             listed = ", ".join(f"{name} ({count:,})" for name, count in list(skipped.items())[:10])
             more = f", and {len(skipped) - 10:,} more" * (len(skipped) > 10)
-            yield f"skipped {sum(skipped.values()):,} events of undeclared activities: {listed}{more}"
+            total = sum(skipped.values())
+            yield f"skipped {total:,} events of undeclared activities: {listed}{more}"
         rules = self._compiled.rules if self._compiled else ()
         derived = {rule.head.name for rule in rules if rule.statement == "counts_as"}
         for each in self._actions:
             if each not in self._matched.values() and each.name not in derived:
-                yield f"warning: {each.name} never occurs in the log{_nearest(each.name, skipped or self.counts)}"
+                hint = _nearest(each.name, skipped or self.counts)
+                yield f"warning: {each.name} never occurs in the log{hint}"
 
 
 def _nearest(name: str, activities: Collection[str]) -> str:

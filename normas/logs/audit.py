@@ -128,9 +128,10 @@ class Audit:
             ):
                 rows.append((step, f"{norm}: {kind}{f', {sanctions}' * bool(sanctions)}", True))
             rows.sort(key=lambda row: row[0])
-            cases.append(
-                (agent, [(self._when(step), *rest) for step, *rest in rows[:_TRACED_ROWS]])
-            )  # type: ignore[misc]
+            shown = [
+                (self._when(step), words, is_bold) for step, words, is_bold in rows[:_TRACED_ROWS]
+            ]
+            cases.append((agent, shown))
         return cases
 
     def save(self, folder: str | os.PathLike[str]) -> Path:

@@ -78,8 +78,8 @@ def read_times(cells: Sequence[Any], day_first: bool | None, place: Place) -> Ti
                 has_offset = shift is not None
             elif has_offset != (shift is not None):
                 raise NormasError(
-                    f"{place(row)}: {cell} and the first row's {cells[0]} cannot be compared, since "
-                    "only one has a UTC offset"
+                    f"{place(row)}: {cell} and the first row's {cells[0]} cannot be compared, "
+                    "since only one has a UTC offset"
                 )
             before, moment = cell, (time.replace(tzinfo=None) - _EPOCH) // MICROSECOND
             offset = shift // MICROSECOND if shift else 0

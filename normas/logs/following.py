@@ -64,7 +64,7 @@ class Follower:
 
 
 def _cases_are_apart(norms: Norms) -> bool:
-    """Whether each rule is about one agent, and none would notice a turn in which it did nothing."""
+    """Whether each rule is about one agent, and none would notice a turn in which it is idle."""
     vocabulary = norms.vocabulary
     for rule in norms.compiled.rules:
         is_set_off = rule.trigger or (

@@ -18,7 +18,7 @@ from normas.norms.rule_set import Norms
 from normas.norms.trace import TraceStep, in_steps, step_of
 from normas.prolog.syntax import parse_value
 from normas.storage.event_files import log_chunks, table_chunks
-from normas.storage.records import Chunk, field_name
+from normas.storage.records import Chunk, NoHeader, field_name
 
 _LIKE_A_DATE = re.compile(r"\d[-/:]\d|\d\.\d+\.\d|[A-Za-z]{3}.*\d\d")
 
@@ -78,7 +78,14 @@ def read_log(source: Any, norms: Norms | None, options: LogOptions) -> Log:
     )
     events = activity if columns.activity else [*NAME_COLUMNS, *SCENE_COLUMNS, *activity[:4]]
     path, chunks = _chunks(source, [time, events])
-    if (first := next(chunks, None)) is None:
+    try:
+        first = next(chunks, None)
+    except NoHeader as cause:
+        raise NormasError(
+            f"{cause}. Case ID, Activity and Timestamp will do too; name any others with --case, "
+            "--activity and --time"
+        ) from None
+    if first is None:
         return Log(str(path), [], _told(norms, options.step))
     chunks, header = chain([first], chunks), first[1][0]
     case_column, activity_column, time_column = (
@@ -88,7 +95,7 @@ def read_log(source: Any, norms: Norms | None, options: LogOptions) -> Log:
     activities = None
     if columns.case or columns.activity or (activity_column and case_column and not is_trace):
         activities = Activities(
-            norms and norms.compiled,
+            norms.compiled if norms else None,
             _found(path, "case", case_column, case, header),
             _found(path, "activity", activity_column, activity, header),
         )
@@ -98,7 +105,7 @@ def read_log(source: Any, norms: Norms | None, options: LogOptions) -> Log:
     if activities is None and not is_dated and time_column in ("t", None):
         return Log(
             str(path),
-            in_steps(path, chunks, norms and norms.vocabulary),
+            in_steps(path, chunks, norms.vocabulary if norms else None),
             _told(norms, options.step),
         )
     rows = _Rows(path, _found(path, "time", time_column, time, header), activities, norms)
@@ -165,7 +172,7 @@ class _Rows:
         if is_scene(others):
             self._scenes[len(self._events)] = others
             return None
-        return event_of(others, self._norms and self._norms.vocabulary)
+        return event_of(others, self._norms.vocabulary if self._norms else None)
 
     def _place(self, row: int) -> str:
         return f"{self._path}:{self._lines[row]}"
@@ -202,8 +209,8 @@ class _Rows:
             return timing.step
         if timing.counts_steps:
             raise NormasError(
-                f"{timing.counts_steps}: this rule counts in steps, and {self._path} has dates; say "
-                "what a step is worth, as with --step day, or give the rule a unit, as in days(3)"
+                f"{timing.counts_steps}: this rule counts in steps, and {self._path} has dates; "
+                "say what a step is worth, as with --step day, or give the rule a unit of time"
             )
         return min(finest, timing.finest or finest)
 

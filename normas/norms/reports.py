@@ -29,5 +29,5 @@ def read_reports(
 
 
 def effects_in(reports: list[Term]) -> list[tuple[int, Term]]:
-    """The effects that a monitor tells of if it explains and has goals to show, with their steps."""
+    """The effects, with their steps, that a monitor tells of if it explains and shows goals."""
     return [(report[1], row) for report in reports for row in report[3] if row[0] == "effect"]

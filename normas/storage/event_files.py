@@ -14,7 +14,14 @@ from xml.parsers import expat
 
 from normas.errors import NormasError
 from normas.storage.files import as_text, open_binary
-from normas.storage.records import Chunk, field_name, header_among, stream_chunks
+from normas.storage.records import (
+    Chunk,
+    NoHeader,
+    columns_wanted,
+    field_name,
+    header_among,
+    stream_chunks,
+)
 
 STANDARD_INPUT = Path("-")
 _ROWS_AT_A_TIME = 20_000
@@ -95,7 +102,7 @@ def _excel(path: Path, data: IO[bytes], needed: Sequence[Sequence[str]]) -> Iter
         book = openpyxl.load_workbook(data, read_only=True, data_only=True)
     except Exception:  # it raises many kinds for a zip archive that is something else
         raise NormasError(
-            f"{path}: the file is a zip archive or a document, and no Excel spreadsheet; "
+            f"{path}: the file is a zip archive, a document or a spreadsheet not Excel's; "
             "unpack it, or save it as .xlsx or CSV"
         ) from None
     for sheet in book.worksheets:
@@ -105,8 +112,7 @@ def _excel(path: Path, data: IO[bytes], needed: Sequence[Sequence[str]]) -> Iter
             if header_among([field_name(str(cell or "")) for cell in cells], needed):
                 yield from table_chunks((cell or "" for cell in cells), rows, number + 1)
                 return
-    wanted = " and ".join(map(" or ".join, needed))
-    raise NormasError(f"{path}: no sheet has a header row with the columns {wanted}")
+    raise NoHeader(f"{path}: no sheet has a header row with the columns {columns_wanted(needed)}")
 
 
 class _XesReader:

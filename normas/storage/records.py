@@ -29,6 +29,10 @@ _TRUTHS = {"true": True, "yes": True, "y": True, "1": True, "1.0": True}
 _TRUTHS |= {"false": False, "no": False, "n": False, "0": False, "0.0": False}
 
 
+class NoHeader(NormasError):
+    """A table lacks a column that it needs."""
+
+
 class MissingMark(str):
     """NA or NaN without quotes in a CSV file, which is how R and pandas write an empty cell."""
 
@@ -102,6 +106,11 @@ def _blocks(path: Path, stream: TextIO) -> Iterator[list[str]]:
 
 def _is_filler(line: str) -> bool:
     return not line.strip() or line.lstrip().startswith(("#", "//", "```"))
+
+
+def columns_wanted(needed: Sequence[Sequence[str]]) -> str:
+    """For a message. A column that has many names goes by its first."""
+    return " and ".join(names[0] if len(names) > 5 else " or ".join(names) for names in needed)
 
 
 def header_among(names: Sequence[str], needed: Sequence[Sequence[str]]) -> bool:
@@ -179,9 +188,9 @@ def _find_header(
                 if twice := [name for name in header if name and header.count(name) > 1]:
                     raise NormasError(f"{path}:{index + 1}: the column {twice[0]} appears twice")
                 return index, separator, header
-    wanted, lacking = (" and ".join(map(" or ".join, some)) for some in (needed, fewest))
+    wanted, lacking = columns_wanted(needed), columns_wanted(fewest)
     nearest = f"; this row lacks {lacking}" if lacking != wanted else ""
-    raise NormasError(f"{path}:{place}: found no header row with the columns {wanted}{nearest}")
+    raise NoHeader(f"{path}:{place}: found no header row with the columns {wanted}{nearest}")
 
 
 def _csv_rows(

@@ -132,11 +132,11 @@ def synthesise(
         found = Norms.from_text(text := _HEADING.format(kind.__name__) + search.text(draft))
         fresh = [next(unused) for _ in range(_FRESH_RUNS)]
         after = [watcher.watch(found, [each]) for each in fresh]
-        least = best.measure - _SETBACK * abs(best.measure)
+        floor = best.measure - _SETBACK * abs(best.measure)
         failing = [
             each
             for each, record in zip(fresh, after, strict=True)
-            if record.conflicts or search.measure(record) < least
+            if record.conflicts or search.measure(record) < floor
         ]
         if not failing or best.conflicts or attempt == _ATTEMPTS:
             break

@@ -77,7 +77,7 @@ class OwnNorms:
         self._show_reactions(incident)
 
     def _show_reactions(self, incident: Incident) -> None:
-        """Each witness also sees whether the others speak up, and who is rebuked for not doing so."""
+        """Each witness also sees whether the others speak up, and who is rebuked for silence."""
         settings, present = self._town.parameters, [t for t in incident.testimonies if t.scene]
         rebuked = {r.witness: next(iter(r.violations[0].sanctions), True) for r in incident.rebukes}
         for watcher, other in permutations(present, 2):
@@ -135,7 +135,7 @@ class OwnNorms:
 
 
 def _joined(learner: Learner, meta_learner: Learner | None) -> Norms:
-    """What two learners believe, as one rule set. The norms about reactions get ids of their own."""
+    """What two learners believe, as one rule set. The meta-norms get ids of their own."""
     norms = learner.norms()
     clauses = clauses_of(meta_learner.norms().compiled.sources) if meta_learner else []
     added = [replace(Norm.of(each), id=f"meta_{each.norm}").text for each in clauses if each.norm]

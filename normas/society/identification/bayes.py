@@ -21,7 +21,7 @@ from normas.society.identification.conjunctions import (
     Conjunctions,
     marginal,
 )
-from normas.society.identification.evidence import Literal, Observation
+from normas.society.identification.evidence import Evidence, Literal, Observation
 from normas.society.identification.learner import Learner, View
 from normas.society.identification.timing import exposure, sanction_ids, steps_until_done
 from normas.society.identification.writing import Finding, Rival
@@ -73,7 +73,7 @@ class _Hypothesis:
     Attributes:
         view: Which one it is seen through.
         rows: Its violations there.
-        claimed: The sanctions that are for them.
+        counts: The sanctions for those that no other norm has, and their number.
         log_odds: Against there being no further norm.
         deadlines: The shortest and the longest that fit best, if it is a duty in a log.
     """
@@ -82,7 +82,7 @@ class _Hypothesis:
     columns: Conjunction
     content: int
     rows: np.ndarray
-    claimed: frozenset[Any]
+    counts: tuple[int, int]
     log_odds: float
     deadlines: tuple[int, int] | None = None
     probability: float = 1.0
@@ -170,8 +170,9 @@ class _Search:
             within = max(shortest, min(longest, window.first))
             if shortest < longest:
                 grounds += f"; any deadline from {shortest} to {longest} steps fits as well"
-        counts = len(norm.claimed), int(norm.rows.sum())
-        return Finding(evidence, norm.columns, norm.content, grounds, within, counts, norm.rivals)
+        return Finding(
+            evidence, norm.columns, norm.content, grounds, within, norm.counts, norm.rivals
+        )
 
 
 class _Account:
@@ -181,20 +182,16 @@ class _Account:
         self._search, self._view = search, view
         self._evidence, self._window = search._views[view]
         self._conjunctions = search._conjunctions[view]
-        claimed = frozenset[Any]().union(*(each.claimed for each in others))
-        self._hits, self._cases = len(claimed), sum(float(each.rows.sum()) for each in others)
-        self._left = np.ones(len(self._evidence.observations), np.float32)
-        for each in (each for each in others if each.view == view):
-            self._left *= 1 - each.rows
-        self._free = [[s for s in own if s not in claimed] for own in self._evidence.sanction_ids]
-        self._sanctioned = np.array(list(map(bool, self._free)), np.float32)
-
-    def _claims(self, rows: np.ndarray) -> frozenset[Any]:
-        """In order of time, each violation takes the first sanction that is still free."""
-        taken: set[Any] = set()
-        for row in np.flatnonzero(rows * self._sanctioned).tolist():
-            taken.update([each for each in self._free[row] if each not in taken][:1])
-        return frozenset(taken)
+        left = [np.ones(len(each.evidence.observations), np.float32) for each in search._views]
+        self._claimed, self._cases = frozenset[Any](), 0.0
+        for each in others:
+            rows = each.rows * left[each.view]
+            self._claimed |= _claims(search._views[each.view].evidence, rows, self._claimed)
+            self._cases += float(rows.sum())
+            left[each.view] -= rows
+        self._left, self._hits = left[view], len(self._claimed)
+        is_free = (not self._claimed.issuperset(own) for own in self._evidence.sanction_ids)
+        self._sanctioned = np.fromiter(is_free, np.float32)
 
     def _fit(self, hits: float, cases: float) -> float:
         """The log likelihood, if a further norm has so many violations, and sanctions for them."""
@@ -242,13 +239,13 @@ class _Account:
     def _scored(self, columns: Conjunction) -> _Hypothesis | None:
         if (content := self._evidence.content(columns)) is None:
             return None
-        rows, deadlines = self._evidence.mask(columns) * self._left, None
+        rows, deadlines = self._evidence.mask(columns), None
         if self._search._finds_deadlines and self._evidence.is_timed_duty(content):
             rows, deadlines = self._best_deadline(columns, content)
-        claimed = self._claims(rows)
-        gain = self._fit(len(claimed), float(rows.sum())) - self._fit(0, 0)
-        odds = gain - self._conjunctions.cost(columns)
-        return _Hypothesis(self._view, columns, content, rows, claimed, odds, deadlines)
+        own = rows * self._left
+        counts = len(_claims(self._evidence, own, self._claimed)), int(own.sum())
+        odds = self._fit(*counts) - self._fit(0, 0) - self._conjunctions.cost(columns)
+        return _Hypothesis(self._view, columns, content, rows, counts, odds, deadlines)
 
     def _best_deadline(
         self, columns: Conjunction, content: int
@@ -260,8 +257,9 @@ class _Account:
             evidence.delays[content] = np.array(
                 [steps_until_done(duty, o) for o in evidence.observations]
             )
-        delays, owing = evidence.delays[content], evidence.mask(columns - {content}) * self._left
-        own, sanctioned = delays[owing > 0], self._sanctioned[owing > 0]
+        delays, owing = evidence.delays[content], evidence.mask(columns - {content})
+        counted = owing * self._left > 0
+        own, sanctioned = delays[counted], self._sanctioned[counted]
         deadlines = np.unique([0, *own[own <= last]])
         order = np.argsort(own)
         in_time = np.searchsorted(own[order], deadlines, "right")
@@ -278,3 +276,11 @@ class _Account:
         if_norm = np.logaddexp(avoided, 0) + log(0.5)
         if_none = np.logaddexp(avoided + log(_OTHER_CAUSES), log(1 - _OTHER_CAUSES))
         return replace(norm, log_odds=norm.log_odds + float(if_norm - if_none))
+
+
+def _claims(evidence: Evidence, rows: np.ndarray, claimed: frozenset[Any]) -> frozenset[Any]:
+    """In order of time, each violation takes the first sanction that is still free."""
+    taken = set(claimed)
+    for row in np.flatnonzero(rows * evidence.sanctioned).tolist():
+        taken.update([each for each in evidence.sanction_ids[row] if each not in taken][:1])
+    return frozenset(taken - claimed)

@@ -1,4 +1,4 @@
-"""The conjunctions of literals that could be norms: their prior, a search, and what agents avoid."""
+"""Conjunctions of literals that could be norms: their prior, a search, and what agents avoid."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -122,7 +122,7 @@ class Conjunctions:
         return float(inside @ done / inside.sum()), context, scored[context] - self._costs[content]
 
     def avoided(self) -> list[tuple[Conjunction, int]]:
-        """For each act and omission, the context in which agents avoid it, if any, and its column."""
+        """Each act or omission that agents avoid, with the context, and the act's own column."""
         literals = self._evidence.literals
         contents = [at for at, literal in enumerate(literals) if literal.content_rank in (0, 1)]
         found = {content: self._avoided_in(content) for content in contents}

@@ -12,7 +12,7 @@ from normas.norms.vocabulary import Declaration, Vocabulary
 from normas.prolog.terms import Term
 
 ACTOR, OTHER = "A", "B"
-# That someone was thought to violate a norm can be observed too, which is how a meta-norm is learned.
+# That someone was held to violate a norm can be observed too, which lets a meta-norm be learned.
 ECHO = Declaration(
     "violated", "action", "{Who} violated a norm.", ("Norm", "Who"), ("text", "agent"), False, True
 )
@@ -114,7 +114,7 @@ class Evidence:
     Attributes:
         twins: For each column, the other literals that are true in just the same rows.
         sanction_ids: For each row, the sanctions that may be for it.
-        delays: Kept for the learner: for a column that lacks an act, how long each row took to do it.
+        delays: For a column that lacks an act, how long each row took to do it, once that is known.
     """
 
     def __init__(self, vocabulary: Vocabulary, observations: Sequence[Observation]) -> None:

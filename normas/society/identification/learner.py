@@ -119,7 +119,9 @@ class Learner(ABC):
         self._within, self._delay = within, delay
         self._step = log.clock.length if log.clock else None  # type: ignore[assignment]
         for each in found:
-            acts = [(gap, *self._anonymous(each.actor, [act])) for gap, act in each.sequel.acts]
+            acts = [
+                (gap, next(self._anonymous(each.actor, [act]))) for gap, act in each.sequel.acts
+            ]
             sanctioned = [
                 s._replace(id=s.id + self._logged_sanctions) for s in each.sequel.sanctions
             ]

@@ -83,7 +83,8 @@ def windows(
 def _spans(observations: Sequence[Observation]) -> Iterator[tuple[int, int]]:
     """For each kind of conduct, the distances at which sanctions are far commoner than chance."""
     rate = len(sanction_ids(observations)) / max(1, exposure(observations))
-    lags, counts = defaultdict(list), defaultdict[str, int](int)
+    lags: dict[str, list[int]] = defaultdict(list)
+    counts: dict[str, int] = defaultdict(int)
     for each in observations:
         for name in each.sequel.began if each.sequel else ():
             counts[name] += 1
