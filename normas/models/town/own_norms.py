@@ -84,7 +84,10 @@ class OwnNorms:
             if (learner := watcher.witness.meta_learner) is not None:
                 key = other.accused, bool(incident.sanctioned), rebuked.get(other.witness)
                 if key not in self._reactions:
-                    terms = parse_terms(settings.accusation if other.accused else settings.silence)
+                    terms = parse_terms(settings.silence)
+                    if other.accused:  # it saw the actor just as a silent witness does
+                        seeing = [term for term in terms if "Actor" in term.args]
+                        terms = [*seeing, *parse_terms(settings.accusation)]
                     known = filter(self._no_norms.vocabulary.find, terms)
                     echo = [("violated", None, "Actor")] * key[1]
                     self._reactions[key] = learner.observation("Witness", [*known, *echo], key[2])
