@@ -11,6 +11,7 @@ from normas.errors import Problem
 from normas.experiments.optimise import Optimisation
 from normas.experiments.synthesis.synthesise import Synthesis
 from normas.language_models.usage import Usage
+from normas.logs.audit import Audit
 from normas.models.catalogue import MODELS, ready_model
 from normas.norms.checking import ExampleResult
 from normas.norms.judgement import Fact, Shown
@@ -29,14 +30,14 @@ from normas.verification.report import Finding, Verification
 
 MEMBERS = {
     normas.Norms: "from_text judge monitor warnings run_examples name ids hash numbers "
-    "with_numbers",
+    "with_numbers with_step",
     normas.Norm: "id kind content options text agent numbers from_text with_numbers adding "
     "without option",
     normas.Assembly: "propose vote close minutes",
     normas.Judgement: "verdicts violations facts shown agents id questions failures why explain "
     "to_dict boxes too_small",
     normas.Outcome: "kind norm agent content sanctions rewards step probability unknowns sampled "
-    "reasons explain to_dict turn",
+    "reasons explain to_dict turn time",
     normas.Monitor: "step read entry what_if duties query changes why add_norms snapshot "
     "restore next_step close fork",
     normas.Term: "of name args",
@@ -75,6 +76,7 @@ MEMBERS = {
     "rewarded reward rebukes wrong_norm scene explain",
     Prospect: "option violations fulfilled sanction reward expected_sanction",
     Testimony: "witness believed accused rebuked_by events scene error",
+    Audit: "outcomes summary notes unit save",
     Change: "step kind norm by before after",
     Motion: "number step by change norm proposal result reason ayes noes",
     Verification: "findings faults bounds not_searched is_complete summary",

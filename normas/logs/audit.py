@@ -37,6 +37,8 @@ class Audit:
         notes: What was skipped, and any declared action that never occurred.
     """
 
+    notes: Sequence[str] = ()
+
     def __init__(self, log: Log, norms: Norms, end: str | None) -> None:
         self._log, self._norms, self._end = log, norms, end
         self._outcomes: list[Outcome] = []
