@@ -19,7 +19,12 @@ from playwright.sync_api import expect, sync_playwright
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from tests.helpers import completion, started, wait_for
+import normas
+from normas.cli.making import default_settings
+from normas.experiments.manifest import headline
+from normas.models.catalogue import MODELS, ready_model
+from normas.views.app.live_model import LiveModel
+from tests.helpers import ROOT, completion, started, wait_for
 
 HOSTILE = "<img src=x onerror=document.title='run'> {{ 6 * 7 }} =1+1'). halt. ('"
 RULES = """\
@@ -71,9 +76,10 @@ def visit(browser, write):
     write("mine/words.pl", WORDS)
 
     @contextmanager
-    def visit(path, *arguments):
+    def visit(path, *arguments, mine=True):
         faults = []
-        with served("--norms", "mine/rules.pl", *arguments) as url, browser.new_context() as tab:
+        rules = ("--norms", "mine/rules.pl") if mine else ()
+        with served(*rules, *arguments) as url, browser.new_context() as tab:
             tab.set_default_timeout(PATIENCE)
             tab.route(
                 re.compile(f"^(?!{re.escape(url)})"),
@@ -128,7 +134,7 @@ def test_a_town_runs_live_and_explains_its_sanctions(visit, write):
         press(page, "▶")
         expect(page.locator(".incident")).to_have_count(8)
         press(page, "❚❚")
-        expect(page.locator(".plots img")).to_have_count(2)
+        expect(page.locator(".plots img")).to_have_count(3)
 
         press(page, "Reset")
         expect(figure(page, "acts sanctioned")).to_have_text("0")
@@ -174,7 +180,7 @@ def test_a_town_can_be_paused_though_frames_are_slow_to_send(visit, write, monke
     write("slow/sitecustomize.py", SLOW_WIDGETS)
     monkeypatch.setenv("PYTHONPATH", str(Path("slow").resolve()), prepend=os.pathsep)
     with visit("", "--model=oracle", "--set=residents=10", "--set=steps=100000") as page:
-        expect(page.locator(".plots img")).to_have_count(2)
+        expect(page.locator(".plots img")).to_have_count(3)
         page.wait_for_timeout(2000)  # the thread that read the scenes must be done drawing
         press(page, "Step")  # the next two wait behind this, and are then taken together
         press(page, "▶")
@@ -248,6 +254,101 @@ def test_a_photo_takes_the_place_of_the_sample_story(visit):
         expect(page.get_by_label("A story")).to_have_value("")
 
 
+def test_the_page_shows_the_run_of_its_settings_and_seed_and_keeps_it(visit):
+    model, settings = "noisy:miss=0.3,false_alarm=0.1", {"false_alarm": 0.02, "residents": 25}
+    flags = [f"--set={name}={value}" for name, value in settings.items()]
+    town = normas.Town(perceiver=model, seed=1, steps=3, **settings).run()
+    with visit("", f"--model={model}", *flags, mine=False) as page:
+        page.locator(".v-input", has_text="Seed").get_by_role("slider").press("ArrowRight")
+        expect(page.get_by_text("Seed: 1")).to_be_visible()
+        run_to(page, 1)
+        press(page, "Reset")
+        expect(figure(page, "step")).to_have_text("0")
+        for step in (1, 2, 3):
+            run_to(page, step)
+        page.reload()
+        expect(figure(page, "step")).to_have_text("3")
+        totals = town.ledger.totals()
+        expect(figure(page, "acts sanctioned")).to_have_text(str(totals["sanctions"]))
+        expect(figure(page, "wrongful")).to_have_text(str(totals["wrongful_sanctions"]))
+        expect(figure(page, "let off")).to_have_text(str(totals["missed_sanctions"]))
+
+        press(page, "▶")
+        page.locator(".incident").first.click()
+        expect(page.locator("article")).to_contain_text("Witnesses")
+        press(page, "❚❚")
+        page.locator(".v-select", has_text="All sanctions").click()
+        page.get_by_role("option", name="Sanctions for silence").click()
+        page.locator(".incident", has_text="stayed silent").first.click()
+        silent = re.search(r"resident (\d+)", page.locator("article h3").inner_text())[1]
+        expect(page.locator("article")).to_contain_text(f"Agent {silent} stayed silent")
+
+
+def test_a_mended_file_and_edits_are_there_after_a_reload(visit, write):
+    write("mine/rules.pl", RULES.replace("hurt(A)", "hrt(A)"))
+    scenes = [
+        {"id": "a", "text": "Al littered.", "facts": ["litter(al)"], "tempting": True},
+        {"id": "b", "text": "Bob sat.", "facts": [], "agents": ["Bob"], "tempting": False},
+    ]
+    flags = f"--set=scenes={write('scenes.jsonl', scenes)}", "--set=quorum=9"
+    with visit("", "--model=oracle", *flags) as page:
+        expect(page.get_by_text("did you mean hurt?").first).to_be_visible()
+        write("mine/rules.pl", RULES)
+        page.reload()
+        expect(page.locator(".society .v-alert", has_text="quorum")).to_be_visible()
+
+        other = page.context.new_page()
+        other.goto(page.url + "playground")
+        other.locator(".CodeMirror").click()
+        press(page, "Playground")
+        type_rules(page, RULES.replace("fine(3)", "fine(7)"))
+        page.get_by_label("A story").fill("Al sat.")
+        expect(page.get_by_text("Rule file (edited)")).to_be_visible()
+        other.keyboard.press("Tab")
+        expect(other.get_by_role("button", name="Verify")).to_be_focused()
+        press(page, "Run the town")
+        expect(page.get_by_text("mine/rules.pl (edited)")).to_be_visible()
+        page.reload()
+        expect(page.get_by_text("mine/rules.pl (edited)")).to_be_visible()
+        press(page, "Playground")
+        expect(page.locator(".CodeMirror")).to_contain_text("fine(7)")
+        expect(page.get_by_label("A story")).to_have_value("Al sat.")
+
+        press(page, "Revert")
+        expect(page.locator(".CodeMirror")).to_contain_text("fine(3)")
+        type_rules(page, RULES + "norm(mess, permitted(litter(_)), []).")
+        expect(page.get_by_text("2 norms")).to_be_visible()
+        press(page, "Verify")
+        expect(page.get_by_text("conflict: ")).to_be_visible()
+    kept = Path(re.search("kept in (.*)", Path("app.log").read_text())[1])
+    assert "norm(mess" in kept.read_text()
+    shutil.rmtree(kept.parent)
+
+
+def test_a_model_of_your_own_runs_live(visit):
+    with visit("", f"{ROOT}/simulations/park.py:Park", "--model=oracle", mine=False) as page:
+        run_to(page, 1)
+        run_to(page, 2)
+        expect(page.locator(".plots img")).to_have_count(3)
+        expect(page.locator(".society")).to_contain_text("norm(no_littering")
+        page.locator(".incident").first.click()
+        expect(page.locator("article")).to_contain_text("Truth")
+        page.get_by_label("seed").fill("x")
+        press(page, "Reset")
+        expect(page.get_by_text("a seed is a whole number from 0, not 'x'")).to_be_visible()
+
+
+@pytest.mark.parametrize("name", sorted(MODELS.keys() - {"town", "model_population"}))
+def test_each_ready_model_can_be_shown_from_its_first_step(name):
+    kind = ready_model(name)
+    assert kind.parameter_class.model_fields.keys() == default_settings(kind).keys()
+    live = LiveModel(kind(seed=0))
+    live.step()
+    assert live.error == ""
+    assert live.figures()
+    assert headline(live.model)
+
+
 def test_other_sites_cannot_use_the_app():
     with served("--model=oracle") as url:
         assert url.startswith("http://127.0.0.1:")
@@ -265,3 +366,5 @@ def test_bad_input(cli):
         assert "choose another --port" in cli("app", "--port", taken.getsockname()[1]).err
     assert "did you mean residents" in cli("app", "--set", "residnts=5").err
     assert "did you mean everyday" in cli("app", "--norms", "evryday").err
+    assert "did you mean commons" in cli("app", "comons").err
+    assert "did you mean steps" in cli("app", "commons", "--set", "stps=5").err

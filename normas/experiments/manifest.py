@@ -62,11 +62,14 @@ def _shown(value: Any) -> str:
     return f"{value:,}" if type(value) is int else str(value)
 
 
+def run_series(model: Any) -> pd.DataFrame:
+    """What a model has measured, by step."""
+    return model.series() if hasattr(model, "series") else pd.DataFrame(Collection(model).series(1))
+
+
 def run_tables(model: Any) -> dict[str, pd.DataFrame]:
     """The time series, the model's own tables, and those of its institution's ledger."""
-    series = (
-        model.series() if hasattr(model, "series") else pd.DataFrame(Collection(model).series(1))
-    )
+    series = run_series(model)
     tables = {"series": series} if len(series) else {}
     own = model.tables() if callable(getattr(model, "tables", None)) else {}
     if institution := institution_of(model):

@@ -129,6 +129,19 @@ def network_figure(
     return figure
 
 
+def graph_figure(graph: object) -> Figure | None:
+    """A network whose nodes are numbered from 0. Anything else has no figure."""
+    if not isinstance(graph, nx.Graph) or 0 not in graph:
+        return None
+    drawn, places = _laid_out(graph)
+    figure = new_figure(4.5, 6)
+    axes = figure.add_subplot()
+    style: dict[str, Any] = {"node_size": 18, "node_color": "#4c78a8", "edge_color": "#cccccc"}
+    nx.draw_networkx(drawn, places, ax=axes, with_labels=False, **style)
+    axes.set_axis_off()
+    return figure
+
+
 def live_figure(series: pd.DataFrame, changes: Iterable[int]) -> Figure:
     """A town's rates so far, with a line at each step after which a parameter changed."""
     figure = new_figure(3.8, 6)

@@ -1,4 +1,4 @@
-"""Reset, play and step a town.
+"""Reset, play and step a model.
 
 Mesa's own controller steps on while a frame is being drawn, and Solara starts a frame again at
 each step. Once a frame takes longer than a step, the page freezes.
@@ -6,19 +6,28 @@ each step. Once a frame takes longer than a step, the page freezes.
 
 import threading
 from collections.abc import Callable
+from typing import Protocol
 
 import solara
 from mesa.visualization.utils import force_update, update_counter
 from solara.server.kernel_context import get_current_context
 
-from normas.views.app.live_town import LiveTown
 from normas.views.app.widgets import failure
 
 _SECONDS_BETWEEN_FRAMES = 0.05
 
 
+class Playable(Protocol):
+    """A model that can be stepped from any thread."""
+
+    running: bool
+
+    def step(self) -> None:
+        """Run a step."""
+
+
 @solara.component
-def Controls(town: LiveTown, stride: int, on_reset: Callable[[], None]) -> None:
+def Controls(model: Playable, stride: int, on_reset: Callable[[], None]) -> None:
     """Each frame is `stride` steps on, and waits until the one before it is shown."""
     playing, set_playing = solara.use_state(False)
     shown, steps = solara.use_memo(threading.Event, []), solara.use_ref(stride)
@@ -26,13 +35,14 @@ def Controls(town: LiveTown, stride: int, on_reset: Callable[[], None]) -> None:
     solara.use_effect(shown.set, [update_counter.value])
 
     def advance() -> None:
-        for _ in range(min(steps.current, town.parameters.steps - town.day)):
-            town.step()
+        for _ in range(steps.current):
+            if model.running:
+                model.step()
         shown.clear()
         force_update()
 
     def play(cancel: threading.Event) -> None:
-        while playing and town.running and not cancel.wait(_SECONDS_BETWEEN_FRAMES):
+        while playing and model.running and not cancel.wait(_SECONDS_BETWEEN_FRAMES):
             # Solara holds this lock while it handles a click. A frame asked for meanwhile is left
             # to that thread, which may then draw frame after frame and never read another click.
             with get_current_context().lock:
@@ -43,11 +53,11 @@ def Controls(town: LiveTown, stride: int, on_reset: Callable[[], None]) -> None:
     with solara.Row(justify="space-between"):
         solara.Button("Reset", on_reset, color="primary")
         solara.Button(
-            "❚❚" if playing and town.running else "▶",
+            "❚❚" if playing and model.running else "▶",
             lambda: set_playing(not playing),
             color="primary",
-            disabled=not town.running,
+            disabled=not model.running,
         )
-        solara.Button("Step", advance, color="primary", disabled=playing or not town.running)
+        solara.Button("Step", advance, color="primary", disabled=playing or not model.running)
     if played.error:
         failure(played.error)

@@ -16,6 +16,10 @@ module.exports = {
       requirejs(["codemirror/lib/codemirror", "codemirror/addon/mode/simple"], this.start);
     document.head.appendChild(styles);
   },
+  beforeDestroy() {
+    clearTimeout(this.timer);
+    window.removeEventListener("beforeunload", this.leaving);
+  },
   watch: {
     marks() {
       this.mark();
@@ -34,11 +38,20 @@ module.exports = {
         ],
       });
       const options = { value: this.first_text, mode: "norms", lineNumbers: true, lineWrapping: true };
-      this.editor = CodeMirror(this.$refs.box, { ...options, screenReaderLabel: "Rule file" });
+      // Tab moves on to the next control, as everywhere else on the page.
+      const extraKeys = { Tab: false, "Shift-Tab": false };
+      this.editor = CodeMirror(this.$refs.box, { ...options, extraKeys, screenReaderLabel: "Rule file" });
+      // Only a change is sent, or a tab with an older text would undo another tab's edits.
+      let sent = this.editor.getValue();
       const send = () => {
         clearTimeout(this.timer);
-        this.edit(this.editor.getValue());
+        if (this.editor.getValue() === sent) return false;
+        sent = this.editor.getValue();
+        this.edit(sent);
+        return true;
       };
+      this.leaving = (event) => send() && event.preventDefault();
+      window.addEventListener("beforeunload", this.leaving);
       this.editor.on("blur", send);
       this.editor.on("change", () => {
         clearTimeout(this.timer);

@@ -1,12 +1,14 @@
-"""Find any sanction of a live town, and trace it from story to facts to rule."""
+"""Find any sanction of a live model, and trace it from story to facts to rule."""
 
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
 from math import ceil
+from typing import Any
 
 import solara
 from mesa.visualization.utils import update_counter
 
-from normas.society.incidents import Incident, norm_names
-from normas.views.app.live_town import KINDS, LiveTown
+from normas.views.app.live_town import KINDS, LiveTown, concerned
 from normas.views.app.widgets import rendered
 from normas.views.report import incident_card
 
@@ -15,31 +17,28 @@ _EVERYONE = "Everyone"
 
 
 @solara.component
-def Incidents(town: LiveTown) -> None:
-    """A list, latest first, beside the reasons for the one that is chosen."""
-    update_counter.get()
-    kind, set_kind = solara.use_state(next(iter(KINDS)))
-    resident, set_resident = solara.use_state(_EVERYONE)
+def IncidentList(
+    events: Sequence[int], title: Callable[[int], str], card: Callable[[int], str]
+) -> None:
+    """A list, latest first, beside the reasons for the one that is chosen.
+
+    The list stands still under the pointer, so that a row can be clicked while the model plays.
+    """
     page, set_page = solara.use_state(1)
-    chosen, choose = solara.use_state(-1)
-    solara.use_effect(lambda: set_page(1), [kind, resident])
-    trace = solara.use_memo(lambda: _trace(town, chosen) if chosen >= 0 else "", [chosen])
-    events = town.events(kind, None if resident == _EVERYONE else int(resident))[::-1]
+    (chosen, trace), choose = solara.use_state((-1, ""))
+    latest, hold = solara.use_state(None)
+    listed = (events if latest is None else events[: bisect_right(events, latest)])[::-1]
     with solara.Div(classes=["incidents"]):
-        with solara.Column(gap="0"):
-            with solara.Row():
-                solara.Select("Show", values=list(KINDS), value=kind, on_value=set_kind)
-                everyone = [_EVERYONE, *map(str, range(len(town.residents)))]
-                solara.Select("Resident", values=everyone, value=resident, on_value=set_resident)
-            for event in events[(page - 1) * _ROWS :][:_ROWS]:
+        with solara.Div(classes=["rows"]) as rows:
+            for place, event in enumerate(listed[(page - 1) * _ROWS :][:_ROWS]):
                 solara.Button(
-                    _title(town.incident(event)[0]),
-                    on_click=lambda event=event: choose(event),
+                    title(event),
+                    on_click=lambda event=event: choose((event, card(event))),
                     text=event != chosen,
                     classes=["incident"],
-                ).key(str(event))
-            if len(events) > _ROWS:
-                pages = ceil(len(events) / _ROWS)
+                ).key(str(place))  # a click on a button that has been replaced would be lost
+            if len(listed) > _ROWS:
+                pages = ceil(len(listed) / _ROWS)
                 solara.v.Pagination(
                     v_model=page, on_v_model=set_page, length=pages, total_visible=7
                 )
@@ -49,12 +48,34 @@ def Incidents(town: LiveTown) -> None:
             hint = "Choose one to see its reasons." if events else "There are none yet."
             solara.Text(hint, classes=["muted", "heading"])
 
+    def stand_still(*_: Any) -> None:
+        hold(events[-1] if events else None)
 
-def _title(incident: Incident) -> str:
-    norms = norm_names(incident.sanctioned or incident.violations)
-    return f"Step {incident.step}, resident {incident.actor.node}: {norms} ({incident.result})"
+    solara.v.use_event(rows, "mouseenter", stand_still)
+    solara.v.use_event(rows, "mouseleave", lambda *_: hold(None))
 
 
-def _trace(town: LiveTown, event: int) -> str:
-    incident, scale = town.incident(event)
-    return incident_card(_title(incident), incident, town.institution, scale)
+@solara.component
+def Incidents(town: LiveTown, norm: str | None) -> None:
+    """A town's incidents of one kind, under one norm or all."""
+    update_counter.get()
+    kind, set_kind = solara.use_state(next(iter(KINDS)))
+    resident, set_resident = solara.use_state(_EVERYONE)
+
+    def title(event: int) -> str:
+        incident = town.incident(event)[0]
+        whom, norms = concerned(incident, kind)
+        result = "stayed silent" if "rebuked" in KINDS[kind] else incident.result
+        who = ", ".join(map(str, whom))
+        return f"Step {incident.step}, resident {who}: {' '.join(norms)} ({result})"
+
+    def card(event: int) -> str:
+        incident, scale = town.incident(event)
+        return incident_card(title(event), incident, town.institution, scale)
+
+    with solara.Row():
+        solara.Select("Show", values=list(KINDS), value=kind, on_value=set_kind)
+        everyone = [_EVERYONE, *map(str, range(len(town.residents)))]
+        solara.Select("Resident", values=everyone, value=resident, on_value=set_resident)
+    events = town.events(kind, None if resident == _EVERYONE else int(resident), norm)
+    IncidentList(events, title, card).key(f"{kind} {resident} {norm}")

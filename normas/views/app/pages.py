@@ -5,8 +5,10 @@ from typing import Any
 
 import solara
 
+from normas.views.app.any_model import AnyModel
 from normas.views.app.playground import Playground
 from normas.views.app.society import Society
+from normas.views.app.widgets import this_visit
 from normas.views.app.workbench import Workbench
 
 _HERE = Path(__file__).parent
@@ -20,16 +22,19 @@ _STYLES = "".join(
 def Layout(children: Any = ()) -> None:
     """A bar with the pages' names, and the page that the address names."""
     workbench, router = Workbench.current, solara.use_router()
-    draft = solara.use_reactive(
-        workbench.draft(solara.get_session_id(), workbench.first_draft.name)
+    visit = this_visit()
+    opened = solara.use_memo(
+        lambda: visit.edits.get(visit.chosen) or workbench.on_disk(visit.chosen), []
     )
+    draft = solara.use_reactive(opened)
     # The town's scenes are not read until someone looks at it.
     enacted, enact = solara.use_state(None)
     in_playground = router.path.strip("/") == "playground"
     if enacted is None and not in_playground:
-        enact(workbench.first_draft)
+        enact(visit.enacted if visit.enacted.is_edited else workbench.on_disk(visit.enacted.name))
 
     def run_town() -> None:
+        visit.enacted = draft.value
         enact(draft.value)
         router.push("/")
 
@@ -45,10 +50,12 @@ def Layout(children: Any = ()) -> None:
                 classes=["current"] * current,
             )
     with solara.Div(classes=["page", *["hidden"] * in_playground]):
-        if enacted is not None:
+        if workbench.maker:
+            AnyModel(workbench.maker)
+        elif enacted is not None:
             Society(enacted)
     with solara.Div(classes=["page", *["hidden"] * (not in_playground)]):
-        Playground(draft, run_town)
+        Playground(draft, None if workbench.maker else run_town)
 
 
 @solara.component

@@ -14,7 +14,16 @@ from normas.norms.rule_set import Norms
 from normas.norms.sources import library_names
 from normas.perception.scenes import Scene
 from normas.storage.pictures import load_picture
-from normas.views.app.widgets import Waiting, failure, or_error, rendered
+from normas.verification.verify import verify
+from normas.views.app.widgets import (
+    Waiting,
+    failure,
+    or_error,
+    preformatted,
+    rendered,
+    this_visit,
+    use_kept,
+)
 from normas.views.app.workbench import MAX_PHOTO_BYTES, Draft, Workbench
 
 _STORY = "Ines flicked her empty can into the reeds. Omar shouted that she should be ashamed."
@@ -57,7 +66,7 @@ def _Editor(
 
 
 @solara.component
-def Playground(draft: "solara.Reactive[Draft]", run_town: Callable[[], None]) -> None:
+def Playground(draft: "solara.Reactive[Draft]", run_town: Callable[[], None] | None) -> None:
     """The rules on the left, and a scene on the right."""
     checked = solara.use_memo(lambda: Checked.of(draft.value), [draft.value])
     with solara.Div(classes=["playground"]):
@@ -66,29 +75,39 @@ def Playground(draft: "solara.Reactive[Draft]", run_town: Callable[[], None]) ->
 
 
 @solara.component
-def _Rules(draft: "solara.Reactive[Draft]", checked: Checked, run_town: Callable[[], None]) -> None:
+def _Rules(
+    draft: "solara.Reactive[Draft]", checked: Checked, run_town: Callable[[], None] | None
+) -> None:
     now = draft.value
-    first_text = solara.use_memo(lambda: now.text, [now.path])
+    reverts, set_reverts = solara.use_state(0)
+    first_text = solara.use_memo(lambda: now.text, [now.path, reverts])
     marks = [
         {"line": problem.line, "kind": kind, "message": problem.message}
         for kind, problem in checked.findings
         if problem.file == now.name
     ]
-    workbench = Workbench.current
+    workbench, visit = Workbench.current, this_visit()
     names = [*dict.fromkeys([workbench.first_draft.name, *(f"{n}.pl" for n in library_names())])]
 
     def edit(text: str) -> None:
-        draft.value = workbench.keep_draft(solara.get_session_id(), replace(now, text=text))
+        draft.value = visit.keep(replace(now, text=text))
 
     def open_other(name: str) -> None:
-        draft.value = workbench.draft(solara.get_session_id(), name)
+        draft.value = visit.keep(visit.edits.get(name) or workbench.on_disk(name))
+
+    def revert() -> None:
+        draft.value = visit.keep(workbench.on_disk(now.name))
+        set_reverts(reverts + 1)
 
     with solara.Column(gap="6px"):
         with solara.Row(style="align-items: center; flex-wrap: wrap"):
-            solara.Select("Rule file", values=names, value=now.name, on_value=open_other)
+            label = "Rule file (edited)" if now.is_edited else "Rule file"
+            solara.Select(label, values=names, value=now.name, on_value=open_other)
+            solara.Button("Revert", on_click=revert, disabled=not now.is_edited)
             solara.FileDownload(now.text, now.path.name, label="Download", mime_type="text/plain")
-            solara.Button("Run the town", on_click=run_town, disabled=checked.norms is None)
-        _Editor(first_text=first_text, marks=marks, event_edit=edit).key(now.name)
+            if run_town:
+                solara.Button("Run the town", on_click=run_town, disabled=checked.norms is None)
+        _Editor(first_text=first_text, marks=marks, event_edit=edit).key(f"{now.name} {reverts}")
         lines = [checked.verdict, *(str(p) for _, p in checked.findings[:_LISTED_PROBLEMS])]
         alert = (
             solara.Error
@@ -97,15 +116,31 @@ def _Rules(draft: "solara.Reactive[Draft]", checked: Checked, run_town: Callable
             if lines[1:]
             else solara.Success
         )
-        alert(children=[solara.Text("\n".join(lines), style="white-space: pre-wrap")], dense=True)
+        alert(children=[preformatted("\n".join(lines))], dense=True)
+        _Verification(checked.norms)
+
+
+@solara.component
+def _Verification(norms: Norms | None) -> None:
+    def search() -> tuple[Norms, Any]:
+        assert norms is not None
+        return norms, or_error(lambda: verify(norms))
+
+    searching = solara.lab.use_task(search, dependencies=None, prefer_threaded=True)
+    solara.Button("Verify", on_click=searching, disabled=norms is None or searching.pending)
+    if searching.pending:
+        Waiting("Searching for dilemmas, conflicts and idle norms.")
+    elif searching.finished and searching.value[0] is norms:
+        found = searching.value[1]
+        failure(found) if isinstance(found, NormasError) else preformatted(str(found))
 
 
 @solara.component
 def _Scene(norms: Norms | None) -> None:
     workbench = Workbench.current
-    story = solara.use_reactive(_STORY)
-    people, given = solara.use_reactive(""), solara.use_reactive("")
-    photo: solara.Reactive[Path | NormasError | None] = solara.use_reactive(None)
+    story = use_kept("story", _STORY)
+    people, given = use_kept("people", ""), use_kept("given", "")
+    photo: solara.Reactive[Path | NormasError | None] = use_kept("photo", None)
     image = photo.value if isinstance(photo.value, Path) else None
     preview = solara.use_memo(lambda: image and load_picture(image), [image])
     inputs = norms, story.value, people.value, given.value, image
@@ -159,4 +194,9 @@ def _Scene(norms: Norms | None) -> None:
             judged, result = judging.value
             if judged != inputs:
                 solara.Info("The rules or the scene have changed since. Judge again.", dense=True)
-            failure(result) if isinstance(result, NormasError) else rendered(result._repr_html_())
+            if isinstance(result, NormasError):
+                failure(result)
+            else:
+                if result.failures:
+                    failure(f"{len(result.failures)} answer(s) failed: {result.failures[0]}")
+                rendered(result._repr_html_())

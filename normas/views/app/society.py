@@ -1,24 +1,33 @@
 """The page on which a town runs live."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import solara
 import solara.lab
-from mesa.visualization import Slider
-from mesa.visualization.solara_viz import UserInputs
 from mesa.visualization.utils import update_counter
 
 from normas.errors import NormasError
 from normas.models.town.parameters import TownParameters
+from normas.models.town.warnings import idle_clauses, idle_settings
 from normas.views.app.controls import Controls
 from normas.views.app.incidents import Incidents
 from normas.views.app.live_town import LiveTown
-from normas.views.app.widgets import Waiting, failure, or_error
+from normas.views.app.widgets import (
+    Waiting,
+    failure,
+    or_error,
+    preformatted,
+    this_visit,
+    tiles,
+    use_kept,
+)
 from normas.views.app.workbench import Draft, Workbench
-from normas.views.plots import live_figure, network_figure
+from normas.views.plots import compliance_figure, live_figure, network_figure
 
 _DEFAULTS = {"residents": 100, "steps": 2_000}
+_ALL_NORMS = "All norms"
 # Each has a label, and a slider's lowest value, highest value and step.
 _AT_ONCE: dict[str, tuple[Any, ...]] = {
     "enforcement": ("Witnesses may sanction",),
@@ -38,78 +47,114 @@ _AT_RESET: dict[str, tuple[Any, ...]] = {
 }
 
 
+@dataclass
+class _Run:
+    """A town, with what it was made from and the settings for its next reset."""
+
+    source: tuple[Draft, str]
+    scenes: dict[str, Any]
+    settings: dict[str, Any]
+    town: LiveTown
+
+
 @solara.component
 def Society(draft: Draft) -> None:
     """Read the scenes in the background, and then show the town."""
-    workbench = Workbench.current
+    workbench, kept = Workbench.current, this_visit().kept
     model = workbench.perceiver.name.partition(" (")[0]
-    reader = solara.use_reactive(model)
+    reader = use_kept("reader", model)
     given = {**_DEFAULTS, **workbench.parameters}
-    settings = solara.use_reactive({**dict(TownParameters.checked(given)), "seed": workbench.seed})
 
-    def read() -> dict[str, Any]:
-        perceiver = workbench.perceiver if reader.value == model else "oracle"
+    def read() -> _Run:
+        source, before = (draft, reader.value), kept.get("run")
+        if isinstance(before, _Run) and before.source == source:
+            return before
+        first = {**dict(TownParameters.checked(given)), "seed": workbench.seed}
+        settings = before.settings if before else first
+        # A noisy oracle stays a name, so that each seed draws errors of its own.
+        own = workbench.model if workbench.model.startswith("noisy") else workbench.perceiver
+        perceiver = own if reader.value == model else "oracle"
         prepared = LiveTown.prepare({**given, "norms": draft.load(), "perceiver": perceiver}, {})
         scenes = {name: prepared[name] for name in ("norms", "perceiver")}
-        return {"scenes": scenes, "first": LiveTown(**settings.peek(), **scenes)}
+        return _Run(source, scenes, settings, LiveTown(**settings, **scenes))
 
     reading = solara.lab.use_task(
         lambda: or_error(read), dependencies=[draft, reader.value], prefer_threaded=True
     )
     with solara.Row(style="align-items: center; flex-wrap: wrap"):
-        solara.Text(f"The town, under {draft.name}. Witnesses see by")
+        solara.Text(f"The town, under {draft.name}{' (edited)' * draft.is_edited}.")
+        solara.Text("Witnesses see by")
         solara.ToggleButtonsSingle(reader, values=[*dict.fromkeys([model, "oracle"])], dense=True)
     if not reading.finished:
         Waiting("Reading the scenes. A model's first time takes minutes; the oracle needs none.")
     elif isinstance(reading.value, NormasError):
         failure(reading.value)
     else:
-        _Running(settings=settings, **reading.value).key(str(id(reading.value)))
+        kept["run"] = reading.value
+        _Running(reading.value).key(str(id(reading.value)))
 
 
 @solara.component
-def _Running(
-    first: LiveTown, scenes: dict[str, Any], settings: "solara.Reactive[dict[str, Any]]"
-) -> None:
-    town, stride = solara.use_reactive(first), solara.use_reactive(1)
+def _Running(run: _Run) -> None:
+    town, set_town = solara.use_state(run.town)
+    settings, set_settings = solara.use_state(run.settings)
+    stride, norm = solara.use_reactive(1), solara.use_reactive(_ALL_NORMS)
+    about = town.parameters, town.norms, town.stories
+    warnings = solara.use_memo(
+        lambda: [*idle_settings(*about), *idle_clauses(*about)], [town, town.parameters]
+    )
 
     def reset() -> None:
-        town.value = LiveTown(**settings.value, **scenes)
+        run.town = LiveTown(**run.settings, **run.scenes)
+        set_town(run.town)
 
     def change(name: str, value: Any) -> None:
-        settings.value = {**settings.value, name: value}
+        run.settings = {**run.settings, name: value}
         if name in _AT_ONCE:
-            town.value.retune(name, value)
+            run.town.retune(name, value)
+        set_settings(run.settings)
 
+    chosen = None if norm.value == _ALL_NORMS else norm.value
     with solara.Div(classes=["society"]):
         with solara.Card(margin=0, elevation=1), solara.Column(gap="0"):
-            Controls(town.value, stride.value, reset).key(str(id(town.value)))
+            Controls(town, stride.value, reset).key(str(id(town)))
             solara.SliderInt(f"Steps a frame: {stride.value}", stride, min=1, max=20)
-            solara.Text("At once", classes=["heading"])
-            UserInputs(_inputs(_AT_ONCE, settings.value), on_change=change)
-            solara.Text("At the next reset", classes=["heading"])
-            UserInputs(_inputs(_AT_RESET, settings.value), on_change=change)
+            for heading, controls in (("At once", _AT_ONCE), ("At the next reset", _AT_RESET)):
+                solara.Text(heading, classes=["heading"])
+                for name, (label, *scale) in controls.items():
+                    _Setting(name, label, tuple(scale), settings[name], change)
+            solara.Select("Norm", value=norm, values=[_ALL_NORMS, *town.norms.compiled.breachable])
         with solara.Column():
-            _Figures(town.value)
-            Incidents(town.value).key(str(id(town.value)))
-
-
-def _inputs(controls: Mapping[str, tuple[Any, ...]], values: Mapping[str, Any]) -> dict[str, Any]:
-    inputs: dict[str, Any] = {}
-    for name, (label, *scale) in controls.items():
-        value = values[name]
-        if scale:  # a value from --set may lie outside the usual range
-            low, high, step = scale
-            inputs[name] = Slider(
-                f"{label}: {value:g}", value, min(low, value), max(high, value), step
-            )
-        else:
-            inputs[name] = {"type": "Checkbox", "label": label, "value": value}
-    return inputs
+            with solara.Column(gap="0"):
+                for warning in warnings:
+                    solara.Warning(children=[preformatted(warning)], dense=True)
+            _Figures(town, chosen)
+            Incidents(town, chosen).key(str(id(town)))
 
 
 @solara.component
-def _Figures(town: LiveTown) -> None:
+def _Setting(
+    name: str, label: str, scale: tuple[Any, ...], value: Any, change: Callable[[str, Any], None]
+) -> None:
+    """A checkbox, or a slider over a list of stops, since one over numbers would round them."""
+    first = solara.use_memo(lambda: value, [])
+    if not scale:
+        solara.Checkbox(label=label, value=value, on_value=lambda on: change(name, on))
+        return
+    low, high, step = scale
+    usual = (round(low + n * step, 6) for n in range(round((high - low) / step) + 1))
+    stops = sorted({first, value, *usual})
+    solara.SliderInt(
+        f"{label}: {value:g}",
+        stops.index(value),
+        max=len(stops) - 1,
+        thumb_label=False,
+        on_value=lambda place: change(name, stops[place]),
+    )
+
+
+@solara.component
+def _Figures(town: LiveTown, norm: str | None) -> None:
     update_counter.get()
     frame = town.frame()
     compliance = frame.series.compliance.iloc[-1]
@@ -120,12 +165,16 @@ def _Figures(town: LiveTown) -> None:
         "wrongful sanctions": f"{frame.totals['wrongful_sanctions']:,}",
         "violations let off": f"{frame.totals['missed_sanctions']:,}",
     }
-    with solara.Div(classes=["figures"]):
-        for name, figure in figures.items():
-            solara.Div([solara.v.Html(tag="b", children=[figure]), name])
+    tiles(figures)
+    by_norm = frame.by_norm if norm is None else frame.by_norm[frame.by_norm.norm == norm]
     with solara.Div(classes=["plots"]):
         solara.FigureMatplotlib(live_figure(frame.series, frame.changes), format="png")
+        solara.FigureMatplotlib(compliance_figure(by_norm), format="png")
         with solara.Column(gap="0"):
             network = network_figure(town.graph, frame.residents, frame.just_sanctioned)
             solara.FigureMatplotlib(network, format="png")
             solara.Text("A red ring: sanctioned in this step.", classes=["muted"])
+        with solara.Column(gap="0"):
+            for step, values in frame.changes.items():
+                said = ", ".join(f"{name}={value}" for name, value in values.items())
+                solara.Text(f"After step {step}: {said}", classes=["muted"])

@@ -1,13 +1,13 @@
 """What both pages use."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 import solara
 
 from normas.errors import NormasError
-from normas.views.app.workbench import Workbench
+from normas.views.app.workbench import Visit, Workbench
 
 T = TypeVar("T")
 _SECONDS_BETWEEN_COUNTS = 1
@@ -21,9 +21,33 @@ def or_error(work: Callable[[], T]) -> T | NormasError:
         return error
 
 
-def failure(error: BaseException) -> Any:
+def this_visit() -> Visit:
+    """What this browser has done so far."""
+    return Workbench.current.visit(solara.get_session_id())
+
+
+def use_kept(name: str, first: T) -> "solara.Reactive[T]":
+    """A value that a reload keeps."""
+    kept = this_visit().kept
+    start = solara.use_memo(lambda: kept.get(name, first), [])
+    return solara.use_reactive(start, on_change=lambda value: kept.update({name: value}))
+
+
+def tiles(figures: Mapping[str, str]) -> None:
+    """A row of figures, each with its name."""
+    with solara.Div(classes=["figures"]):
+        for name, figure in figures.items():
+            solara.Div([solara.v.Html(tag="b", children=[figure]), name])
+
+
+def preformatted(text: str) -> Any:
+    """Text that keeps its lines."""
+    return solara.Text(text, style="white-space: pre-wrap")
+
+
+def failure(error: BaseException | str) -> Any:
     """An error's message, as text."""
-    return solara.Error(children=[solara.Text(str(error), style="white-space: pre-wrap")])
+    return solara.Error(children=[preformatted(str(error))])
 
 
 def rendered(markup: str) -> Any:

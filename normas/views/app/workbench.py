@@ -1,8 +1,10 @@
 """What `normas app` was started with, which every browser tab shares."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import Any, ClassVar
 from uuid import uuid4
 
@@ -19,16 +21,23 @@ MAX_PHOTO_BYTES = 100 << 20
 
 @dataclass(frozen=True)
 class Draft:
-    """A rule file as it stands in the editor. The file itself is never written."""
+    """A rule file as it stands in the editor. Its file has the text `saved`, and keeps it."""
 
     path: Path
     text: str
+    saved: str
 
     @classmethod
     def open(cls, name: str) -> "Draft":
         """Read a library rule set or a file, whether or not it loads."""
         path = find_rule_file(name)
-        return cls(path, read_text(path, MAX_BYTES))
+        text = read_text(path, MAX_BYTES)
+        return cls(path, text, text)
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether the text differs from the file's."""
+        return self.text != self.saved
 
     @property
     def name(self) -> str:
@@ -42,29 +51,74 @@ class Draft:
 
 
 @dataclass
+class Visit:
+    """What a browser comes back to after a reload.
+
+    Attributes:
+        chosen: The name of the rule file in the editor.
+        enacted: The rules of the town.
+        edits: The edited drafts, by their names.
+        kept: The run, and what was typed or chosen in the pages' fields.
+    """
+
+    chosen: str
+    enacted: Draft
+    edits: dict[str, Draft] = field(default_factory=dict)
+    kept: dict[str, Any] = field(default_factory=dict)
+
+    def keep(self, draft: Draft) -> Draft:
+        """Make a draft the chosen one, and remember its edits."""
+        self.chosen = draft.name
+        self.edits.pop(draft.name, None)
+        if draft.is_edited:
+            self.edits[draft.name] = draft
+        return draft
+
+
+@dataclass(frozen=True)
+class ModelMaker:
+    """A model other than the town. `make` takes settings as they are typed, and a seed."""
+
+    name: str
+    settings: Mapping[str, str]
+    make: Callable[[Mapping[str, str], int], Any]
+
+
+@dataclass
 class Workbench:
-    """It keeps each browser's drafts, so that a reload or another rule file loses no edits."""
+    """`model` is the perceiver's name as it was given. Without a `maker`, the town is shown."""
 
     current: ClassVar["Workbench"]
 
     first_draft: Draft
     perceiver: Perceiver
+    model: str
     parameters: Mapping[str, Any]
     seed: int
     photos: Path
-    _drafts: dict[tuple[str, str], Draft] = field(default_factory=dict)
+    maker: ModelMaker | None = None
+    _visits: dict[str, Visit] = field(default_factory=dict)
 
-    def draft(self, browser: str, name: str) -> Draft:
-        """The first rule file or one of the library, with a browser's edits."""
-        if kept := self._drafts.get((browser, name)):
-            return kept
-        first = self.first_draft
-        return first if name == first.name else Draft.open(str(LIBRARY / name))
+    def visit(self, browser: str) -> Visit:
+        """What one browser has done so far, in any of its tabs."""
+        return self._visits.setdefault(browser, Visit(self.first_draft.name, self.first_draft))
 
-    def keep_draft(self, browser: str, draft: Draft) -> Draft:
-        """Remember an edit until the app stops."""
-        self._drafts[browser, draft.name] = draft
-        return draft
+    def on_disk(self, name: str) -> Draft:
+        """The first rule file or one of the library, as it is saved now."""
+        if name != self.first_draft.name:
+            return Draft.open(str(LIBRARY / name))
+        with suppress(NormasError):  # a file that has gone is shown as it last was
+            self.first_draft = Draft.open(str(self.first_draft.path))
+        return self.first_draft
+
+    def save_edits(self) -> list[Path]:
+        """Write each edited draft to a temporary folder, so that stopping loses none."""
+        paths = []
+        for visit in self._visits.values():
+            for draft in visit.edits.values():
+                paths.append(Path(mkdtemp(prefix="normas-edits-"), draft.path.name))
+                paths[-1].write_text(draft.text, encoding="utf-8")
+        return paths
 
     def keep_photo(self, name: str, data: bytes) -> Path:
         """Store a dropped photo until the app stops. Its name is only ever shown."""

@@ -1,0 +1,73 @@
+"""Any Mesa model, as it is stepped in one thread and drawn in another."""
+
+import threading
+from typing import Any
+
+from matplotlib.figure import Figure
+from mesa.discrete_space import DiscreteSpace
+from mesa.experimental.continuous_space import ContinuousSpace
+from mesa.space import ContinuousSpace as OlderContinuousSpace
+from mesa.space import MultiGrid, NetworkGrid, SingleGrid
+from mesa.visualization.components import AgentPortrayalStyle
+from mesa.visualization.mpl_space_drawing import draw_space
+
+from normas.display.figures import new_figure
+from normas.experiments.manifest import run_series
+from normas.society.institution import institution_of
+from normas.views.plots import compliance_figure, graph_figure, mark_changes, series_figure
+
+_SPACES = DiscreteSpace, ContinuousSpace, OlderContinuousSpace, SingleGrid, MultiGrid, NetworkGrid
+
+
+class LiveModel:
+    """A model that is never looked at in the middle of a step.
+
+    Attributes:
+        notable: The numbers of its incidents with a violation or a sanction.
+        error: What ended the run, if a step failed.
+    """
+
+    def __init__(self, model: Any) -> None:
+        self.model, self.institution = model, institution_of(model)
+        self.lock, self.running = threading.Lock(), bool(getattr(model, "running", True))
+        self.notable: list[int] = []
+        self.error = ""
+        self._just_sanctioned: set[Any] = set()
+
+    def step(self) -> None:
+        """Run a step, and note its incidents."""
+        ledger: Any = self.institution.ledger if self.institution else ()
+        with self.lock:
+            first = len(ledger)
+            try:
+                self.model.step()
+            except Exception as cause:  # a user's model may raise anything
+                self.error = f"The run ended with {type(cause).__name__}: {cause}"
+            self.running = not self.error and bool(getattr(self.model, "running", True))
+            incidents = {event: ledger[event] for event in range(first, len(ledger))}
+            self.notable += [event for event, each in incidents.items() if each.result != "kept"]
+            self._just_sanctioned = {each.actor for each in incidents.values() if each.sanctioners}
+
+    def figures(self) -> list[Figure]:
+        """Its measures, its compliance with each norm, and its space or network."""
+        series = run_series(self.model)
+        if "model_step" in series:  # the rows need not start at step 0
+            series["step"] = series.pop("model_step")
+        curves = [series_figure(series)] if len(series) else []
+        if self.institution and len(by_norm := self.institution.ledger.compliance()):
+            curves.append(compliance_figure(by_norm))
+        for curve in curves if self.institution else ():
+            mark_changes(curve, [change.step for change in self.institution.history])  # type: ignore[union-attr]
+        return [each for each in (*curves, self._space()) if each and each.axes]
+
+    def _space(self) -> Figure | None:
+        def style(agent: Any) -> AgentPortrayalStyle:
+            colour = "#d62728" if agent in self._just_sanctioned else "#4c78a8"
+            return AgentPortrayalStyle(color=colour, size=30)
+
+        space = next((v for v in vars(self.model).values() if isinstance(v, _SPACES)), None)
+        if space is None or not len(self.model.agents):
+            return graph_figure(getattr(self.model, "graph", None))
+        figure = new_figure(4.5, 6)
+        draw_space(space, style, ax=figure.add_subplot(title="Red: sanctioned in this step"))
+        return figure
