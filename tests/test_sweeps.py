@@ -268,3 +268,16 @@ def test_censored_runs_count_in_survival_and_in_the_median():
     wilson = measures.mean_interval(pd.Series([True] * 15 + [False] * 5))
     assert (first.survival, first.low, first.high) == pytest.approx(wilson)
     assert normas.consensus(["a", "a", "b", None, None, None]) == 1 / 3
+
+
+def test_a_sweep_has_a_report_with_figures_for_a_paper(cli):
+    done = cli("sweep", "naming_game", "--vary", "agents=10,20", "--runs", 2, "--report", "paper")
+    assert "Report: paper/report.html" in done.err
+    page, figures = Path("paper/report.html").read_text(), list(Path("paper").glob("*.pdf"))
+    assert "Final words" in page
+    assert "adoption" not in page  # it has no values without a committed minority
+    assert len(figures) == page.count("<img") > 1
+    for figure in figures:
+        assert b"/Type3" not in figure.read_bytes()
+        assert f'href="{figure.stem}.svg"' in page
+        assert "<svg" in figure.with_suffix(".svg").read_text()

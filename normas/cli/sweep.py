@@ -50,6 +50,9 @@ def sweep(
     every: Annotated[int, opt.Option(min=1, help="Keep every Nth row of each time series.")] = 1,
     csv: Annotated[Path | None, opt.Option(help="A new folder for the tables as CSV.")] = None,
     as_json: opt.Json = False,
+    report: Annotated[
+        Path | None, opt.Option(help="A new folder for a report, with figures as PDF and SVG.")
+    ] = None,
 ) -> None:
     """Run a model many times at each combination of parameters."""
     from contextlib import redirect_stdout
@@ -67,8 +70,8 @@ def sweep(
             fixed["perceiver"] = _configured(context, fixed["perceiver"])
         else:
             raise NormasError(f"{flags[0]} needs --model, to say which perceiver it is for")
-    if csv:
-        check_new(csv)
+    for folder in filter(None, (csv, report)):
+        check_new(folder)
     # A model's own prints are no results.
     with redirect_stdout(sys.stderr), warnings.catch_warnings():
         warnings.filterwarnings("ignore", module=run.__module__)  # its notice is printed below
@@ -89,6 +92,8 @@ def sweep(
     if csv:
         results.to_csv(csv)
     _print(results, as_json)
+    if report:
+        opt.say(f"Report: {results.report(report)}")
 
 
 def _configured(context: typer.Context, model: object) -> object:

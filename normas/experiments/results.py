@@ -209,6 +209,44 @@ class Results:
             if len(self.agents):
                 write_csv(self.agents, draft / "agents.csv")
 
+    def report(self, folder: str | os.PathLike[str], *names: str) -> Path:
+        """Write `report.html` to a new folder, with each of its figures as PDF and SVG.
+
+        Args:
+            folder: One that is new or empty.
+            *names: The measures to draw. By default, the first four time series and final results.
+
+        Returns:
+            The report's path.
+
+        Raises:
+            NormasError: The folder is taken, or the sweep has no such measure.
+
+        Example:
+            >>> import normas
+            >>> results = normas.sweep("naming_game", {"agents": [10, 20]}, runs=3)
+            >>> page = results.report("figures", "time")
+            >>> sorted(path.name for path in page.parent.iterdir())
+            ['1-Final-time.pdf', '1-Final-time.svg', 'report.html']
+        """
+        from normas.experiments.sweeps.report import write_report
+
+        series = [name for name in self._series_measures() if self.series[name].notna().any()]
+        finals = self.measures
+        for name in names:
+            _known(name, [*finals, *series], "result")
+        figures = {}
+        for name in [n for n in names if n in series] if names else series[:_MEASURES_SHOWN]:
+            figures[f"{name} over time"] = self.plot(name)
+        for name in [n for n in names if n in finals] if names else self._first_measures():
+            if self.varied or name not in series:
+                figures[f"Final {name}"] = self.plot(name, next(iter(self.varied), None))
+        return write_report(self, figures, Path(folder))
+
+    def _first_measures(self) -> list[str]:
+        whole = [name for name in self.measures if "." not in name and name != "steps_run"]
+        return [name for name in whole if self.runs[name].notna().any()][:_MEASURES_SHOWN]
+
     def _title(self) -> str:
         counts = _counts(self.runs)
         return (
@@ -220,7 +258,7 @@ class Results:
         return "\n".join(filter(None, [self.failure_notice, f"<{self._title()}>"]))
 
     def _repr_html_(self) -> str:
-        names = [n for n in self.measures if "." not in n and n != "steps_run"][:_MEASURES_SHOWN]
+        names = self._first_measures()
         rows = [
             [
                 *map(setting_text, setting.values()),
