@@ -2,7 +2,7 @@ from math import comb
 
 import pytest
 
-from normas import NormasError, RuleError, Term
+from normas import NormasError, Norms, RuleError, Term
 from tests.helpers import FIRST_LINE, SHOP, brief, rules
 
 DEFEAT = """norm(tidy, forbidden(litter(A)), [if(outside(A))]).
@@ -39,7 +39,7 @@ def test_a_violation_has_its_norm_facts_and_sanctions_as_data():
             "Unknown: ann is hurt.",
         ),
         (SHOP, ["drive(ann, 40)"], "slow", "Needed, but not so: 40 > 50."),
-        (SHOP, ["order(ann, tea)"], "pay_up", "Not so: ann paid for tea."),
+        (SHOP, ["order(ann, tea)"], "pay_up", "It is not the case that ann paid for tea."),
         (
             DEFEAT,
             ["litter(ann)", "outside(ann)", "hurt(ann)"],
@@ -149,3 +149,16 @@ def test_goals_to_show():
 def test_bad_input(arguments, cause):
     with pytest.raises(NormasError, match=cause):
         rules().judge(**arguments)
+
+
+def test_explanations_read_as_prose():
+    norms = Norms.from_text("""
+        action(land(Who, Tons), "{Who} landed {Tons} tons.", [Tons: number]).
+        fact(quota(Tons), "The quota has been set at {Tons} tons.", [Tons: number]).
+        fact(signed(Who, Day), "{Who} signed on {Day}.", [Day: number]).
+        norm(modest, forbidden(land(A, T)), [
+            if((\\+ quota(_), \\+ signed(A, _), Share is 0.5 * (T - 4), Share > 1))]).""")
+    words = norms.judge(["land(ann, 7)"]).explain()
+    assert "It is not the case that the quota has been set at any number of tons." in words
+    assert "It is not the case that ann signed on any number." in words
+    assert "0.5 \N{MULTIPLICATION SIGN} (7 - 4) comes to 1.5." in words

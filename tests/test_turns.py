@@ -38,7 +38,7 @@ def test_an_outcome_says_its_turn_and_is_explained_on_that_turns_facts(monitor):
     assert again.to_dict()["turn"] == 2
     assert monitor.query("ordered(ann)")
     assert again.explain().startswith("Step 0, turn 2: ann violated order_first")
-    assert "Not so: ann has ordered." in again.explain()
+    assert "It is not the case that ann has ordered." in again.explain()
 
 
 def test_one_turn_is_a_plain_step(monitor):
@@ -161,6 +161,6 @@ def test_a_fork_goes_its_own_way(monitor):
     assert placed(fork.step(["pay(ann, 5)", "ship(ann)"])) == [(1, 0, "fulfilled", "ann")]
     assert monitor.snapshot() == before
     monitor.close()
-    assert "Not so: bob has ordered." in str(other.why("order_first", "bob"))
+    assert "It is not the case that bob has ordered." in str(other.why("order_first", "bob"))
     assert other.query("ship(Who)") == [{"Who": "bob"}]
     assert other.step(at=9) == Monitor.restore(before).step(at=9) != []

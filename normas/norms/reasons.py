@@ -1,11 +1,13 @@
 """The engine's reasons, as data and in the rule file's own sentences."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from normas.norms.clock import Clock
 from normas.norms.compiled import CompiledRules
+from normas.norms.vocabulary import SOME_NUMBER
 from normas.prolog.terms import Term, term_text
 
 SHORT_LINES = 8
@@ -13,8 +15,6 @@ SHORT_LINES = 8
 _ABOUT_A_TERM = {
     "holds": "{}",
     "test": "{}",
-    "absent": "Not so: {}",
-    "lacking": "Not so: {}",
     "such_that": "It counts only if: {}",
     "failed": "Needed, but not so: {}",
     "earlier": "When the duty opened: {}",
@@ -23,6 +23,9 @@ _ABOUT_A_TERM = {
     "no_exception": "No exception, since this is not so: {}",
     "unknown": "Unknown: {}",
 }
+_SIGNS = {"+": "+", "-": "-", "*": "×", "/": "/"}  # noqa: RUF001
+# Where no unit follows, as in "signed on some number of."
+_DANGLING = re.compile(rf"{SOME_NUMBER}(?! \w)")
 _ABOUT_A_NORM = {
     "overridden_by": "It is overridden by {}.",
     "conflicts_with": "It conflicts with {}, and neither outranks the other.",
@@ -67,6 +70,14 @@ def opening(text: str) -> str:
     return text[0].upper() + text[1:] if plain else text
 
 
+def _arithmetic(formula: Any, is_part: bool = False) -> str:
+    match formula:
+        case (sign, first, second) if sign in _SIGNS:
+            text = f"{_arithmetic(first, True)} {_SIGNS[sign]} {_arithmetic(second, True)}"
+            return f"({text})" if is_part else text
+    return term_text(formula)
+
+
 def bullets(headline: str, reasons: Iterable[Reason], full: bool) -> list[str]:
     """A headline and its reasons. Unless `full`, exceptions that did not hold are left out."""
     hidden = ("norm",) if full else ("norm", "no_exception")
@@ -108,11 +119,22 @@ class Narrator:
         text = opening(text)
         return text if text.endswith(("!", "?")) else f"{text}."
 
+    def denial(self, goal: Any) -> str:
+        """The sentence that a fact, an event or a whole condition does not hold."""
+        text = self._clause(goal).replace("some number", "any number")
+        first, space, rest = text.partition(" ")
+        first = first.lower() if first in ("The", "A", "An", "It", "There") and space else first
+        return f"It is not the case that {first}{space}{rest}."
+
     def _clause(self, goal: Any) -> str:
         term = Term.of(goal) if isinstance(goal, str) else goal
         if declared := self.compiled.vocabulary.find(term):
-            return declared.sentence(term[1:], self.phrases).rstrip(".")
+            return _DANGLING.sub(
+                "some number", declared.sentence(term[1:], self.phrases).rstrip(".")
+            )
         match term:
+            case ("is", int() | float() as result, formula):
+                return f"{_arithmetic(formula)} comes to {result}"
             case (",", first, second):
                 return f"{self._part(first)} and {self._part(second)}"
             case (";", first, second):
@@ -149,6 +171,8 @@ class Narrator:
         match found:
             case str(kind):
                 return Reason(kind, _PLAIN[kind])
+            case ("absent" | "lacking" as kind, term):
+                return Reason(kind, self.denial(term), term)
             case (kind, term) if kind in _ABOUT_A_TERM:
                 return Reason(kind, _ABOUT_A_TERM[kind].format(self.sentence(term)), term)
             case (kind, norm):

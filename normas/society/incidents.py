@@ -53,7 +53,7 @@ class Belief:
         narrator = Narrator(self.norms.compiled, {self.actor: phrase})
         chances = {fact.term[0]: fact.probability for fact in self.account.facts if fact.holds}
         return [
-            (f"Not so: {narrator.sentence(term[1])}", None)
+            (narrator.denial(term[1]), None)
             if term[0] == "stop"
             else (narrator.sentence(term), chances.get(term[0]))
             for term in self.events
