@@ -26,7 +26,7 @@ def test_code_runs(page):
         norms = normas.Norms.from_text(text)
         assert [result for result in norms.run_examples() if not result.passed] == []
         assert norms.warnings() == []
-    for name in ("reading_room.pl", "wealth.pl"):
+    for name in ("reading_room.pl", "wealth.pl", "ducks.pl"):
         Path(name).write_text(text)
     for block in blocks(page, "python"):
         exec(block, {})
@@ -73,3 +73,13 @@ def test_every_public_name_parameter_and_allowed_goal_is_documented():
     assert [
         name for name in re.findall(r"(\w+)\)?/\d", lists) if f"`{name}`" not in page("language.md")
     ] == []
+
+
+def test_the_life_of_a_norm_prints_what_it_says(write, capsys):
+    page = ROOT / "docs/life-of-a-norm.md"
+    write("ducks.pl", blocks(page, "prolog")[0])
+    judging, pond = blocks(page, "python")
+    exec(judging, {})
+    assert capsys.readouterr().out == blocks(page, "text")[0]
+    exec(pond, {"__name__": "__main__"})
+    assert capsys.readouterr().out.split() == re.findall(r"# (\d\.\d)", pond)
