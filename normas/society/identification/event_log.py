@@ -23,6 +23,8 @@ _TARGET = "Who"
 _NEXT_ACTS, _NEXT_SANCTIONS = 50, 12
 _PADDED = re.compile(r"0\d")
 
+_USUAL = LogOptions()
+
 
 class Episode(NamedTuple):
     """A step in which an agent acted, or a fact about it changed."""
@@ -50,7 +52,7 @@ def _events(log: Log) -> Iterator[tuple[int, list[tuple[int, str, Term]]]]:
         yield step.step, events
 
 
-def vocabulary_of_log(path: Path, options: LogOptions) -> Norms:
+def vocabulary_of_log(path: Path, options: LogOptions = _USUAL) -> Norms:
     """Declare what a log mentions. An argument is an agent if most values also come first."""
     log, name_of_file = read_log(path, None, options), f"the words of {path}"
     if log.activities:
