@@ -13,7 +13,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from normas.cli import options as opt
-from normas.cli.making import default_settings, located_errors, model_arguments, takes_a_perceiver
+from normas.cli.making import (
+    default_settings,
+    located_errors,
+    model_arguments,
+    takes_a_perceiver,
+    was_given,
+)
 from normas.cli.perceiving import perceiving, with_perceiver_options
 from normas.models.catalogue import MODELS, model_class
 
@@ -71,8 +77,7 @@ def _maker(context: typer.Context, simulation: str, values: Mapping[str, str]) -
 
     kind: Any = model_class(simulation)
     name = simulation.rpartition(":")[2]
-    names_norms = getattr(context.get_parameter_source("norms"), "name", "") != "DEFAULT"
-    norms = context.params["norms"] if names_norms else None
+    norms = context.params["norms"] if was_given(context, "norms") else None
     # The playground has a use for --model, even if this model has none.
     reads_scenes = "perceiver" in inspect.signature(kind.__init__).parameters
     perceives = reads_scenes and takes_a_perceiver(kind, name, context)

@@ -37,10 +37,15 @@ def model_arguments(
     return values | {seed_argument(kind): seed} | ({"norms": norms} if norms else {})
 
 
+def was_given(context: typer.Context, option: str) -> bool:
+    """Whether the user gave an option, even if with its default value."""
+    return getattr(context.get_parameter_source(option), "name", "") != "DEFAULT"
+
+
 def takes_a_perceiver(kind: Any, name: str, context: typer.Context) -> bool:
     """Without --model, the perceiver is the one that the class names as its default, if any."""
     parameter = inspect.signature(kind.__init__).parameters.get("perceiver")
-    is_named = getattr(context.get_parameter_source("model"), "name", "") != "DEFAULT"
+    is_named = was_given(context, "model")
     given = given_perceiver_options(context)
     if parameter is None:
         if given:

@@ -54,10 +54,12 @@ class LiveModel:
         if "model_step" in series:  # the rows need not start at step 0
             series["step"] = series.pop("model_step")
         curves = [series_figure(series)] if len(series) else []
-        if self.institution and len(by_norm := self.institution.ledger.compliance()):
-            curves.append(compliance_figure(by_norm))
-        for curve in curves if self.institution else ():
-            mark_changes(curve, [change.step for change in self.institution.history])  # type: ignore[union-attr]
+        if self.institution:
+            if len(by_norm := self.institution.ledger.compliance()):
+                curves.append(compliance_figure(by_norm))
+            changed_at = [change.step for change in self.institution.history]
+            for curve in curves:
+                mark_changes(curve, changed_at)
         return [each for each in (*curves, self._space()) if each and each.axes]
 
     def _space(self) -> Figure | None:
