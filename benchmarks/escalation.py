@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 import normas
 from normas.benchmarks.catalogue import build_suite
+from normas.benchmarks.runner import sample
 from normas.benchmarks.setup import Setup
 from normas.experiments.statistics import Rate
 from normas.perception.cascade import Cascade
@@ -19,7 +20,8 @@ def measured(options: argparse.Namespace, model: str, **settings: Any) -> tuple[
     """The dear model's questions for each item, cached or not, and the items that are right."""
     setup = Setup(options.data, model, options=settings)
     _, suite = build_suite(options.suite, setup)
-    pairs = zip(suite.items, suite.methods["hybrid"](suite.items), strict=True)
+    items = sample(suite.items, options.limit, 0)
+    pairs = zip(items, suite.methods["hybrid"](items), strict=True)
     right = [a.answers[item.queries[0].name] == item.queries[0].truth for item, a in pairs]
     asker = setup.askers["model"]
     if notice := asker.usage.failure_notice():
@@ -36,6 +38,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suite")
     parser.add_argument("--data", type=Path)
+    parser.add_argument("--limit", type=int, help="the size of a sample")
     parser.add_argument("--cheap", default="local")
     parser.add_argument("--dear", required=True, help="local:NAME or openai:MODEL")
     parser.add_argument("--out", type=Path, default=Path("escalation.png"))
