@@ -44,6 +44,22 @@ def send_slowly(*given, **named):
 
 Image.send_state = Checkbox.send_state = send_slowly
 """
+SLOW_CHECK = """\
+import os, time
+from normas import Norms
+
+def run_examples(norms, run=Norms.run_examples):
+    while not os.path.exists("checked"):
+        time.sleep(0.05)
+    return run(norms)
+
+Norms.run_examples = run_examples
+"""
+# In one go, so that the edit cannot have been sent in between.
+EDIT_AND_LEAVE = """\
+document.querySelector(".CodeMirror").CodeMirror.setValue("% not yet sent");
+window.warned = !window.dispatchEvent(new Event("beforeunload", {cancelable: true}));
+"""
 PATIENCE = 60_000
 expect.set_options(timeout=PATIENCE)
 
@@ -71,7 +87,8 @@ def served(*arguments):
 
 
 @pytest.fixture
-def visit(browser, write):
+def visit(browser, write, monkeypatch, tmp_path):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))  # where the app leaves unsaved edits
     write("mine/rules.pl", RULES)
     write("mine/words.pl", WORDS)
 
@@ -116,7 +133,7 @@ def type_rules(page, text):
 
 
 def drop(page, path):
-    box = page.locator(".solara-file-drop").bounding_box()
+    box = page.locator(".photo-chooser").bounding_box()
     place = {"x": box["x"] + 20, "y": box["y"] + 20}
     data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
     session = page.context.new_cdp_session(page)
@@ -245,13 +262,115 @@ def test_the_playground_checks_rules_and_judges_a_story_and_a_photo(visit, serve
         assert "data:image/" in str(server.requests[-1])
 
 
-def test_a_photo_takes_the_place_of_the_sample_story(visit):
+def test_a_photo_is_chosen_by_click_and_takes_the_place_of_the_last_or_of_the_sample_story(visit):
     Image.new("RGB", (64, 48), "green").save("photo.jpg")
+    Image.new("RGB", (2600, 2400), "red").save("large.bmp")  # more than uvicorn takes by default
     with visit("playground", "--model=oracle") as page:
         expect(page.get_by_label("A story")).not_to_have_value("")
         drop(page, Path("photo.jpg").absolute())
         expect(page.locator(".photo")).to_be_visible()
         expect(page.get_by_label("A story")).to_have_value("")
+        first = page.locator(".photo").get_attribute("src")
+        with page.expect_file_chooser() as chooser:
+            page.get_by_text("Choose another photo").click()
+        chooser.value.set_files("large.bmp")
+        expect(page.locator(".photo")).not_to_have_attribute("src", first)
+
+
+def says_no(request):
+    return completion(json.dumps({"answer": "no"}), read=len(str(request)))
+
+
+def test_a_failing_server_is_named_and_a_hanging_one_can_be_stopped(visit, server):
+    released = threading.Event()
+    server.respond = lambda _: (500, {"error": {"message": "the disk is on fire"}})
+    try:
+        with visit("playground", "--model=openai:stub") as page:
+            page.get_by_label("People").fill("Ines")
+            press(page, "Judge")
+            expect(page.locator(".v-alert", has_text="the disk is on fire")).to_be_in_viewport()
+            expect(page.get_by_text("undetermined")).to_have_count(0)
+
+            asked = len(server.requests)
+            server.respond = lambda request: (released.wait(), says_no(request))[1]
+            press(page, "Judge")
+            wait_for(lambda: len(server.requests) > asked)
+            press(page, "Stop")
+            expect(page.get_by_text("Stopped.")).to_be_visible()
+            server.respond = says_no
+            press(page, "Judge")  # while the first request still hangs
+            expect(page.get_by_text("No norm was violated.")).to_be_visible()
+    finally:
+        released.set()
+
+
+def test_a_story_goes_ahead_of_the_town_whose_questions_end_with_the_oracle(visit, server):
+    released = threading.Event()
+
+    def respond(request):
+        if "Zuleika" not in str(request):
+            released.wait()
+        return says_no(request)
+
+    server.respond = respond
+    try:
+        with visit("", "--model=openai:stub", "--concurrency=1", mine=False) as page:
+            wait_for(lambda: server.requests)
+            press(page, "Playground")
+            page.get_by_label("A story").fill("Zuleika sat down.")
+            page.get_by_label("People").fill("Zuleika")
+            press(page, "Judge")
+            expect(page.get_by_text("No norm was violated.")).to_be_visible()
+            wait_for(lambda: "Zuleika" not in str(server.requests[-1]))  # the town goes on
+
+            press(page, "Society")
+            press(page, "oracle")
+            expect(figure(page, "step")).to_have_text("0")
+            asked = len(server.requests)
+            released.set()
+            run_to(page, 1)
+            assert len(server.requests) == asked
+    finally:
+        released.set()
+
+
+def test_a_diary_is_shown_as_a_timeline_and_a_check_in_progress_is_seen(visit, write, monkeypatch):
+    write("slow/sitecustomize.py", SLOW_CHECK)
+    monkeypatch.setenv("PYTHONPATH", str(Path("slow").resolve()), prepend=os.pathsep)
+    with visit("playground", "--model=oracle", "--norms=loans", mine=False) as page:
+        expect(page.get_by_text("Checking the rules.")).to_be_visible()
+        Path("checked").touch()
+        expect(page.get_by_text("examples pass")).to_be_visible()
+        press(page, "A diary")
+        press(page, "Follow")
+        expect(page.get_by_text("line 1: an oracle reads no stories")).to_be_visible()
+        page.get_by_label("A diary").fill("1: borrow(ines)\n20:")
+        press(page, "Follow")
+        expect(page.locator(".timeline img")).to_be_visible()
+        expect(page.get_by_text("Step 15: ines violated return_in_time")).to_be_visible()
+
+        page.evaluate(EDIT_AND_LEAVE)
+        assert page.evaluate("window.warned")
+        expect(page.get_by_text("0 norms")).to_be_visible()  # whoever stays has a live page
+
+
+@pytest.mark.models
+def test_the_local_model_judges_follows_and_drafts(visit):
+    with visit("playground", "--norms=loans", mine=False) as page:
+        page.set_default_timeout(slow := 10 * PATIENCE)  # the models may have to be downloaded
+        press(page, "A diary")
+        press(page, "Follow")
+        expect(page.get_by_text("Ines violated return_in_time")).to_be_visible(timeout=slow)
+        expect(page.get_by_text("Omar fulfilled return_in_time")).to_be_visible()
+
+        press(page, "Rules from prose")
+        press(page, "Draft")
+        press(page, "Open it in the editor")
+        expect(page.locator(".CodeMirror")).to_contain_text("norm(no_park_grass")
+        press(page, "A scene")
+        page.get_by_label("A story").fill("Ines parked on the grass and went to the cinema.")
+        press(page, "Judge")
+        expect(page.get_by_text("Ines violated no_park_grass (draft-1.pl")).to_be_visible()
 
 
 def test_the_page_shows_the_run_of_its_settings_and_seed_and_keeps_it(visit):
@@ -273,6 +392,10 @@ def test_the_page_shows_the_run_of_its_settings_and_seed_and_keeps_it(visit):
         expect(figure(page, "wrongful")).to_have_text(str(totals["wrongful_sanctions"]))
         expect(figure(page, "let off")).to_have_text(str(totals["missed_sanctions"]))
 
+        page.locator(".v-input", has_text="Temptation").get_by_role("slider").press("End")
+        run_to(page, 4)
+        expect(page.get_by_text("After step 3: temptation=8")).to_be_visible()
+
         press(page, "▶")
         page.locator(".incident").first.click()
         expect(page.locator("article")).to_contain_text("Witnesses")
@@ -282,6 +405,12 @@ def test_the_page_shows_the_run_of_its_settings_and_seed_and_keeps_it(visit):
         page.locator(".incident", has_text="stayed silent").first.click()
         silent = re.search(r"resident (\d+)", page.locator("article h3").inner_text())[1]
         expect(page.locator("article")).to_contain_text(f"Agent {silent} stayed silent")
+        page.locator(".v-select", has_text="Sanctions for silence").click()
+        page.get_by_role("option", name="All sanctions").click()
+        page.locator(".v-select", has_text="All norms").click()
+        page.get_by_role("option", name="no_littering").click()
+        expect(page.locator(".incident", has_not_text="no_littering")).to_have_count(0)
+        expect(page.locator(".incident").first).to_be_visible()
 
 
 def test_a_mended_file_and_edits_are_there_after_a_reload(visit, write):
@@ -322,7 +451,6 @@ def test_a_mended_file_and_edits_are_there_after_a_reload(visit, write):
         expect(page.get_by_text("conflict: ")).to_be_visible()
     kept = Path(re.search("kept in (.*)", Path("app.log").read_text())[1])
     assert "norm(mess" in kept.read_text()
-    shutil.rmtree(kept.parent)
 
 
 def test_a_model_of_your_own_runs_live(visit):

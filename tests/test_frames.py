@@ -138,8 +138,11 @@ def test_a_judgement_has_each_box_and_draws_the_accused_in_red():
     assert judgement.to_dict()["boxes"][1] == {"agent": "right", "box": list(PLACES[1])}
     (data,) = re.findall(r'base64,([^"]+)', judgement._repr_html_())
     drawn = Image.open(io.BytesIO(base64.b64decode(data)))
-    reds = [drawn.getpixel((x, 89))[0] for x in (20, 70)]
+    reds = [drawn.getpixel((box[0] * drawn.width + 1, drawn.height / 2))[0] for box in PLACES]
     assert reds[0] < 130 < reds[1]
+    assert max(drawn.size) >= 750
+    text = re.sub("<[^>]*>", " ", judgement._repr_html_())
+    assert re.search(r"1\. left\s+No violation\.\s+2\. right\s+right violated n", text)
 
 
 def test_people_who_are_too_small_are_left_out_and_said_to_be():

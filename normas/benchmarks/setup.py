@@ -9,12 +9,11 @@ from normas.drafting.drafter import Drafter
 from normas.errors import NormasError
 from normas.language_models.asker import Asker
 from normas.language_models.chat.prompts import Prompt
-from normas.perception.conversation import chat_model
+from normas.perception.conversation import chat_model, chat_options
 from normas.perception.perceiver import Perceiver
 from normas.perception.perceiver import perceiver as make_perceiver
 from normas.perception.questions import Backend
 
-_FOR_PERCEIVERS_ONLY = ("yes", "no", "shortlist", "escalate", "doubt")
 _FOR_THE_MODEL_ONLY = ("reasoning_effort", "reply_tokens", "extra_body")
 
 
@@ -45,19 +44,16 @@ class Setup:
         self.askers[role] = perceiver.asker
         return perceiver
 
-    def _chat_options(self, role: str) -> dict[str, Any]:
-        return {k: v for k, v in self._options(role).items() if k not in _FOR_PERCEIVERS_ONLY}
-
     def drafter(self, perceiver: Perceiver) -> Drafter:
         """The model as a drafter of rules."""
-        drafter = Drafter(self.model, perceiver, **self._chat_options("model"))
+        drafter = Drafter(self.model, perceiver, **self._options("model"))
         if drafter.asker is not perceiver.asker:
             self.askers["drafter"] = drafter.asker
         return drafter
 
     def chat(self, role: str = "model") -> Asker[Prompt]:
         """The chat model in a role."""
-        options = self._chat_options(role)
+        options = chat_options(self._options(role))
         if role == "judge" and self.judge_base_url:
             options["base_url"] = self.judge_base_url
         self.askers[role] = chat_model(getattr(self, role), **options)

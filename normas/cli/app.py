@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
@@ -20,7 +21,7 @@ from normas.cli.making import (
     takes_a_perceiver,
     was_given,
 )
-from normas.cli.perceiving import perceiving, with_perceiver_options
+from normas.cli.perceiving import perceiver_settings, perceiving, with_perceiver_options
 from normas.models.catalogue import MODELS, model_class
 
 if TYPE_CHECKING:
@@ -42,6 +43,8 @@ def app(
     """Watch a model live, and try rules on a story or a photo."""
     import webbrowser
 
+    from normas.drafting.drafter import Drafter
+    from normas.language_models.usage import NoAnswers
     from normas.models.town.parameters import TownParameters
     from normas.views.app.server import require_app_extra, serve
     from normas.views.app.workbench import Draft, Workbench
@@ -59,11 +62,13 @@ def app(
             Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
     with (
+        suppress(NoAnswers),  # the pages have said so
         perceiving(context) as perceiver,
         TemporaryDirectory(prefix="normas-") as photos,
     ):
         model, seed = context.params["model"], context.params["seed"]
-        workbench = Workbench(draft, perceiver, model, values, seed, Path(photos), maker)
+        drafter = partial(Drafter, perceiver=perceiver, **perceiver_settings(context))
+        workbench = Workbench(draft, perceiver, model, values, seed, Path(photos), drafter, maker)
         with suppress(KeyboardInterrupt):
             serve(workbench, port, announce)
         for path in workbench.save_edits():

@@ -3,6 +3,15 @@
 from functools import cache
 from typing import Any
 
+COLOURS = {
+    "violated": "#d62728",
+    "undetermined": "#f2a541",
+    "conflict": "#8e6bbf",
+    "fulfilled": "#2e9e5b",
+    "complied": "#2e9e5b",
+    "excused": "#4c78a8",
+}
+
 
 @cache
 def _macros() -> Any:
@@ -11,7 +20,7 @@ def _macros() -> Any:
     pages = Environment(
         loader=PackageLoader("normas.display"), autoescape=True, undefined=StrictUndefined
     )
-    return pages.get_template("displays.html").module
+    return pages.get_template("displays.html", globals={"colours": COLOURS}).module
 
 
 def html(macro: str, *arguments: Any) -> str:

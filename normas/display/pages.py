@@ -4,15 +4,24 @@ import base64
 import io
 from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from normas.errors import NormasError
 from normas.storage.pictures import load_picture
 
-_LINE = 17  # pixels
+
+class Size(NamedTuple):
+    """The most pixels of a picture, and those of a line of its labels."""
+
+    width: int
+    height: int
+    line: int
+
+
+SMALL, LARGE = Size(720, 480, 17), Size(1000, 750, 34)
 
 
 def page_templates(package: str) -> Environment:
@@ -29,23 +38,26 @@ def data_url(kind: str, data: io.BytesIO) -> str:
 
 
 def thumbnail(
-    path: Path, boxes: Mapping[Any, Sequence[float]] | None = None, accused: Container[Any] = ()
+    path: Path,
+    boxes: Mapping[Any, Sequence[float]] | None = None,
+    accused: Container[Any] = (),
+    size: Size = SMALL,
 ) -> str | None:
     """A picture as a data URL, with a named box round each person. The accused have red ones."""
     try:
         picture = load_picture(path)
     except NormasError:  # an oracle's run never needed the picture
         return None
-    picture.thumbnail((720, 480))
-    _draw_boxes(picture, boxes or {}, accused)
+    picture = ImageOps.contain(picture, (size.width, size.height))
+    _draw_boxes(picture, boxes or {}, accused, size.line)
     picture.save(data := io.BytesIO(), "JPEG")
     return data_url("jpeg", data)
 
 
 def _draw_boxes(
-    picture: Image.Image, boxes: Mapping[Any, Sequence[float]], accused: Container[Any]
+    picture: Image.Image, boxes: Mapping[Any, Sequence[float]], accused: Container[Any], line: int
 ) -> None:
-    pen, font = ImageDraw.Draw(picture), ImageFont.load_default(_LINE - 4)
+    pen, font = ImageDraw.Draw(picture), ImageFont.load_default(line - 4)
     labels: list[tuple[float, float, float]] = []
     for agent, box in boxes.items():
         colour = "#d62728" if agent in accused else "#4c78a8"
@@ -56,8 +68,8 @@ def _draw_boxes(
         width = pen.textlength(str(agent), font) + 4
         x, y = max(0, min(left, picture.width - width)), top
         while any(
-            x < end and start < x + width and abs(y - at) < _LINE for start, end, at in labels
+            x < end and start < x + width and abs(y - at) < line for start, end, at in labels
         ):
-            y += _LINE
+            y += line
         labels.append((x, x + width, y))
         pen.text((x + 2, y + 2), str(agent), "white", font, stroke_width=2, stroke_fill=colour)

@@ -20,7 +20,7 @@ from normas.language_models.asker import Asker
 from normas.language_models.local.chat import is_chat_model
 from normas.language_models.usage import Usage, failure_notice
 from normas.norms.rule_set import Norms
-from normas.perception.conversation import chat_model
+from normas.perception.conversation import chat_model, chat_options
 from normas.perception.dialogue import Exchange, conduct, together
 from normas.perception.numbers import numbers_in
 from normas.perception.perceiver import Perceiver
@@ -84,7 +84,8 @@ class Draft:
 class Drafter:
     """A model that reads prose.
 
-    `options` are those of a chat model. A `perceiver` of the same model saves loading it twice.
+    `options` are those of `normas.perceiver`. A `perceiver` of the same model saves loading it
+    twice.
     """
 
     def __init__(
@@ -96,7 +97,7 @@ class Drafter:
         self._chats = kind != "local" or (bool(name) and is_chat_model(name))
         self.asker: Asker[Any]
         if self._chats:
-            self.asker = chat_model(model, **options)
+            self.asker = chat_model(model, **chat_options(options))
         else:
             self.asker = (perceiver or make_perceiver(model, **options)).asker
 

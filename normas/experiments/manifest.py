@@ -8,7 +8,7 @@ import pandas as pd
 
 from normas.experiments.sweeps.collecting import Collection
 from normas.experiments.versions import versions
-from normas.models.simulation import Simulation
+from normas.models.simulation import FINAL, TOTAL, Simulation
 from normas.norms.rule_set import Norms
 from normas.perception.perceiver import Perceiver
 from normas.society.institution import institution_of
@@ -54,6 +54,25 @@ def headline(model: Any) -> dict[str, str]:
         return dict(model.headline())
     figures = {name: value for name, value in finite_summary(model).items() if value is not None}
     return {name.replace("_", " "): _shown(value) for name, value in figures.items()}
+
+
+def headline_spans(model: Any) -> dict[str, str]:
+    """For each figure of the headline, whether it is a final value, a mean or a total."""
+    collected = getattr(getattr(model, "datacollector", None), "model_vars", {})
+    summary, institution = finite_summary(model), institution_of(model)
+    totals = institution.ledger.totals() if institution else {}
+
+    def span(name: str) -> str:
+        if declared := getattr(model, "spans", {}).get(name):
+            return str(declared)
+        if name in totals:
+            return TOTAL
+        if name == "compliance" and institution and not hasattr(model, "summary"):
+            return FINAL
+        is_last = name in summary and list(collected.get(name, ()))[-1:] == [summary[name]]
+        return FINAL if is_last else "of the whole run"
+
+    return {label: span(label.replace(" ", "_")) for label in headline(model)}
 
 
 def _shown(value: Any) -> str:

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Generic
 
 from normas.errors import NormasError
+from normas.language_models import stopping
 from normas.language_models.protocols import Answer, Asked, Model, checked
 from normas.language_models.usage import Usage
 
@@ -27,10 +28,12 @@ class Budgeted(Generic[Asked]):
         """The answers by key, one batch at a time.
 
         Raises:
-            Stopped: At a limit, or after the batch that held a fatal failure.
+            Stopped: At a limit, when a person stops the job, or after a fatal failure.
         """
         waiting = dict(sorted(questions.items(), key=lambda item: item[1].batch_order()))
         while waiting:
+            if stopping.must_stop():
+                raise Stopped(stopping.CAUSE)
             allowed = self._affordable(waiting)
             replies = self._call([waiting[key] for key in allowed])
             self.usage.tokens += sum(reply.tokens for reply in replies)

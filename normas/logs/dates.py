@@ -12,6 +12,7 @@ import numpy as np
 
 from normas.errors import NormasError
 from normas.norms.clock import DAY, MICROSECOND, UNITS, Clock
+from normas.norms.compiled import Timing
 
 _EPOCH = datetime(1970, 1, 1)
 _IN_A_DAY = DAY // MICROSECOND
@@ -55,6 +56,19 @@ class Times:
         assert clock.origin is not None
         origin = (clock.origin.replace(tzinfo=None) - _EPOCH) // MICROSECOND
         return clock, (shown - origin) // (length // MICROSECOND)
+
+
+def step_for_dates(timing: Timing, finest: timedelta, origin: str) -> timedelta:
+    """What a step is worth under some rules, for times that are whole numbers of `finest`."""
+    if timing.step:
+        return timing.step
+    if timing.counts_steps:
+        raise NormasError(
+            f"{timing.counts_steps}: this rule counts in steps, and {origin} has dates; "
+            "say what a step is worth, as with --step day or with :- step(day). in the rule file, "
+            "or give the rule a unit of time"
+        )
+    return min(finest, timing.finest or finest)
 
 
 def _offset_of(zone: timezone | None) -> int:

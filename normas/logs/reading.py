@@ -204,15 +204,9 @@ class _Rows:
             return length
         if self._norms is None:
             return finest
-        timing = self._norms.compiled.timing
-        if timing.step:
-            return timing.step
-        if timing.counts_steps:
-            raise NormasError(
-                f"{timing.counts_steps}: this rule counts in steps, and {self._path} has dates; "
-                "say what a step is worth, as with --step day, or give the rule a unit of time"
-            )
-        return min(finest, timing.finest or finest)
+        from normas.logs.dates import step_for_dates
+
+        return step_for_dates(self._norms.compiled.timing, finest, str(self._path))
 
     def _steps(self, steps: Any, instants: Any) -> Iterator[TraceStep]:
         """The rows of a step are in the order of their times, and then of the file."""

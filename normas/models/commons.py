@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 from normas.errors import warn
 from normas.models.ignored import warn_of_ignored
 from normas.models.parameters import Parameters
-from normas.models.simulation import Simulation
+from normas.models.simulation import MEAN, Simulation
 from normas.norms.rule_set import Norms
 from normas.society.institution import Institution
 from normas.society.minds.chat import ChatMind
@@ -103,6 +103,7 @@ class Commons(Simulation[CommonsParameters]):
 
     name = "commons"
     measures = ("stock", "harvest", "compliance", "fines", "collapsed")
+    spans = dict.fromkeys(("harvest", "compliance", "fines"), MEAN)
     parameter_class = CommonsParameters
 
     def __init__(

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from normas.models.ignored import warn_of_ignored
 from normas.models.parameters import Parameters
-from normas.models.simulation import Simulation
+from normas.models.simulation import MEAN, TOTAL, Simulation
 from normas.norms.rule_set import Norms
 from normas.society.institution import Institution
 from normas.society.minds.weighing import CompliantMind
@@ -76,6 +76,7 @@ class Junction(Simulation[JunctionParameters]):
 
     name = "junction"
     measures = ("collisions", "flow", "waiting")
+    spans = dict.fromkeys(("flow", "waiting"), MEAN) | {"collisions": TOTAL}
     parameter_class = JunctionParameters
 
     def __init__(

@@ -69,6 +69,7 @@ class IndirectReciprocity(Simulation[ReputationParameters]):
 
     name = "reputation"
     measures = ("cooperation", "good", "agreement", *_STRATEGIES)
+    spans = dict.fromkeys(measures, "mean over the second half")
     parameter_class = ReputationParameters
 
     def __init__(

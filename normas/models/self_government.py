@@ -12,7 +12,7 @@ from pydantic import Field
 from normas.errors import NormasError
 from normas.models.ignored import warn_of_ignored
 from normas.models.parameters import Parameters
-from normas.models.simulation import Simulation
+from normas.models.simulation import FINAL, MEAN, TOTAL, Simulation
 from normas.norms.norm import Norm
 from normas.norms.rule_set import Norms
 from normas.society.assembly import Assembly
@@ -106,6 +106,8 @@ class SelfGovernment(Simulation[SelfGovernmentParameters]):
 
     name = "self_government"
     measures = ("stock", "income", "compliance", "quota", "fine", "levy")
+    spans = dict.fromkeys(("income", "compliance"), MEAN) | {"amendments": TOTAL}
+    spans |= dict.fromkeys(("last_quota", "last_fine", "last_levy", "collapsed"), FINAL)
     parameter_class = SelfGovernmentParameters
     file_arguments = ("constitution",)
 

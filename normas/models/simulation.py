@@ -1,6 +1,7 @@
 """What the ready models share: checked parameters, a seed, a series and a summary."""
 
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import mesa
@@ -13,6 +14,7 @@ from normas.models.parameters import Parameters
 from normas.norms.rule_set import Norms
 
 P = TypeVar("P", bound=Parameters)
+FINAL, MEAN, TOTAL = "final value", "mean over the run", "total over the run"
 
 
 class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
@@ -29,6 +31,8 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
     Attributes:
         run_seed: The seed that repeats this run.
         parameters: Those values, checked.
+        spans: For a figure of the summary that is no final value, what a report says of it,
+            such as `{"income": "mean over the run"}`.
 
     Raises:
         NormasError: The seed or a parameter is refused.
@@ -51,6 +55,7 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
 
     name: ClassVar[str]
     measures: ClassVar[tuple[str, ...]] = ()
+    spans: Mapping[str, str] = MappingProxyType({})
     file_arguments: ClassVar[tuple[str, ...]] = ()  # which --set may give, beside parameters
     parameter_class: type[P]
     norms: Norms | None = None

@@ -7,7 +7,7 @@ from typing import Any
 
 from normas.display import html
 from normas.norms.outcome import Batch, Explanation, Outcome
-from normas.norms.reasons import Narrator
+from normas.norms.reasons import Narrator, opening
 from normas.norms.situation import Situation
 from normas.norms.vocabulary import checked_argument
 from normas.prolog.terms import Term, term_text
@@ -121,16 +121,24 @@ class Judgement:
         return lines
 
     def _repr_html_(self) -> str:
-        cards = [("undetermined", warning) for warning in self._warnings()]
-        cards += [(verdict.kind, verdict.explain()) for verdict in self.verdicts]
-        return html("judgement", self, cards, self._remarks(), self._drawn())
+        numbers = {agent: number for number, agent in enumerate(self.boxes, 1)}
+        picture = self._drawn(numbers)
+        headings = {a: f"{n}. {opening(self._narrator.name(a))}" for a, n in numbers.items()}
+        cards: dict[str, list[tuple[str | None, str]]] = {each: [] for each in headings.values()}
+        for verdict in self.verdicts:
+            heading = headings.get(verdict.agent, "Others" if headings else "")
+            cards.setdefault(heading, []).append((verdict.kind, verdict.explain()))
+        cards = {heading: own or [(None, "No violation.")] for heading, own in cards.items()}
+        return html("judgement", self, self._warnings(), cards, self._remarks(), picture)
 
-    def _drawn(self) -> str | None:
+    def _drawn(self, numbers: Mapping[Any, int]) -> str | None:
         if not (self._picture and self.boxes):
             return None
-        from normas.display.pages import thumbnail
+        from normas.display.pages import LARGE, thumbnail
 
-        return thumbnail(self._picture, self.boxes, [each.agent for each in self.violations])
+        boxes = {numbers[agent]: box for agent, box in self.boxes.items()}
+        accused = [numbers.get(each.agent) for each in self.violations]
+        return thumbnail(self._picture, boxes, accused, LARGE)
 
     def to_dict(self) -> dict[str, Any]:
         """The judgement as the command line writes it in JSON."""

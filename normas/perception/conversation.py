@@ -17,6 +17,16 @@ from normas.perception.perceiver import cache_for
 from normas.perception.questions import Answer, Backend, Question
 from normas.perception.scenes import Scene
 
+_FOR_PERCEIVERS_ONLY = (
+    *("yes", "no", "calibration", "shortlist"),
+    *("record", "seed", "escalate", "doubt"),
+)
+
+
+def chat_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of a perceiver's options that `chat_model` takes too."""
+    return {name: value for name, value in options.items() if name not in _FOR_PERCEIVERS_ONLY}
+
 
 def chat_model(
     model: str | Backend,

@@ -67,3 +67,8 @@ class Oracle(Noise):
             draw = random.Random(repr((self.seed, scene.id, scene.text, topic))).random()
             says = self.affirms(says, draw)
         return Answer(yes=float(says), no=float(not says))
+
+
+def is_noisy(model: object) -> bool:
+    """Whether it is the name of a noisy oracle, whose errors each run draws from its own seed."""
+    return isinstance(model, str) and model.startswith("noisy")

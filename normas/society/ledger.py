@@ -244,9 +244,7 @@ class Ledger:
         for step, violations in zip(self.steps, self.violations, strict=True):
             for norm in {violation.norm for violation in violations}:
                 broken[step, norm] += 1
-        norms = sorted({norm for _, norm in broken})
-        rows = [(t, norm, n, n - broken[t, norm]) for t, n in acts.items() for norm in norms]
-        return pd.DataFrame(rows, columns=["step", "norm", "acts", "kept"])
+        return compliance_rows(acts, broken)
 
     def trace(self, agent: Agent = None) -> pd.DataFrame:
         """What truly happened, as a trace for `normas monitor` and `normas learn`.
@@ -278,3 +276,10 @@ class Ledger:
             timeline.advance(step)
             timeline.note(step)
         return pd.DataFrame(rows, columns=["t", "event"])
+
+
+def compliance_rows(acts: Counter[int], broken: Counter[tuple[int, str]]) -> pd.DataFrame:
+    """The table of `Ledger.compliance`, from the incidents by step and those that broke a norm."""
+    norms = sorted({norm for _, norm in broken})
+    rows = [(t, norm, n, n - broken[t, norm]) for t, n in acts.items() for norm in norms]
+    return pd.DataFrame(rows, columns=["step", "norm", "acts", "kept"])

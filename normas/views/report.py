@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from normas.experiments.manifest import headline
+from normas.experiments.manifest import headline, headline_spans
 from normas.society.incidents import Incident, norm_names
 from normas.society.institution import Institution, institution_of
 from normas.society.ledger import Ledger
@@ -62,6 +62,7 @@ def render_report(
         .render(
             manifest=manifest,
             headline=headline(model),
+            spans=headline_spans(model),
             figures={name: figure_url(figure) for name, figure in figures.items() if figure.axes},
             misread=None if scenes is None else scenes.violated != scenes.believed_violated,
             cards=cards,

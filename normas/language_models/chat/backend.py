@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from functools import partial
 from threading import Event
 from typing import Generic
 
+from normas.language_models import stopping
 from normas.language_models.chat.messages import ChatModel, Completion, Message, Unusable
 from normas.language_models.protocols import TEMPLATE_TOKENS, Answer, Asked
 from normas.language_models.retries import Transient, with_retries
@@ -17,6 +18,8 @@ ANSWER_ONLY = "; answer only"
 _ROOMY_REPLY, _LONGEST_THOUGHT = 4_096, 16_384
 # A generous bound, since some hosted models count a picture as tens of thousands of tokens.
 _PICTURE_TOKENS = 37_000
+_SECONDS_BETWEEN_LOOKS = 0.1
+_STOPPED = Answer(failure=stopping.CAUSE, fatal=True)
 
 
 class ChatBackend(ABC, Generic[Asked]):
@@ -59,11 +62,16 @@ class ChatBackend(ABC, Generic[Asked]):
                 stop.set()
             return answer
 
-        if self.model.concurrency == 1:
+        # A model in this process must finish what it has begun, but a server can be left hanging.
+        is_in_process = self.model.batch_size == 1
+        if self.model.concurrency == 1 and (is_in_process or not stopping.may_be_stopped()):
             return list(map(ask, questions, limits))
         pool = ThreadPoolExecutor(self.model.concurrency)
         try:
-            return list(pool.map(ask, questions, limits))
+            asked = [pool.submit(ask, *each) for each in zip(questions, limits, strict=True)]
+            while wait(asked, _SECONDS_BETWEEN_LOOKS).not_done and not stopping.must_stop():
+                pass
+            return [each.result() if each.done() else _STOPPED for each in asked]
         finally:
             stop.set()  # so that Ctrl-C does not sit out a rate limit
             pool.shutdown(wait=False, cancel_futures=True)

@@ -11,7 +11,7 @@ import networkx as nx
 import pandas as pd
 
 from normas.errors import warn
-from normas.models.simulation import Simulation
+from normas.models.simulation import FINAL, TOTAL, Simulation
 from normas.models.town import figures
 from normas.models.town.mistakes import Mistakes
 from normas.models.town.own_norms import OwnNorms
@@ -29,6 +29,7 @@ from normas.models.town.stories import (
 from normas.models.town.warnings import idle_clauses, idle_settings
 from normas.norms.outline import has_memory
 from normas.norms.rule_set import Norms, as_norms
+from normas.perception.oracles import is_noisy
 from normas.perception.perceiver import Perceiver, Preview
 from normas.perception.perceiver import perceiver as make_perceiver
 from normas.perception.witnessing import Readings
@@ -117,7 +118,7 @@ class Town(Simulation[TownParameters]):
         perceiver, settings = arguments.get("perceiver", "local"), TownParameters.checked(own)
         reading = settings.scenes, settings.unsure, settings.learner == "none", settings.rival_norms
         if (key := (norms, perceiver, settings.has_other_norms, *reading)) not in shared:
-            if isinstance(perceiver, str) and perceiver.startswith("noisy"):
+            if is_noisy(perceiver):
                 make_perceiver(perceiver)  # refuses bad rates
                 shared[key] = UnreadStories(tuple(town_scenes(norms, settings)), perceiver)
             else:
@@ -212,6 +213,13 @@ class Town(Simulation[TownParameters]):
             "steps": self.day,
             "seed": self.run_seed,
         }
+
+    @property
+    def spans(self) -> Mapping[str, str]:  # type: ignore[override]
+        """What the figures of the headline cover."""
+        late = ["final_compliance", *(f"__{norm}" for norm in self.norms.ids)]
+        others = {"believed_required": FINAL, "sanctions_for_silence": TOTAL}
+        return dict.fromkeys(late, "mean over the last tenth") | others
 
     def headline(self) -> dict[str, str]:
         """The figures that a terminal and a report show first."""

@@ -15,6 +15,7 @@ from normas.language_models.local.loading import HALF, load_part, model_identity
 from normas.language_models.local.names import NAME_MODEL
 from normas.language_models.local.spans import SPAN_MODEL, SpanFinder
 from normas.language_models.local.vision import VisionModel
+from normas.language_models.stopping import may_be_stopped
 from normas.norms.vocabulary import SOME_NUMBER
 from normas.perception.local.chat import SmallChat
 from normas.perception.local.happenings import confirmed, with_things_only
@@ -36,7 +37,7 @@ VISION_MODEL = "HuggingFaceTB/SmolVLM-500M-Instruct"
 # some questions belongs in `Local.revision`, which leaves users' other answers valid.
 _METHOD = 1
 _PICTURE_TOKENS = 2_000
-_BATCH = 64
+_BATCH, _BATCH_THAT_MAY_BE_STOPPED = 64, 8
 _AMOUNT = re.compile(rf"(?: (?:at|for|by|in|of|to))? \W?{SOME_NUMBER}(?: [^\s.,]+(?: of)?)?")
 
 
@@ -77,7 +78,9 @@ class Local:
     @property
     def batch_size(self) -> int:
         """A chat model is slow, so each of its answers is stored at once."""
-        return self._chat.batch_size if self._chat else _BATCH
+        if self._chat:
+            return self._chat.batch_size
+        return _BATCH_THAT_MAY_BE_STOPPED if may_be_stopped() else _BATCH
 
     @cached_property
     def _entailment(self) -> Entailment:

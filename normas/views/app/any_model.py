@@ -8,11 +8,12 @@ from mesa.visualization.utils import update_counter
 
 from normas.errors import NormasError
 from normas.experiments.manifest import headline
-from normas.society.incidents import Incident, norm_names
+from normas.society.incidents import norm_names
 from normas.views.app.controls import Controls
 from normas.views.app.incidents import IncidentList
+from normas.views.app.jobs import Waiting
 from normas.views.app.live_model import LiveModel
-from normas.views.app.widgets import Waiting, failure, or_error, preformatted, tiles, use_kept
+from normas.views.app.widgets import failure, or_error, preformatted, tiles, use_kept
 from normas.views.app.workbench import ModelMaker, Workbench
 from normas.views.report import incident_card
 
@@ -72,20 +73,15 @@ def _Live(live: LiveModel) -> None:
         figures = live.figures() if steps else []
         in_force = [norm.text for norm in institution.in_force.values()] if institution else []
 
-    def incident(event: int) -> Incident:
-        assert institution
-        with live.lock:
-            return institution.ledger[event]
-
     def title(event: int) -> str:
         assert institution
-        each = incident(event)
+        each = live.incident(event)
         norms, who = norm_names(each.sanctioned or each.violations), institution.name_of(each.actor)
         return f"Step {each.step}, agent {who}: {norms} ({each.result})"
 
     def card(event: int) -> str:
         assert institution
-        return incident_card(title(event), incident(event), institution, 1)
+        return incident_card(title(event), live.incident(event), institution, 1)
 
     if live.error:
         failure(live.error)

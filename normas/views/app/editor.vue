@@ -18,7 +18,7 @@ module.exports = {
   },
   beforeDestroy() {
     clearTimeout(this.timer);
-    window.removeEventListener("beforeunload", this.leaving);
+    window.removeEventListener("beforeunload", this.leaving, true);
   },
   watch: {
     marks() {
@@ -50,8 +50,13 @@ module.exports = {
         this.edit(sent);
         return true;
       };
-      this.leaving = (event) => send() && event.preventDefault();
-      window.addEventListener("beforeunload", this.leaving);
+      // Solara closes its connection at this event, so this comes first and keeps it from Solara.
+      this.leaving = (event) => {
+        if (!send()) return;
+        event.preventDefault();
+        event.stopImmediatePropagation();
+      };
+      window.addEventListener("beforeunload", this.leaving, true);
       this.editor.on("blur", send);
       this.editor.on("change", () => {
         clearTimeout(this.timer);

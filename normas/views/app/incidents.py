@@ -63,19 +63,19 @@ def Incidents(town: LiveTown, norm: str | None) -> None:
     resident, set_resident = solara.use_state(_EVERYONE)
 
     def title(event: int) -> str:
-        incident = town.incident(event)[0]
+        incident = town.incident(event)
         whom, norms = concerned(incident, kind)
         result = "stayed silent" if "rebuked" in KINDS[kind] else incident.result
         who = ", ".join(map(str, whom))
         return f"Step {incident.step}, resident {who}: {' '.join(norms)} ({result})"
 
     def card(event: int) -> str:
-        incident, scale = town.incident(event)
-        return incident_card(title(event), incident, town.institution, scale)
+        incident, institution = town.incident(event), town.model.institution
+        return incident_card(title(event), incident, institution, town.scales[incident.step])
 
     with solara.Row():
         solara.Select("Show", values=list(KINDS), value=kind, on_value=set_kind)
-        everyone = [_EVERYONE, *map(str, range(len(town.residents)))]
+        everyone = [_EVERYONE, *map(str, range(len(town.model.residents)))]
         solara.Select("Resident", values=everyone, value=resident, on_value=set_resident)
     events = town.events(kind, None if resident == _EVERYONE else int(resident), norm)
     IncidentList(events, title, card).key(f"{kind} {resident} {norm}")

@@ -1,8 +1,11 @@
 """Any Mesa model, as it is stepped in one thread and drawn in another."""
 
 import threading
+from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
+import pandas as pd
 from matplotlib.figure import Figure
 from mesa.discrete_space import DiscreteSpace
 from mesa.experimental.continuous_space import ContinuousSpace
@@ -13,17 +16,20 @@ from mesa.visualization.mpl_space_drawing import draw_space
 
 from normas.display.figures import new_figure
 from normas.experiments.manifest import run_series
+from normas.society.incidents import Incident
 from normas.society.institution import institution_of
+from normas.society.ledger import compliance_rows
 from normas.views.plots import compliance_figure, graph_figure, mark_changes, series_figure
 
 _SPACES = DiscreteSpace, ContinuousSpace, OlderContinuousSpace, SingleGrid, MultiGrid, NetworkGrid
 
 
 class LiveModel:
-    """A model that is never looked at in the middle of a step.
+    """A model that is never looked at in the middle of a step: hold `lock` to look.
 
     Attributes:
         notable: The numbers of its incidents with a violation or a sanction.
+        just_sanctioned: The agents who were sanctioned in the last step.
         error: What ended the run, if a step failed.
     """
 
@@ -31,8 +37,9 @@ class LiveModel:
         self.model, self.institution = model, institution_of(model)
         self.lock, self.running = threading.Lock(), bool(getattr(model, "running", True))
         self.notable: list[int] = []
+        self.just_sanctioned: set[Any] = set()
         self.error = ""
-        self._just_sanctioned: set[Any] = set()
+        self._acts, self._broken = Counter[int](), Counter[tuple[int, str]]()
 
     def step(self) -> None:
         """Run a step, and note its incidents."""
@@ -45,8 +52,24 @@ class LiveModel:
                 self.error = f"The run ended with {type(cause).__name__}: {cause}"
             self.running = not self.error and bool(getattr(self.model, "running", True))
             incidents = {event: ledger[event] for event in range(first, len(ledger))}
-            self.notable += [event for event, each in incidents.items() if each.result != "kept"]
-            self._just_sanctioned = {each.actor for each in incidents.values() if each.sanctioners}
+            self.just_sanctioned = {each.actor for each in incidents.values() if each.sanctioners}
+            self._note(incidents)
+
+    def _note(self, incidents: Mapping[int, Incident]) -> None:
+        self.notable += [event for event, each in incidents.items() if each.result != "kept"]
+        for each in incidents.values():
+            self._acts[each.step] += 1
+            self._broken.update({(each.step, violation.norm) for violation in each.violations})
+
+    def incident(self, event: int) -> Incident:
+        """An incident, by its number."""
+        assert self.institution
+        with self.lock:
+            return self.institution.ledger[event]
+
+    def compliance(self) -> pd.DataFrame:
+        """The acts, and those that kept each norm, by step."""
+        return compliance_rows(self._acts, self._broken)
 
     def figures(self) -> list[Figure]:
         """Its measures, its compliance with each norm, and its space or network."""
@@ -55,7 +78,7 @@ class LiveModel:
             series["step"] = series.pop("model_step")
         curves = [series_figure(series)] if len(series) else []
         if self.institution:
-            if len(by_norm := self.institution.ledger.compliance()):
+            if len(by_norm := self.compliance()):
                 curves.append(compliance_figure(by_norm))
             changed_at = [change.step for change in self.institution.history]
             for curve in curves:
@@ -64,7 +87,7 @@ class LiveModel:
 
     def _space(self) -> Figure | None:
         def style(agent: Any) -> AgentPortrayalStyle:
-            colour = "#d62728" if agent in self._just_sanctioned else "#4c78a8"
+            colour = "#d62728" if agent in self.just_sanctioned else "#4c78a8"
             return AgentPortrayalStyle(color=colour, size=30)
 
         space = next((v for v in vars(self.model).values() if isinstance(v, _SPACES)), None)

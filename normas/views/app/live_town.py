@@ -1,7 +1,7 @@
 """A town that can be looked at, and changed, while another thread runs it."""
 
-import threading
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -11,6 +11,7 @@ import pandas as pd
 from normas.models.town import Town
 from normas.models.town.figures import compliance_table
 from normas.society.incidents import Incident
+from normas.views.app.live_model import LiveModel
 
 KINDS = {
     "All sanctions": ("sanctioned", "wrongful"),
@@ -43,61 +44,59 @@ class Frame:
     changes: dict[int, dict[str, Any]]
 
 
-class LiveTown(Town):
-    """Keeps an index of its incidents, by kind, resident and norm."""
+class LiveTown(LiveModel):
+    """Keeps an index of its incidents, by kind, resident and norm.
+
+    Attributes:
+        scales: The `sanction_scale` of each step.
+    """
+
+    model: Town
 
     def __init__(self, **arguments: Any) -> None:
-        super().__init__(**arguments)
-        self._lock = threading.Lock()
+        super().__init__(Town(**arguments))
         self._index: dict[tuple[str, int | None, str | None], list[int]] = defaultdict(list)
-        self._just_sanctioned: set[int] = set()
         self._changes: dict[int, dict[str, Any]] = {}
         self._by_norm: list[tuple[int, str, int, int]] = []
-        self._scales = [self.parameters.sanction_scale]
+        self.scales = [self.model.parameters.sanction_scale]
 
-    def step(self) -> None:
-        """Run a step, and index it."""
-        with self._lock:
-            first = len(self.ledger)
-            super().step()
-            self._scales.append(self.parameters.sanction_scale)
-            counted = compliance_table(self.ledger, self.occasions, first)
-            self._by_norm += counted.itertuples(index=False, name=None)
-            incidents = {event: self.ledger[event] for event in range(first, len(self.ledger))}
-            self._just_sanctioned = {i.actor.node for i in incidents.values() if i.sanctioners}
-            for event, incident in incidents.items():
-                for kind in KINDS:
-                    whom, norms = concerned(incident, kind)
-                    for resident, norm in product([None, *whom], [None, *norms]) if whom else ():
-                        self._index[kind, resident, norm].append(event)
+    def _note(self, incidents: Mapping[int, Incident]) -> None:
+        town = self.model
+        self.scales.append(town.parameters.sanction_scale)
+        counted = compliance_table(town.ledger, town.occasions, len(town.ledger) - len(incidents))
+        self._by_norm += counted.itertuples(index=False, name=None)
+        for event, incident in incidents.items():
+            for kind in KINDS:
+                whom, norms = concerned(incident, kind)
+                for resident, norm in product([None, *whom], [None, *norms]) if whom else ():
+                    self._index[kind, resident, norm].append(event)
+
+    def compliance(self) -> pd.DataFrame:
+        """A town knows which acts could have broken each norm, and counts only those."""
+        return pd.DataFrame(self._by_norm, columns=["step", "norm", "acts", "kept"])
 
     def retune(self, name: str, value: Any) -> None:
         """Change a parameter of conduct or of witnessing, from the next step on."""
-        with self._lock:
-            self.parameters = self.parameters.checked({**dict(self.parameters), name: value})
-            self.apply_parameters()
-            if self.day:
-                self._changes.setdefault(self.day, {})[name] = value
+        town = self.model
+        with self.lock:
+            town.parameters = town.parameters.checked({**dict(town.parameters), name: value})
+            town.apply_parameters()
+            if town.day:
+                self._changes.setdefault(town.day, {})[name] = value
 
     def frame(self) -> Frame:
         """What there is to draw."""
-        with self._lock:
+        with self.lock:
             return Frame(
-                self.series(),
-                pd.DataFrame(self._by_norm, columns=["step", "norm", "acts", "kept"]),
-                self.resident_table(),
-                self.ledger.totals(),
-                self._just_sanctioned,
+                self.model.series(),
+                self.compliance(),
+                self.model.resident_table(),
+                self.model.ledger.totals(),
+                {resident.node for resident in self.just_sanctioned},
                 {step: dict(values) for step, values in self._changes.items()},
             )
 
     def events(self, kind: str, resident: int | None = None, norm: str | None = None) -> list[int]:
         """The numbers of the incidents of one of `KINDS`, of one resident and norm or of all."""
-        with self._lock:
+        with self.lock:
             return list(self._index.get((kind, resident, norm), ()))
-
-    def incident(self, event: int) -> tuple[Incident, float]:
-        """An incident, with the `sanction_scale` of its step."""
-        with self._lock:
-            incident = self.ledger[event]
-            return incident, self._scales[incident.step]

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from normas.errors import NormasError
-from normas.views.app.workbench import Workbench
+from normas.views.app.workbench import MAX_PHOTO_BYTES, Workbench
 
 HOST = "127.0.0.1"
 # Solara reads these as it is imported. Left to itself, it reports its use to a third party.
@@ -49,7 +49,9 @@ def serve(workbench: Workbench, port: int, on_ready: Callable[[str], None]) -> N
     import uvicorn
     from solara.server.starlette import app
 
-    server = uvicorn.Server(uvicorn.Config(_only_from_here(app), log_level="warning"))
+    longest = MAX_PHOTO_BYTES + (1 << 20)  # a photo comes in one message
+    config = uvicorn.Config(_only_from_here(app), log_level="warning", ws_max_size=longest)
+    server = uvicorn.Server(config)
     on_ready(f"http://{HOST}:{listener.getsockname()[1]}/")
     # On the main thread uvicorn would take Ctrl-C, and wait for a page that is being drawn.
     try:

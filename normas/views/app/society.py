@@ -1,23 +1,23 @@
 """The page on which a town runs live."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import solara
-import solara.lab
 from mesa.visualization.utils import update_counter
 
-from normas.errors import NormasError
+from normas.models.town import Town
 from normas.models.town.parameters import TownParameters
 from normas.models.town.warnings import idle_clauses, idle_settings
+from normas.perception.oracles import is_noisy
 from normas.views.app.controls import Controls
 from normas.views.app.incidents import Incidents
+from normas.views.app.jobs import Waiting, use_job
 from normas.views.app.live_town import LiveTown
 from normas.views.app.widgets import (
-    Waiting,
     failure,
-    or_error,
     preformatted,
     this_visit,
     tiles,
@@ -27,6 +27,7 @@ from normas.views.app.workbench import Draft, Workbench
 from normas.views.plots import compliance_figure, live_figure, network_figure
 
 _DEFAULTS = {"residents": 100, "steps": 2_000}
+_READING = "Reading the scenes. A model's first time takes minutes; the oracle needs none."
 _ALL_NORMS = "All norms"
 # Each has a label, and a slider's lowest value, highest value and step.
 _AT_ONCE: dict[str, tuple[Any, ...]] = {
@@ -65,33 +66,38 @@ def Society(draft: Draft) -> None:
     reader = use_kept("reader", model)
     given = {**_DEFAULTS, **workbench.parameters}
 
+    source = draft, reader.value
+
     def read() -> _Run:
-        source, before = (draft, reader.value), kept.get("run")
+        before = kept.get("run")
         if isinstance(before, _Run) and before.source == source:
             return before
         first = {**dict(TownParameters.checked(given)), "seed": workbench.seed}
         settings = before.settings if before else first
         # A noisy oracle stays a name, so that each seed draws errors of its own.
-        own = workbench.model if workbench.model.startswith("noisy") else workbench.perceiver
-        perceiver = own if reader.value == model else "oracle"
-        prepared = LiveTown.prepare({**given, "norms": draft.load(), "perceiver": perceiver}, {})
+        own = workbench.model if is_noisy(workbench.model) else workbench.perceiver
+        perceiver = own if source[1] == model else "oracle"
+        prepared = Town.prepare({**given, "norms": draft.load(), "perceiver": perceiver}, {})
         scenes = {name: prepared[name] for name in ("norms", "perceiver")}
         return _Run(source, scenes, settings, LiveTown(**settings, **scenes))
 
-    reading = solara.lab.use_task(
-        lambda: or_error(read), dependencies=[draft, reader.value], prefer_threaded=True
-    )
+    def read_when_free(stop: threading.Event) -> _Run:
+        return read() if source[1] == "oracle" else workbench.desk.when_free(read, stop)
+
+    reading = use_job(read_when_free, source, at_once=True)
     with solara.Row(style="align-items: center; flex-wrap: wrap"):
         solara.Text(f"The town, under {draft.name}{' (edited)' * draft.is_edited}.")
         solara.Text("Witnesses see by")
         solara.ToggleButtonsSingle(reader, values=[*dict.fromkeys([model, "oracle"])], dense=True)
-    if not reading.finished:
-        Waiting("Reading the scenes. A model's first time takes minutes; the oracle needs none.")
-    elif isinstance(reading.value, NormasError):
-        failure(reading.value)
+    if reading.is_running:
+        Waiting(_READING, reading.stop)
+    elif isinstance(reading.result, _Run):
+        kept["run"] = reading.result
+        _Running(reading.result).key(str(id(reading.result)))
     else:
-        kept["run"] = reading.value
-        _Running(reading.value).key(str(id(reading.value)))
+        if reading.result:
+            failure(reading.result)
+        solara.Button("Read the scenes", on_click=reading.start, color="primary")
 
 
 @solara.component
@@ -99,9 +105,11 @@ def _Running(run: _Run) -> None:
     town, set_town = solara.use_state(run.town)
     settings, set_settings = solara.use_state(run.settings)
     stride, norm = solara.use_reactive(1), solara.use_reactive(_ALL_NORMS)
-    about = town.parameters, town.norms, town.stories
+    parameters, norms = town.model.parameters, town.model.norms
+    about = parameters, norms, town.model.stories
+    notice = town.model.readings.failure_notice()
     warnings = solara.use_memo(
-        lambda: [*idle_settings(*about), *idle_clauses(*about)], [town, town.parameters]
+        lambda: [*idle_settings(*about), *idle_clauses(*about)], [town, parameters]
     )
 
     def reset() -> None:
@@ -123,10 +131,10 @@ def _Running(run: _Run) -> None:
                 solara.Text(heading, classes=["heading"])
                 for name, (label, *scale) in controls.items():
                     _Setting(name, label, tuple(scale), settings[name], change)
-            solara.Select("Norm", value=norm, values=[_ALL_NORMS, *town.norms.compiled.breachable])
+            solara.Select("Norm", value=norm, values=[_ALL_NORMS, *norms.compiled.breachable])
         with solara.Column():
             with solara.Column(gap="0"):
-                for warning in warnings:
+                for warning in filter(None, [notice, *warnings]):
                     solara.Warning(children=[preformatted(warning)], dense=True)
             _Figures(town, chosen)
             Incidents(town, chosen).key(str(id(town)))
@@ -165,13 +173,15 @@ def _Figures(town: LiveTown, norm: str | None) -> None:
         "wrongful sanctions": f"{frame.totals['wrongful_sanctions']:,}",
         "violations let off": f"{frame.totals['missed_sanctions']:,}",
     }
+    if town.error:
+        failure(town.error)
     tiles(figures)
     by_norm = frame.by_norm if norm is None else frame.by_norm[frame.by_norm.norm == norm]
     with solara.Div(classes=["plots"]):
         solara.FigureMatplotlib(live_figure(frame.series, frame.changes), format="png")
         solara.FigureMatplotlib(compliance_figure(by_norm), format="png")
         with solara.Column(gap="0"):
-            network = network_figure(town.graph, frame.residents, frame.just_sanctioned)
+            network = network_figure(town.model.graph, frame.residents, frame.just_sanctioned)
             solara.FigureMatplotlib(network, format="png")
             solara.Text("A red ring: sanctioned in this step.", classes=["muted"])
         with solara.Column(gap="0"):

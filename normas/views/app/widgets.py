@@ -1,6 +1,5 @@
 """What both pages use."""
 
-import threading
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
@@ -10,7 +9,6 @@ from normas.errors import NormasError
 from normas.views.app.workbench import Visit, Workbench
 
 T = TypeVar("T")
-_SECONDS_BETWEEN_COUNTS = 1
 
 
 def or_error(work: Callable[[], T]) -> T | NormasError:
@@ -55,17 +53,13 @@ def rendered(markup: str) -> Any:
     return solara.HTML(unsafe_innerHTML=markup)
 
 
-@solara.component
-def Waiting(message: str) -> None:
-    """A bar, with a count of what the model has answered meanwhile."""
-    usage = Workbench.current.perceiver.usage
-    before = solara.use_memo(lambda: usage.calls, [])
-    answered, set_answered = solara.use_state(0)
-
-    def count(cancel: threading.Event) -> None:
-        while not cancel.wait(_SECONDS_BETWEEN_COUNTS):
-            set_answered(usage.calls - before)
-
-    solara.use_thread(count, [], intrusive_cancel=False)
-    solara.ProgressLinear(True)
-    solara.Text(message + (f" {answered:,} questions answered." if answered else ""))
+def text_area(label: str, text: "solara.Reactive[str]", rows: int = 3) -> None:
+    """A field of several lines."""
+    solara.v.Textarea(
+        label=label,
+        v_model=text.value,
+        on_v_model=text.set,
+        rows=rows,
+        outlined=True,
+        hide_details=True,
+    )

@@ -3,11 +3,14 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any, ClassVar
 from uuid import uuid4
 
+from normas.drafting.drafter import Drafter
 from normas.errors import NormasError
 from normas.norms.compiled import CompiledRules
 from normas.norms.rule_set import Norms
@@ -15,17 +18,18 @@ from normas.norms.sources import LIBRARY, MAX_BYTES, find_rule_file, text_source
 from normas.perception.perceiver import Perceiver
 from normas.storage.files import read_text
 from normas.storage.pictures import picture_digest
+from normas.views.app.desk import Desk
 
 MAX_PHOTO_BYTES = 100 << 20
 
 
 @dataclass(frozen=True)
 class Draft:
-    """A rule file as it stands in the editor. Its file has the text `saved`, and keeps it."""
+    """A rule file as it stands in the editor. Its file, if it has one, keeps the text `saved`."""
 
     path: Path
     text: str
-    saved: str
+    saved: str | None
 
     @classmethod
     def open(cls, name: str) -> "Draft":
@@ -74,6 +78,12 @@ class Visit:
             self.edits[draft.name] = draft
         return draft
 
+    def keep_new(self, text: str) -> Draft:
+        """Make a text that has no file the chosen draft, under a name of its own."""
+        names = (f"draft-{number}.pl" for number in count(1))
+        name = next(name for name in names if name not in self.edits)
+        return self.keep(Draft(Path(name), text, None))
+
 
 @dataclass(frozen=True)
 class ModelMaker:
@@ -96,8 +106,22 @@ class Workbench:
     parameters: Mapping[str, Any]
     seed: int
     photos: Path
+    make_drafter: Callable[[], Drafter]
     maker: ModelMaker | None = None
+    desk: Desk = field(default_factory=Desk)
     _visits: dict[str, Visit] = field(default_factory=dict)
+
+    @cached_property
+    def drafter(self) -> Drafter:
+        """The model as a drafter of rules. It is made once, so that its budget holds."""
+        return self.make_drafter()
+
+    def answers(self) -> int:
+        """How many questions the model has answered so far."""
+        askers = [self.perceiver.asker]
+        if "drafter" in vars(self) and self.drafter.asker is not askers[0]:
+            askers.append(self.drafter.asker)
+        return sum(asker.usage.calls - asker.usage.failed for asker in askers)
 
     def visit(self, browser: str) -> Visit:
         """What one browser has done so far, in any of its tabs."""
@@ -120,8 +144,11 @@ class Workbench:
                 paths[-1].write_text(draft.text, encoding="utf-8")
         return paths
 
-    def keep_photo(self, name: str, data: bytes) -> Path:
-        """Store a dropped photo until the app stops. Its name is only ever shown."""
+    def keep_photo(self, name: str, size: int, data: bytes) -> Path:
+        """Store a photo until the app stops. Its name is only ever shown."""
+        if size > MAX_PHOTO_BYTES:
+            limit = f"the limit of {MAX_PHOTO_BYTES >> 20} MB"
+            raise NormasError(f"{name}: the file is larger than {limit}")
         path = self.photos / uuid4().hex
         try:
             path.write_bytes(data)
