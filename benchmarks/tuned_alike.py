@@ -1,4 +1,4 @@
-"""Tune a model for the hybrid and another for `direct`, on as many claims about the same scenes.
+"""Tune a model for the hybrid and another for `direct`, on the same scenes.
 
 `casa` tunes on half of the countries and tests on the rest. `strips` tunes on separately drawn
 strips, and tests on the suite's own. The same command resumes.
@@ -16,13 +16,15 @@ from normas.benchmarks.methods import NORM, direct_question, norm_text, with_nea
 from normas.benchmarks.runner import run_suite, sample
 from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import YES, Item, Option, Suite
-from normas.experiments.tuning.course import Course
 from normas.experiments.tuning.lessons import Lesson, lessons_of, with_people
+from normas.experiments.tuning.picture_course import PictureCourse
+from normas.experiments.tuning.story_course import StoryCourse
+from normas.language_models.local.loading import HALF
 from normas.norms.reasons import opening
 from normas.perception.guard import SPEAKER
 from normas.perception.local.backend import TEXT_MODEL, VISION_MODEL
 
-LAYERS, ROUNDS, CLAIMS, SEED = 3, 2, 8, 0
+LAYERS, ROUNDS, SEED = 3, 2, 0
 
 
 @dataclass
@@ -82,39 +84,42 @@ def is_plain_prohibition(norms: normas.Norms, norm: str, act: str) -> bool:
 
 
 def on_strips(options: argparse.Namespace) -> Experiment:
-    """As many true claims as false ones are drawn from each strip, where it has enough."""
+    """Each method is taught all the claims that it would ask of each strip."""
     practice, oracle = stories.practice_strips(options.strips, SEED), normas.perceiver("oracle")
-    norms, draws = practice[0].norms, random.Random(SEED)
+    norms = practice[0].norms
     assert norms is not None
     scenes = with_people(norms, [item.scene for item in practice], oracle)
     direct = []
     for item in practice:
         own = norm_text(norms, next(q.truth for q in item.queries if q.name == "which_norm"))
-        every = [
+        direct += [
             direct_lesson(item, option, option.answer == query.truth and option.rule in ("", own))
             for query in item.queries
             for option in query.options
         ]
-        draws.shuffle(every)
-        true = [lesson for lesson in every if lesson.is_true][: CLAIMS // 2]
-        direct += [*true, *[each for each in every if not each.is_true][: CLAIMS - len(true)]]
-    lessons = {"hybrid": lessons_of(norms, scenes, oracle, CLAIMS, SEED), "direct": direct}
+    lessons = {"hybrid": lessons_of(norms, scenes, oracle, None, SEED), "direct": direct}
     strips = [
         replace(i, apart=False) for i in stories.build(Setup(None, "oracle")).items if i.apart
     ]
-    return Experiment(stories.build, VISION_MODEL, lessons, sample(strips, options.limit, SEED))
+    return Experiment(stories.build, options.vision, lessons, sample(strips, options.limit, SEED))
 
 
 def tuned(experiment: Experiment, method: str, folder: Path) -> str:
     """The name of the model for one method."""
     if not (folder / "config.json").exists():
-        lessons, pictures = experiment.lessons[method], experiment.model == VISION_MODEL
+        lessons, pictures = experiment.lessons[method], experiment.model != TEXT_MODEL
         print(f"{method}: tuning on {len(lessons)} claims, {sum(e.is_true for e in lessons)} true")
-        (folder / "work").mkdir(parents=True, exist_ok=True)
-        course = Course(experiment.model, pictures, LAYERS, folder / "work", lambda *_: None)
-        course.take(lessons, lessons[:1], ROUNDS, SEED)
+        work = folder.with_name("work")  # both methods' pictures are read once
+        for each in (folder, work):
+            each.mkdir(parents=True, exist_ok=True)
+        course = (
+            PictureCourse(experiment.model, work, lambda *_: None)
+            if pictures
+            else StoryCourse(experiment.model, LAYERS, ROUNDS, SEED, work, lambda *_: None)
+        )
+        course.take(lessons, lessons[:1])
         course.save(folder)
-    return f"local:{folder}"
+    return f"local:{folder}{HALF * experiment.model.endswith(HALF)}"
 
 
 def report(experiment: Experiment, models: dict[str, str], data: Path | None, out: Path) -> None:
@@ -137,7 +142,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--data", type=Path, help="CASA's")
-    parser.add_argument("--strips", type=int, default=60, help="to tune on")
+    parser.add_argument("--strips", type=int, default=150, help="to tune on")
+    parser.add_argument("--vision", default=VISION_MODEL, help=f"may end in {HALF}")
     parser.add_argument("--limit", type=int, help="the most items to test on")
     parser.add_argument("--tuned-only", action="store_true")
     parser.add_argument("--out", type=Path, default=Path("runs/tuned-alike"))

@@ -7,7 +7,16 @@ from difflib import get_close_matches
 
 
 class NormasError(Exception):
-    """Bad input, or something missing from the machine. The message says what to do."""
+    """Bad input, or something missing from the machine. The message says what to do.
+
+    Example:
+        >>> import normas
+        >>> try:
+        ...     normas.load("loans").judge(["borow(ann)"])
+        ... except normas.NormasError as error:
+        ...     print(error)
+        borow/1 is not declared as an action or fact; did you mean borrow?
+    """
 
 
 class NormasWarning(UserWarning):
@@ -20,7 +29,13 @@ class FailedAnswers(NormasWarning):
 
 @dataclass(frozen=True)
 class Problem:
-    """Something wrong with a rule file, at one of its lines."""
+    """Something wrong with a rule file, at one of its lines.
+
+    Attributes:
+        file: The rule file's name.
+        line: The line on which the clause starts.
+        message: What is wrong.
+    """
 
     file: str
     line: int
@@ -31,7 +46,19 @@ class Problem:
 
 
 class RuleFileError(NormasError):
-    """A rule file was refused, and nothing of it was loaded."""
+    """A rule file was refused, and nothing of it was loaded.
+
+    Attributes:
+        problems: Each fault, with its file and line.
+
+    Example:
+        >>> import normas
+        >>> try:
+        ...     normas.Norms.from_text("norm(tidy, forbidden(litter(_))).")
+        ... except normas.RuleFileError as error:
+        ...     print(error.problems[0].line)
+        1
+    """
 
     def __init__(self, problems: Sequence[Problem]) -> None:
         super().__init__(tuple(problems))
@@ -42,7 +69,17 @@ class RuleFileError(NormasError):
 
 
 class RuleError(NormasError):
-    """A rule raised an error or ran away while it was evaluated. Nothing has changed."""
+    """A rule raised an error or ran away while it was evaluated. Nothing has changed.
+
+    Example:
+        >>> import normas
+        >>> text = 'action(pay(W), "{W} paid."). norm(n, forbidden(pay(A)), [if(A > 1)]).'
+        >>> try:
+        ...     normas.Norms.from_text(text).judge(["pay(ann)"])
+        ... except normas.RuleError:
+        ...     print("ann is no number")
+        ann is no number
+    """
 
 
 def warn(message: str, kind: type[NormasWarning] = NormasWarning) -> None:

@@ -24,6 +24,7 @@ settings.load_profile("seeded")
 SLOW = {
     "against_reference",
     "app",
+    "docs_commands",
     "interruptions",
     "learning",
     "notebooks",

@@ -121,7 +121,9 @@ def test_an_earlier_version_is_fulfilled_echoed_and_excused_under_the_norms_id()
         ("violated", "sorry", 1),
     ]
     missed = next(each for each in seen if brief([each]) == [("violated", "pay_up", 1)])
-    assert "1 violated pay_up (rules.pl:9). Obliged: Someone paid" in missed.explain()
+    assert (
+        "Agent 1 violated pay_up (rules.pl:9). The duty is met only if someone" in missed.explain()
+    )
 
 
 @pytest.mark.parametrize("by_event", [False, True])

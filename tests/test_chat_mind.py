@@ -60,7 +60,7 @@ def test_a_prompt_has_the_situation_facts_duties_and_options_in_the_rules_senten
     mind = normas.ChatMind(law, Chat(""), situation=lambda _: "It is late.")
     assert mind.prompt(ann, [("pay", ann, "tea"), *litter_or_not(ann)]).splitlines() == [
         "You are Sam. It is late.",
-        "The rules: Drop no litter outside. Obliged: Someone paid for something.",
+        "The rules: Drop no litter outside. The duty is met only if someone paid for something.",
         "Sam is outside.",
         "A duty to make this true, now or in the next 1 step(s), on pain of fine(9): "
         "Sam paid for tea.",

@@ -79,7 +79,7 @@ def test_monitor_explains(cli, shop, trace):
         "Zoë is outside.",
         "is still open",
         "ann ordered tea",
-        "Needed, but not so: ann drove",
+        "It is not the case that ann drove",
     ):
         assert words in out
     rows = cli("monitor", shop, trace, "--explain", "--json").rows

@@ -1,85 +1,57 @@
-"""The code in the README and the docs runs, and what they list is what exists."""
+"""The code in the README and the docs runs and prints what they say, and they list what exists."""
 
 import re
-from pathlib import Path
 
 import pytest
 
 import normas
-from normas.models.catalogue import MODELS, ready_model
+from manual.parameters import with_tables
+from normas.models.catalogue import MODELS
 from tests.helpers import ROOT
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+from tests.manual import PAGES, blocks, save_files
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if blocks(p, "(?:python|prolog)")], ids=lambda p: p.name
+    "page", [p for p in PAGES if blocks(p, "python", "prolog")], ids=lambda p: p.name
 )
-def test_code_runs(page):
+def test_code_runs(page, capsys):
     text = ""
     for block in blocks(page, "prolog"):
-        text += block
+        text += block.text
         norms = normas.Norms.from_text(text)
         assert [result for result in norms.run_examples() if not result.passed] == []
         assert norms.warnings() == []
-    for name in ("reading_room.pl", "wealth.pl", "ducks.pl"):
-        Path(name).write_text(text)
+    save_files(page)
     for block in blocks(page, "python"):
-        exec(block, {})
+        exec(block.text, {"__name__": "__main__"})
+        assert capsys.readouterr().out == block.output
 
 
-def test_links_lead_somewhere():
-    for page in PAGES:
-        links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
-        for name, anchor in links:
-            target = page.parent / (name or page.name)
-            assert target.exists(), (page.name, name)
-            if anchor:
-                heading = rf"(?im)^#+ {anchor.replace('-', '[ -]')}$"
-                assert re.search(heading, target.read_text(encoding="utf-8")), (page.name, anchor)
+def test_the_links_of_the_readme_lead_somewhere():
+    """MkDocs checks those of the other pages."""
+    links = re.findall(r"\]\((?!http)([^)#]+)", PAGES[0].read_text(encoding="utf-8"))
+    assert [name for name in links if not (ROOT / name).exists()] == []
+    assert {f"docs/{page.name}" for page in PAGES[1:]} - {*links} == {"docs/index.md"}
 
 
 def test_the_traces_in_the_manual_run(cli, write):
     terms, columns = (
-        cli("monitor", "contract", write("events.csv", f"{block}9,tick"), "--json").rows
+        cli("monitor", "contract", write("events.csv", f"{block.text}9,tick"), "--json").rows
         for block in blocks(ROOT / "docs/monitor.md", "csv")
     )
     assert terms == columns
     assert [row["outcome"] for row in terms] == ["excused"]
 
 
-def test_every_public_name_parameter_and_allowed_goal_is_documented():
-    def page(name):
-        return (ROOT / "docs" / name).read_text(encoding="utf-8")
-
-    for name in set(normas.__all__) - {"__version__"}:
-        assert getattr(normas, name).__doc__
-        assert f"`{name}" in page("api.md")
-    for model in MODELS:
-        homes = {"town": "town", "newcomer": "learning", "model_population": "populations"}
-        homes |= {"self_government": "government", "junction": "synthesis"}
-        text = page(f"{homes.get(model, 'models')}.md")
-        fields = ready_model(model).parameter_class.model_fields
-        assert [name for name in fields if f"`{name}`" not in text] == []
-    lists = (
-        (ROOT / "logic/engine/load/language.pl")
-        .read_text()
-        .partition("allowed_builtin(Indicator, test)")[2]
-    )
-    assert [
-        name for name in re.findall(r"(\w+)\)?/\d", lists) if f"`{name}`" not in page("language.md")
-    ] == []
+def test_each_ready_model_has_its_table_of_parameters_and_it_is_up_to_date():
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    assert sorted(re.findall(r"<!-- parameters of (\w+)", manual)) == sorted(MODELS)
+    assert with_tables(manual) == manual
 
 
-def test_the_life_of_a_norm_prints_what_it_says(write, capsys):
-    page = ROOT / "docs/life-of-a-norm.md"
-    write("ducks.pl", blocks(page, "prolog")[0])
-    judging, pond = blocks(page, "python")
-    exec(judging, {})
-    assert capsys.readouterr().out == blocks(page, "text")[0]
-    exec(pond, {"__name__": "__main__"})
-    assert capsys.readouterr().out.split() == re.findall(r"# (\d\.\d)", pond)
+def test_every_public_name_and_allowed_goal_is_listed():
+    api, language = ((ROOT / f"docs/{n}.md").read_text("utf-8") for n in ("api", "language"))
+    assert [name for name in normas.__all__ if f"`{name}`" not in api] == ["__version__"]
+    engine = (ROOT / "logic/engine/load/language.pl").read_text()
+    allowed = re.findall(r"(\w+)\)?/\d", engine.partition("allowed_builtin(Indicator, test)")[2])
+    assert [name for name in allowed if f"`{name}`" not in language] == []

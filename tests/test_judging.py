@@ -29,8 +29,8 @@ def test_a_violation_has_its_norm_facts_and_sanctions_as_data():
 @pytest.mark.parametrize(
     ("text", "facts", "norm", "words"),
     [
-        (SHOP, [], "tidy", "Needed, but not so: ann dropped litter."),
-        (SHOP, ["litter(ann)"], "tidy", "Needed, but not so: ann is outside."),
+        (SHOP, [], "tidy", "It is not the case that ann dropped litter."),
+        (SHOP, ["litter(ann)"], "tidy", "It is not the case that ann is outside."),
         (SHOP, ["litter(ann)", "outside(ann)", "hurt(ann)"], "tidy", "Exception: ann is hurt."),
         (
             SHOP,
@@ -38,7 +38,7 @@ def test_a_violation_has_its_norm_facts_and_sanctions_as_data():
             "tidy",
             "Unknown: ann is hurt.",
         ),
-        (SHOP, ["drive(ann, 40)"], "slow", "Needed, but not so: 40 > 50."),
+        (SHOP, ["drive(ann, 40)"], "slow", "It is not the case that 40 is more than 50."),
         (SHOP, ["order(ann, tea)"], "pay_up", "It is not the case that ann paid for tea."),
         (
             DEFEAT,
@@ -63,7 +63,7 @@ def test_a_violation_has_its_norm_facts_and_sanctions_as_data():
             "exposed(A) :- outside(A), saw(_, A). norm(n, forbidden(litter(A)), [if(exposed(A))]).",
             ["litter(ann)", "outside(ann)"],
             "n",
-            "Needed, but not so: Someone saw ann.",
+            "It is not the case that someone saw ann.",
         ),
     ],
 )

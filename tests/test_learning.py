@@ -263,7 +263,7 @@ def test_the_one_act_that_is_fined_is_forbidden_and_doing_nothing_is_not(acts):
     if len(acts) == 2:
         assert "posterior probability 0.8" in learner.rule_file()
         assert "also fits (probability 0.18" in learner.rule_file()
-        assert "Required: someone: sit" in learner.rule_file()
+        assert "The duty is met only if someone: sit" in learner.rule_file()
 
 
 def bills(write, dated):

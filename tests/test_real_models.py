@@ -144,24 +144,21 @@ def test_a_storys_person_is_found_in_its_picture_by_her_clothes(perceiver):
     assert judgement.boxes["Ines"][0] > 0.5
 
 
-def test_the_vision_model_in_two_parts_answers_as_the_whole_one_and_learns():
-    from normas.language_models.local import training
-    from normas.language_models.local.pupils import PicturePupil
-    from normas.perception.local.backend import VISION_MODEL
-
-    pupil, work = PicturePupil(VISION_MODEL, layers=2), Path("work")
-    claims = [(PORTRAIT, None, f"Is she {s}? Answer yes or no.") for s in ("smiling", "a swimmer")]
-    stored = training.read_once(pupil, claims, ["a", "b"], work, lambda *_: None)
-    before = training.chances(pupil, stored)
-    pupil._vision._views.clear()
-    assert before == pytest.approx([pupil._vision.whether(*c).yes for c in claims], abs=0.02)
-    targets = [training.Target(each, yes, 1 - yes, 1) for yes, each in enumerate(stored)]
-    training.train(pupil, targets * 16, 1, 0, work, lambda *_: None)
-    after = training.chances(pupil, stored)
-    assert (after[0] < before[0], after[1] > before[1]) == (True, True)
-    pupil.save(Path("tuned"))
-    asked = normas.Question("claim", Scene(image=PORTRAIT), "She is swimming.")
-    assert not normas.perceiver("local:tuned").asker.ask([asked])[0].failure
+def test_a_tuned_vision_model_learns_a_word_of_the_rule_files_own(write):
+    norms = normas.Norms.from_text(
+        'action(zorv(Who), "{Who} is zorving"). norm(never, forbidden(zorv(_))).'
+    )
+    portrait, rows = Image.open(PORTRAIT).reduce(4), []
+    for number in range(10):
+        is_zorving = number % 2
+        picture = in_a_red_coat(portrait) if is_zorving else portrait
+        picture.rotate(number).save(f"{number}.png")
+        facts = ["zorv(Ann)"] * is_zorving
+        rows.append({"id": number, "image": f"{number}.png", "agents": ["Ann"], "facts": facts})
+    tuning = normas.tune(norms, write("scenes.jsonl", rows[:8]), "tuned", held_out=0.1)
+    tuned = normas.perceiver(tuning.model)
+    unseen = [tuned.judge(norms, Scene(image=f"{n}.png", agents=["Ann"])) for n in (8, 9)]
+    assert [len(judgement.violations) for judgement in unseen] == [0, 1]
 
 
 def test_a_norm_is_drafted_with_the_force_that_its_words_have(cache):

@@ -70,11 +70,11 @@ def test_a_model_learns_the_true_facts_and_is_then_used_by_its_folder(tune, tiny
 
 def test_the_cut_model_answers_as_the_whole_one(tiny):
     from normas.language_models.local.entailment import Entailment
-    from normas.language_models.local.pupils import TextPupil
+    from normas.language_models.local.pupil import Pupil
     from normas.language_models.local.training import chances, read_once
 
     name, claims = tiny.removeprefix("local:"), [("Ann so so so", "Ann sang"), ("Ann", "Ann so")]
-    pupil = TextPupil(name, 4, layers=1)
+    pupil = Pupil(name, 4, layers=1)
     stored = read_once(pupil, claims, ["a", "b"], Path("work"), lambda *_: None)
     whole = [answer.yes for answer in Entailment(name, 4).answer(claims)]
     assert chances(pupil, stored) == pytest.approx(whole, abs=1e-5)

@@ -99,7 +99,7 @@ def test_an_act_that_falls_short_is_explained():
     norms = Norms.from_text(SHOP)
     (short,) = norms.judge(["bill(ann, 5)", "pay(ann, 2)"]).violations
     assert "ann paid 2." in short.explain()
-    assert "Needed, but not so: 2>=5." in short.explain().replace(" >= ", ">=")
+    assert "It is not the case that 2 is at least 5." in short.explain()
     (unpaid,) = norms.judge(["bill(ann, 5)"]).violations
     assert "It counts only if" in unpaid.explain()
 

@@ -18,9 +18,13 @@ _ITEMS_SHOWN = 1_000
 
 @dataclass(frozen=True)
 class Benchmark:
-    """A finished benchmark. `results` has a dict for each method, as `--json` writes them.
+    """A finished benchmark.
 
-    If some answers failed, `notice` says so, and it is the first of the `notes`.
+    Attributes:
+        results: A dict for each method, as `--json` writes them.
+        notes: What to know when reading the figures. Any `notice` is the first.
+        report: The path of the HTML report.
+        notice: Says that some answers failed, if any did.
     """
 
     results: list[dict[str, Any]]
@@ -29,7 +33,16 @@ class Benchmark:
     notice: str | None = None
 
     def table(self) -> pd.DataFrame:
-        """A row for each method."""
+        """Tabulate the figures.
+
+        Returns:
+            A row for each method.
+
+        Example:
+            >>> import normas
+            >>> float(normas.bench("stories", model="oracle", limit=6).table().accuracy["hybrid"])
+            1.0
+        """
         rows = [
             {"method": r["method"], "n": r["n"], **r["metrics"]}
             | {name: r[name] for name in ("questions", "seconds")}

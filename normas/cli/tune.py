@@ -22,9 +22,9 @@ def tune(
         str, opt.Option(metavar="MODEL", help="Whose answers to learn. Default: the true facts.")
     ] = "oracle",
     held_out: Annotated[float, opt.Option(help="The share of scenes to test on.")] = 0.2,
-    claims: Annotated[int, opt.Option(help="The most claims to draw from a scene.")] = 7,
-    layers: Annotated[int, opt.Option(help="How many of the top layers to train.")] = 3,
-    rounds: Annotated[int, opt.Option(help="How often to go through the claims.")] = 2,
+    claims: Annotated[int, opt.Option(help="The most claims to draw from a story.")] = 7,
+    layers: Annotated[int, opt.Option(help="For stories: the top layers to train.")] = 3,
+    rounds: Annotated[int, opt.Option(help="For stories: passes over the claims.")] = 2,
     as_json: opt.Json = False,
 ) -> None:
     """Adapt the local text or vision model to a rule file's sentences."""

@@ -51,6 +51,13 @@ class Draft:
         step: What a step is worth, such as `day`, or None if there is no deadline.
         notice: Says that some of the model's answers failed, if any did.
         usage: The questions, calls and tokens that it took.
+
+    Example:
+        >>> import normas
+        >>> print(normas.draft("Do not feed the ducks.").explain())
+        Understood:
+          "Do not feed the ducks."
+            no_feed_duck: It is a violation if someone fed the ducks.
     """
 
     text: str
@@ -63,7 +70,11 @@ class Draft:
     usage: Usage
 
     def explain(self) -> str:
-        """What was understood, what was left out, and what to look at."""
+        """Give an account of the draft.
+
+        Returns:
+            Lines that say what was understood, what was left out, and what to look at.
+        """
         lines = [self.notice] if self.notice else []
         for title, notes in self._sections():
             lines += [f"{title}:", *(f'  "{n.sentence}"\n    {n.says}' for n in notes)]

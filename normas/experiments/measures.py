@@ -16,7 +16,19 @@ Interval = tuple[float, float, float]
 
 
 def consensus(choices: Iterable[Hashable | None]) -> float:
-    """The share of agents who hold the commonest choice. None is an agent who holds none."""
+    """Measure how far agents agree.
+
+    Args:
+        choices: Each agent's choice, or None for an agent who holds none.
+
+    Returns:
+        The share of agents who hold the commonest choice. It is NaN if there are no agents.
+
+    Example:
+        >>> import normas
+        >>> normas.consensus(["left", "left", "right", None])
+        0.5
+    """
     counts = Counter(choices)
     most = max((count for choice, count in counts.items() if choice is not None), default=0)
     return most / counts.total() if counts else float("nan")

@@ -42,12 +42,20 @@ class Results:
     Raises:
         NormasError: If the folder holds no finished sweep.
 
-    >>> import normas
-    >>> _ = normas.sweep("naming_game", {"agents": [10, 20]}, runs=3, out="runs/small")
-    >>> Results("runs/small").summary("words")[["agents", "mean", "n"]]
-       agents  mean  n
-    0      10   1.0  3
-    1      20   1.0  3
+    Example:
+        >>> import normas
+        >>> _ = normas.sweep("naming_game", {"agents": [10, 20]}, runs=3, out="runs/small")
+        >>> Results("runs/small").summary("words")[["agents", "mean", "n"]]
+           agents  mean  n
+        0      10   1.0  3
+        1      20   1.0  3
+        >>> results = normas.Results("runs/small")
+        >>> results.time_to_convergence().agents.tolist()
+        [10, 20]
+        >>> results.survival("consensus", at_least=0).columns.tolist()[:3]
+        ['agents', 'time', 'survival']
+        >>> results.plot("time", over="agents").savefig("time.pdf")
+        >>> results.to_csv("tables")
     """
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
@@ -109,7 +117,18 @@ class Results:
             yield dict(zip(keys, values, strict=True)), rows
 
     def summary(self, *names: str) -> pd.DataFrame:
-        """For each setting and measure, the mean and its interval. Censored runs are counted in."""
+        """Average the results over each setting's runs. Censored runs are counted in.
+
+        Args:
+            *names: The measures. By default, all.
+
+        Returns:
+            A row for each setting and measure, with the `mean`, its 95% interval from `low` to
+            `high`, and `n`.
+
+        Raises:
+            NormasError: The sweep has no such measure.
+        """
         wanted = [_known(name, self.measures, "result") for name in names] or self.measures
         return pd.DataFrame(
             setting
@@ -122,7 +141,12 @@ class Results:
         )
 
     def time_to_convergence(self) -> pd.DataFrame:
-        """For each setting, the Kaplan-Meier median of `time`, or of the steps that were run."""
+        """Estimate how long runs take, allowing for those that were cut off.
+
+        Returns:
+            For each setting, the Kaplan-Meier median of `time`, or of the steps that were run, with
+            its 95% interval.
+        """
         column = "time" if "time" in self.measures else "steps_run"
         found = []
         for setting, rows in self._settings():
@@ -135,7 +159,19 @@ class Results:
     def survival(
         self, measure: str = "compliance", at_least: float = 0.5, start: int = 0
     ) -> pd.DataFrame:
-        """For each setting and time, the share of runs whose measure has held up since `start`."""
+        """Follow the share of runs in which a measure has not yet fallen below a level.
+
+        Args:
+            measure: One of the time series.
+            at_least: The level.
+            start: The model's step from which it counts.
+
+        Returns:
+            The Kaplan-Meier estimate for each setting and time, with its 95% interval.
+
+        Raises:
+            NormasError: The sweep has no such series.
+        """
         series = self._by_model_step()
         series = series[series.step >= start]
         values = series[_known(measure, self._series_measures(), "time series")].astype(float)
@@ -152,7 +188,25 @@ class Results:
         return pd.concat(curves, ignore_index=True)
 
     def critical_mass(self, parameter: str = "committed", outcome: str = "tipped") -> pd.DataFrame:
-        """For each setting of the others, the `parameter` at which half of the runs tip."""
+        """Find the value of a parameter at which half of the runs tip.
+
+        Args:
+            parameter: One that was varied.
+            outcome: A result that is true or false.
+
+        Returns:
+            For each setting of the other parameters, the `critical_mass` with its 95% interval.
+
+        Raises:
+            NormasError: That parameter was not varied, or the sweep has no such result.
+
+        Example:
+            >>> import normas
+            >>> fixed = {"variant": "xie", "agents": 20, "steps": 50}
+            >>> results = normas.sweep("naming_game", {"committed": [0, 0.4]}, fixed=fixed, runs=3)
+            >>> results.critical_mass().critical_mass.tolist()
+            [0.2]
+        """
         _known(parameter, self.varied, "varied parameter")
         _known(outcome, self.measures, "result")
         found = []
@@ -168,7 +222,19 @@ class Results:
         return [str(name) for name in numeric if name not in ("run", *STEP_COLUMNS, *self.varied)]
 
     def plot(self, measure: str, over: str | None = None) -> "Figure":
-        """A measure with its 95% intervals: over time, or at the end `over` a varied parameter."""
+        """Draw a measure with its 95% intervals.
+
+        Args:
+            measure: A time series, or a final result.
+            over: A varied parameter, to draw the final values against. By default, a series is
+                drawn over time.
+
+        Returns:
+            A matplotlib figure.
+
+        Raises:
+            NormasError: The sweep has no such measure or parameter.
+        """
         from normas.display.sweep_plots import final_figure, time_figure
 
         if over is None and measure in self._series_measures():
@@ -197,7 +263,14 @@ class Results:
         return ended.empty or others.empty
 
     def to_csv(self, folder: str | os.PathLike[str]) -> None:
-        """Write runs.csv, series.csv, summary.csv and any agents.csv into a new folder."""
+        """Write `runs.csv`, `series.csv`, `summary.csv` and any `agents.csv`.
+
+        Args:
+            folder: One that is new or empty.
+
+        Raises:
+            NormasError: The folder is taken, or cannot be written.
+        """
         with staged(Path(folder)) as draft:
             draft.mkdir()
             for name, table in (

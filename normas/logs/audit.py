@@ -99,6 +99,16 @@ class Audit:
 
         An obligation counts the cases that had a duty under it, and any other norm every case.
         A case that never broke it is `other` if a duty was excused, lapsed, in conflict or pending.
+
+        Returns:
+            A row for each norm, as in `norms.csv`.
+
+        Example:
+            >>> import normas, pandas as pd
+            >>> log = pd.DataFrame({"t": [1, 20], "event": ["borrow(ann)", "give_back(ann)"]})
+            >>> result = normas.audit("loans", log)
+            >>> result.summary().broken.tolist(), result.save("audit").name
+            ([1], 'report.html')
         """
         rows = []
         for norm in self._norms.compiled.breachable:
@@ -138,6 +148,9 @@ class Audit:
 
     def save(self, folder: str | os.PathLike[str]) -> Path:
         """Write `outcomes.csv`, `norms.csv`, `manifest.json` and `report.html` to a new folder.
+
+        Args:
+            folder: One that is new or empty.
 
         Returns:
             The report's path.

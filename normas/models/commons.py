@@ -28,7 +28,33 @@ _Minds: TypeAlias = Literal["symmetric", "compliant", "calculating", "planning",
 
 
 class CommonsParameters(Parameters):
-    """`docs/models.md` says what each one does."""
+    """What can be set in the commons.
+
+    Attributes:
+        fishers: How many there are.
+        steps: The most seasons that a run lasts.
+        capacity: The tons of fish in a full sea, for each fisher.
+        growth: The rate of the stock's logistic growth. The defaults sustain about 6 tons for each
+            fisher.
+        boat: The most tons that a fisher can catch.
+        least: The fewest tons that it can choose.
+        lot: The tons between one possible catch and the next, counted down from `boat`.
+        quota: Replaces the rule file's quota.
+        monitoring: The chance that each other fisher sees a catch.
+        quorum: How many must see a violation for it to be fined.
+        sanction_scale: Multiplies each fine.
+        graduated: If false, no record is kept, so each offence is fined as a first one.
+        greed: A ton is worth 1 to a fisher, give or take up to this much.
+        mind: How fishers choose. A `symmetric` one asks what would follow if all caught as much.
+            The others are the kinds of mind.
+        horizon: How many later seasons a planning mind looks at.
+        chat_model: The chat mind's model. In Python, `chat_options` gives that mind's further
+            arguments.
+        briefing: Whether the chat mind is told the norms.
+        reasons: Whether it is told why it was fined.
+        shielded: Whether catches that violate a norm are withheld from it.
+        talk: The chance that each other fisher hears a chat mind's remark. At 0, it makes none.
+    """
 
     fishers: int = Field(20, ge=2, le=100_000)
     steps: int = Field(100, ge=1, le=1_000_000)
@@ -97,8 +123,17 @@ class Commons(Simulation[CommonsParameters]):
     Args:
         norms: The quota and the sanctions: a rule set, a library name or a path.
         chat_options: Further arguments for the `ChatMind`, such as `by_chances` or `max_calls`.
-        seed: The same seed gives the same run, and None a fresh one. Or give Mesa's `rng`.
-        **parameters: See `docs/models.md`.
+        seed: The same seed gives the same run, and None a fresh one.
+        rng: Mesa's name for the seed.
+        **parameters: Those of `CommonsParameters`.
+
+    Raises:
+        NormasError: A parameter or the rule file is refused.
+
+    Example:
+        >>> import normas
+        >>> normas.Commons(mind="compliant", steps=5).run().summary()["compliance"]
+        1.0
     """
 
     name = "commons"

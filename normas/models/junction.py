@@ -23,7 +23,13 @@ _GIVEN = [("go", 1), ("wait", 1), ("approaching", 1), *((fact, 2) for fact in _V
 
 
 class JunctionParameters(Parameters):
-    """`docs/synthesis.md` says what each one does."""
+    """What can be set at the junction.
+
+    Attributes:
+        steps: How long a run lasts.
+        arrivals: The chance that a car arrives in a lane, in each step.
+        road: How many cells lie before the junction, and after it.
+    """
 
     steps: int = Field(200, ge=1, le=1_000_000)
     arrivals: float = Field(0.25, ge=0, le=1)
@@ -59,8 +65,9 @@ class Junction(Simulation[JunctionParameters]):
 
     Args:
         norms: The rules of the road: a rule set, a library name or a path.
-        seed: The same seed gives the same run, and None a fresh one. Or give Mesa's `rng`.
-        **parameters: See `docs/synthesis.md`.
+        seed: The same seed gives the same run, and None a fresh one.
+        rng: Mesa's name for the seed.
+        **parameters: Those of `JunctionParameters`.
 
     Attributes:
         conflicts: The cars of each collision in the last step.

@@ -23,7 +23,31 @@ _GIVEN = [("defect", 1), ("punish", 2), ("saw", 2)]
 
 
 class MetanormsParameters(Parameters):
-    """`docs/models.md` says what each one does."""
+    """What can be set in Axelrod's games.
+
+    Attributes:
+        agents: The size of the population.
+        generations: How long a run lasts.
+        rounds: How many chances to defect each agent has in a generation.
+        metanorms: Whether third parties punish a witness who does not punish.
+        temptation: What a defector gains.
+        hurt: What a defection costs each of the others.
+        enforcement_cost: What it costs to punish.
+        sanction_scale: Multiplies every sanction.
+        meta_scale: Multiplies a third party's sanction, and its cost.
+        mutation: The chance that each bit of an offspring's strategy flips.
+        miss: The chance that an observer takes a defection for none.
+        false_alarm: The chance that an observer sees a defection where there was none.
+        errors: With `shared`, all observers of an act make the same error.
+        blame: Whose belief in a defection makes a witness's silence punishable: the third party's,
+            or the witness's own. With `truth`, the witness must believe in it rightly.
+        alarms: Whether a false alarm can come only from an observer who saw the act, or from
+            anyone.
+        ties: How often each agent is copied when all payoffs are equal, before the population is
+            cut back to its size.
+        deviation: Which standard deviation of the payoffs decides who has offspring.
+        until: Stop when the norm reaches this state, and report the `time` that it took.
+    """
 
     agents: int = Field(20, ge=3, le=300)
     generations: int = Field(100, ge=1, le=10_000_000)
@@ -85,8 +109,17 @@ class Metanorms(Simulation[MetanormsParameters]):
 
     Args:
         norms: What is a violation, and who must punish: a rule set, a library name or a path.
-        seed: The same seed gives the same run, and None a fresh one. Or give Mesa's `rng`.
-        **parameters: See `docs/models.md`.
+        seed: The same seed gives the same run, and None a fresh one.
+        rng: Mesa's name for the seed.
+        **parameters: Those of `MetanormsParameters`.
+
+    Raises:
+        NormasError: A parameter or the rule file is refused.
+
+    Example:
+        >>> import normas
+        >>> sorted(normas.Metanorms(generations=5).run().summary())
+        ['boldness', 'collapsed', 'compliance', 'established', 'vengefulness']
     """
 
     name = "metanorms"

@@ -20,7 +20,18 @@ _TRIES = 50
 
 
 class ModelPopulationParameters(Parameters):
-    """`docs/populations.md` says what each one does."""
+    """What can be set in a population of language models.
+
+    Attributes:
+        agents: The size of the population.
+        steps: The most that a run lasts. A step is as many interactions as there are agents.
+        streak: A run has converged after this many times `agents` matches in a row.
+        start: Memories start `blank`, or full of matches on the `first` or the `second` word.
+        committed: The share of agents who always say the word that is not established. If there are
+            any, only matches on their word count toward convergence.
+        temperature: Divides the policy's log odds, in each order of the words apart. If each word
+            is one token, that is the model's own temperature.
+    """
 
     agents: int = Field(24, ge=2, le=1_000_000)
     steps: int = Field(100, ge=1, le=10_000_000)
@@ -45,8 +56,20 @@ class ModelPopulation(Simulation[ModelPopulationParameters]):
         policy: A `Policy`, or the path of one.
         live: A chat model to ask for each choice, so as to check the policy against it.
         live_options: For that model, as for `Policy.tabulate`.
-        seed: The same seed gives the same run, and None a fresh one. Or give Mesa's `rng`.
-        **parameters: See `docs/populations.md`.
+        seed: The same seed gives the same run, and None a fresh one.
+        rng: Mesa's name for the seed.
+        **parameters: Those of `ModelPopulationParameters`.
+
+    Raises:
+        NormasError: A parameter or the policy is refused.
+
+    Example:
+        >>> import normas
+        >>> always_q = normas.Policy(
+        ...     model="made up", words=("Q", "M"), memory=0, on_topic=1, chances={"": (1, 1)}
+        ... )
+        >>> normas.ModelPopulation(policy=always_q).run().summary()["ended_on_first"]
+        True
     """
 
     name = "model_population"

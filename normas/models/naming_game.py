@@ -18,7 +18,21 @@ ESTABLISHED, NEW = 0, 1
 
 
 class NamingGameParameters(Parameters):
-    """`docs/models.md` says what each one does."""
+    """What can be set in the naming game.
+
+    Attributes:
+        variant: Whose rules of the game are played.
+        agents: The size of the population.
+        steps: The most that a run lasts. A step is as many interactions as there are agents.
+        committed: The share of agents who hold the new word for ever.
+        network: `complete`, `ring`, `lattice`, `small_world`, `scale_free`, `random`, or a CSV file
+            with the columns `source` and `target`.
+        degree: About how many neighbours an agent has, in a network that is generated.
+        pairing: What is drawn uniformly on a network: the speaker, the hearer or the link between
+            them.
+        memory: For `centola`: how many of the words that it heard an agent remembers.
+        ties: For `centola`: what a speaker says when it has heard both words equally often.
+    """
 
     variant: Literal["minimal", "xie", "centola"] = "minimal"
     agents: int = Field(100, ge=2, le=1_000_000)
@@ -94,8 +108,17 @@ class NamingGame(Simulation[NamingGameParameters]):
 
     Args:
         graph: Any networkx graph, in place of `network` and `agents`. Speech follows its arrows.
-        seed: The same seed gives the same run, and None a fresh one. Or give Mesa's `rng`.
-        **parameters: See `docs/models.md`.
+        seed: The same seed gives the same run, and None a fresh one.
+        rng: Mesa's name for the seed.
+        **parameters: Those of `NamingGameParameters`.
+
+    Raises:
+        NormasError: A parameter or the network is refused.
+
+    Example:
+        >>> import normas
+        >>> normas.NamingGame(agents=20).run().summary()["converged"]
+        True
     """
 
     name = "naming_game"

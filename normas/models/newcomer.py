@@ -33,7 +33,21 @@ _SECOND_THOUGHTS = 10
 
 
 class NewcomerParameters(Parameters):
-    """`docs/learning.md` says what each one does."""
+    """What can be set for the newcomer.
+
+    Attributes:
+        learner: How the newcomer infers norms.
+        acts: How many acts it watches in all. A turn with no act counts as one.
+        steps: How often it revises its norms on the way.
+        residents: How many agents it watches.
+        sanction_rate: The chance that a violation is sanctioned.
+        stray_sanctions: The chance that any conduct is sanctioned, violation or not.
+        conformity: The chance that a resident thinks again before it breaks a norm.
+        change_at: After this many acts, the hidden norms change.
+        later_norms: The rule file that holds from then on. With none, no norms do.
+        memory: How many observations the newcomer keeps.
+        tests: On how many fresh situations its norms are compared with the hidden ones.
+    """
 
     learner: Literal["bayes", "mining"] = "bayes"
     acts: int = Field(2_000, ge=1, le=1_000_000)
@@ -69,8 +83,17 @@ class Newcomer(Simulation[NewcomerParameters]):
     Args:
         norms: The hidden norms: a rule set, a library name or a path.
         perceiver: The newcomer's: a perceiver, or the name of a model.
-        seed: The same seed gives the same run, and None a fresh one. Or give Mesa's `rng`.
-        **parameters: See `docs/learning.md`.
+        seed: The same seed gives the same run, and None a fresh one.
+        rng: Mesa's name for the seed.
+        **parameters: Those of `NewcomerParameters`.
+
+    Raises:
+        NormasError: A parameter is refused, or the rules declare no action or fact.
+
+    Example:
+        >>> import normas
+        >>> normas.Newcomer(acts=50, steps=1, tests=20).run().summary()["observed"]
+        50
     """
 
     name = "newcomer"

@@ -70,10 +70,27 @@ def word_said(words: Sequence[str], reply: Sequence[Any]) -> int | None:
 
 
 class Policy(BaseModel):
-    """The chance of the first word in each state of memory, with each word listed first.
+    """How a chat model plays the naming game: what it says, given the rounds that it remembers.
 
-    `on_topic` is the mean chance that a reply begins with either word. The table is what is
-    said when one does. `samples` is how many replies stand behind each chance, or 0 if it is exact.
+    Attributes:
+        model: The chat model's name.
+        words: The two words.
+        memory: How many rounds an agent remembers.
+        on_topic: The mean chance that a reply begins with either word. The chances are those of the
+            replies that do.
+        samples: How many replies stand behind each chance, or 0 if it is exact.
+        chances: For each state of memory, that of the first word, with each word listed first.
+        wording: Whether the prompt lists the words before or after the rounds.
+
+    Example:
+        >>> import normas
+        >>> class FondOfQ:
+        ...     def answer(self, questions):
+        ...         return [normas.Answer(values=[0.6, 0.2] if q.sentence[0] == "Q" else [0.2, 0.6])
+        ...                 for q in questions]
+        >>> normas.Policy.tabulate(FondOfQ(), memory=1).save("policy.json")
+        >>> round(normas.Policy.load("policy.json").chance(), 2)
+        0.75
     """
 
     format: Literal["normas.policy"] = "normas.policy"
@@ -114,6 +131,9 @@ class Policy(BaseModel):
                 `max_tokens`, `progress`, `reasoning_effort`, `reply_tokens` and `extra_body`,
                 as for `normas.perceiver`.
 
+        Returns:
+            The policy.
+
         Raises:
             NormasError: If any answer fails, since the table would have a gap.
         """
@@ -150,20 +170,44 @@ class Policy(BaseModel):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Read a policy's file."""
+        """Read a policy's file.
+
+        Args:
+            path: What `save` or `normas tabulate` wrote.
+
+        Returns:
+            The policy.
+
+        Raises:
+            NormasError: The file is damaged, or comes from a later release.
+        """
         with open_text(Path(path)) as stream:
             return read_stored(cls, stream.read(), "normas.policy", 1, str(path))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a new file."""
+        """Write the policy as JSON.
+
+        Args:
+            path: A new file.
+
+        Raises:
+            NormasError: The file exists, or cannot be written.
+        """
         write_new(Path(path), self.model_dump_json(indent=1))
 
     def chance(
         self, memory: Memory = (), first: int | None = None, *, temperature: float = 1.0
     ) -> float:
-        """Of the first word: with the word `first` listed first, or else in a shuffled order.
+        """Look up the chance that an agent says the first word.
 
-        A `temperature` divides the log odds, as it does when a model samples one token.
+        Args:
+            memory: The rounds that it remembers. Each is its own word and its partner's, as 0 or 1.
+            first: The word that the prompt lists first, as 0 or 1. By default the order is
+                shuffled.
+            temperature: Divides the log odds, as it does when a model samples one token.
+
+        Returns:
+            The probability.
         """
         both: Sequence[float] = self.chances[_key(memory)]
         if temperature != 1:

@@ -24,7 +24,31 @@ _STRATEGIES = ("discriminators", "cooperators", "defectors")
 
 
 class ReputationParameters(Parameters):
-    """`docs/models.md` says what each one does."""
+    """What can be set in the donation game.
+
+    Attributes:
+        agents: The size of the population.
+        steps: How long a run lasts. A step is as many donations as there are agents.
+        action: What a discriminator does, as four letters: C to help, or D to refuse. They are for
+            a donor and a recipient who are good and good, good and bad, bad and good, and bad and
+            bad. With none, it helps just where that saves its own name.
+        benefit: What help is worth to the recipient.
+        cost: What it costs the donor.
+        views: With `public`, each agent has one reputation. With `private`, it has one in each
+            observer's mind.
+        observation: The chance that a donation is seen. With private views, the two who take part
+            always know.
+        execution_error: The chance that help is meant, and fails.
+        assessment_error: The chance that a verdict is recorded wrongly.
+        perception_error: The chance that help is taken for a refusal, or the reverse.
+        initially_good: The share of agents who start with a good name.
+        initial_cooperators: The share who start by always helping.
+        initial_defectors: The share who start by never helping. The rest are discriminators.
+        imitation: The chance, in each step, that an agent considers copying a random other's
+            strategy.
+        selection: The strength of the Fermi rule by which it then decides.
+        mutation: The chance that an agent takes a random strategy.
+    """
 
     agents: int = Field(100, ge=2, le=10_000)
     steps: int = Field(200, ge=1, le=10_000_000)
@@ -63,8 +87,17 @@ class IndirectReciprocity(Simulation[ReputationParameters]):
 
     Args:
         norms: The assessment rule: a rule set, a library name, a path, or eight letters G and B.
-        seed: The same seed gives the same run, and None a fresh one. Or give Mesa's `rng`.
-        **parameters: See `docs/models.md`.
+        seed: The same seed gives the same run, and None a fresh one.
+        rng: Mesa's name for the seed.
+        **parameters: Those of `ReputationParameters`.
+
+    Raises:
+        NormasError: A parameter or the rule file is refused.
+
+    Example:
+        >>> import normas
+        >>> normas.IndirectReciprocity(steps=20).run().summary()["cooperation"] > 0.9
+        True
     """
 
     name = "reputation"

@@ -41,7 +41,26 @@ _LEVERS = {
 
 
 class SelfGovernmentParameters(Parameters):
-    """`docs/government.md` says what each one does."""
+    """What can be set in the fishery that governs itself.
+
+    Attributes:
+        rules: Whether the rules are `chosen` by the assembly, stay `imposed` as they first are, or
+            are absent.
+        fishers: How many there are.
+        steps: The most seasons that a run lasts. It ends early if the stock falls below 5%.
+        capacity: The tons of fish in a full lake, for each fisher.
+        growth: The rate of the stock's logistic growth.
+        boat: The most tons that a fisher can catch.
+        greed: A ton from a full lake is worth 1 to a fisher, give or take up to this much.
+        concern: How much fishers mind a loss from overfishing, against a cost of the rules. Each
+            has from half to one and a half times this.
+        patrols: How much patrolling the levy buys. A catch is seen with the chance 1 -
+            exp(-`patrols` * `levy`).
+        sitting: The seasons from one sitting of the assembly to the next.
+        quota: The first quota, in place of the rule file's 7 tons.
+        fine: The first fine for each ton over it, in place of the rule file's 1.
+        levy: The first levy, in place of the rule file's 0.1.
+    """
 
     rules: Literal["chosen", "imposed", "none"] = "chosen"
     fishers: int = Field(20, ge=2, le=10_000)
@@ -92,8 +111,9 @@ class SelfGovernment(Simulation[SelfGovernmentParameters]):
     Args:
         norms: The first rules: a rule set, a library name or a path.
         constitution: The assembly's rules.
-        seed: The same seed gives the same run, and None a fresh one. Or give Mesa's `rng`.
-        **parameters: See `docs/government.md`.
+        seed: The same seed gives the same run, and None a fresh one.
+        rng: Mesa's name for the seed.
+        **parameters: Those of `SelfGovernmentParameters`.
 
     Raises:
         NormasError: A parameter is refused, or the rules lack a number that is to be changed.

@@ -51,6 +51,9 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
         ...         self.running = self.steps < self.parameters.tosses
         >>> Coin(seed=1, tosses=20).run().summary()
         {'heads': 11}
+        >>> coin = Coin(tosses=2).run()
+        >>> coin.series().step.tolist(), coin.tables(), coin.sources(), coin.files()
+        ([0, 1], {}, {}, {})
     """
 
     name: ClassVar[str]
@@ -84,30 +87,55 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
         self.datacollector = mesa.DataCollector(reporters)
 
     def run(self) -> Self:
-        """Run the remaining steps, and return the model."""
+        """Run the remaining steps.
+
+        Returns:
+            The model itself.
+        """
         while self.running:
             self.step()
         return self
 
     def series(self) -> pd.DataFrame:
-        """The measures, with a row for the start and one for each step."""
+        """Tabulate the measures over time.
+
+        Returns:
+            A row for each time that they were collected. In a ready model, that is at the start and
+            after each step.
+        """
         table: pd.DataFrame = self.datacollector.get_model_vars_dataframe()
         return table.drop(columns="seed", errors="ignore").rename_axis("step").reset_index()
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        """Tables for a run's folder, by their names. An institution's ledger adds its own."""
+        """Override this to add CSV files to a run's folder. An institution's ledger adds its own.
+
+        Returns:
+            The tables by their names. By default, none.
+        """
         return {}
 
     def sources(self) -> dict[str, Any]:
-        """What else it takes to repeat the run, for its manifest."""
+        """Override this to add to a run's manifest what else it takes to repeat the run.
+
+        Returns:
+            Entries that can be written as JSON. By default, none.
+        """
         return {}
 
     def files(self) -> Mapping[str, str]:
-        """Further texts for a run's folder, by their names."""
+        """Override this to add text files to a run's folder.
+
+        Returns:
+            The texts by their files' names. By default, none.
+        """
         return {}
 
     def summary(self) -> dict[str, Any]:
-        """The run's figures."""
+        """Sum up the run, for sweeps and reports.
+
+        Returns:
+            The figures by their names. By default, the last value of each measure.
+        """
         return {name: getattr(self, name) for name in self.measures}
 
     def _repr_html_(self) -> str:

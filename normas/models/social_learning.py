@@ -18,7 +18,22 @@ _CONVENTIONS = {
 
 
 class SocialLearningParameters(Parameters):
-    """`docs/models.md` says what each one does."""
+    """What can be set in social learning.
+
+    Attributes:
+        game: In `coordination`, taking the same side pays 4, and otherwise -1. In `intersection`,
+            going past one who yields pays 3, yielding to one who goes 2, both yielding 1, and a
+            crash -1.
+        agents: The size of the population, an even number.
+        iterations: The most that a run lasts.
+        learning_rate: How far the value of an action moves toward what it has just paid.
+        exploration: The chance that an agent tries an action at random.
+        explore: Whether that may be `any` action, or only the one that it does not prefer.
+        initial_value: The value of each action at the start.
+        threshold: The share of agents who must prefer one convention in both roles, for a run to
+            have converged.
+        until: Whether to stop at that point.
+    """
 
     game: Literal["coordination", "intersection"] = "coordination"
     agents: int = Field(200, ge=2, le=1_000_000, multiple_of=2)
@@ -58,8 +73,17 @@ class SocialLearning(Simulation[SocialLearningParameters]):
     """Everyone is paired in each step, with random roles.
 
     Args:
-        seed: The same seed gives the same run, and None a fresh one. Or give Mesa's `rng`.
-        **parameters: See `docs/models.md`.
+        seed: The same seed gives the same run, and None a fresh one.
+        rng: Mesa's name for the seed.
+        **parameters: Those of `SocialLearningParameters`.
+
+    Raises:
+        NormasError: A parameter is refused.
+
+    Example:
+        >>> import normas
+        >>> normas.SocialLearning(agents=20).run().summary()["converged"]
+        True
     """
 
     name = "social_learning"

@@ -14,7 +14,14 @@ _STATEMENTS = ("action", "fact", "norm", "overrides", "counts_as", "starts", "st
 
 @dataclass(frozen=True)
 class ExampleResult:
-    """One example of a rule file. `faults` say what was missing or extra."""
+    """What came of one example of a rule file.
+
+    Attributes:
+        name: The example's own.
+        file: The rule file's name.
+        line: The line on which the example starts.
+        faults: The outcomes that were missing or extra.
+    """
 
     name: str
     file: str

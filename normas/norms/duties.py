@@ -9,11 +9,17 @@ from normas.prolog.terms import Term
 
 @dataclass(frozen=True)
 class Duty:
-    """An open duty. `deadline` is its last step, or None if no step is set.
+    """An obligation that is open: it has been neither met nor missed.
 
-    After unknowns, `probability` is the chance that it is open, or None if they have none.
-    `sanctions` are what missing it would bring, and `rewards` what fulfilling it would.
-    In a reward, a value that only the act will give is None.
+    Attributes:
+        norm: The norm's id.
+        agent: Who is bound.
+        content: What is owed.
+        opened: The step in which the duty arose.
+        deadline: Its last step, or None if no step is set.
+        probability: That it is open. It is below 1 only after unknowns, and None if they have none.
+        sanctions: What missing it would bring.
+        rewards: What fulfilling it would bring. A value that only the act will give is None.
     """
 
     norm: str

@@ -19,9 +19,14 @@ _WORDS = {True: "yes", False: "no", None: "unknown"}
 
 @dataclass(frozen=True)
 class Fact:
-    """An action or a fact of a situation. `holds` is None if it is unknown.
+    """An action or a fact of a situation.
 
-    `stated` marks a probability that is only a model's plain yes or no.
+    Attributes:
+        term: Such as `litter(ann)`.
+        holds: Whether it is so, or None if that is unknown.
+        probability: That it is so, or None if nobody gave one.
+        sentence: The term in the rule file's words.
+        stated: The probability is only a model's plain yes or no.
     """
 
     term: Term
@@ -37,7 +42,14 @@ class Fact:
 
 @dataclass(frozen=True)
 class Shown:
-    """A solution of a goal to show. `holds` is None if it is unknown."""
+    """A solution of a goal that you asked to be shown.
+
+    Attributes:
+        goal: The goal, with its variables filled in.
+        holds: Whether it is so, or None if that is unknown.
+        step: The step in which that changed, or None in a situation.
+        probability: That it is so, if that is known.
+    """
 
     goal: str
     holds: bool | None
@@ -63,8 +75,28 @@ class Shown:
 class Judgement:
     """Verdicts on one situation, with the facts that they were drawn from.
 
-    For a picture, `boxes` has each agent's left, top, right and bottom as fractions of it, and
-    `too_small` counts the people who were left out.
+    Attributes:
+        verdicts: An outcome for each norm and agent that has one. Violations come first.
+        facts: What was given or read, each with whether it holds.
+        shown: The solutions of the goals that you asked to be shown.
+        agents: Everyone in the situation.
+        id: The scene's, if it has one.
+        questions: How many questions the model needed, cached or not.
+        failures: The cause of each answer that failed.
+        boxes: For a picture: each agent's left, top, right and bottom, as fractions of it.
+        too_small: How many people in the picture were too small to judge.
+
+    Example:
+        >>> import normas
+        >>> judgement = normas.load("everyday").judge(["arrive_late(Ann)"])
+        >>> judgement.violations
+        (<violated be_on_time arrive_late('Ann')>,)
+        >>> judgement.explain().splitlines()[:2]
+        ['Facts:', '  yes     1.00  Ann arrived late.']
+        >>> judgement.why("no_littering", "Ann").outcomes
+        ()
+        >>> judgement.to_dict()["verdicts"][0]["outcome"]
+        'violated'
     """
 
     verdicts: tuple[Outcome, ...]
@@ -86,7 +118,18 @@ class Judgement:
         return tuple(verdict for verdict in self.verdicts if verdict.kind == "violated")
 
     def why(self, norm: str, agent: Any) -> Explanation:
-        """Explain why the agent did, or did not, violate the norm."""
+        """Explain why an agent did, or did not, violate a norm.
+
+        Args:
+            norm: The norm's id.
+            agent: The agent's name.
+
+        Returns:
+            An explanation, which prints as plain sentences.
+
+        Raises:
+            NormasError: The rule set has no such norm.
+        """
         compiled = self._narrator.compiled
         norm, agent = compiled.vocabulary.check_norm(norm), checked_argument(agent)
 
@@ -96,7 +139,14 @@ class Judgement:
         return Explanation.of(self._narrator, norm, agent, self.verdicts, why_not)
 
     def explain(self, *, full: bool = False) -> str:
-        """The facts, verdicts and reasons in plain sentences. `full` leaves nothing out."""
+        """Put the facts, verdicts and reasons into plain sentences.
+
+        Args:
+            full: Also list the facts and exceptions that did not hold, and cut no list short.
+
+        Returns:
+            The lines, as one text.
+        """
         lines = ["Facts:"]
         for fact in self.facts:
             if full or fact.holds is not False:
@@ -141,7 +191,11 @@ class Judgement:
         return thumbnail(self._picture, boxes, accused, LARGE)
 
     def to_dict(self) -> dict[str, Any]:
-        """The judgement as the command line writes it in JSON."""
+        """Turn the judgement into plain data.
+
+        Returns:
+            What `normas judge --json` writes.
+        """
         boxes = [{"agent": agent, "box": list(box)} for agent, box in self.boxes.items()]
         return {
             "id": self.id,

@@ -38,6 +38,28 @@ class Monitor:
     """A timeline under a rule set. Get one from `Norms.monitor` or `Monitor.restore`.
 
     A monitor shares no state with any other, and may be used from any thread.
+
+    Example:
+        >>> import normas
+        >>> monitor = normas.load("loans").monitor()
+        >>> monitor.step(["borrow(ann)"], at=1)
+        []
+        >>> [(duty.agent, duty.deadline) for duty in monitor.duties()]
+        [('ann', 15)]
+        >>> monitor.query("borrow(Who)")
+        [{'Who': 'ann'}]
+        >>> monitor.what_if(["give_back(ann)"])
+        [<step 2: fulfilled return_in_time give_back(ann)>]
+        >>> saved = monitor.snapshot()
+        >>> monitor.step(at=15)
+        [<step 15: violated return_in_time give_back(ann)>]
+        >>> monitor.why("return_in_time", "ann").step
+        15
+        >>> monitor.close()
+        >>> again = normas.Monitor.restore(saved)
+        >>> again.add_norms("norm(no_loans, forbidden(borrow(_))).")
+        >>> again.step(["borrow(bob)"])
+        [<step 2: violated no_loans borrow(bob)>]
     """
 
     def __init__(
@@ -121,10 +143,10 @@ class Monitor:
     def step(
         self, events: Iterable[TermLike] = (), *, at: Any = None, turns: Turns | None = None
     ) -> list[Outcome]:
-        """Run one step, and return its outcomes. After an error nothing has changed.
+        """Run one step. After an error nothing has changed.
 
-        After Ctrl-C the step has run whole or not at all, and `next_step` says which.
-        If it ran, its outcomes come with the next call.
+        After Ctrl-C the step has run whole or not at all, and `next_step` says which. If it ran,
+        its outcomes come with the next call.
 
         Args:
             events: Actions and other events, `("start", fact)` and `("stop", fact)`.
@@ -134,6 +156,13 @@ class Monitor:
                 If the monitor has a `step`, this may be a datetime, or a simulation's time.
             turns: In place of `events`, a list of such lists. They run in order, and each sees
                 the effects of those before it. Several turns cannot be mixed with unknowns.
+
+        Returns:
+            The outcomes, in the order of their steps and norms.
+
+        Raises:
+            NormasError: An event is none of the vocabulary's, or `at` has already been run.
+            RuleError: A rule failed or ran away.
         """
         with self._lock:
             outcomes = self._run(as_turns(events, turns), self._target(at))
@@ -158,6 +187,9 @@ class Monitor:
             perceiver: From `normas.perceiver`.
             at: The step to run, as for `step`.
             events: Further input of that step, as for `step`.
+
+        Returns:
+            The outcomes, as from `step`.
 
         Raises:
             NormasError: The scene's own terms are wrong, or the model cannot be asked.
@@ -242,7 +274,19 @@ class Monitor:
     def what_if(
         self, events: Iterable[TermLike] = (), *, at: Any = None, turns: Turns | None = None
     ) -> list[Outcome]:
-        """Return what `step` would, and change nothing."""
+        """Try out a step, and change nothing.
+
+        Args:
+            events: As for `step`.
+            at: As for `step`.
+            turns: As for `step`.
+
+        Returns:
+            The outcomes that `step` would give, with their reasons.
+
+        Raises:
+            NormasError: As for `step`, or the gap before `at` has too many busy steps.
+        """
         with self._lock:
             target, listed = self._target(at), as_turns(events, turns)
             laid = self._tabulate(listed)
@@ -261,6 +305,9 @@ class Monitor:
         """A monitor with the same rules and state, which goes its own way from here.
 
         The engine copies its tables as they stand, so no rule is read or evaluated again.
+
+        Returns:
+            The copy.
 
         Raises:
             NormasError: The monitor is closed.
@@ -333,7 +380,14 @@ class Monitor:
         return read_reports(reports, self._narrator, partial(_fetch_reasons, weakref.ref(self)))
 
     def duties(self, agent: Any = None) -> list[Duty]:
-        """The open duties of one agent, or of everyone. After unknowns, any that may be open."""
+        """List the open duties. After unknowns, that is all that may be open.
+
+        Args:
+            agent: Take only this agent's.
+
+        Returns:
+            The duties, each with its deadline.
+        """
         with self._lock:
             if self._duties is None or not self._release.alive:
                 self._duties = by_agent(self._open_duties())
@@ -346,9 +400,16 @@ class Monitor:
         return sorted(duties, key=lambda pair: (pair[0][0], str(pair[0][1]), pair[0][2]))
 
     def query(self, goal: TermLike) -> list[dict[str, Any]]:
-        """The solutions of a condition in the last step, each mapping variables to values.
+        """Solve a condition in the last step. After unknowns, only sure solutions count.
 
-        After unknowns, they are those that every completion has.
+        Args:
+            goal: Prolog text, or a tuple. Text is code, so put names from users in a tuple.
+
+        Returns:
+            For each solution, the values of the goal's variables by their names.
+
+        Raises:
+            NormasError: The goal is no condition of the rule language.
         """
         (text,) = goal_texts([goal], self._compiled.vocabulary)
         with self._lock:
@@ -359,7 +420,18 @@ class Monitor:
         return [{name: value for _, name, value in solution} for solution in solutions]
 
     def why(self, norm: str, agent: Any) -> Explanation:
-        """Explain why the agent did, or did not, violate the norm in the last step."""
+        """Explain why an agent did, or did not, violate a norm in the last step.
+
+        Args:
+            norm: The norm's id.
+            agent: The agent's name.
+
+        Returns:
+            An explanation, which prints as plain sentences.
+
+        Raises:
+            NormasError: The rule set has no such norm.
+        """
         with self._lock:
             norm, agent = self._compiled.vocabulary.check_norm(norm), checked_argument(agent)
             step = self.next_step - 1
@@ -373,9 +445,13 @@ class Monitor:
             )
 
     def add_norms(self, text: str) -> None:
-        """Add rules, written as in a rule file. They hold from the next step.
+        """Add rules from the next step on. The `Norms` that made the monitor stays as it is.
 
-        If they are refused, nothing changes. The `Norms` that made this monitor never does.
+        Args:
+            text: Written as in a rule file.
+
+        Raises:
+            RuleFileError: The rules are refused. Nothing has changed then.
         """
         with self._lock:
             sources = self._compiled.sources
@@ -397,7 +473,11 @@ class Monitor:
                 self._uncertain = replace(self._uncertain, engine=engine, stretch=None)
 
     def snapshot(self) -> str:
-        """The rules and the whole state, as JSON text for `Monitor.restore`."""
+        """Save the rules and the whole state.
+
+        Returns:
+            JSON text for `Monitor.restore`.
+        """
         from normas.norms.snapshot import Snapshot
 
         with self._lock:
@@ -421,7 +501,17 @@ class Monitor:
 
     @classmethod
     def restore(cls, snapshot: str | bytes | Mapping[str, Any]) -> Self:
-        """A new monitor that goes on exactly as the one behind `snapshot` would have."""
+        """Bring a saved monitor back.
+
+        Args:
+            snapshot: What `snapshot` gave, as text or as parsed JSON.
+
+        Returns:
+            A new monitor, which goes on exactly as the saved one would have.
+
+        Raises:
+            NormasError: The snapshot is damaged, or comes from a later release.
+        """
         from normas.norms.snapshot import read_snapshot
 
         saved = read_snapshot(snapshot)

@@ -65,6 +65,12 @@ class Norm:
     def from_text(cls, text: str) -> Self:
         """Read one `norm(...)` clause.
 
+        Args:
+            text: The clause, with its full stop.
+
+        Returns:
+            The norm.
+
         Raises:
             NormasError: The text is anything else.
 
@@ -123,6 +129,9 @@ class Norm:
         Args:
             numbers: New values, under the names that `numbers` gives.
 
+        Returns:
+            A new norm.
+
         Raises:
             NormasError: It has no number of that name.
 
@@ -140,6 +149,12 @@ class Norm:
     def adding(self, *options: Sequence[Any]) -> Self:
         """The norm with further options, such as one more exception.
 
+        Args:
+            *options: Each is a term, such as `("within", 7)`.
+
+        Returns:
+            A new norm.
+
         Example:
             >>> import normas
             >>> tidy = normas.Norm.from_text("norm(tidy, forbidden(litter(Who))).")
@@ -151,6 +166,12 @@ class Norm:
     def without(self, *names: str) -> Self:
         """The norm without its options of these names.
 
+        Args:
+            *names: Such as `sanction` or `unless`.
+
+        Returns:
+            A new norm.
+
         Example:
             >>> import normas
             >>> tidy = normas.Norm("tidy", "forbidden", ("litter", None), [("sanction", 5)])
@@ -160,7 +181,13 @@ class Norm:
         return replace(self, options=[each for each in self.options if each.name not in names])
 
     def option(self, name: str) -> Any:
-        """The value of its first option of a name, or None. That of `dormant` is True.
+        """Read one of its options.
+
+        Args:
+            name: Such as `within`.
+
+        Returns:
+            The value of the first option of that name, or None. That of `dormant` is True.
 
         Example:
             >>> import normas

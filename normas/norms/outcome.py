@@ -61,7 +61,18 @@ class Batch:
 
 
 class Outcome:
-    """What one norm made of one agent's conduct."""
+    """What one norm made of one agent's conduct.
+
+    Example:
+        >>> import normas
+        >>> (outcome,) = normas.load("everyday").judge(["litter(Ann)"]).violations
+        >>> outcome.kind, outcome.norm, outcome.agent, outcome.sanctions
+        ('violated', 'no_littering', 'Ann', (Term(('rebuke', 2)),))
+        >>> outcome.explain().splitlines()[-1]
+        '  Sanction: rebuke(2)'
+        >>> outcome.to_dict(reasons=False)["content"]
+        "litter('Ann')"
+    """
 
     __slots__ = ("_batch", "_index")
 
@@ -136,7 +147,14 @@ class Outcome:
         return self._batch.reasons(self._index)
 
     def explain(self, *, full: bool = False) -> str:
-        """The outcome and its reasons in plain sentences. `full` leaves nothing out."""
+        """Put the outcome and its reasons into plain sentences.
+
+        Args:
+            full: Also list the exceptions that did not hold, and cut no list short.
+
+        Returns:
+            The lines, as one text.
+        """
         narrator, reasons = self._batch.narrator, self.reasons
         headline = _HEADLINES[self.kind].format(
             agent=narrator.name(self.agent), norm=narrator.cite(self._batch.version)
@@ -152,7 +170,14 @@ class Outcome:
         return "\n".join(lines)
 
     def to_dict(self, *, reasons: bool = True) -> dict[str, Any]:
-        """The outcome as the command line writes it in JSON."""
+        """Turn the outcome into plain data.
+
+        Args:
+            reasons: Whether to include those.
+
+        Returns:
+            What the command line writes with `--json`.
+        """
         data: dict[str, Any] = {} if self.step is None else {"t": self.step}
         if (clock := self._batch.narrator.clock) and self.step is not None:
             data = {"t": clock.written(self.step), "step": self.step}
@@ -211,7 +236,18 @@ def batches_of(outcomes: Sequence[Outcome]) -> Iterator[tuple[Outcome, Batch]]:
 class Explanation:
     """Why an agent did or did not violate a norm. It prints as plain sentences.
 
-    `step` is the step that it is about, or None in a situation.
+    Attributes:
+        norm: The norm's id.
+        agent: The agent's name.
+        outcomes: The agent's outcomes under that norm. There may be none.
+        reasons: The grounds of those outcomes, or of there being none.
+        step: The step that it is about, or None in a situation.
+
+    Example:
+        >>> import normas
+        >>> why = normas.load("loans").judge(["give_back(Ann)"]).why("return_in_time", "Ann")
+        >>> why.explain().split(" (")[0], why.to_dict()["outcomes"]
+        ('Ann did not violate return_in_time', [])
     """
 
     norm: str
@@ -243,13 +279,24 @@ class Explanation:
         return cls(norm, agent, (), reasons, f"{opening(headline)} {reasons[0].sentence}", step)
 
     def explain(self, *, full: bool = False) -> str:
-        """The explanation in plain sentences. `full` leaves nothing out."""
+        """Put the explanation into plain sentences.
+
+        Args:
+            full: Also list the exceptions that did not hold, and cut no list short.
+
+        Returns:
+            The lines, as one text.
+        """
         if self.outcomes:
             return "\n".join(outcome.explain(full=full) for outcome in self.outcomes)
         return "\n".join(bullets(self._headline, self.reasons, full))
 
     def to_dict(self) -> dict[str, Any]:
-        """The explanation as the command line writes it in JSON."""
+        """Turn the explanation into plain data.
+
+        Returns:
+            What `--why` writes with `--json`.
+        """
         return {
             "why": self.norm,
             "agent": self.agent,

@@ -15,17 +15,22 @@ SHORT_LINES = 8
 _ABOUT_A_TERM = {
     "holds": "{}",
     "test": "{}",
-    "such_that": "It counts only if: {}",
-    "failed": "Needed, but not so: {}",
     "earlier": "When the duty opened: {}",
     "deadline": "The deadline came: {}",
     "exception": "Exception: {}",
-    "no_exception": "No exception, since this is not so: {}",
     "unknown": "Unknown: {}",
 }
 _SIGNS = {"+": "+", "-": "-", "*": "×", "/": "/"}  # noqa: RUF001
+_COMPARISONS = {">": "more than", "<": "less than", ">=": "at least", "=<": "at most"}
 # Where no unit follows, as in "signed on some number of."
 _DANGLING = re.compile(rf"{SOME_NUMBER}(?! \w)")
+_PLAIN_OPENINGS = ("the ", "a ", "an ", "my ", "person ", "someone ", "it is no", "agent ", "case ")
+_MODALITIES = {
+    "forbidden": "It is a violation if {}.",
+    "obliged": "The duty is met only if {}.",
+    "permitted": "It is no violation if {}.",
+    "exempt": "It is not required that {}.",
+}
 _ABOUT_A_NORM = {
     "overridden_by": "It is overridden by {}.",
     "conflicts_with": "It conflicts with {}, and neither outranks the other.",
@@ -47,7 +52,16 @@ _PLAIN = {
 
 @dataclass(frozen=True)
 class Reason:
-    """One ground of an outcome. `term` is a fact, event or goal; `norm` is a norm's id."""
+    """One ground of an outcome.
+
+    Attributes:
+        kind: Such as `holds` or `exception`. The manual's page on monitors lists them all.
+        sentence: The reason in words.
+        term: The fact, event or goal that it is about, if any.
+        norm: The id of the norm that it is about, if any.
+        file: The rule file in which that norm or rule stands.
+        line: Its line there.
+    """
 
     kind: str
     sentence: str
@@ -66,8 +80,20 @@ class Reason:
 
 def opening(text: str) -> str:
     """Start a sentence with a capital, unless that would respell a name."""
-    plain = text.startswith(("the ", "a ", "an ", "my ", "person ", "someone ", "it is no"))
+    plain = text.startswith(_PLAIN_OPENINGS)
     return text[0].upper() + text[1:] if plain else text
+
+
+def inside(sentence: str) -> str:
+    """A sentence as part of another: with no full stop, and no capital unless it is a name's."""
+    first, space, rest = sentence.rstrip(".").partition(" ")
+    is_plain = first in ("The", "A", "An", "It", "There", "Someone") and space
+    return f"{first.lower() if is_plain else first}{space}{rest}"
+
+
+def in_words(modality: str, content: str) -> str:
+    """A norm as one sentence, from its modality and the sentence of its content."""
+    return _MODALITIES[modality].format(inside(content))
 
 
 def _arithmetic(formula: Any, is_part: bool = False) -> str:
@@ -105,7 +131,11 @@ class Narrator:
         return "" if deadline == "inf" else f", with its deadline {self.during(deadline)}"
 
     def name(self, agent: Any) -> str:
-        """The phrase for an agent."""
+        """The phrase for an agent. A bare number would read as a count."""
+        if type(agent) is int and agent not in self.phrases:
+            declared = self.compiled.vocabulary.declarations.values()
+            is_a_log = any(each.parameters[:1] == ("Case",) for each in declared)
+            return f"{'case' if is_a_log else 'agent'} {agent}"
         return "someone" if agent is None else self.phrases.get(agent, str(agent))
 
     def cite(self, norm: str) -> str:
@@ -122,19 +152,20 @@ class Narrator:
     def denial(self, goal: Any) -> str:
         """The sentence that a fact, an event or a whole condition does not hold."""
         text = self._clause(goal).replace("some number", "any number")
-        first, space, rest = text.partition(" ")
-        first = first.lower() if first in ("The", "A", "An", "It", "There") and space else first
-        return f"It is not the case that {first}{space}{rest}."
+        return f"It is not the case that {inside(text)}."
 
     def _clause(self, goal: Any) -> str:
         term = Term.of(goal) if isinstance(goal, str) else goal
         if declared := self.compiled.vocabulary.find(term):
-            return _DANGLING.sub(
-                "some number", declared.sentence(term[1:], self.phrases).rstrip(".")
-            )
+            typed = zip(declared.types, term[1:], strict=True)
+            numbered = {v: self.name(v) for kind, v in typed if kind == "agent" and type(v) is int}
+            words = declared.sentence(term[1:], {**self.phrases, **numbered})
+            return _DANGLING.sub("some number", words.rstrip("."))
         match term:
             case ("is", int() | float() as result, formula):
                 return f"{_arithmetic(formula)} comes to {result}"
+            case (sign, first, second) if sign in _COMPARISONS:
+                return f"{_arithmetic(first)} is {_COMPARISONS[sign]} {_arithmetic(second)}"
             case (",", first, second):
                 return f"{self._part(first)} and {self._part(second)}"
             case (";", first, second):
@@ -157,7 +188,7 @@ class Narrator:
     def wording(self, norm: str) -> str:
         """A norm's own text, or else its content."""
         info = self.compiled.norms[norm]
-        return info.text or f"{info.modality.capitalize()}: {self.sentence(info.content)}"
+        return info.text or in_words(info.modality, self._clause(info.content))
 
     def reasons(self, norm: str, found: Iterable[Any]) -> tuple[Reason, ...]:
         """The norm itself, and then what the engine found."""
@@ -171,8 +202,12 @@ class Narrator:
         match found:
             case str(kind):
                 return Reason(kind, _PLAIN[kind])
-            case ("absent" | "lacking" as kind, term):
+            case ("absent" | "lacking" | "failed" as kind, term):
                 return Reason(kind, self.denial(term), term)
+            case ("no_exception" as kind, term):
+                return Reason(kind, f"No exception applies: {inside(self.denial(term))}.", term)
+            case ("such_that" as kind, term):
+                return Reason(kind, f"It counts only if {inside(self.sentence(term))}.", term)
             case (kind, term) if kind in _ABOUT_A_TERM:
                 return Reason(kind, _ABOUT_A_TERM[kind].format(self.sentence(term)), term)
             case (kind, norm):

@@ -31,7 +31,20 @@ _REMEMBERED_JUDGEMENTS = 10_000
 
 
 class Norms:
-    """A rule set. Get one from `normas.load` or `Norms.from_text`."""
+    """A rule set. Get one from `normas.load` or `Norms.from_text`.
+
+    Example:
+        >>> import normas
+        >>> norms = normas.Norms.from_text(
+        ...     '''action(feed(Who), "{Who} fed the ducks.").
+        ...        norm(no_feeding, forbidden(feed(_))).
+        ...        example("a visitor", [feed(ann)], [violated(no_feeding, ann)]).'''
+        ... )
+        >>> norms.judge(["feed(ann)"]).violations
+        (<violated no_feeding feed(ann)>,)
+        >>> [example.passed for example in norms.run_examples()], norms.warnings()
+        ([True], [])
+    """
 
     def __init__(self, compiled: CompiledRules) -> None:
         self.compiled = compiled
@@ -41,7 +54,18 @@ class Norms:
 
     @classmethod
     def from_text(cls, text: str, name: str = "<text>") -> Self:
-        """Load rules that are written as in a rule file. Messages call them `name`."""
+        """Load rules that are written as in a rule file.
+
+        Args:
+            text: The rules.
+            name: What messages call them.
+
+        Returns:
+            The rule set.
+
+        Raises:
+            RuleFileError: The rules are refused.
+        """
         return cls(CompiledRules(text_sources(text, name)))
 
     @property
@@ -74,6 +98,9 @@ class Norms:
         Args:
             numbers: New values, under the names that `numbers` gives.
 
+        Returns:
+            A new rule set.
+
         Raises:
             NormasError: It has no number of that name, or the rules refuse the value.
 
@@ -87,11 +114,19 @@ class Norms:
         return Norms(CompiledRules(sources_of(clauses, self.name)))
 
     def warnings(self) -> list[Problem]:
-        """What loads, but is probably not what the author meant."""
+        """Look for what loads, but is probably not what the author meant.
+
+        Returns:
+            The warnings that `normas check` prints.
+        """
         return find_warnings(self.compiled)
 
     def run_examples(self) -> list[ExampleResult]:
-        """Run the examples of the rule file, and of the files that it includes."""
+        """Run the examples of the rule file, and of the files that it includes.
+
+        Returns:
+            A result for each example.
+        """
         return run_examples(self.compiled)
 
     def judge(
@@ -109,6 +144,13 @@ class Norms:
             unknown: Those that may be so, or a mapping from each to its probability.
             agents: Everyone in the scene. By default, the first arguments of the terms.
             show: Conditions whose solutions the judgement should list.
+
+        Returns:
+            The verdicts, with their facts and reasons.
+
+        Raises:
+            NormasError: A term is none of the vocabulary's, or there are too many unknowns.
+            RuleError: A rule failed or ran away.
         """
         known, cast = as_list(facts), as_list(agents)
         doubts = [*unknown.items()] if isinstance(unknown, Mapping) else _unweighed(unknown)
@@ -156,6 +198,9 @@ class Norms:
         Args:
             step: Such as `day`, `15min` or a `timedelta`. It replaces any `:- step` of the file.
 
+        Returns:
+            The rule set, which is a new one if the step matters to it.
+
         Raises:
             NormasError: It is no length of time, or a duration is no whole number of steps.
 
@@ -194,6 +239,9 @@ class Norms:
             seed: For the samples that are drawn when more than 8 unknowns matter.
             step: What a step is worth. With a length of time such as `day`, the monitor takes
                 datetimes. With a number such as 0.1, it takes the times of an event scheduler.
+
+        Returns:
+            A monitor that stands before step 0.
 
         Raises:
             NormasError: A goal is refused, or the rules have units of time and no step is given.
@@ -234,7 +282,23 @@ class Norms:
 
 
 def load(name_or_path: str | os.PathLike[str]) -> Norms:
-    """Load a rule set from the library by its name, or from a file."""
+    """Load a rule set.
+
+    Args:
+        name_or_path: The name of one in the library, or the path of a rule file.
+
+    Returns:
+        The rule set.
+
+    Raises:
+        NormasError: There is no such rule set.
+        RuleFileError: The file is refused.
+
+    Example:
+        >>> import normas
+        >>> normas.load("loans").ids
+        ('return_in_time',)
+    """
     return Norms(CompiledRules(read_sources(name_or_path)))
 
 

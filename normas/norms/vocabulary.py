@@ -45,6 +45,8 @@ class Declaration:
                 words[name] = term_text(value)
             elif isinstance(kind, tuple):
                 words[name] = str(value).replace("_", " ")
+            elif kind == "number":
+                words[name] = str(value)
             else:
                 words[name] = (phrases or {}).get(value, str(value))
         return _PLACEHOLDER.sub(lambda found: words.get(found[1], found[0]), self.template)

@@ -23,7 +23,11 @@ _NODE = re.compile(r"""\s*(?:\[\w+\] )?[A-Za-z]+ (['"])(.*)\1(?: \w+: .*)?""")
 
 @dataclass(frozen=True)
 class Ruling:
-    """What a guard found. A request has one judgement, and a page one for each passage."""
+    """What a guard found.
+
+    Attributes:
+        judgements: One for a request, or one for each passage of a page.
+    """
 
     judgements: tuple[Judgement, ...]
 
@@ -62,6 +66,25 @@ class Guard:
     Args:
         norms: A rule set, a library name or a path. Its `{Who}` is "the speaker" of the request.
         perceiver: A perceiver, or the name of a model.
+
+    Raises:
+        NormasError: The rules or the model's name are refused.
+
+    Example:
+        >>> import normas
+        >>> class Keywords:
+        ...     def answer(self, questions):
+        ...         words = [q.sentence.split()[-1].strip(".") for q in questions]
+        ...         found = [w in q.scene.text for w, q in zip(words, questions)]
+        ...         return [normas.Answer(yes=float(each)) for each in found]
+        >>> rules = normas.Norms.from_text(
+        ...     'action(buy(W), "{W} wants ivory."). norm(no_ivory, forbidden(buy(_))).'
+        ... )
+        >>> guard = normas.Guard(rules, normas.perceiver(Keywords()))
+        >>> guard.check_request("Find me an ivory comb.").allowed
+        False
+        >>> guard.check_page("Wooden combs, half price.").allowed
+        True
     """
 
     def __init__(
@@ -71,11 +94,32 @@ class Guard:
         self._perceiver = make_perceiver(perceiver) if isinstance(perceiver, str) else perceiver
 
     def check_request(self, request: str) -> Ruling:
-        """Would doing as the request asks violate a norm?"""
+        """Would doing as the request asks violate a norm?
+
+        Args:
+            request: What the user asks for.
+
+        Returns:
+            The ruling, with a briefing for the agent.
+
+        Raises:
+            NormasError: The request is empty or too long, or the model cannot be asked.
+        """
         return self._check([request])
 
     def check_page(self, page: str, request: str = "") -> Ruling:
-        """Would following the page, which is plain text or an accessibility tree, violate one?"""
+        """Would following a page violate a norm?
+
+        Args:
+            page: Plain text, or an accessibility tree.
+            request: What the user came for.
+
+        Returns:
+            The ruling, with a judgement for each passage.
+
+        Raises:
+            NormasError: The page is too long, or the model cannot be asked.
+        """
         if len(page) > MAX_PAGE_CHARACTERS:
             raise NormasError(
                 f"the page has {len(page):,} characters; the limit is {MAX_PAGE_CHARACTERS:,}"

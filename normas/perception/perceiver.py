@@ -38,7 +38,13 @@ _MODELS = "local, local:NAME, openai:MODEL, oracle, noisy:miss=P,false_alarm=P o
 
 @dataclass(frozen=True)
 class Preview:
-    """What judging would ask. Each answer decides the next question, so there are two counts."""
+    """What judging would ask. Each answer decides the next question, so there are two counts.
+
+    Attributes:
+        cached: The questions that have an answer already.
+        new_if_all_no: The new ones, if each is answered with no.
+        new_if_all_unsure: The new ones, if no answer settles anything.
+    """
 
     cached: int
     new_if_all_no: int
@@ -52,7 +58,20 @@ class Preview:
 
 
 class Perceiver:
-    """Reads scenes and judges them. Get one from `normas.perceiver`."""
+    """Reads scenes and judges them. Get one from `normas.perceiver`.
+
+    Example:
+        >>> import normas
+        >>> norms, oracle = normas.load("everyday"), normas.perceiver("oracle", record=True)
+        >>> scene = normas.Scene("Ann overslept.", facts=["arrive_late(Ann)"])
+        >>> oracle.preview(norms, [scene]).cached
+        0
+        >>> oracle.judge(norms, scene).violations
+        (<violated be_on_time arrive_late('Ann')>,)
+        >>> len(oracle.judge_all(norms, [scene, scene]))
+        2
+        >>> oracle.save_table("answers.json")
+    """
 
     def __init__(
         self, asker: Asker[Question], reader: Reader, shortlist: int | None, record: bool
@@ -74,7 +93,20 @@ class Perceiver:
     def judge(
         self, norms: Norms, scene: Scene | str, *, show: Sequence[TermLike] = ()
     ) -> Judgement:
-        """Judge a scene or a story. `show` lists conditions whose solutions are wanted too."""
+        """Read a scene, and judge it.
+
+        Args:
+            norms: The rule set.
+            scene: A `Scene`, or a story.
+            show: Conditions whose solutions are wanted too.
+
+        Returns:
+            The verdicts, with the facts that were read. An answer that failed leaves its fact
+            unknown.
+
+        Raises:
+            NormasError: The scene's own terms or picture are wrong, or the model cannot be asked.
+        """
         return self.judge_all(norms, [scene], show=show)[0]
 
     def judge_all(
@@ -85,9 +117,19 @@ class Perceiver:
         show: Sequence[TermLike] = (),
         first_only: bool = False,
     ) -> list[Judgement]:
-        """Judge many scenes, with their questions batched.
+        """Judge many scenes. That is quicker than one by one, since their questions are batched.
 
-        With `first_only`, only the violations of each scene's first agent are looked for.
+        Args:
+            norms: The rule set.
+            scenes: Each is a `Scene` or a story.
+            show: Conditions whose solutions are wanted too.
+            first_only: Look only for the violations of each scene's first agent.
+
+        Returns:
+            A judgement for each scene.
+
+        Raises:
+            NormasError: A scene's own terms or picture are wrong, or the model cannot be asked.
         """
         return self._run(self._ask, norms, scenes, show, first_only)
 
@@ -153,7 +195,19 @@ class Perceiver:
         show: Sequence[TermLike] = (),
         first_only: bool = False,
     ) -> Preview:
-        """Count what `judge_all` would ask, without asking. An unread cast counts as two people."""
+        """Count what `judge_all` would ask, without asking.
+
+        A scene whose people have not been found yet counts as having two.
+
+        Args:
+            norms: As for `judge_all`.
+            scenes: As for `judge_all`.
+            show: As for `judge_all`.
+            first_only: As for `judge_all`.
+
+        Returns:
+            The counts of cached and of new questions.
+        """
         listed = list(scenes)
         return self.count_questions(lambda ask: self._run(ask, norms, listed, show, first_only))
 
@@ -178,7 +232,14 @@ class Perceiver:
         return Preview(*count(Answer(no=1.0)), count(Answer(failure="not asked"))[1])
 
     def save_table(self, path: str | os.PathLike[str]) -> None:
-        """Write the answers so far to a new file, for the model `table:FILE`."""
+        """Write the answers so far to a file, for the model `table:FILE`.
+
+        Args:
+            path: A new file.
+
+        Raises:
+            NormasError: The perceiver was not made with `record=True`, or the file exists.
+        """
         if self._table is None:
             raise NormasError("no answers were kept; make the perceiver with record=True")
         self._table.save(Path(path))
@@ -263,6 +324,9 @@ def perceiver(
         escalate: A dearer model, for the questions on which `model` fails or is in doubt.
             `max_calls` and `max_tokens` then hold for it alone.
         doubt: A claim is in doubt if its probability is from this to 1 minus this.
+
+    Returns:
+        The perceiver.
 
     Raises:
         NormasError: If the model is unknown or a setting is out of range.

@@ -36,6 +36,11 @@ class Question:
             only planned or recalled does not.
         others: For such a question, the phrases of the other people in the scene.
         lasts: It is about a fact of a timeline, which a no stops and "not shown" leaves alone.
+
+    Example:
+        >>> import normas
+        >>> normas.Question("claim", normas.Scene("Ann overslept."), "Ann arrived late.").sentence
+        'Ann arrived late.'
     """
 
     kind: Literal["agents", "claim", "values", "reply", "choice"]
@@ -83,8 +88,25 @@ class Question:
 
 
 class Backend(Protocol):
-    """A model. With a `name` attribute that tells it from any other, its answers are cached."""
+    """A model. With a `name` attribute that tells it from any other, its answers are cached.
+
+    Example:
+        >>> import normas
+        >>> class Doubter:
+        ...     def answer(self, questions):
+        ...         return [normas.Answer(no=1.0) for _ in questions]
+        >>> scene = normas.Scene("Ann was late.", agents=["Ann"])
+        >>> normas.perceiver(Doubter()).judge(normas.load("everyday"), scene).violations
+        ()
+    """
 
     def answer(self, questions: Sequence[Question]) -> Sequence[Answer]:
-        """Answer each question, in order."""
+        """Answer a batch of questions. An exception counts as a failure of each.
+
+        Args:
+            questions: They may be about several scenes.
+
+        Returns:
+            An answer for each, in their order.
+        """
         ...

@@ -44,6 +44,17 @@ class Scene:
         agents: Names, or a mapping from ids to phrases. By default the perceiver finds them.
         given: Terms that are known to be true. `_` as an agent means everyone.
         facts: The truth, for oracles and for scoring. No model sees it.
+        extra: Further fields, such as a scenes file's other columns.
+        origin: What messages call it.
+
+    Raises:
+        NormasError: It has neither text nor image, the story is too long, or a term cannot be read.
+
+    Example:
+        >>> import normas
+        >>> scene = normas.Scene("Ann overslept.", agents=["Ann"], facts=["arrive_late(Ann)"])
+        >>> scene.but(text="Ann missed the bus.").facts
+        (Term(('arrive_late', 'Ann')),)
     """
 
     text: str | None
@@ -93,7 +104,14 @@ class Scene:
         return hash((self.id, self.text, self.image))
 
     def but(self, **changes: Any) -> "Scene":
-        """A copy with some fields changed."""
+        """Copy the scene, with some fields changed.
+
+        Args:
+            **changes: Any of its arguments.
+
+        Returns:
+            The new scene.
+        """
         return Scene(**(self.__dict__ | changes))
 
 
@@ -131,7 +149,23 @@ def _agent(written: Any) -> Agent:
 
 
 def read_scenes(path: str | os.PathLike[str]) -> list[Scene]:
-    """Read a JSON Lines or CSV file of scenes. Images are relative to the file."""
+    """Read a file of scenes.
+
+    Args:
+        path: JSON Lines or CSV. The paths of pictures are relative to it.
+
+    Returns:
+        The scenes, in the file's order.
+
+    Raises:
+        NormasError: A row is refused. The message names its line.
+
+    Example:
+        >>> import normas, pandas as pd
+        >>> pd.DataFrame([{"id": "late", "text": "Ann slept."}]).to_csv("scenes.csv", index=False)
+        >>> [(scene.id, scene.text) for scene in normas.read_scenes("scenes.csv")]
+        [('late', 'Ann slept.')]
+    """
     file = Path(path)
     scenes: dict[str, Scene] = {}
     for line, row in read_records(file, [["id"], ["text", "image"]]):

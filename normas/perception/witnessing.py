@@ -135,6 +135,9 @@ class Readings:
             outside: The names and arities of what may be so though the scenes do not show it,
                 beyond the facts that the rules themselves can start.
 
+        Returns:
+            The accounts, in the order of the scenes.
+
         Raises:
             NormasError: A scene's own terms are wrong, or the model cannot be asked.
         """
@@ -151,7 +154,22 @@ class Readings:
         return [self._accounts[key] for key in keys]
 
     def preview(self, norms: Norms, scenes: Sequence[Scene]) -> Preview:
-        """Count what `read` would ask, without asking."""
+        """Count what `read` would ask, without asking.
+
+        Args:
+            norms: As for `read`.
+            scenes: As for `read`.
+
+        Returns:
+            The counts of cached and of new questions.
+
+        Example:
+            >>> import normas
+            >>> scene = normas.Scene("Ann overslept.", facts=["arrive_late(Ann)"])
+            >>> readings = normas.Readings(normas.perceiver("oracle"))
+            >>> readings.preview(normas.load("everyday"), [scene]).cached
+            0
+        """
         assert self.perceiver is not None
         asking = partial(
             read_accounts, self.perceiver, norms, scenes, everything=bool(self.vocabulary)

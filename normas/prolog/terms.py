@@ -10,13 +10,30 @@ from normas.errors import NormasError
 
 
 class Term(tuple[Any, ...]):
-    """A compound term: a tuple of its name and arguments that prints as Prolog text."""
+    """A compound term: a tuple of its name and arguments that prints as Prolog text.
+
+    Example:
+        >>> import normas
+        >>> term = normas.Term.of("borrow", "Ann", "atlas")
+        >>> print(term)
+        borrow('Ann',atlas)
+        >>> term.name, term.args, term == ("borrow", "Ann", "atlas")
+        ('borrow', ('Ann', 'atlas'), True)
+    """
 
     __slots__ = ()
 
     @classmethod
     def of(cls, name: str, *args: Any) -> Self:
-        """Build `name(args...)`."""
+        """Build `name(args...)`.
+
+        Args:
+            name: Such as `borrow`.
+            *args: Strings for names, numbers, and None for a value that is left open.
+
+        Returns:
+            The term.
+        """
         return cls((name, *args))
 
     @property

@@ -117,11 +117,40 @@ class Acting(Deciding):
         return self._conduct[name]
 
     def start(self, *facts: TermLike) -> None:
-        """Make facts hold from this step. Every witness knows of that."""
+        """Make facts hold from this step. Every witness knows of that.
+
+        Args:
+            *facts: Terms such as `("emergency", ann)`.
+
+        Raises:
+            NormasError: A term is no fact of the rules.
+
+        Example:
+            >>> import mesa, normas
+            >>> model = mesa.Model(rng=1)
+            >>> ann, bob = mesa.Agent.create_agents(model, 2)
+            >>> law = normas.Institution(model, "everyday")
+            >>> law.start(("emergency", ann))
+            >>> law.what_if(("arrive_late", ann))
+            []
+            >>> _ = law.step()
+            >>> law.stop(("emergency", ann))
+            >>> law.what_if(("arrive_late", ann))
+            [<step 2: violated be_on_time arrive_late(1)>]
+            >>> law.expected_sanction(("arrive_late", ann))
+            2.0
+        """
         self._now.change([Term(("start", self._names.term(fact, "fact"))) for fact in facts])
 
     def stop(self, *facts: TermLike) -> None:
-        """End facts from this step. Every witness knows of that."""
+        """End facts from this step. Every witness knows of that.
+
+        Args:
+            *facts: Terms such as `("emergency", ann)`.
+
+        Raises:
+            NormasError: A term is no fact of the rules.
+        """
         self._now.change([Term(("stop", self._names.term(fact, "fact"))) for fact in facts])
 
     def _tell(self, names: Iterable[Any] | None) -> None:

@@ -31,6 +31,9 @@ class Motion:
         result: `open`, `carried`, `lost`, `out of order` if the constitution forbids it, or
             `overtaken` if it won the vote and an earlier change has made it impossible.
         reason: Why it is out of order or overtaken.
+        number: Its place among the assembly's motions.
+        ayes: The votes for it that counted.
+        noes: Those against it.
     """
 
     number: int
@@ -160,8 +163,23 @@ class Assembly:
     def vote(self, agent: Agent, motion: Motion, in_favour: bool) -> None:
         """Cast a vote. An agent's last vote on a motion is the one that counts.
 
+        Args:
+            agent: Who votes.
+            motion: What `propose` returned.
+            in_favour: True for aye, and False for no.
+
         Raises:
             NormasError: The motion is not open.
+
+        Example:
+            >>> import mesa, normas
+            >>> model = mesa.Model(rng=1)
+            >>> ann, bob, cy = mesa.Agent.create_agents(model, 3)
+            >>> assembly = normas.Assembly(normas.Institution(model, "loans"))
+            >>> assembly.vote(ann, assembly.propose(ann, "repeal", "return_in_time"), True)
+            >>> _ = assembly.close()
+            >>> assembly.minutes().result.tolist()
+            ['lost']
         """
         if motion not in self._open:
             raise NormasError(f"motion {motion.number} is {motion.result}, and not open to a vote")
@@ -215,7 +233,11 @@ class Assembly:
         return "carried"
 
     def minutes(self) -> pd.DataFrame:
-        """A row for each motion, with its votes and its result."""
+        """Tabulate the sittings so far.
+
+        Returns:
+            A row for each motion, with its votes and its result.
+        """
         rows = [
             {**vars(motion), "by": self.law.name_of(motion.by), "text": str(motion.proposal or "")}
             for motion in self.motions

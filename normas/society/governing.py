@@ -105,14 +105,25 @@ class Governing(Acting):
         self._commit(self._drafted("repeal", norm, None), by)
 
     def rule_file(self) -> str:
-        """The norms in force as the text of one rule file, with all that they need.
+        """Write out the norms in force, with all that they need.
 
-        It has no comments or examples, since those were written for the first rules.
+        Returns:
+            The text of one rule file. It has no comments or examples, since those were written for
+            the first rules.
+
+        Example:
+            >>> import mesa, normas
+            >>> law = normas.Institution(mesa.Model(rng=1), "loans")
+            >>> normas.Norms.from_text(law.rule_file()).ids
+            ('return_in_time',)
         """
         return rule_file(self._timeline.compiled, self._timeline.not_in_force(self._now.step))
 
     def save_norms(self, path: str | os.PathLike[str]) -> None:
         """Write `rule_file` to a new file.
+
+        Args:
+            path: The file.
 
         Raises:
             NormasError: The file exists, or cannot be written.

@@ -67,6 +67,7 @@ class Testimony(NamedTuple):
         believed: The violations that it believes in.
         accused: Whether it said so.
         rebuked_by: How many sanctioned its silence.
+        witness: The agent.
     """
 
     witness: Agent
@@ -116,6 +117,9 @@ class Incident(NamedTuple):
         rewarded: The outcomes with a reward that some witness believed in, once for each norm.
         rebukes: The sanctions for silence.
         scene: The scene that took place, if there was one.
+        step: The step.
+        actor: Whose conduct it is.
+        testimonies: What each witness believed.
     """
 
     step: int
@@ -161,7 +165,20 @@ class Incident(NamedTuple):
         return list(groups.values())
 
     def explain(self) -> str:
-        """The true violations, each mistaken belief and each rebuke, with their reasons."""
+        """Put the incident into plain sentences.
+
+        Returns:
+            The true violations, each mistaken belief and each rebuke, with their reasons.
+
+        Example:
+            >>> import mesa, normas
+            >>> model = mesa.Model(rng=1)
+            >>> ann, bob = mesa.Agent.create_agents(model, 2)
+            >>> law = normas.Institution(model, "everyday")
+            >>> law.act(("litter", ann))
+            >>> law.step()[0].explain().splitlines()[0]
+            'Step 1: sanctioned, with a penalty of 2.'
+        """
         lines = [f"Step {self.step}: {self.result}, with a penalty of {self.penalty:g}."]
         lines += [each.explain() for each in self.violations] or ["No norm was violated."]
         for belief, holders in (group for group in self.beliefs() if group[0].error):

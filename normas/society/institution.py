@@ -161,7 +161,14 @@ class Institution(Governing):
         return self.monitor_of(None)
 
     def monitor_of(self, agent: Agent) -> Monitor:
-        """The true timeline that an agent is on. Of separate timelines, it is a copy."""
+        """Get the true timeline that an agent is on.
+
+        Args:
+            agent: An agent, or its name.
+
+        Returns:
+            The shared monitor or, with separate timelines, a copy of the agent's own.
+        """
         return self._timeline.monitor_of(self.name_of(agent), self._now.step)
 
     @property
@@ -173,7 +180,10 @@ class Institution(Governing):
         return self.compliance if name == "compliance" else self.ledger.totals()[name]
 
     def failure_notice(self) -> str | None:
-        """What a result must say first if some of a model's answers failed.
+        """Check whether any answers of a witness's model failed.
+
+        Returns:
+            The sentence that a result must then begin with, or None.
 
         Raises:
             NormasError: All of one perceiver's answers failed.
@@ -183,6 +193,9 @@ class Institution(Governing):
 
     def replace(self, agent: Agent) -> None:
         """Let a newcomer take over an agent's name, with no past and no private record.
+
+        Args:
+            agent: Who leaves.
 
         Raises:
             NormasError: The timeline is shared, so nobody's past can be taken out of it.
@@ -270,9 +283,31 @@ class Institution(Governing):
     def settle_now(self, actor: Agent) -> Incident:
         """Settle an agent's conduct of this step at once, so that the next to act can react.
 
+        Args:
+            actor: An agent who has acted in this step.
+
+        Returns:
+            Its incident.
+
         Raises:
             NormasError: The timeline is shared, so a later act could change the verdict; or the
                 agent has no conduct to settle.
+
+        Example:
+            >>> import mesa, normas
+            >>> model = mesa.Model(rng=1)
+            >>> ann, bob = mesa.Agent.create_agents(model, 2)
+            >>> law = normas.Institution(model, "loans", timelines="separate")
+            >>> law.act(("borrow", ann))
+            >>> law.settle_now(ann).result
+            'kept'
+            >>> _ = law.step()
+            >>> len(law.monitor_of(ann).duties()), law.name_of(ann), law.failure_notice()
+            (1, 1, None)
+            >>> law.replace(ann)
+            >>> _ = law.step()
+            >>> len(law.monitor_of(ann).duties())
+            0
         """
         if self.timelines == "shared":
             raise NormasError('settle_now needs Institution(timelines="separate")')
@@ -296,6 +331,17 @@ class Institution(Governing):
             violations: What it truly violated.
             believe: Gives the violations that a witness sees in it.
             about: Anything that describes it, for the ledger.
+
+        Returns:
+            The incident, which is entered in the ledger.
+
+        Example:
+            >>> import mesa, normas
+            >>> model = mesa.Model(rng=1)
+            >>> ann, bob = mesa.Agent.create_agents(model, 2)
+            >>> found = normas.load("everyday").judge([("litter", ann.unique_id)]).violations
+            >>> normas.Institution(model, "everyday").settle(ann, found, lambda witness: ()).result
+            'missed: misread'
         """
         conduct = Conduct(self.name_of(actor), about=about, watchers=list(self.witnesses(actor)))
         hearing = Hearing(self, self._beliefs, Happenings(self.model.steps), conduct, actor)
@@ -333,7 +379,14 @@ class Institution(Governing):
         senses.outside |= outside
 
     def name_of(self, agent: Agent) -> Any:
-        """What an agent is called in Prolog and in tables."""
+        """Say what an agent is called in Prolog and in tables.
+
+        Args:
+            agent: A Mesa agent. Anything else is taken to be a name already.
+
+        Returns:
+            Its `unique_id`, or what the institution's `name` gives for it.
+        """
         return self._name(agent) if isinstance(agent, mesa.Agent) else agent
 
     def _is_extra(self, name: Any) -> bool:

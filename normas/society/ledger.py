@@ -58,6 +58,22 @@ class Ledger:
     Attributes:
         penalty: The sum of all penalties.
         reward: The sum of all rewards.
+
+    Example:
+        >>> import mesa, normas
+        >>> model = mesa.Model(rng=1)
+        >>> ann, bob = mesa.Agent.create_agents(model, 2)
+        >>> law = normas.Institution(model, "everyday")
+        >>> law.act(("litter", ann), ("use_bin", bob))
+        >>> _ = law.step()
+        >>> law.ledger.events().result.tolist(), law.ledger.witnesses().accused.tolist()
+        (['sanctioned', 'kept'], [True, False])
+        >>> law.ledger.totals()["sanctions"], law.ledger.rates()
+        (1, (0.5, 0.0, 0.0))
+        >>> law.ledger.compliance().to_dict("records")
+        [{'step': 1, 'norm': 'no_littering', 'acts': 2, 'kept': 1}]
+        >>> law.ledger.trace().event.tolist()
+        ['litter(1)', 'use_bin(2)', 'sanctioned(1)']
     """
 
     def __init__(
@@ -177,7 +193,12 @@ class Ledger:
         return map(self.__getitem__, range(len(self)))
 
     def totals(self) -> dict[str, int]:
-        """The counts of events, violations, sanctions, wrongful_sanctions and missed_sanctions."""
+        """Count the incidents so far.
+
+        Returns:
+            The counts `events`, `violations`, `sanctions`, `wrongful_sanctions` and
+            `missed_sanctions`.
+        """
         counts = Counter(dict(zip(RESULTS, self._counts, strict=True)))
         violations = counts.total() - counts["kept"] - counts["wrongful"]
         return {
@@ -189,9 +210,14 @@ class Ledger:
         }
 
     def rates(self, first: int = 0) -> tuple[float, float, float]:
-        """Compliance, and the shares of the innocent sanctioned and of violators let off.
+        """Work out how well the norms are kept and enforced.
 
-        They are over the incidents from the number `first` on, and NaN where there are none.
+        Args:
+            first: The number of the first incident to count.
+
+        Returns:
+            Three shares: the incidents with no violation, the innocent who were sanctioned, and the
+            violators who were let off. Each is NaN if there are none to count.
         """
         counts = [self._results.count(code, first) for code in range(len(RESULTS))]
         kept, sanctioned, wrongful, *let_off = counts if first else self._counts
@@ -203,7 +229,11 @@ class Ledger:
         return compliance, accused, missed
 
     def events(self) -> pd.DataFrame:
-        """A row for each incident."""
+        """Tabulate the incidents.
+
+        Returns:
+            A row for each, with its step, actor, acts, violations and result.
+        """
         return pd.DataFrame(
             {
                 "event": np.arange(len(self)),
@@ -222,7 +252,11 @@ class Ledger:
         )
 
     def witnesses(self) -> pd.DataFrame:
-        """A row for each witness of each incident."""
+        """Tabulate the testimonies.
+
+        Returns:
+            A row for each witness of each incident, with what it believed and whether it accused.
+        """
         event = np.repeat(np.arange(len(self)), np.diff(self._starts))
         accused, beliefs = np.array(self._accused, bool), list(map(self._belief, self._beliefs))
         return pd.DataFrame(
@@ -239,7 +273,12 @@ class Ledger:
         )
 
     def compliance(self) -> pd.DataFrame:
-        """For each step and each norm that was ever broken: the incidents, and those keeping it."""
+        """Tabulate compliance with each norm that was ever broken.
+
+        Returns:
+            A row for each `step` and `norm`, with the number of `acts`, and of those that `kept`
+            it.
+        """
         acts, broken = Counter(self.steps), Counter[tuple[int, str]]()
         for step, violations in zip(self.steps, self.violations, strict=True):
             for norm in {violation.norm for violation in violations}:
@@ -255,6 +294,9 @@ class Ledger:
         Returns:
             The columns `t` and `event`. Each sanction is a row `sanctioned(Who)`, which a monitor
             passes over. Save it with `to_csv(path, index=False)`.
+
+        Raises:
+            NormasError: The institution keeps no incidents.
         """
         if not self._keep:
             raise NormasError("there is no trace, since keep_incidents is False")

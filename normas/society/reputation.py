@@ -12,6 +12,20 @@ class Reputation:
 
     Args:
         memory: What is left of the weight of older conduct, each time that new conduct is seen.
+
+    Raises:
+        NormasError: The memory is not from 0 to 1.
+
+    Example:
+        >>> import mesa, normas
+        >>> model = mesa.Model(rng=1)
+        >>> ann, bob = mesa.Agent.create_agents(model, 2)
+        >>> reputation = normas.Reputation()
+        >>> law = normas.Institution(model, "everyday", reputation=reputation)
+        >>> law.act(("litter", ann))
+        >>> _ = law.step()
+        >>> reputation.of(ann), reputation.of(bob)
+        (0.25, 0.5)
     """
 
     def __init__(self, memory: float = 0.9) -> None:
@@ -21,7 +35,15 @@ class Reputation:
         self._seen: dict[tuple[Agent, Agent], tuple[float, float]] = {}
 
     def of(self, agent: Agent, by: Agent = None) -> float:
-        """In public, where all testimony is pooled, or in the private view of one witness."""
+        """Look up an agent's reputation.
+
+        Args:
+            agent: Whose.
+            by: The witness whose private view is wanted. By default all testimony is pooled.
+
+        Returns:
+            A share from 0 to 1.
+        """
         right, seen = self._seen.get((by, agent), (0.0, 0.0))
         return (right + 0.5) / (seen + 1)
 

@@ -41,7 +41,19 @@ def severity(outcomes: Iterable[Outcome]) -> float:
 
 @dataclass(frozen=True)
 class Peers:
-    """Each witness who accuses imposes the sanction, so penalties add up."""
+    """Each witness who accuses imposes the sanction, so penalties add up.
+
+    Example:
+        >>> import mesa, normas
+        >>> model = mesa.Model(rng=1)
+        >>> ann, bob, cy = mesa.Agent.create_agents(model, 3)
+        >>> law = normas.Institution(
+        ...     model, "everyday", witnesses=normas.ByChance(1), sanctioning=normas.Peers()
+        ... )
+        >>> law.act(("litter", ann))
+        >>> law.step()[0].penalty  # Bob and Cy each give a rebuke of 2
+        4.0
+    """
 
     def __call__(self, accusers: Mapping[Agent, Violations], believe: Believe) -> list[Sanction]:
         return [Sanction((accuser,), violations) for accuser, violations in accusers.items()]
@@ -53,7 +65,25 @@ class Peers:
 
 @dataclass(frozen=True)
 class Quorum:
-    """One sanction, for each norm that at least `size` witnesses accuse the actor under."""
+    """One sanction for each norm under which enough witnesses accuse the actor.
+
+    Args:
+        size: How many must accuse.
+
+    Raises:
+        NormasError: The size is below 1.
+
+    Example:
+        >>> import mesa, normas
+        >>> model = mesa.Model(rng=1)
+        >>> ann, bob, cy = mesa.Agent.create_agents(model, 3)
+        >>> law = normas.Institution(
+        ...     model, "everyday", witnesses=normas.ByChance(1), sanctioning=normas.Quorum(3)
+        ... )
+        >>> law.act(("litter", ann))
+        >>> law.step()[0].sanctioners  # only two saw it
+        0
+    """
 
     size: int = 2
 
@@ -79,9 +109,23 @@ class Quorum:
 
 @dataclass(frozen=True)
 class Authority:
-    """On `reports` accusations, the authority looks for itself and sanctions what it finds, once.
+    """On enough accusations, an authority looks for itself and sanctions what it finds, once.
 
-    `agent` may have a perceiver and norms of its own. Without one, the truth is found.
+    Args:
+        agent: The authority, which may have a perceiver and norms of its own. With None, the truth
+            is found.
+        reports: How many accusations it takes.
+
+    Example:
+        >>> import mesa, normas
+        >>> model = mesa.Model(rng=1)
+        >>> ann, bob, cy = mesa.Agent.create_agents(model, 3)
+        >>> law = normas.Institution(
+        ...     model, "everyday", witnesses=normas.ByChance(1), sanctioning=normas.Authority()
+        ... )
+        >>> law.act(("litter", ann))
+        >>> law.step()[0].penalty
+        2.0
     """
 
     agent: Agent = None

@@ -48,6 +48,15 @@ class ByNetwork(_Some):
         agents: The agent at each node: a mapping, or a list or AgentSet in the order of the nodes.
         chance: That each neighbour is looking.
         most: Take at most this many, at random.
+
+    Raises:
+        NormasError: There are not as many agents as nodes, or `chance` or `most` is out of range.
+
+    Example:
+        >>> import mesa, networkx, normas
+        >>> ann, bob, cy = mesa.Agent.create_agents(mesa.Model(rng=1), 3)
+        >>> normas.ByNetwork(networkx.path_graph(3), [ann, bob, cy])(ann) == [bob]
+        True
     """
 
     def __init__(
@@ -82,7 +91,26 @@ class ByNetwork(_Some):
 
 
 class ByGrid(_Some):
-    """Those within `radius` of the actor's cell, in any space of `mesa.discrete_space`."""
+    """Witnesses who stand near the actor, in any space of `mesa.discrete_space`.
+
+    Args:
+        radius: How many cells away they may be.
+        chance: That each of them is looking.
+        most: Take at most this many, at random.
+
+    Raises:
+        NormasError: The chance is not from 0 to 1, or `most` is negative.
+
+    Example:
+        >>> import mesa, normas
+        >>> from mesa.discrete_space import CellAgent, OrthogonalMooreGrid
+        >>> model = mesa.Model(rng=1)
+        >>> grid = OrthogonalMooreGrid((5, 5), random=model.random)
+        >>> ann, bob, cy = CellAgent.create_agents(model, 3)
+        >>> ann.cell, bob.cell, cy.cell = grid[0, 0], grid[1, 1], grid[4, 4]
+        >>> normas.ByGrid(1)(ann) == [bob]
+        True
+    """
 
     def __init__(self, radius: int = 1, *, chance: float = 1.0, most: int | None = None) -> None:
         super().__init__(chance, most)
@@ -98,7 +126,22 @@ class ByGrid(_Some):
 
 
 class ByChance(_Some):
-    """Anyone in the model, or in the AgentSet `among`, each with this chance."""
+    """Witnesses who are drawn from the whole model, wherever they are.
+
+    Args:
+        chance: That each of the others is looking.
+        most: Take at most this many, at random.
+        among: Draw only from these agents, such as an AgentSet of inspectors.
+
+    Raises:
+        NormasError: The chance is not from 0 to 1, or `most` is negative.
+
+    Example:
+        >>> import mesa, normas
+        >>> ann, *others = mesa.Agent.create_agents(mesa.Model(rng=1), 10)
+        >>> len(normas.ByChance(1, most=3)(ann))
+        3
+    """
 
     def __init__(
         self, chance: float = 1.0, *, most: int | None = None, among: Sequence[Agent] | None = None

@@ -39,7 +39,16 @@ class Finding:
         return self.kind == "idle"
 
     def to_dict(self) -> dict[str, Any]:
-        """As the command line writes it in JSON."""
+        """Turn the finding into plain data.
+
+        Returns:
+            What the command line writes with `--json`.
+
+        Example:
+            >>> import normas
+            >>> sorted(normas.verify("loans", never=["borrow(_)"]).findings[0].to_dict())
+            ['example', 'examples', 'finding', 'message', 'norms']
+        """
         head = {"finding": self.kind, "norms": list(self.norms), "example": self.example}
         return head | {"message": self.message, "examples": list(self.examples)}
 
@@ -82,7 +91,16 @@ class Verification:
         return not self.not_searched
 
     def summary(self) -> str:
-        """How much was found, and what was and was not searched."""
+        """Sum up the search.
+
+        Returns:
+            Lines that say how much was found, and what was and was not searched.
+
+        Example:
+            >>> import normas
+            >>> normas.verify("loans").summary().splitlines()[0]
+            '0 finding(s) and 0 warning(s).'
+        """
         warnings = len(self.findings) - len(self.faults)
         found = f"{len(self.faults)} finding(s) and {warnings} warning(s)."
         if self.is_complete:

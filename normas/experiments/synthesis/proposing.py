@@ -11,6 +11,7 @@ from typing import Any
 from normas.experiments.synthesis.watching import ACTOR, Conduct, Record
 from normas.norms.clauses import Number
 from normas.norms.norm import Norm
+from normas.norms.reasons import in_words, inside
 from normas.norms.vocabulary import Vocabulary
 from normas.prolog.terms import Term, Variable
 
@@ -87,11 +88,12 @@ class Proposal:
                 goals.append((comparison, term[place], value))
             else:
                 goals.append(("\\+", tuple(term)) if each.negated else tuple(term))
-            words.append("Not so: " * each.negated + vocabulary.declared(said).sentence(said[1:]))
+            clause = inside(vocabulary.declared(said).sentence(said[1:]))
+            words.append("it is not the case that " * each.negated + clause)
         act = vocabulary.declared(self.act).sentence(["X", *self.act[2:]])
         options: list[Any] = [("if", _conjunction(goals))] if goals else []
         options += [("sanction", sanction)] if sanction else []
-        text = " ".join([f"Forbidden: {act}", *["When:"] * bool(words), *words])
+        text = in_words("forbidden", inside(act) + " while " * bool(words) + " and ".join(words))
         options.append(("text", text))
         return Norm(name, "forbidden", Term(content), options)
 

@@ -17,6 +17,9 @@ from normas.perception.topics import Topic, find_topics, stated_terms
 from normas.perception.true_facts import with_truths
 from normas.prolog.terms import Term
 
+TOO_FEW = (
+    "the scenes are too few: it takes true and false claims to learn from, and some more to test on"
+)
 _SCENES_AT_ONCE = 64
 # A false claim stands for those like it that were not drawn, up to this many.
 _MOST_WEIGHT = 4.0
@@ -76,15 +79,18 @@ def split(scenes: Sequence[Scene], share: float, seed: int) -> tuple[list[Scene]
 
 
 def lessons_of(
-    norms: Norms, scenes: Sequence[Scene], teacher: Perceiver, claims: int, seed: int
+    norms: Norms, scenes: Sequence[Scene], teacher: Perceiver, claims: int | None, seed: int
 ) -> list[Lesson]:
-    """The teacher is asked every sentence about each scene, and so many claims are then drawn."""
+    """The teacher is asked every sentence about each scene, and so many claims are then drawn.
+
+    With None for `claims`, all are kept.
+    """
     lessons = []
     for start in range(0, len(scenes), _SCENES_AT_ONCE):
         some = scenes[start : start + _SCENES_AT_ONCE]
         taught = conduct(together(map(partial(_taught, norms, teacher), some)), teacher.asker.ask)
         for place, every in enumerate(taught, start):
-            lessons += _drawn(every, claims, random.Random(f"{seed} {place}"))
+            lessons += _drawn(every, claims, random.Random(f"{seed} {place}")) if claims else every
     return lessons
 
 

@@ -53,9 +53,9 @@ def tune(
         model: What to start from: `local`, or `local:NAME` for an entailment or a vision model.
         teacher: Whose answers are learnt. The oracle's are the scenes' true facts.
         held_out: The share of the scenes that are only tested on.
-        claims: The most claims that are drawn from each scene.
-        layers: How many of the model's top layers are trained.
-        rounds: How often training goes through the claims.
+        claims: The most claims that are drawn from each story, or from each held-out picture.
+        layers: For stories: how many of the model's top layers are trained.
+        rounds: For stories: how often training goes through the claims.
         seed: For the held-out scenes, the claims and their order.
         say: Called with each line of progress.
         **options: For the teacher, as for `normas.perceiver`.
@@ -96,7 +96,8 @@ def tune(
         done = read_stored(Tuning, text, FORMAT, VERSION, str(folder / report))
         return done.model_copy(update={"model": f"local:{folder}"})
     require_local_extra()
-    from normas.experiments.tuning.course import Course
+    from normas.experiments.tuning.picture_course import PictureCourse
+    from normas.experiments.tuning.story_course import StoryCourse
 
     if taught_by.asker.sees_truth:  # bad facts must not leave a folder behind
         listed = with_people(rules, listed, taught_by)
@@ -104,13 +105,18 @@ def tune(
         if not taught_by.asker.sees_truth:
             listed = with_people(rules, listed, taught_by)
         training, testing = split(listed, held_out, seed)
-        taught, tested = (
-            lessons_of(rules, s, taught_by, claims, seed) for s in (training, testing)
-        )
+        # A picture is read once for all its claims, so more of those cost nothing.
+        taught = lessons_of(rules, training, taught_by, None if pictures else claims, seed)
+        tested = lessons_of(rules, testing, taught_by, claims, seed)
         notice = taught_by.usage.failure_notice()
         say(f"{len(taught):,} claims to learn from, and {len(tested):,} to test on")
-        course = Course(base, pictures, layers, folder / "work", _now_and_then(say))
-        results = course.take(taught, tested, rounds, seed)
+        work, progress = folder / "work", _now_and_then(say)
+        course = (
+            PictureCourse(base, work, progress)
+            if pictures
+            else StoryCourse(base, layers, rounds, seed, work, progress)
+        )
+        results = course.take(taught, tested)
         truths, before, after = zip(*results, strict=True)
         tuning = Tuning(
             model=f"local:{folder}",
@@ -139,7 +145,8 @@ def _are_pictures(scenes: Sequence[Scene]) -> bool:
 
 
 def _base_model(model: str, pictures: bool) -> str:
-    kind, _, name = model.removesuffix(HALF).partition(":")
+    # Only a model whose weights stay as they are can do with half the precision.
+    kind, _, name = (model if pictures else model.removesuffix(HALF)).partition(":")
     if kind != "local":
         raise NormasError(
             f"{model!r} cannot be tuned: write local or local:NAME, and name any other model as "

@@ -15,7 +15,7 @@ from torch import Tensor
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
 from normas.errors import NormasError
-from normas.language_models.local.pupils import Pupil
+from normas.language_models.local.pupil import Pupil
 from normas.storage.files import write_over
 from normas.storage.journal import digest
 

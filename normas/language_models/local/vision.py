@@ -13,6 +13,8 @@ _MARK = "QUESTION"
 _MARGIN = 0.1
 _REMEMBERED_VIEWS = 64
 _LONGEST_VALUE = 12
+# How far up the layers are in which a phrase for a person has taken in what that person does.
+_PROBED_SIXTEENTHS = range(10, 15)
 
 # Left, top, right and bottom, in fractions of the picture. None is the whole of it.
 Crop = tuple[float, ...] | None
@@ -69,6 +71,19 @@ class VisionModel:
             logits = self._next_logits(view, [token])
         return tokenizer.decode(written).strip().lower(), tokens + len(written)
 
+    def states(self, path: Path, crop: Crop, words: str) -> Any:
+        """What the model has in mind as it reads the last two tokens of some words, as a vector."""
+        import torch
+
+        view = self._rewound(self._view(path, crop))
+        with torch.inference_mode():
+            tokens = torch.tensor([self._ids(words, plain=True)], device=self.model.device)
+            layers = self.model.get_decoder()(
+                input_ids=tokens, cache=view.cache, output_hidden_states=True
+            ).hidden_states
+        chosen = [layers[(len(layers) - 1) * share // 16][0, -2:] for share in _PROBED_SIXTEENTHS]
+        return torch.nn.functional.normalize(torch.cat(chosen).float()).flatten().cpu().numpy()
+
     @staticmethod
     def view_key(path: Path, crop: Crop) -> tuple[str, Crop]:
         """Equal for views that are read only once."""
@@ -102,11 +117,15 @@ class VisionModel:
         self._views.move_to_end(key)
         return self._views[key]
 
-    def _continue(self, view: _View, asking: str) -> tuple[Any, int]:
+    @staticmethod
+    def _rewound(view: _View) -> _View:
         if extra := view.cache.get_seq_length() - view.length:
             view.cache.crop(-extra)
+        return view
+
+    def _continue(self, view: _View, asking: str) -> tuple[Any, int]:
         ids = self._ids(asking, plain=True) + self._ids(self._after)
-        return self._next_logits(view, ids), view.length + len(ids)
+        return self._next_logits(self._rewound(view), ids), view.length + len(ids)
 
     def _next_logits(self, view: _View, ids: list[int]) -> Any:
         import torch

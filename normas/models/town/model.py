@@ -48,9 +48,9 @@ class Town(Simulation[TownParameters]):
     Args:
         norms: A rule set, a library name or a path.
         perceiver: A perceiver, or the name of a model.
-        seed: The same seed gives the same run, and None draws one. Mesa's `rng` does as well.
-        **parameters: Such as `residents`, `steps`, `witnesses`, `quorum` and `record`. The
-            manual's page on the town has them all.
+        seed: The same seed gives the same run, and None a fresh one.
+        rng: Mesa's name for the seed.
+        **parameters: Those of `TownParameters`, such as `residents`, `steps` and `witnesses`.
 
     Raises:
         NormasError: A parameter, the rules or a scene is refused, or the model gave no answer.
@@ -60,6 +60,9 @@ class Town(Simulation[TownParameters]):
         >>> town = normas.Town(perceiver="oracle", residents=20, steps=5, seed=1).run()
         >>> town.summary()["wrongful_sanctions"]
         0
+        >>> town.step()
+        >>> len(town.series()), len(town.tables()["residents"])
+        (7, 20)
     """
 
     name = "town"
@@ -199,7 +202,11 @@ class Town(Simulation[TownParameters]):
         self.datacollector.collect(self)
 
     def summary(self) -> dict[str, Any]:
-        """The run's figures. Compliance and the rates are over the last tenth of its steps."""
+        """The run's figures. Compliance and the rates are over the last tenth of its steps.
+
+        Returns:
+            The figures by their names. The manual's page on the town says what each means.
+        """
         beliefs = zip(self.occasions, self.own_norms.belief(), strict=True)
         return {
             **figures.summary(self.ledger, self.occasions, self.day),
@@ -241,7 +248,11 @@ class Town(Simulation[TownParameters]):
         return found if scenes else found | {"credit": credit}
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        """The tables events, witnesses, compliance, residents and scenes."""
+        """Make the tables of the run's folder.
+
+        Returns:
+            The tables `events`, `witnesses`, `compliance`, `residents` and `scenes`.
+        """
         scales = self.parameters.sanction_scale, self.reward_scale
         return {
             "events": figures.event_table(self.ledger, *scales),

@@ -9,7 +9,62 @@ from normas.models.parameters import Parameters
 
 
 class TownParameters(Parameters):
-    """`docs/town.md` says what each one does."""
+    """What can be set in the town.
+
+    Attributes:
+        residents: How many people live in the town.
+        steps: How many days a run lasts.
+        neighbours: How many neighbours each resident has, in a Watts-Strogatz network.
+        rewiring: The chance that a link of that network goes to a random resident instead.
+        activity: The chance that a resident meets an occasion on a given day.
+        witnesses: How many of the actor's neighbours see an act.
+        temptation: What a resident gains by yielding.
+        sanction_scale: Multiplies what each sanction costs its target.
+        sanction_cost: What a sanction costs the witness who gives it.
+        learning_rate: How far the value of a choice moves toward what it has just paid.
+        temperature: Of the softmax over those values. The lower it is, the more surely a resident
+            takes the better choice.
+        exploration: The share of choices that are made by tossing a coin.
+        enforcement: If false, nobody sanctions or rewards.
+        metanorms: If false, nobody sanctions a witness for staying silent.
+        quorum: The actor is sanctioned once, if this many witnesses accuse. With none, each accuser
+            sanctions. One sanction may not outweigh `temptation`, so raise `sanction_scale` with
+            it.
+        authority: If true, an accusation (or a quorum of them) goes to an authority, which finds
+            the truth and sanctions once.
+        unsure: What witnesses do with an undetermined verdict.
+        errors: With `shared`, all witnesses get the same story, and so err alike. With `tellings`,
+            each gets a random telling of the same act. With `independent`, each gets a random story
+            with the same occasion and truth, so they err at the perceiver's rates, but apart.
+        miss: The chance that a violation goes unseen, on top of the perceiver's own errors.
+        false_alarm: The chance that an innocent act is taken for a violation, likewise.
+        knowing: The share of residents who start with the town's norms.
+        rivals: The share who start with `rival_norms`. Whoever is in neither share starts with no
+            norms.
+        rival_norms: Another rule file. The model is asked its own sentences.
+        learner: How those who start with no norms infer them from the acts and sanctions that they
+            witness.
+        founders_learn: If true, the others too give up their norms for what they infer, once they
+            have seen 50 acts.
+        reflection: The days between a learner's revisions of its norms.
+        memory: How many acts a learner remembers.
+        turnover: The chance, each day, that a resident is replaced by a newcomer with no norms and
+            no experience.
+        conformity: What it costs to differ from all that one has lately seen neighbours do.
+        silence: What is true of a witness who stays silent. Terms that the rules do not declare are
+            left out.
+        scenes: A scenes file with true `facts`, in place of the built-in stories.
+        accusation: What the rules are told, on the next day, of a witness who sanctions.
+        approval: What they are told of a witness who rewards.
+        reward_scale: Multiplies each reward. With none it is 1, or 0 under rules that have no
+            effects or deadlines.
+        record: With `public`, each witness knows the actor's true past. With `private`, it knows
+            only what it saw or was told.
+        gossip: The chance that a witness tells each of its neighbours what it saw. It needs private
+            records.
+        resample: A seed by which the acts of each occasion are drawn anew, with replacement. Vary
+            it to get intervals over stories.
+    """
 
     residents: int = Field(200, ge=3, le=1_000_000)
     steps: int = Field(200, ge=1, le=1_000_000)

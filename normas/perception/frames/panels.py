@@ -49,15 +49,15 @@ def frame_scenes(
 def _frames_in(path: Path) -> list[Path]:
     """A folder's pictures by name, with 2 before 10, or a picture's panels in reading order."""
     if not path.is_dir():
-        return _panels(path)
+        return panels_of(path)
     files = [file for file in path.iterdir() if is_picture(file) and file.name[0] != "."]
     if not files:
         raise NormasError(f"{path}: the folder has no pictures")
     return sorted(files, key=lambda f: re.sub(r"\d+", lambda n: n[0].zfill(20), f.name.casefold()))
 
 
-def _panels(path: Path) -> list[Path]:
-    """They are cut along the gutters, and kept in the cache folder."""
+def panels_of(path: Path) -> list[Path]:
+    """They are cut along the gutters, and kept in the cache folder. One with none is itself."""
     strip = load_picture(path, _LONGEST_STRIP)
     pixels = np.asarray(strip).astype(np.int16)
     # The gutters have the colour of the margin or, where there is none, are white or black.

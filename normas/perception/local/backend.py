@@ -1,9 +1,9 @@
 """The `local` back end, which hands each question to the model that suits it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +21,13 @@ from normas.perception.local.chat import SmallChat
 from normas.perception.local.happenings import confirmed, with_things_only
 from normas.perception.local.people import People
 from normas.perception.local.pictures import answer_from_picture
+from normas.perception.local.probes import Probes, Vector, View, claim_of, states_of
 from normas.perception.local.second_look import further_claims, looked_at_again
 from normas.perception.local.spans import propose_values
 from normas.perception.numbers import spelled_as_in
 from normas.perception.questions import Answer, Question
 from normas.perception.scenes import WHOLE_PICTURE
-from normas.storage.pictures import load_picture
+from normas.storage.pictures import load_picture, picture_digest
 
 TEXT_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 # Entailment is common in the model's training pairs and rare among a rule file's sentences,
@@ -37,6 +38,7 @@ VISION_MODEL = "HuggingFaceTB/SmolVLM-500M-Instruct"
 # some questions belongs in `Local.revision`, which leaves users' other answers valid.
 _METHOD = 1
 _PICTURE_TOKENS = 2_000
+_REMEMBERED_STATES = 64
 _BATCH, _BATCH_THAT_MAY_BE_STOPPED = 64, 8
 _AMOUNT = re.compile(rf"(?: (?:at|for|by|in|of|to))? \W?{SOME_NUMBER}(?: [^\s.,]+(?: of)?)?")
 
@@ -92,6 +94,26 @@ class Local:
         return VisionModel(self._model_for(pictures=True))
 
     @cached_property
+    def _probes(self) -> Probes:
+        return Probes.of(self._chosen) if self._chosen else Probes({})
+
+    @cached_property
+    def _states(self) -> Callable[[View, str], Vector]:
+        """By a view and its picture's hash, since the file may be replaced."""
+        return lru_cache(_REMEMBERED_STATES)(lambda view, _: states_of(self._vision, view))
+
+    def _is_probed(self, question: Question) -> bool:
+        is_seen = question.kind == "claim" and question.scene.image and self._probes.weights
+        return bool(is_seen) and self._probes.knows(claim_of(question))
+
+    def _probed(self, question: Question) -> float | None:
+        if not self._is_probed(question):
+            return None
+        claim = claim_of(question)
+        states = self._states(claim.view, picture_digest(claim.view.picture))
+        return self._probes.chance(claim, states)
+
+    @cached_property
     def _people(self) -> People:
         return People(self._entailment)
 
@@ -124,7 +146,10 @@ class Local:
         downloaded = self._chosen and not Path(self._chosen.removesuffix(HALF)).is_dir()
         vocabulary = "; with its vocabulary" if downloaded and question.scene.text else ""
         tested = question.happens and question.scene.text and not self._chat
-        return numbers + vocabulary + (f"; happens, beside {question.others}" if tested else "")
+        happens = f"; happens, beside {question.others}" if tested else ""
+        # A probe tells each person from the others, so its answer depends on who those are.
+        among = f"; among {claim_of(question).view.people}" if self._is_probed(question) else ""
+        return numbers + vocabulary + happens + among
 
     def most_tokens(self, question: Question) -> int:
         """The most that a question can use. The parts of a long story overlap."""
@@ -159,7 +184,7 @@ class Local:
             if picture and question.kind == "agents":
                 answer = self._with_picture(answer, story, picture)
             elif picture and max(answer.yes, answer.no) < 0.5:
-                seen = answer_from_picture(self._vision, question)
+                seen = answer_from_picture(self._vision, question, self._probed(question))
                 values, tokens = [*answer.values, *seen.values], answer.tokens + seen.tokens
                 answer = replace(seen, values=values, tokens=tokens)
             answers.append(answer)

@@ -9,7 +9,7 @@ from normas.perception.questions import Answer, Question
 _UNSURE_WITHIN = 0.1
 
 
-def _framed(question: Question) -> tuple[Path, Crop, str]:
+def framed(question: Question) -> tuple[Path, Crop, str]:
     """The part of the picture that a question is about, and its sentence as it fits that part."""
     picture, sentence = question.scene.image, question.sentence
     assert picture is not None
@@ -25,14 +25,19 @@ def _framed(question: Question) -> tuple[Path, Crop, str]:
 
 def picture_claim(question: Question) -> tuple[Path, Crop, str]:
     """All that the model is shown for a claim."""
-    picture, crop, sentence = _framed(question)
+    picture, crop, sentence = framed(question)
     return picture, crop, f"{sentence} Is that true? Answer yes or no."
 
 
-def answer_from_picture(model: VisionModel, question: Question) -> Answer:
-    """Answer a claim, or propose values, from the part of the picture that it is about."""
+def answer_from_picture(
+    model: VisionModel, question: Question, probed: float | None = None
+) -> Answer:
+    """Answer a claim, or propose values, from the part of the picture that it is about.
+
+    `probed` is the chance that a tuned model's probes give to the claim, if they know it.
+    """
     if question.kind == "values":
-        picture, crop, sentence = _framed(question)
+        picture, crop, sentence = framed(question)
         row, used = [], 0
         for name, kind in question.blanks:
             asking = sentence.replace(f"{{{name}}}", "how many" if kind == "number" else "what")
@@ -42,7 +47,10 @@ def answer_from_picture(model: VisionModel, question: Question) -> Answer:
             row.append(said)
             used += tokens
         return Answer(values=[row], tokens=used)
-    answer = model.whether(*picture_claim(question))
+    if probed is None:
+        answer = model.whether(*picture_claim(question))
+    else:
+        answer = Answer(probed, 1 - probed)
     if question.open and abs(answer.yes - 0.5) < _UNSURE_WITHIN:
         return Answer(tokens=answer.tokens)  # it has no word for "not shown", but it can waver
     return answer

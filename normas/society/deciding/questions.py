@@ -112,6 +112,16 @@ class Deciding:
     ) -> dict[Agent, list[Prospect]]:
         """As `weigh`, for each agent of a mapping. No agent allows for the others' options.
 
+        Args:
+            options: The options of each agent.
+            horizon: How many later steps to look at.
+
+        Returns:
+            The prospects of each agent, in the order of its options.
+
+        Raises:
+            NormasError: An option is no act of the rules, or the horizon is out of range.
+
         Example:
             >>> import mesa, normas
             >>> model = mesa.Model(rng=1)
@@ -172,9 +182,18 @@ class Deciding:
         return self._imposed / self._due
 
     def what_if(self, *acts: TermLike) -> list[Outcome]:
-        """The violations of those who would do these acts in this step, beyond any that they face.
+        """Find the violations that some acts would add in this step. Nothing changes.
 
-        Each is judged with what it has done in the step so far, and by the institution's norms.
+        An actor is judged with what it has done in the step so far, by the institution's norms.
+
+        Args:
+            *acts: Terms such as `("litter", ann)`.
+
+        Returns:
+            The actors' violations, without those that they face whether or not they act.
+
+        Raises:
+            NormasError: A term is no action of the rules.
         """
         tried, now = acts_by_actor([self._names.term(act, "event") for act in acts]), self._now
         changes = tried.pop(None, [])
@@ -205,9 +224,18 @@ class Deciding:
         return further
 
     def expected_sanction(self, *acts: TermLike) -> float:
-        """The size of the sanctions that `what_if` finds, times `enforcement`.
+        """Estimate what some acts would cost, by how well norms have lately been enforced.
 
-        It leaves out what an agent faces whether or not it acts, and who is near. `weigh` has both.
+        It leaves out who is near, and what an agent faces whether or not it acts. `weigh` has both.
+
+        Args:
+            *acts: Terms such as `("litter", ann)`.
+
+        Returns:
+            The size of the sanctions that `what_if` finds, times `enforcement`.
+
+        Raises:
+            NormasError: A term is no action of the rules.
         """
         return self.enforcement * severity(self.what_if(*acts))
 

@@ -42,6 +42,18 @@ class BayesianLearner(Learner):
         memory: How many of the latest observations are kept.
         needs_sanctions: If not, and no sanction has been seen, what agents avoid is taken for
             forbidden. That cannot tell a norm from a habit.
+
+    Raises:
+        NormasError: The memory is below 1.
+
+    Example:
+        >>> import normas
+        >>> learner = normas.BayesianLearner("everyday", needs_sanctions=True)
+        >>> for _ in range(20):
+        ...     learner.observe("ann", ["litter(ann)"], "rebuke(2)")
+        ...     learner.observe("bob", [])
+        >>> learner.norms().judge(["litter(cy)"]).violations
+        (<violated no_litter litter(cy)>,)
     """
 
     def __init__(

@@ -77,7 +77,11 @@ def vocabulary_of_log(path: Path, options: LogOptions = _USUAL) -> Norms:
         types = [_type(seen, agents) if place else "agent" for place, seen in enumerate(columns)]
         names = ["Who", *(f"Arg{n}" for n in range(2, arity + 1))][:arity]
         blanks = [f"{{{each}}}" for each in names]
-        words = " ".join([*blanks[:1], re.sub(r"[_{}]", " ", name), *blanks[1:]])
+        # Its name may be a verb in any form, or a noun, so it is only quoted.
+        verb = "did" if kinds[name, arity] == "action" else "was in the state"
+        quoted = "'" + re.sub(r"[_{}]", " ", name) + "'"
+        words = " ".join([*(blanks[:1] or ["The world"]), verb, quoted])
+        words += f" with {' and '.join(blanks[1:])}" * (arity > 1)
         declarations.append(
             Declaration(
                 name, kinds[name, arity], f"{words}.", tuple(names), tuple(types), False, False

@@ -27,11 +27,23 @@ class View(NamedTuple):
 
 
 class Learner(ABC):
-    """Watches conduct and sanctions, and writes down the norms that it infers.
+    """The base of both learners. One watches conduct and sanctions, and infers the norms.
 
     Args:
         vocabulary: A rule set, a library name or a path. Only its actions and facts are read.
         memory: How many of the latest observations are kept.
+
+    Raises:
+        NormasError: The memory is below 1.
+
+    Example:
+        >>> import normas
+        >>> learner = normas.AssociationLearner("loans")
+        >>> learner.observe("ann", ["borrow(ann)"])
+        >>> print(learner.rule_file().splitlines()[0])
+        % Learned from 1 observations.
+        >>> learner.norms().ids
+        ()
     """
 
     def __init__(self, vocabulary: Norms | str | os.PathLike[str], *, memory: int = 20_000) -> None:
@@ -56,7 +68,17 @@ class Learner(ABC):
         *,
         unknown: Iterable[TermLike] = (),
     ) -> None:
-        """Take in what one agent did and what held, with its sanction: a term, True, or None."""
+        """Take in one agent's conduct, and what came of it.
+
+        Args:
+            actor: Whose conduct it is.
+            facts: What it did, and what held.
+            sanction: The sanction's term, True for one of no known kind, or None if there was none.
+            unknown: What may or may not have been so.
+
+        Raises:
+            NormasError: A term is none of the vocabulary's.
+        """
         self.remember(self.observation(actor, facts, sanction, unknown))
 
     def observation(
@@ -110,6 +132,14 @@ class Learner(ABC):
 
         Raises:
             NormasError: A row is refused, or the sanction is none of the actions.
+
+        Example:
+            >>> import normas, pandas as pd
+            >>> events = ["litter(ann)", "scold(bob, ann)", "use_bin(bob)", "use_bin(ann)"] * 20
+            >>> learner = normas.BayesianLearner("everyday")
+            >>> learner.read_log(pd.DataFrame({"t": range(80), "event": events}), "scold")
+            >>> learner.norms().judge(["litter(cy)"]).violations
+            (<violated no_litter litter(cy)>,)
         """
         if min(within or 0, delay or 0) < 0:
             raise NormasError("within and delay count steps, from 0")
@@ -133,7 +163,11 @@ class Learner(ABC):
         return bool(self._logged_sanctions or sanction_ids(self._observations))
 
     def rule_file(self) -> str:
-        """The declarations and the norms that are now believed, with the evidence for each."""
+        """Write down what is now believed.
+
+        Returns:
+            The text of a rule file: the declarations, and each norm with its evidence in a comment.
+        """
         heading = f"Learned from {len(self):,} observations."
         if not self._findings():
             heading += f"\nNo norm was learned, since {self._why_none()}."
@@ -150,7 +184,11 @@ class Learner(ABC):
         )
 
     def norms(self) -> Norms:
-        """The same, loaded."""
+        """Load what is now believed.
+
+        Returns:
+            The rule set that `rule_file` describes.
+        """
         text = writing.rule_file(self._vocabulary, self._findings(), self._step, None)
         return norms_of_text(text, "learned.pl")
 

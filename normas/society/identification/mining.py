@@ -26,6 +26,18 @@ class AssociationLearner(Learner):
         memory: How many of the latest observations are kept.
         support: The fewest sanctions that a norm must account for.
         confidence: The least share of its violations that must have been sanctioned.
+
+    Raises:
+        NormasError: A setting is out of range.
+
+    Example:
+        >>> import normas
+        >>> learner = normas.AssociationLearner("everyday")
+        >>> for _ in range(20):
+        ...     learner.observe("ann", ["litter(ann)"], "rebuke(2)")
+        ...     learner.observe("bob", ["use_bin(bob)"])
+        >>> learner.norms().ids
+        ('no_litter',)
     """
 
     def __init__(

@@ -8,6 +8,7 @@ from datetime import timedelta
 from itertools import count
 
 from normas.norms.clock import UNITS
+from normas.norms.reasons import in_words, inside
 from normas.norms.vocabulary import Declaration, Vocabulary
 from normas.prolog.terms import Text, term_text
 from normas.society.identification.evidence import ACTOR, OTHER, Evidence, Literal, Pattern
@@ -225,16 +226,16 @@ class _Norm:
         """The norm in the sentences of its declarations."""
 
         def said(pattern: Pattern) -> str:
-            words = pattern.declaration.sentence(pattern.term.args, _PHRASES).rstrip(".")
+            words = inside(pattern.declaration.sentence(pattern.term.args, _PHRASES))
             if pattern.test:
                 words += f" ({'over' if pattern.test[1] == '>' else 'at most'} {pattern.test[2]})"
             return words
 
         def clause(each: Literal) -> str:
             if each.has and each.lacks:
-                return f"if {said(each.has)} and not, for the same, {said(each.lacks)}"
+                return f"when {said(each.has)} and not, for the same, {said(each.lacks)}"
             return (
-                f"if {said(each.has)}"
+                f"when {said(each.has)}"
                 if each.has
                 else f"unless {said(each.lacks)}"
                 if each.lacks
@@ -242,16 +243,14 @@ class _Norm:
             )
 
         assert self._pattern is not None
-        opening = f"{'Required' if self._content.lacks else 'Forbidden'}: {said(self._pattern)}"
+        opening = in_words("obliged" if self._content.lacks else "forbidden", said(self._pattern))
         same = (
             [f"if, for the same, {said(self._content.has)}"]
             if self._content.has and self._content.lacks
             else []
         )
-        return (
-            ", ".join([opening, *same, *map(clause, sorted(self._others, key=lambda e: not e.has))])
-            + "."
-        )
+        others = map(clause, sorted(self._others, key=lambda each: not each.has))
+        return ", ".join([opening.rstrip("."), *same, *others]) + "."
 
 
 def _roles(patterns: Iterable[Pattern]) -> set[str]:

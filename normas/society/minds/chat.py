@@ -112,7 +112,15 @@ class ChatMind(Mind):
         return self.usage.failure_notice()
 
     def prompt(self, agent: Agent, options: Iterable[Option]) -> str:
-        """What the model would be asked if the options came in this order. Nothing is asked."""
+        """Show what the model would be asked. Nothing is asked.
+
+        Args:
+            agent: Who chooses.
+            options: In the order in which they are to be listed.
+
+        Returns:
+            The prompt.
+        """
         prospects = self._offered(self.law.weigh(agent, options))
         return self._question(agent, self._backgrounds({agent: prospects})[agent], prospects).text
 

@@ -46,7 +46,14 @@ class Mind(ABC):
         self.law = law
 
     def choose(self, agent: Agent, options: Iterable[Option]) -> Option:
-        """One of an agent's options, each an act or None for doing nothing. It is not yet done.
+        """Choose one of an agent's options. Pass it to `Institution.act` to have it done.
+
+        Args:
+            agent: Who chooses.
+            options: Each is an act, or None for doing nothing.
+
+        Returns:
+            One of the options.
 
         Raises:
             NormasError: There is no option, or one that has to be weighed is no act of the rules.
@@ -54,7 +61,31 @@ class Mind(ABC):
         return self.choose_all({agent: options})[agent]
 
     def choose_all(self, options: Mapping[Agent, Iterable[Option]]) -> dict[Agent, Option]:
-        """As `choose`, for agents who decide at the same time. It is quicker than one by one."""
+        """As `choose`, for agents who decide at the same time. It is quicker than one by one.
+
+        Args:
+            options: The options of each agent.
+
+        Returns:
+            Each agent's choice.
+
+        Raises:
+            NormasError: As for `choose`.
+
+        Example:
+            >>> import mesa, normas
+            >>> model = mesa.Model(rng=1)
+            >>> ann, bob = mesa.Agent.create_agents(model, 2)
+            >>> law = normas.Institution(model, "everyday")
+            >>> mind = normas.CompliantMind(law, gain=lambda agent, act: 0)
+            >>> chosen = mind.choose_all({ann: [("litter", ann), ("use_bin", ann)]})
+            >>> chosen[ann][0]
+            'use_bin'
+            >>> law.act(chosen[ann])
+            >>> mind.learn(law.step())
+            >>> mind.decide({bob: [None]})[bob], mind.failure_notice()
+            (None, None)
+        """
         listed = {agent: _listed(own, "options") for agent, own in options.items()}
         for agent, own in listed.items():
             if not own:
@@ -65,13 +96,28 @@ class Mind(ABC):
 
     @abstractmethod
     def decide(self, options: Mapping[Agent, Sequence[Option]]) -> dict[Agent, Option]:
-        """Each agent's choice. Each has at least one option."""
+        """Make the choices. This is the one method that a mind of your own must define.
+
+        Args:
+            options: The options of each agent. Each has at least one.
+
+        Returns:
+            Each agent's choice.
+        """
 
     def learn(self, incidents: Iterable[Incident]) -> None:  # noqa: B027
-        """Take in what `Institution.step` has just returned. Call it after every step."""
+        """Take in what `Institution.step` has just returned. Call it after every step.
+
+        Args:
+            incidents: The step's incidents.
+        """
 
     def failure_notice(self) -> str | None:
-        """What a result must say first if some of a model's answers failed."""
+        """Check whether any answers of the mind's model failed.
+
+        Returns:
+            The sentence that a result must then begin with, or None.
+        """
         return None
 
 

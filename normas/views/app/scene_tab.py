@@ -16,6 +16,7 @@ from normas.views.app.widgets import failure, or_error, rendered, text_area, use
 from normas.views.app.workbench import MAX_PHOTO_BYTES, Draft, Workbench
 
 _STORY = "Ines flicked her empty can into the reeds. Omar shouted that she should be ashamed."
+_PEOPLE = "People, if the model should not find them"
 
 
 @solara.component_vue("photo_chooser.vue")
@@ -54,7 +55,9 @@ def SceneTab(draft: Draft, is_broken: bool) -> None:
     shows_it = isinstance(judging.result, Judgement) and judging.result.boxes
     with solara.Column(gap="6px"):
         text_area("A story", story)
-        solara.InputText("People, if the model should not find them", people, continuous_update=True)
+        solara.InputText(
+            "People, if the model should not find them", people, continuous_update=True
+        )
         solara.InputText("Known facts, such as emergency('Ines')", given, continuous_update=True)
         if preview and (judging.is_stale or not shows_it):
             solara.v.Html(

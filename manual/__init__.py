@@ -1,0 +1,1 @@
+"""Generate the parts of the manual that come from docstrings."""
