@@ -9,7 +9,7 @@ from difflib import get_close_matches
 class NormasError(Exception):
     """Bad input, or something missing from the machine. The message says what to do.
 
-    Example:
+    Examples:
         >>> import normas
         >>> try:
         ...     normas.load("loans").judge(["borow(ann)"])
@@ -51,7 +51,7 @@ class RuleFileError(NormasError):
     Attributes:
         problems: Each fault, with its file and line.
 
-    Example:
+    Examples:
         >>> import normas
         >>> try:
         ...     normas.Norms.from_text("norm(tidy, forbidden(litter(_))).")
@@ -71,7 +71,7 @@ class RuleFileError(NormasError):
 class RuleError(NormasError):
     """A rule raised an error or ran away while it was evaluated. Nothing has changed.
 
-    Example:
+    Examples:
         >>> import normas
         >>> text = 'action(pay(W), "{W} paid."). norm(n, forbidden(pay(A)), [if(A > 1)]).'
         >>> try:

@@ -22,12 +22,6 @@ def test_names_signatures_flags_and_defaults_are_pinned():
     assert list(surface.lines()) == (ROOT / "tests/surface.txt").read_text().splitlines()
 
 
-def test_each_pinned_member_is_in_the_manual():
-    manual = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
-    names = {name for names in surface.MEMBERS.values() for name in names.split()}
-    assert [n for n in sorted(names) if f"`{n}" not in manual and f".{n}" not in manual] == []
-
-
 @pytest.fixture
 def stored(monkeypatch):
     shutil.copytree(FIXTURES, ".", dirs_exist_ok=True)

@@ -60,7 +60,7 @@ def bench(
     Raises:
         NormasError: For bad data or settings, or if every answer failed.
 
-    Example:
+    Examples:
         >>> bench("stories", model="oracle", limit=6).table().index.tolist()
         ['hybrid', 'majority']
     """

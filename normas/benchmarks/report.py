@@ -38,7 +38,7 @@ class Benchmark:
         Returns:
             A row for each method.
 
-        Example:
+        Examples:
             >>> import normas
             >>> float(normas.bench("stories", model="oracle", limit=6).table().accuracy["hybrid"])
             1.0

@@ -52,7 +52,7 @@ class Draft:
         notice: Says that some of the model's answers failed, if any did.
         usage: The questions, calls and tokens that it took.
 
-    Example:
+    Examples:
         >>> import normas
         >>> print(normas.draft("Do not feed the ducks.").explain())
         Understood:
@@ -166,7 +166,7 @@ def draft(prose: str | os.PathLike[str], model: str | Backend = "local", **optio
     Raises:
         NormasError: The prose cannot be read or is too long, or no rule was found in it.
 
-    Example:
+    Examples:
         >>> drafted = draft("Do not park on the grass, unless you are unloading.")
         >>> print(drafted.understood[0].says)
         no_park_grass: It is a violation if someone parked on the grass, unless the person was unloading.

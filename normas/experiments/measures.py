@@ -24,7 +24,7 @@ def consensus(choices: Iterable[Hashable | None]) -> float:
     Returns:
         The share of agents who hold the commonest choice. It is NaN if there are no agents.
 
-    Example:
+    Examples:
         >>> import normas
         >>> normas.consensus(["left", "left", "right", None])
         0.5

@@ -104,7 +104,7 @@ def optimise(
     Raises:
         NormasError: A name or a range is wrong, every trial failed, or Optuna is not installed.
 
-    Example:
+    Examples:
         >>> import normas
         >>> imposed = {"rules": "imposed", "fine": 9, "levy": 0.3, "fishers": 4, "steps": 5}
         >>> quota = {"catch_limit.if.1": (5, 6)}

@@ -42,7 +42,7 @@ class Results:
     Raises:
         NormasError: If the folder holds no finished sweep.
 
-    Example:
+    Examples:
         >>> import normas
         >>> _ = normas.sweep("naming_game", {"agents": [10, 20]}, runs=3, out="runs/small")
         >>> Results("runs/small").summary("words")[["agents", "mean", "n"]]
@@ -200,7 +200,7 @@ class Results:
         Raises:
             NormasError: That parameter was not varied, or the sweep has no such result.
 
-        Example:
+        Examples:
             >>> import normas
             >>> fixed = {"variant": "xie", "agents": 20, "steps": 50}
             >>> results = normas.sweep("naming_game", {"committed": [0, 0.4]}, fixed=fixed, runs=3)
@@ -295,7 +295,7 @@ class Results:
         Raises:
             NormasError: The folder is taken, or the sweep has no such measure.
 
-        Example:
+        Examples:
             >>> import normas
             >>> results = normas.sweep("naming_game", {"agents": [10, 20]}, runs=3)
             >>> page = results.report("figures", "time")

@@ -52,7 +52,7 @@ def resampled_interval(
     Raises:
         NormasError: There are fewer than two resamples.
 
-    Example:
+    Examples:
         >>> values = [0.10, 0.12, 0.20, 0.22, 0.15, 0.17, 0.16, 0.14]
         >>> [round(x, 2) for x in resampled_interval(values, [0, 0, 1, 1, 2, 2, 3, 3])]
         [0.16, 0.01, 0.3]

@@ -26,7 +26,7 @@ class Answer:
         fatal: The failure would repeat for every question, so the run should stop.
         tokens: How many the model read and wrote.
 
-    Example:
+    Examples:
         >>> Answer(yes=0.9, no=0.1).to_json()
         '{"yes": 0.9, "no": 0.1}'
     """

@@ -26,7 +26,7 @@ def failure_notice(failures: Iterable[str] | Mapping[str, int], questions: int) 
     Raises:
         NoAnswers: If every answer failed.
 
-    Example:
+    Examples:
         >>> print(failure_notice(["the reply was cut off"], 40))
         1 of 40 answers failed, so this result may mislead. Commonest cause: the reply was cut off
     """

@@ -103,7 +103,7 @@ class Audit:
         Returns:
             A row for each norm, as in `norms.csv`.
 
-        Example:
+        Examples:
             >>> import normas, pandas as pd
             >>> log = pd.DataFrame({"t": [1, 20], "event": ["borrow(ann)", "give_back(ann)"]})
             >>> result = normas.audit("loans", log)
@@ -218,7 +218,7 @@ def audit(
     Raises:
         NormasError: A row is refused, or the rules need to know what a step is worth.
 
-    Example:
+    Examples:
         >>> import normas, pandas
         >>> norms = normas.Norms.from_text('''
         ...     action(order(Case), "{Case} was ordered."). action(ship(Case), "{Case} was shipped.").

@@ -130,7 +130,7 @@ class Commons(Simulation[CommonsParameters]):
     Raises:
         NormasError: A parameter or the rule file is refused.
 
-    Example:
+    Examples:
         >>> import normas
         >>> normas.Commons(mind="compliant", steps=5).run().summary()["compliance"]
         1.0

@@ -75,7 +75,7 @@ class Junction(Simulation[JunctionParameters]):
     Raises:
         NormasError: A parameter is refused, or the rules lack the junction's words.
 
-    Example:
+    Examples:
         >>> import normas
         >>> normas.Junction(norms="junction/give_way", steps=50).run().summary()["collisions"]
         0

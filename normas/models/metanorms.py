@@ -116,7 +116,7 @@ class Metanorms(Simulation[MetanormsParameters]):
     Raises:
         NormasError: A parameter or the rule file is refused.
 
-    Example:
+    Examples:
         >>> import normas
         >>> sorted(normas.Metanorms(generations=5).run().summary())
         ['boldness', 'collapsed', 'compliance', 'established', 'vengefulness']

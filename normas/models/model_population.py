@@ -63,7 +63,7 @@ class ModelPopulation(Simulation[ModelPopulationParameters]):
     Raises:
         NormasError: A parameter or the policy is refused.
 
-    Example:
+    Examples:
         >>> import normas
         >>> always_q = normas.Policy(
         ...     model="made up", words=("Q", "M"), memory=0, on_topic=1, chances={"": (1, 1)}

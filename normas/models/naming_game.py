@@ -115,7 +115,7 @@ class NamingGame(Simulation[NamingGameParameters]):
     Raises:
         NormasError: A parameter or the network is refused.
 
-    Example:
+    Examples:
         >>> import normas
         >>> normas.NamingGame(agents=20).run().summary()["converged"]
         True

@@ -90,7 +90,7 @@ class Newcomer(Simulation[NewcomerParameters]):
     Raises:
         NormasError: A parameter is refused, or the rules declare no action or fact.
 
-    Example:
+    Examples:
         >>> import normas
         >>> normas.Newcomer(acts=50, steps=1, tests=20).run().summary()["observed"]
         50

@@ -11,7 +11,7 @@ from normas.errors import NormasError, suggestion
 class Parameters(BaseModel):
     """The base of a `Simulation`'s parameters: a pydantic model, whose fields they are.
 
-    Example:
+    Examples:
         >>> import normas
         >>> class Harbour(normas.Parameters):
         ...     boats: int = 5

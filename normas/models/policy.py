@@ -82,7 +82,7 @@ class Policy(BaseModel):
         chances: For each state of memory, that of the first word, with each word listed first.
         wording: Whether the prompt lists the words before or after the rounds.
 
-    Example:
+    Examples:
         >>> import normas
         >>> class FondOfQ:
         ...     def answer(self, questions):

@@ -94,7 +94,7 @@ class IndirectReciprocity(Simulation[ReputationParameters]):
     Raises:
         NormasError: A parameter or the rule file is refused.
 
-    Example:
+    Examples:
         >>> import normas
         >>> normas.IndirectReciprocity(steps=20).run().summary()["cooperation"] > 0.9
         True

@@ -118,7 +118,7 @@ class SelfGovernment(Simulation[SelfGovernmentParameters]):
     Raises:
         NormasError: A parameter is refused, or the rules lack a number that is to be changed.
 
-    Example:
+    Examples:
         >>> import normas
         >>> normas.SelfGovernment(rules="none").run().summary()["collapsed"]
         True

@@ -37,7 +37,7 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
     Raises:
         NormasError: The seed or a parameter is refused.
 
-    Example:
+    Examples:
         >>> import normas
         >>> class CoinParameters(normas.Parameters):
         ...     tosses: int = 10

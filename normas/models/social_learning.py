@@ -80,7 +80,7 @@ class SocialLearning(Simulation[SocialLearningParameters]):
     Raises:
         NormasError: A parameter is refused.
 
-    Example:
+    Examples:
         >>> import normas
         >>> normas.SocialLearning(agents=20).run().summary()["converged"]
         True

@@ -86,7 +86,7 @@ class Judgement:
         boxes: For a picture: each agent's left, top, right and bottom, as fractions of it.
         too_small: How many people in the picture were too small to judge.
 
-    Example:
+    Examples:
         >>> import normas
         >>> judgement = normas.load("everyday").judge(["arrive_late(Ann)"])
         >>> judgement.violations

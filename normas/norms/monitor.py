@@ -39,7 +39,7 @@ class Monitor:
 
     A monitor shares no state with any other, and may be used from any thread.
 
-    Example:
+    Examples:
         >>> import normas
         >>> monitor = normas.load("loans").monitor()
         >>> monitor.step(["borrow(ann)"], at=1)
@@ -195,7 +195,7 @@ class Monitor:
             NormasError: The scene's own terms are wrong, or the model cannot be asked.
                 Nothing has changed then.
 
-        Example:
+        Examples:
             >>> import normas
             >>> monitor, oracle = normas.load("loans").monitor(), normas.perceiver("oracle")
             >>> monitor.read(normas.Scene("Ann borrowed it.", facts=["borrow(Ann)"]), oracle, at=1)
@@ -312,7 +312,7 @@ class Monitor:
         Raises:
             NormasError: The monitor is closed.
 
-        Example:
+        Examples:
             >>> import normas
             >>> monitor = normas.load("loans").monitor()
             >>> monitor.step(["borrow(ann)"], at=1)

@@ -37,7 +37,7 @@ class Norm:
         NormasError: The kind is unknown, or a part is no term. Whether its names are declared is
             checked when it is enacted.
 
-    Example:
+    Examples:
         >>> import normas
         >>> tons = normas.Variable("Tons")
         >>> options = [("if", (">", tons, 4)), ("sanction", ("fine", 2))]
@@ -74,7 +74,7 @@ class Norm:
         Raises:
             NormasError: The text is anything else.
 
-        Example:
+        Examples:
             >>> import normas
             >>> normas.Norm.from_text("norm(tidy, forbidden(litter(_))).").kind
             'forbidden'
@@ -135,7 +135,7 @@ class Norm:
         Raises:
             NormasError: It has no number of that name.
 
-        Example:
+        Examples:
             >>> import normas
             >>> quota = normas.Norm.from_text(
             ...     "norm(quota, forbidden(land(_, T)), [if(T > 4), sanction(fine(2))])."
@@ -155,7 +155,7 @@ class Norm:
         Returns:
             A new norm.
 
-        Example:
+        Examples:
             >>> import normas
             >>> tidy = normas.Norm.from_text("norm(tidy, forbidden(litter(Who))).")
             >>> print(tidy.adding(("unless", ("hurt", tidy.agent))).text)
@@ -172,7 +172,7 @@ class Norm:
         Returns:
             A new norm.
 
-        Example:
+        Examples:
             >>> import normas
             >>> tidy = normas.Norm("tidy", "forbidden", ("litter", None), [("sanction", 5)])
             >>> print(tidy.without("sanction").adding(("sanction", "warning")).text)
@@ -189,7 +189,7 @@ class Norm:
         Returns:
             The value of the first option of that name, or None. That of `dormant` is True.
 
-        Example:
+        Examples:
             >>> import normas
             >>> tidy = normas.Norm("tidy", "forbidden", ("litter", None), [("text", "Be tidy.")])
             >>> tidy.option("text")

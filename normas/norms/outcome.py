@@ -63,7 +63,7 @@ class Batch:
 class Outcome:
     """What one norm made of one agent's conduct.
 
-    Example:
+    Examples:
         >>> import normas
         >>> (outcome,) = normas.load("everyday").judge(["litter(Ann)"]).violations
         >>> outcome.kind, outcome.norm, outcome.agent, outcome.sanctions
@@ -243,7 +243,7 @@ class Explanation:
         reasons: The grounds of those outcomes, or of there being none.
         step: The step that it is about, or None in a situation.
 
-    Example:
+    Examples:
         >>> import normas
         >>> why = normas.load("loans").judge(["give_back(Ann)"]).why("return_in_time", "Ann")
         >>> why.explain().split(" (")[0], why.to_dict()["outcomes"]

@@ -33,7 +33,7 @@ _REMEMBERED_JUDGEMENTS = 10_000
 class Norms:
     """A rule set. Get one from `normas.load` or `Norms.from_text`.
 
-    Example:
+    Examples:
         >>> import normas
         >>> norms = normas.Norms.from_text(
         ...     '''action(feed(Who), "{Who} fed the ducks.").
@@ -104,7 +104,7 @@ class Norms:
         Raises:
             NormasError: It has no number of that name, or the rules refuse the value.
 
-        Example:
+        Examples:
             >>> import normas
             >>> generous = normas.load("fishing").with_numbers({"quota": 12})
             >>> generous.judge(["land(ann, 12)"]).violations
@@ -204,7 +204,7 @@ class Norms:
         Raises:
             NormasError: It is no length of time, or a duration is no whole number of steps.
 
-        Example:
+        Examples:
             >>> import normas
             >>> text = '''action(ask(W), "{W} asked."). action(pay(W), "{W} paid.").
             ...           norm(soon, obliged(pay(A)), [on(ask(A)), within(days(2))]).'''
@@ -246,7 +246,7 @@ class Norms:
         Raises:
             NormasError: A goal is refused, or the rules have units of time and no step is given.
 
-        Example:
+        Examples:
             >>> import datetime, normas
             >>> monitor = normas.load("loans").monitor(step="day")
             >>> monitor.step(["borrow(ann)"], at=datetime.date(2024, 3, 1))
@@ -294,7 +294,7 @@ def load(name_or_path: str | os.PathLike[str]) -> Norms:
         NormasError: There is no such rule set.
         RuleFileError: The file is refused.
 
-    Example:
+    Examples:
         >>> import normas
         >>> normas.load("loans").ids
         ('return_in_time',)

@@ -70,7 +70,7 @@ class Guard:
     Raises:
         NormasError: The rules or the model's name are refused.
 
-    Example:
+    Examples:
         >>> import normas
         >>> class Keywords:
         ...     def answer(self, questions):

@@ -60,7 +60,7 @@ class Preview:
 class Perceiver:
     """Reads scenes and judges them. Get one from `normas.perceiver`.
 
-    Example:
+    Examples:
         >>> import normas
         >>> norms, oracle = normas.load("everyday"), normas.perceiver("oracle", record=True)
         >>> scene = normas.Scene("Ann overslept.", facts=["arrive_late(Ann)"])
@@ -153,7 +153,7 @@ class Perceiver:
         Raises:
             NormasError: A picture cannot be read, or there are too many.
 
-        Example:
+        Examples:
             >>> from PIL import Image
             >>> strip = Image.new("RGB", (90, 40), "white")
             >>> for left in (5, 50):
@@ -331,7 +331,7 @@ def perceiver(
     Raises:
         NormasError: If the model is unknown or a setting is out of range.
 
-    Example:
+    Examples:
         >>> perceiver("noisy:miss=0.1").name
         'noisy:miss=0.1,false_alarm=0.0'
     """

@@ -37,7 +37,7 @@ class Question:
         others: For such a question, the phrases of the other people in the scene.
         lasts: It is about a fact of a timeline, which a no stops and "not shown" leaves alone.
 
-    Example:
+    Examples:
         >>> import normas
         >>> normas.Question("claim", normas.Scene("Ann overslept."), "Ann arrived late.").sentence
         'Ann arrived late.'
@@ -90,7 +90,7 @@ class Question:
 class Backend(Protocol):
     """A model. With a `name` attribute that tells it from any other, its answers are cached.
 
-    Example:
+    Examples:
         >>> import normas
         >>> class Doubter:
         ...     def answer(self, questions):

@@ -50,7 +50,7 @@ class Scene:
     Raises:
         NormasError: It has neither text nor image, the story is too long, or a term cannot be read.
 
-    Example:
+    Examples:
         >>> import normas
         >>> scene = normas.Scene("Ann overslept.", agents=["Ann"], facts=["arrive_late(Ann)"])
         >>> scene.but(text="Ann missed the bus.").facts
@@ -160,7 +160,7 @@ def read_scenes(path: str | os.PathLike[str]) -> list[Scene]:
     Raises:
         NormasError: A row is refused. The message names its line.
 
-    Example:
+    Examples:
         >>> import normas, pandas as pd
         >>> pd.DataFrame([{"id": "late", "text": "Ann slept."}]).to_csv("scenes.csv", index=False)
         >>> [(scene.id, scene.text) for scene in normas.read_scenes("scenes.csv")]

@@ -104,7 +104,7 @@ class Readings:
         vocabulary: A rule set whose every sentence is asked about each actor, for witnesses who
             learn. By default, only what can matter under a witness's own norms is asked.
 
-    Example:
+    Examples:
         >>> import normas
         >>> scene = normas.Scene("Ann dropped a can.", agents=["ann"], facts=["litter(ann)"])
         >>> readings = normas.Readings(normas.perceiver("oracle"))
@@ -163,7 +163,7 @@ class Readings:
         Returns:
             The counts of cached and of new questions.
 
-        Example:
+        Examples:
             >>> import normas
             >>> scene = normas.Scene("Ann overslept.", facts=["arrive_late(Ann)"])
             >>> readings = normas.Readings(normas.perceiver("oracle"))

@@ -12,7 +12,7 @@ from normas.errors import NormasError
 class Term(tuple[Any, ...]):
     """A compound term: a tuple of its name and arguments that prints as Prolog text.
 
-    Example:
+    Examples:
         >>> import normas
         >>> term = normas.Term.of("borrow", "Ann", "atlas")
         >>> print(term)
@@ -69,7 +69,7 @@ class Variable:
     Raises:
         NormasError: Prolog would not read the name as a variable.
 
-    Example:
+    Examples:
         >>> import normas
         >>> print(normas.Term.of("land", normas.Variable("Who"), "Who"))
         land(Who,'Who')

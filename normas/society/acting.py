@@ -125,7 +125,7 @@ class Acting(Deciding):
         Raises:
             NormasError: A term is no fact of the rules.
 
-        Example:
+        Examples:
             >>> import mesa, normas
             >>> model = mesa.Model(rng=1)
             >>> ann, bob = mesa.Agent.create_agents(model, 2)

@@ -68,7 +68,7 @@ class Assembly:
     Raises:
         NormasError: The constitution is refused, or lacks the assembly's words or `carried`.
 
-    Example:
+    Examples:
         >>> import mesa, normas
         >>> model = mesa.Model(rng=1)
         >>> ann, bob, cy = mesa.Agent.create_agents(model, 3)
@@ -171,7 +171,7 @@ class Assembly:
         Raises:
             NormasError: The motion is not open.
 
-        Example:
+        Examples:
             >>> import mesa, normas
             >>> model = mesa.Model(rng=1)
             >>> ann, bob, cy = mesa.Agent.create_agents(model, 3)

@@ -29,7 +29,7 @@ class Gossip:
     Raises:
         NormasError: The chance is not from 0 to 1, or hops is less than 1.
 
-    Example:
+    Examples:
         >>> import mesa, networkx, normas
         >>> model = mesa.Model(rng=1)
         >>> ann, bob, cy = mesa.Agent.create_agents(model, 3)

@@ -54,7 +54,7 @@ class Governing(Acting):
         Raises:
             NormasError: The rules are refused, or the norm is in force. Nothing has changed.
 
-        Example:
+        Examples:
             >>> import mesa, normas
             >>> law = normas.Institution(mesa.Model(rng=1), "commons")
             >>> law.enact("norm(small_nets, forbidden(harvest(_, T)), [if(T > 6)]).")
@@ -75,7 +75,7 @@ class Governing(Acting):
         Raises:
             NormasError: The rules are refused, or the norm is not in force. Nothing has changed.
 
-        Example:
+        Examples:
             >>> import mesa, normas
             >>> law = normas.Institution(mesa.Model(rng=1), "loans")
             >>> shorter = law.in_force["return_in_time"].with_numbers({"within": 7})
@@ -95,7 +95,7 @@ class Governing(Acting):
         Raises:
             NormasError: No such norm is in force.
 
-        Example:
+        Examples:
             >>> import mesa, normas
             >>> law = normas.Institution(mesa.Model(rng=1), "loans")
             >>> law.repeal("return_in_time")
@@ -111,7 +111,7 @@ class Governing(Acting):
             The text of one rule file. It has no comments or examples, since those were written for
             the first rules.
 
-        Example:
+        Examples:
             >>> import mesa, normas
             >>> law = normas.Institution(mesa.Model(rng=1), "loans")
             >>> normas.Norms.from_text(law.rule_file()).ids
@@ -128,7 +128,7 @@ class Governing(Acting):
         Raises:
             NormasError: The file exists, or cannot be written.
 
-        Example:
+        Examples:
             >>> import mesa, normas
             >>> normas.Institution(mesa.Model(rng=1), "neighbourhood").save_norms("as_it_stands.pl")
             >>> len(normas.load("as_it_stands.pl").ids)

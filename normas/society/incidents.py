@@ -170,7 +170,7 @@ class Incident(NamedTuple):
         Returns:
             The true violations, each mistaken belief and each rebuke, with their reasons.
 
-        Example:
+        Examples:
             >>> import mesa, normas
             >>> model = mesa.Model(rng=1)
             >>> ann, bob = mesa.Agent.create_agents(model, 2)

@@ -82,7 +82,7 @@ class Institution(Governing):
     Raises:
         NormasError: The rules are refused, or an option is none of its choices.
 
-    Example:
+    Examples:
         >>> import mesa, normas
         >>> model = mesa.Model(rng=1)
         >>> ann, bob = mesa.Agent.create_agents(model, 2)
@@ -293,7 +293,7 @@ class Institution(Governing):
             NormasError: The timeline is shared, so a later act could change the verdict; or the
                 agent has no conduct to settle.
 
-        Example:
+        Examples:
             >>> import mesa, normas
             >>> model = mesa.Model(rng=1)
             >>> ann, bob = mesa.Agent.create_agents(model, 2)
@@ -335,7 +335,7 @@ class Institution(Governing):
         Returns:
             The incident, which is entered in the ledger.
 
-        Example:
+        Examples:
             >>> import mesa, normas
             >>> model = mesa.Model(rng=1)
             >>> ann, bob = mesa.Agent.create_agents(model, 2)

@@ -59,7 +59,7 @@ class Ledger:
         penalty: The sum of all penalties.
         reward: The sum of all rewards.
 
-    Example:
+    Examples:
         >>> import mesa, normas
         >>> model = mesa.Model(rng=1)
         >>> ann, bob = mesa.Agent.create_agents(model, 2)

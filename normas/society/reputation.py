@@ -16,7 +16,7 @@ class Reputation:
     Raises:
         NormasError: The memory is not from 0 to 1.
 
-    Example:
+    Examples:
         >>> import mesa, normas
         >>> model = mesa.Model(rng=1)
         >>> ann, bob = mesa.Agent.create_agents(model, 2)

@@ -43,7 +43,7 @@ def severity(outcomes: Iterable[Outcome]) -> float:
 class Peers:
     """Each witness who accuses imposes the sanction, so penalties add up.
 
-    Example:
+    Examples:
         >>> import mesa, normas
         >>> model = mesa.Model(rng=1)
         >>> ann, bob, cy = mesa.Agent.create_agents(model, 3)
@@ -73,7 +73,7 @@ class Quorum:
     Raises:
         NormasError: The size is below 1.
 
-    Example:
+    Examples:
         >>> import mesa, normas
         >>> model = mesa.Model(rng=1)
         >>> ann, bob, cy = mesa.Agent.create_agents(model, 3)
@@ -116,7 +116,7 @@ class Authority:
             is found.
         reports: How many accusations it takes.
 
-    Example:
+    Examples:
         >>> import mesa, normas
         >>> model = mesa.Model(rng=1)
         >>> ann, bob, cy = mesa.Agent.create_agents(model, 3)

@@ -52,7 +52,7 @@ class ByNetwork(_Some):
     Raises:
         NormasError: There are not as many agents as nodes, or `chance` or `most` is out of range.
 
-    Example:
+    Examples:
         >>> import mesa, networkx, normas
         >>> ann, bob, cy = mesa.Agent.create_agents(mesa.Model(rng=1), 3)
         >>> normas.ByNetwork(networkx.path_graph(3), [ann, bob, cy])(ann) == [bob]
@@ -101,7 +101,7 @@ class ByGrid(_Some):
     Raises:
         NormasError: The chance is not from 0 to 1, or `most` is negative.
 
-    Example:
+    Examples:
         >>> import mesa, normas
         >>> from mesa.discrete_space import CellAgent, OrthogonalMooreGrid
         >>> model = mesa.Model(rng=1)
@@ -136,7 +136,7 @@ class ByChance(_Some):
     Raises:
         NormasError: The chance is not from 0 to 1, or `most` is negative.
 
-    Example:
+    Examples:
         >>> import mesa, normas
         >>> ann, *others = mesa.Agent.create_agents(mesa.Model(rng=1), 10)
         >>> len(normas.ByChance(1, most=3)(ann))

@@ -36,7 +36,7 @@ def diff(
     Raises:
         NormasError: Either is refused, or one declares as a fact what is an action in the other.
 
-    Example:
+    Examples:
         >>> import normas
         >>> loans = normas.load("loans")
         >>> shorter = loans.with_numbers({"return_in_time.within": 7})

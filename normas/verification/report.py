@@ -44,7 +44,7 @@ class Finding:
         Returns:
             What the command line writes with `--json`.
 
-        Example:
+        Examples:
             >>> import normas
             >>> sorted(normas.verify("loans", never=["borrow(_)"]).findings[0].to_dict())
             ['example', 'examples', 'finding', 'message', 'norms']
@@ -96,7 +96,7 @@ class Verification:
         Returns:
             Lines that say how much was found, and what was and was not searched.
 
-        Example:
+        Examples:
             >>> import normas
             >>> normas.verify("loans").summary().splitlines()[0]
             '0 finding(s) and 0 warning(s).'

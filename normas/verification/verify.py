@@ -55,7 +55,7 @@ def verify(
     Raises:
         NormasError: The rules, a choice or a condition is refused.
 
-    Example:
+    Examples:
         >>> import normas
         >>> junction = normas.Norms.from_text('''
         ...     action(go(Who), "{Who} went."). action(wait(Who), "{Who} waited.").

@@ -30,7 +30,7 @@ def save_run(
     Raises:
         NormasError: The folder is taken or cannot be written, or no answer of a model came.
 
-    Example:
+    Examples:
         >>> import normas
         >>> normas.save_run(normas.Commons(steps=5).run(), "lake").name
         'report.html'

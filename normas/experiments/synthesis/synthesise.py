@@ -105,7 +105,7 @@ def synthesise(
     Raises:
         NormasError: The model lacks something that it needs, or has no conflicts to prevent.
 
-    Example:
+    Examples:
         >>> import normas
         >>> found = normas.synthesise("junction", fixed={"road": 1}, max_steps=60)
         >>> found.conflicts[1], found.verification.faults

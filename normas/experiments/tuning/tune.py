@@ -67,7 +67,7 @@ def tune(
         NormasError: The scenes are too few or lack their facts, the model cannot be tuned, or the
             folder holds something else.
 
-    Example:
+    Examples:
         >>> tune("everyday", [Scene("Ann was late.", facts=["arrive_late(Ann)"])], "tuned")
         Traceback (most recent call last):
         normas.errors.NormasError: 1 different scene(s) are too few to hold some out

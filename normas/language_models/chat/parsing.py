@@ -34,7 +34,7 @@ class Verdict(NamedTuple):
 def find_verdict(text: str) -> Verdict | None:
     """The word that a reply begins with or calls its answer, unless it gives different ones.
 
-    Example:
+    Examples:
         >>> find_verdict("Yes the statement is true").word, find_verdict("No idea")
         ('yes', None)
     """

@@ -35,7 +35,7 @@ def split_thinking(text: str, opened: bool = False) -> Parts:
         text: All that the model wrote.
         opened: Whether the prompt is known to have ended in an opening tag.
 
-    Example:
+    Examples:
         >>> split_thinking("No, wait.</think> Yes")
         Parts(thinking='No, wait.', answer='Yes')
     """

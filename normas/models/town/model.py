@@ -55,7 +55,7 @@ class Town(Simulation[TownParameters]):
     Raises:
         NormasError: A parameter, the rules or a scene is refused, or the model gave no answer.
 
-    Example:
+    Examples:
         >>> import normas
         >>> town = normas.Town(perceiver="oracle", residents=20, steps=5, seed=1).run()
         >>> town.summary()["wrongful_sanctions"]

@@ -61,7 +61,7 @@ def claim_of(question: Question) -> Claim:
 
     if len(people) > 1:
         phrases = "|".join(map(re.escape, sorted(people, key=len, reverse=True)))
-        sentence = re.sub(rf"(?<!\w)(?:{phrases})(?!\w)", numbered, sentence, flags=re.IGNORECASE)
+        sentence = re.sub(rf"(?<!\w)(?:{phrases})(?!\w)", numbered, question.sentence, flags=re.I)
     return Claim(View(picture, crop, people), sentence, tuple(named))
 
 

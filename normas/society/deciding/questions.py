@@ -58,7 +58,7 @@ class Deciding:
         Raises:
             NormasError: The rules declare no such fact.
 
-        Example:
+        Examples:
             >>> import mesa, normas
             >>> model = mesa.Model(rng=1)
             >>> ann, bob = mesa.Agent.create_agents(model, 2)
@@ -87,7 +87,7 @@ class Deciding:
         Raises:
             NormasError: An act is none of the rules', or the horizon is no whole number from 0.
 
-        Example:
+        Examples:
             >>> import mesa, normas
             >>> model = mesa.Model(rng=1)
             >>> ann, bob = mesa.Agent.create_agents(model, 2)
@@ -122,7 +122,7 @@ class Deciding:
         Raises:
             NormasError: An option is no act of the rules, or the horizon is out of range.
 
-        Example:
+        Examples:
             >>> import mesa, normas
             >>> model = mesa.Model(rng=1)
             >>> agents = mesa.Agent.create_agents(model, 2)
@@ -156,7 +156,7 @@ class Deciding:
         Raises:
             NormasError: There is no move, one is none of the rules', or there are too many states.
 
-        Example:
+        Examples:
             >>> import mesa, normas
             >>> model = mesa.Model(rng=1)
             >>> ann, bob = mesa.Agent.create_agents(model, 2)

@@ -46,7 +46,7 @@ class BayesianLearner(Learner):
     Raises:
         NormasError: The memory is below 1.
 
-    Example:
+    Examples:
         >>> import normas
         >>> learner = normas.BayesianLearner("everyday", needs_sanctions=True)
         >>> for _ in range(20):

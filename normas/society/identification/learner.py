@@ -36,7 +36,7 @@ class Learner(ABC):
     Raises:
         NormasError: The memory is below 1.
 
-    Example:
+    Examples:
         >>> import normas
         >>> learner = normas.AssociationLearner("loans")
         >>> learner.observe("ann", ["borrow(ann)"])
@@ -133,7 +133,7 @@ class Learner(ABC):
         Raises:
             NormasError: A row is refused, or the sanction is none of the actions.
 
-        Example:
+        Examples:
             >>> import normas, pandas as pd
             >>> events = ["litter(ann)", "scold(bob, ann)", "use_bin(bob)", "use_bin(ann)"] * 20
             >>> learner = normas.BayesianLearner("everyday")

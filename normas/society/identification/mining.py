@@ -30,7 +30,7 @@ class AssociationLearner(Learner):
     Raises:
         NormasError: A setting is out of range.
 
-    Example:
+    Examples:
         >>> import normas
         >>> learner = normas.AssociationLearner("everyday")
         >>> for _ in range(20):

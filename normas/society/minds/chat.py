@@ -59,7 +59,7 @@ class ChatMind(Mind):
         NormasError: The model is unknown. In choosing: the budget is used up, an agent has more
             than 26 options, or an answer fails and the mind is strict.
 
-    Example:
+    Examples:
         >>> import mesa, normas
         >>> law = normas.Institution(mesa.Model(rng=1), "commons")
         >>> mind = normas.ChatMind(law, "local", situation=lambda agent: "The lake is full.")

@@ -41,7 +41,7 @@ class LearningMind(Mind):
     Raises:
         NormasError: A number is out of its range.
 
-    Example:
+    Examples:
         >>> import mesa, normas
         >>> model = mesa.Model(rng=1)
         >>> ann, bob = mesa.Agent.create_agents(model, 2)

@@ -30,7 +30,7 @@ class Mind(ABC):
     Raises:
         NormasError: It is no institution.
 
-    Example:
+    Examples:
         >>> import mesa, normas
         >>> class Hasty(normas.Mind):
         ...     def decide(self, options):
@@ -72,7 +72,7 @@ class Mind(ABC):
         Raises:
             NormasError: As for `choose`.
 
-        Example:
+        Examples:
             >>> import mesa, normas
             >>> model = mesa.Model(rng=1)
             >>> ann, bob = mesa.Agent.create_agents(model, 2)

@@ -17,7 +17,7 @@ class CompliantMind(Mind):
         gain: Called with an agent and an option, gives what that is worth to the agent.
         horizon: How many later steps to look at. It supposes that the agent does nothing in them.
 
-    Example:
+    Examples:
         >>> import mesa, normas
         >>> law = normas.Institution(mesa.Model(rng=1), "commons")
         >>> mind = normas.CompliantMind(law, gain=lambda agent, act: act[2])
@@ -50,7 +50,7 @@ class CalculatingMind(Mind):
     Raises:
         NormasError: The weight is negative.
 
-    Example:
+    Examples:
         >>> import mesa, normas
         >>> model = mesa.Model(rng=1)
         >>> ann, bob = mesa.Agent.create_agents(model, 2)
@@ -93,7 +93,7 @@ class PlanningMind(Mind):
     Raises:
         NormasError: The weight is negative.
 
-    Example:
+    Examples:
         >>> import mesa, normas
         >>> model = mesa.Model(rng=1)
         >>> ann, bob = mesa.Agent.create_agents(model, 2)
