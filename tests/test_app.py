@@ -55,10 +55,9 @@ def run_examples(norms, run=Norms.run_examples):
 
 Norms.run_examples = run_examples
 """
-# In one go, so that the edit cannot have been sent in between.
-EDIT_AND_LEAVE = """\
-document.querySelector(".CodeMirror").CodeMirror.setValue("% not yet sent");
-window.warned = !window.dispatchEvent(new Event("beforeunload", {cancelable: true}));
+EDIT_AND_RELOAD = """\
+document.querySelector(".CodeMirror").CodeMirror.setValue("% typed at the last moment");
+location.reload();
 """
 PATIENCE = 60_000
 expect.set_options(timeout=PATIENCE)
@@ -349,9 +348,9 @@ def test_a_diary_is_shown_as_a_timeline_and_a_check_in_progress_is_seen(visit, w
         expect(page.locator(".timeline img")).to_be_visible()
         expect(page.get_by_text("Step 15: ines violated return_in_time")).to_be_visible()
 
-        page.evaluate(EDIT_AND_LEAVE)
-        assert page.evaluate("window.warned")
-        expect(page.get_by_text("0 norms")).to_be_visible()  # whoever stays has a live page
+        with page.expect_event("load"):
+            page.evaluate(EDIT_AND_RELOAD)
+        expect(page.locator(".CodeMirror")).to_contain_text("typed at the last moment")
 
 
 @pytest.mark.models

@@ -18,7 +18,6 @@ module.exports = {
   },
   beforeDestroy() {
     clearTimeout(this.timer);
-    window.removeEventListener("beforeunload", this.leaving, true);
   },
   watch: {
     marks() {
@@ -41,26 +40,18 @@ module.exports = {
       // Tab moves on to the next control, as everywhere else on the page.
       const extraKeys = { Tab: false, "Shift-Tab": false };
       this.editor = CodeMirror(this.$refs.box, { ...options, extraKeys, screenReaderLabel: "Rule file" });
+      // Each change is kept at once, so that a reload loses none. The check waits for a pause.
       // Only a change is sent, or a tab with an older text would undo another tab's edits.
-      let sent = this.editor.getValue();
-      const send = () => {
-        clearTimeout(this.timer);
-        if (this.editor.getValue() === sent) return false;
-        sent = this.editor.getValue();
-        this.edit(sent);
-        return true;
+      const finish = () => {
+        if (!this.timer) return;
+        this.timer = clearTimeout(this.timer);
+        this.edit(this.editor.getValue());
       };
-      // Solara closes its connection at this event, so this comes first and keeps it from Solara.
-      this.leaving = (event) => {
-        if (!send()) return;
-        event.preventDefault();
-        event.stopImmediatePropagation();
-      };
-      window.addEventListener("beforeunload", this.leaving, true);
-      this.editor.on("blur", send);
+      this.editor.on("blur", finish);
       this.editor.on("change", () => {
+        this.keep(this.editor.getValue());
         clearTimeout(this.timer);
-        this.timer = setTimeout(send, 500);
+        this.timer = setTimeout(finish, 500);
       });
       // An editor that was made while its page was hidden has measured nothing.
       new ResizeObserver(() => this.editor.refresh()).observe(this.$refs.box);

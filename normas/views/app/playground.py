@@ -50,7 +50,10 @@ class Checked:
 
 @solara.component_vue("editor.vue")
 def _Editor(
-    first_text: str, marks: list[dict[str, Any]], event_edit: Callable[[str], None]
+    first_text: str,
+    marks: list[dict[str, Any]],
+    event_keep: Callable[[str], object],
+    event_edit: Callable[[str], None],
 ) -> None:
     """The browser owns the text once it has it, so that a slow reply undoes no typing."""
 
@@ -92,8 +95,11 @@ def _Rules(
     library = [f"{name}.pl" for name in library_names()]
     files = [*dict.fromkeys([workbench.first_draft.name, *visit.edits, *library])]
 
+    def keep(text: str) -> Draft:
+        return visit.keep(replace(now, text=text))
+
     def edit(text: str) -> None:
-        draft.value = visit.keep(replace(now, text=text))
+        draft.value = keep(text)
 
     def open_other(name: str) -> None:
         draft.value = visit.keep(visit.edits.get(name) or workbench.on_disk(name))
@@ -110,7 +116,8 @@ def _Rules(
             solara.FileDownload(now.text, now.path.name, label="Download", mime_type="text/plain")
             if run_town:
                 solara.Button("Run the town", on_click=run_town, disabled=is_broken)
-        _Editor(first_text=first_text, marks=marks, event_edit=edit).key(f"{now.name} {reverts}")
+        editor = _Editor(first_text=first_text, marks=marks, event_keep=keep, event_edit=edit)
+        editor.key(f"{now.name} {reverts}")
         _Findings(checked)
         _Verification(now, is_broken)
 
