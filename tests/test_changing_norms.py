@@ -230,7 +230,7 @@ def test_snapshots_copies_and_old_explanations_follow_changes():
     assert (missed.step, missed.norm, missed.sanctions) == (5, "pay_up", (("fine", 1),))
     assert idle(copy.deepcopy(law), 4) == idle(law, 4) == [(5, "pay_up", 1)]
     assert "60 is more than 50" in law.ledger[0].violations[0].explain()
-    assert "40 > 30" in law.ledger[1].violations[0].explain()
+    assert "40 is more than 30" in law.ledger[1].violations[0].explain()
 
 
 def test_the_norms_in_force_are_saved_as_a_rule_file():

@@ -56,7 +56,7 @@ def test_a_violation_has_its_norm_facts_and_sanctions_as_data():
             DEFEAT,
             ["order(ann, confetti)", "outside(ann)"],
             "tidy",
-            "counts as litter(ann) (rules.pl:13)",
+            "ann ordered confetti, which counts as this: ann dropped litter (rules.pl:13).",
         ),
         ("norm(n, forbidden(litter(_)), [dormant]).", ["litter(ann)"], "n", "not in force"),
         (
@@ -64,6 +64,12 @@ def test_a_violation_has_its_norm_facts_and_sanctions_as_data():
             ["litter(ann)", "outside(ann)"],
             "n",
             "It is not the case that someone saw ann.",
+        ),
+        (
+            "zone(ann, 3). norm(n, forbidden(litter(A)), [unless(zone(A, _))]).",
+            ["litter(ann)"],
+            "n",
+            "Exception: The condition zone holds for ann and 3.",
         ),
     ],
 )

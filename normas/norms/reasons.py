@@ -104,6 +104,10 @@ def _arithmetic(formula: Any, is_part: bool = False) -> str:
     return term_text(formula)
 
 
+def _is_plain(value: Any) -> bool:
+    return isinstance(value, str | int | float)
+
+
 def bullets(headline: str, reasons: Iterable[Reason], full: bool) -> list[str]:
     """A headline and its reasons. Unless `full`, exceptions that did not hold are left out."""
     hidden = ("norm",) if full else ("norm", "no_exception")
@@ -179,6 +183,11 @@ class Narrator:
                 return f"it is {when} so that {self._part(fact)}"
             case ("enact" | "repeal" as change, norm):
                 return f"{norm or 'a norm'} was {change}ed"
+            case ("now", int() as step):
+                return f"it is step {step}"
+            case (name, *values) if name.isidentifier() and all(map(_is_plain, values)):
+                whom = " and ".join(self.phrases.get(each, str(each)) for each in values)
+                return f"the condition {name} holds{' for ' * bool(values)}{whom}"
         return term_text(goal)
 
     def _part(self, goal: Any) -> str:
@@ -220,7 +229,8 @@ class Narrator:
                 return self._about("prevails", winner, _PRINCIPLES[principle].format(*ids))
             case ("counts_as", cause, event, place):
                 file, line = self.compiled.place(place)
-                words = f"{term_text(cause)} counts as {term_text(event)} ({file}:{line})."
+                act, meaning = self.sentence(cause).rstrip("."), inside(self.sentence(event))
+                words = f"{act}, which counts as this: {meaning} ({file}:{line})."
                 return Reason("counts_as", words, cause, None, file, line)
             case ("opened", step, deadline):
                 words = f"The duty opened {self.during(step)}{self._due(deadline)}."

@@ -45,7 +45,8 @@ class Checked:
         ]
         passed = f"{len(examples) - len(failed)} of {len(examples)} examples pass"
         findings = [("warning", problem) for problem in (*failed, *warnings)]
-        return cls(True, f"{len(norms.ids)} norms, {passed}.", findings)
+        size = "1 norm" if len(norms.ids) == 1 else f"{len(norms.ids)} norms"
+        return cls(True, f"{size}, {passed}.", findings)
 
 
 @solara.component_vue("editor.vue")
