@@ -13,6 +13,8 @@ from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
+import mesa
+import networkx as nx
 import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
@@ -474,6 +476,17 @@ def test_each_ready_model_can_be_shown_from_its_first_step(name):
     assert live.error == ""
     assert live.figures()
     assert headline(live.model)
+
+
+@pytest.mark.parametrize("node", [lambda agent: agent, lambda agent: f"no. {agent.unique_id}"])
+def test_a_network_is_drawn_whatever_its_nodes_and_its_attribute_are_called(node):
+    model = mesa.Model(rng=1)
+    model.friends = nx.path_graph(map(node, mesa.Agent.create_agents(model, 3)))
+    live = LiveModel(model)
+    for size in (3, 4):
+        (drawn,) = live.figures()
+        assert len(drawn.axes[0].collections[0].get_offsets()) == size
+        model.friends.add_node(node(mesa.Agent(model)))
 
 
 def test_other_sites_cannot_use_the_app():

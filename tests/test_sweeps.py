@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -281,3 +282,16 @@ def test_a_sweep_has_a_report_with_figures_for_a_paper(cli):
         assert b"/Type3" not in figure.read_bytes()
         assert f'href="{figure.stem}.svg"' in page
         assert "<svg" in figure.with_suffix(".svg").read_text()
+
+
+def test_a_report_of_your_own_model_has_every_result_or_those_named(cli):
+    park = (f"{ROOT}/simulations/park.py:Park", "--set", "walkers=9", "--max-steps", 3)
+    assert re.search("compliance +[0-9.]+  final value", cli("run", *park).out)
+    sweep = ("sweep", *park, "--vary", "miss=0,0.2", "--runs", 2)
+    cli(*sweep, "--report", "every")
+    assert "missed_sanctions" in Path("every/report.html").read_text()
+    cli(*sweep, "--report", "one", "--measure", "wrongful_sanctions")
+    assert "missed_sanctions" not in Path("one/report.html").read_text()
+    drawn = sorted(each.stem for each in Path("one").glob("*.pdf"))
+    assert drawn == ["1-wrongful-sanctions-over-time", "2-Final-wrongful-sanctions"]
+    assert "--measure needs --report" in cli(*sweep, "--measure", "events").err

@@ -38,7 +38,7 @@ def run(
     """Simulate a society, and write its tables and a report."""
     kind: Any = model_class(simulation)
 
-    from normas.experiments.manifest import finite_summary, headline
+    from normas.experiments.manifest import finite_summary, headline, headline_spans
     from normas.experiments.sweeps.plan import OWN_MODEL_STEPS
     from normas.experiments.sweeps.worker import seeded_globals
     from normas.society.institution import institution_of
@@ -68,7 +68,10 @@ def run(
     if as_json:
         opt.print_json(finite_summary(model))
     else:
-        print("\n".join(f"{label:<24}{figure:>8}" for label, figure in headline(model).items()))
+        # Otherwise the last step's compliance would pass for that of the whole run.
+        spans = {} if hasattr(model, "summary") else headline_spans(model)
+        for label, figure in headline(model).items():
+            print(f"{label:<24}{figure:>8}  {spans.get(label, '')}".rstrip())
     (opt.say if as_json else print)(f"Report: {save_run(model, folder, arguments=arguments)}")
 
 

@@ -53,6 +53,9 @@ def sweep(
     report: Annotated[
         Path | None, opt.Option(help="A new folder for a report, with figures as PDF and SVG.")
     ] = None,
+    measure: Annotated[
+        list[str] | None, opt.Option(help="A measure for the report to show. May repeat.")
+    ] = None,
 ) -> None:
     """Run a model many times at each combination of parameters."""
     from contextlib import redirect_stdout
@@ -70,6 +73,8 @@ def sweep(
             fixed["perceiver"] = _configured(context, fixed["perceiver"])
         else:
             raise NormasError(f"{flags[0]} needs --model, to say which perceiver it is for")
+    if measure and not report:
+        raise NormasError("--measure needs --report, since it says what the report shows")
     for folder in filter(None, (csv, report)):
         check_new(folder)
     # A model's own prints are no results.
@@ -93,7 +98,7 @@ def sweep(
         results.to_csv(csv)
     _print(results, as_json)
     if report:
-        opt.say(f"Report: {results.report(report)}")
+        opt.say(f"Report: {results.report(report, *(measure or ()))}")
 
 
 def _configured(context: typer.Context, model: object) -> object:

@@ -88,7 +88,7 @@ class Draft:
 
     def _repr_html_(self) -> str:
         rows = [(title, *note) for title, notes in self._sections() for note in notes]
-        title = self.notice or f"A draft of {len(self.norms.ids)} norms"
+        title = self.notice or f"Norms drafted: {len(self.norms.ids)}"
         return html("table", title, ("", "the prose", "the draft"), rows)
 
 

@@ -287,7 +287,8 @@ class Results:
 
         Args:
             folder: One that is new or empty.
-            *names: The measures to draw. By default, the first four time series and final results.
+            *names: The measures to show. By default, the table has all the final results, and
+                the first four of those and of the time series are drawn.
 
         Returns:
             The report's path.
@@ -305,20 +306,21 @@ class Results:
         from normas.experiments.sweeps.report import write_report
 
         series = [name for name in self._series_measures() if self.series[name].notna().any()]
-        finals = self.measures
+        finals, main = self.measures, self._main_measures()
         for name in names:
             _known(name, [*finals, *series], "result")
         figures = {}
         for name in [n for n in names if n in series] if names else series[:_MEASURES_SHOWN]:
             figures[f"{name} over time"] = self.plot(name)
-        for name in [n for n in names if n in finals] if names else self._first_measures():
+        for name in [n for n in names if n in finals] if names else main[:_MEASURES_SHOWN]:
             if self.varied or name not in series:
                 figures[f"Final {name}"] = self.plot(name, next(iter(self.varied), None))
-        return write_report(self, figures, Path(folder))
+        tabled = [name for name in names if name in finals] or main
+        return write_report(self, self._means_html(tabled), figures, Path(folder))
 
-    def _first_measures(self) -> list[str]:
+    def _main_measures(self) -> list[str]:
         whole = [name for name in self.measures if "." not in name and name != "steps_run"]
-        return [name for name in whole if self.runs[name].notna().any()][:_MEASURES_SHOWN]
+        return [name for name in whole if self.runs[name].notna().any()]
 
     def _title(self) -> str:
         counts = _counts(self.runs)
@@ -331,7 +333,9 @@ class Results:
         return "\n".join(filter(None, [self.failure_notice, f"<{self._title()}>"]))
 
     def _repr_html_(self) -> str:
-        names = self._first_measures()
+        return self._means_html(self._main_measures()[:_MEASURES_SHOWN])
+
+    def _means_html(self, names: list[str]) -> str:
         rows = [
             [
                 *map(setting_text, setting.values()),

@@ -1,8 +1,9 @@
 """Figures, drawn without pyplot so that a notebook's own state is left alone."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import networkx as nx
@@ -57,6 +58,10 @@ def mark_changes(figure: Figure, steps: Sequence[int]) -> None:
             axes.text(step, 0.02, label, transform=edge, color="#666666", fontsize=8)
 
 
+def _step_label(period: int) -> str:
+    return "step" if period == 1 else f"step (in periods of {period})"
+
+
 def compliance_figure(compliance: pd.DataFrame) -> Figure:
     """The share of acts that kept each norm, over time."""
     figure = new_figure()
@@ -70,9 +75,7 @@ def compliance_figure(compliance: pd.DataFrame) -> Figure:
             label=plain(norm),
             marker="." if len(sums) < 3 else "",
         )
-    axes.set(
-        xlabel=f"step (in periods of {length})", ylabel="acts that kept the norm", ylim=(0, 1.02)
-    )
+    axes.set(xlabel=_step_label(length), ylabel="acts that kept the norm", ylim=(0, 1.02))
     axes.set_xlim(left=0)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.spines[["top", "right"]].set_visible(False)
@@ -91,7 +94,7 @@ def sanctions_figure(events: pd.DataFrame) -> Figure:
         shares = happened.groupby(period).mean()
         if happened.any() or result != "missed: unseen":
             axes.plot(shares.index, shares, label=f"{label} ({happened.sum():,})", color=colour)
-    axes.set(xlabel=f"step (in periods of {length})", ylabel="share of all acts")
+    axes.set(xlabel=_step_label(length), ylabel="share of all acts")
     axes.set_xlim(left=0)
     axes.set_ylim(bottom=0)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -101,8 +104,10 @@ def sanctions_figure(events: pd.DataFrame) -> Figure:
 
 
 @lru_cache(maxsize=4)
-def _laid_out(graph: "nx.Graph[int]") -> "tuple[nx.Graph[int], dict[int, Any]]":
-    drawn = graph.subgraph(range(_DRAWN_RESIDENTS))
+def _laid_out(
+    graph: "nx.Graph[Any]", nodes: Sequence[Any]
+) -> "tuple[nx.Graph[Any], dict[Any, Any]]":
+    drawn = graph.subgraph(nodes)
     return drawn, nx.spring_layout(drawn, seed=0, iterations=100)
 
 
@@ -110,7 +115,7 @@ def network_figure(
     graph: "nx.Graph[int]", residents: pd.DataFrame, marked: Iterable[int] = ()
 ) -> Figure:
     """Residents by their inclinations to resist temptation and to speak up. Some get a ring."""
-    drawn, places = _laid_out(graph)
+    drawn, places = _laid_out(graph, range(_DRAWN_RESIDENTS))
     rows = residents.set_index("resident").loc[list(drawn)]
     figure = new_figure(3.8)
     panels = figure.subplots(1, 2)
@@ -129,16 +134,17 @@ def network_figure(
     return figure
 
 
-def graph_figure(graph: object) -> Figure | None:
-    """A network whose nodes are numbered from 0. Anything else has no figure."""
-    if not isinstance(graph, nx.Graph) or 0 not in graph:
-        return None
-    drawn, places = _laid_out(graph)
+def graph_figure(graph: "nx.Graph[Any]", marked: Container[Any] = ()) -> Figure:
+    """A network, or the first nodes of a large one. The marked nodes are red."""
+    drawn, places = _laid_out(graph, tuple(islice(graph, _DRAWN_RESIDENTS)))
     figure = new_figure(4.5, 6)
     axes = figure.add_subplot()
-    style: dict[str, Any] = {"node_size": 18, "node_color": "#4c78a8", "edge_color": "#cccccc"}
+    if len(drawn) < len(graph):
+        axes.set_xlabel(f"{len(drawn):,} of {len(graph):,} nodes")
+    colours = ["#d62728" if node in marked else "#4c78a8" for node in drawn]
+    style: dict[str, Any] = {"node_size": 30, "node_color": colours, "edge_color": "#cccccc"}
     nx.draw_networkx(drawn, places, ax=axes, with_labels=False, **style)
-    axes.set_axis_off()
+    axes.spines[:].set_visible(False)
     return figure
 
 

@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 _TRUE_TYPE = 42
 
 
-def write_report(results: "Results", figures: "dict[str, Figure]", folder: Path) -> Path:
+def write_report(
+    results: "Results", table: str, figures: "dict[str, Figure]", folder: Path
+) -> Path:
     """Write `report.html`, and each figure as PDF and SVG, to a new folder."""
     shown = []
     with staged(folder) as draft, rc_context({"pdf.fonttype": _TRUE_TYPE}):
@@ -31,6 +33,6 @@ def write_report(results: "Results", figures: "dict[str, Figure]", folder: Path)
             figure.savefig(picture := io.BytesIO(), format="png", dpi=150)
             shown.append((title, name, data_url("png", picture)))
         template = page_templates("normas.experiments").get_template("sweep.html")
-        page = template.render(results=results, table=results._repr_html_(), figures=shown)
+        page = template.render(results=results, table=table, figures=shown)
         (draft / "report.html").write_text(page, encoding="utf-8")
     return folder / "report.html"

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+import networkx as nx
 import pandas as pd
 from matplotlib.figure import Figure
 from mesa.discrete_space import DiscreteSpace
@@ -90,9 +91,17 @@ class LiveModel:
             colour = "#d62728" if agent in self.just_sanctioned else "#4c78a8"
             return AgentPortrayalStyle(color=colour, size=30)
 
-        space = next((v for v in vars(self.model).values() if isinstance(v, _SPACES)), None)
-        if space is None or not len(self.model.agents):
-            return graph_figure(getattr(self.model, "graph", None))
-        figure = new_figure(4.5, 6)
-        draw_space(space, style, ax=figure.add_subplot(title="Red: sanctioned in this step"))
+        parts = [getattr(self.model, "graph", None), *vars(self.model).values()]
+        space = next((each for each in parts if isinstance(each, _SPACES)), None)
+        graph = next((each for each in parts if isinstance(each, nx.Graph)), None)
+        if space is not None and len(self.model.agents):
+            figure = new_figure(4.5, 6)
+            draw_space(space, style, ax=figure.add_subplot())
+        elif graph:
+            figure = graph_figure(graph, self.just_sanctioned)
+            if not any(agent in graph for agent in self.model.agents):
+                return figure  # a number or a name need not stand for an agent
+        else:
+            return None
+        figure.axes[0].set_title("Red: sanctioned in this step")
         return figure
