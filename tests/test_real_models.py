@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 import urllib.request
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -149,10 +150,10 @@ def test_a_tuned_vision_model_learns_a_word_of_the_rule_files_own(write):
         'action(zorv(Who), "{Who} is zorving"). norm(never, forbidden(zorv(_))).'
     )
     portrait, rows = Image.open(PORTRAIT).reduce(4), []
-    for number in range(10):
-        is_zorving = number % 2
+    # Each tilt comes with and without the coat, so that only the coat tells them apart.
+    for number, (tilt, is_zorving) in enumerate(product((0, 2, 6, 8, 4), (False, True))):
         picture = in_a_red_coat(portrait) if is_zorving else portrait
-        picture.rotate(number).save(f"{number}.png")
+        picture.rotate(tilt).save(f"{number}.png")
         facts = ["zorv(Ann)"] * is_zorving
         rows.append({"id": number, "image": f"{number}.png", "agents": ["Ann"], "facts": facts})
     tuning = normas.tune(norms, write("scenes.jsonl", rows[:8]), "tuned", held_out=0.1)
