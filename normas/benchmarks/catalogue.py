@@ -21,7 +21,7 @@ def build_suite(wanted: str | os.PathLike[str] | Norms, setup: Setup) -> tuple[s
     name = wanted.name if isinstance(wanted, Norms) else os.fspath(wanted)
     _check_options(name, setup)
     if name == "casa" and setup.judge is not None:
-        # A local chat model is no perceiver, so its guard reads with the usual local models.
+        # A small chat model reads worse than the usual local models, so its guard uses those.
         is_local = isinstance(setup.model, str) and setup.model.startswith("local")
         guarded = replace(setup, guard=setup.guard or ("local" if is_local else setup.model))
         return name, import_module("normas.benchmarks.casa_protocol").build(guarded)
