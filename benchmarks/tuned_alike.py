@@ -119,7 +119,8 @@ def tuned(experiment: Experiment, method: str, folder: Path) -> str:
         )
         course.take(lessons, lessons[:1])
         course.save(folder)
-    return f"local:{folder}{HALF * experiment.model.endswith(HALF)}"
+    precision = HALF if experiment.model.endswith(HALF) else ""
+    return f"local:{folder}{precision}"
 
 
 def report(experiment: Experiment, models: dict[str, str], data: Path | None, out: Path) -> None:

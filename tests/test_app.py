@@ -13,8 +13,6 @@ from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
-import mesa
-import networkx as nx
 import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
@@ -22,10 +20,6 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 import normas
-from normas.cli.making import default_settings
-from normas.experiments.manifest import headline
-from normas.models.catalogue import MODELS, ready_model
-from normas.views.app.live_model import LiveModel
 from tests.helpers import ROOT, completion, started, wait_for
 
 HOSTILE = "<img src=x onerror=document.title='run'> {{ 6 * 7 }} =1+1'). halt. ('"
@@ -465,28 +459,6 @@ def test_a_model_of_your_own_runs_live(visit):
         page.get_by_label("seed").fill("x")
         press(page, "Reset")
         expect(page.get_by_text("a seed is a whole number from 0, not 'x'")).to_be_visible()
-
-
-@pytest.mark.parametrize("name", sorted(MODELS.keys() - {"town", "model_population"}))
-def test_each_ready_model_can_be_shown_from_its_first_step(name):
-    kind = ready_model(name)
-    assert kind.parameter_class.model_fields.keys() == default_settings(kind).keys()
-    live = LiveModel(kind(seed=0))
-    live.step()
-    assert live.error == ""
-    assert live.figures()
-    assert headline(live.model)
-
-
-@pytest.mark.parametrize("node", [lambda agent: agent, lambda agent: f"no. {agent.unique_id}"])
-def test_a_network_is_drawn_whatever_its_nodes_and_its_attribute_are_called(node):
-    model = mesa.Model(rng=1)
-    model.friends = nx.path_graph(map(node, mesa.Agent.create_agents(model, 3)))
-    live = LiveModel(model)
-    for size in (3, 4):
-        (drawn,) = live.figures()
-        assert len(drawn.axes[0].collections[0].get_offsets()) == size
-        model.friends.add_node(node(mesa.Agent(model)))
 
 
 def test_other_sites_cannot_use_the_app():

@@ -306,17 +306,18 @@ class Results:
         from normas.experiments.sweeps.report import write_report
 
         series = [name for name in self._series_measures() if self.series[name].notna().any()]
-        finals, main = self.measures, self._main_measures()
         for name in names:
-            _known(name, [*finals, *series], "result")
-        figures = {}
-        for name in [n for n in names if n in series] if names else series[:_MEASURES_SHOWN]:
-            figures[f"{name} over time"] = self.plot(name)
-        for name in [n for n in names if n in finals] if names else main[:_MEASURES_SHOWN]:
+            _known(name, [*self.measures, *series], "result")
+        main, named = self._main_measures(), [name for name in names if name in self.measures]
+        if names:
+            over_time, finals = [name for name in names if name in series], named
+        else:
+            over_time, finals = series[:_MEASURES_SHOWN], main[:_MEASURES_SHOWN]
+        figures = {f"{name} over time": self.plot(name) for name in over_time}
+        for name in finals:
             if self.varied or name not in series:
                 figures[f"Final {name}"] = self.plot(name, next(iter(self.varied), None))
-        tabled = [name for name in names if name in finals] or main
-        return write_report(self, self._means_html(tabled), figures, Path(folder))
+        return write_report(self, self._means_html(named or main), figures, Path(folder))
 
     def _main_measures(self) -> list[str]:
         whole = [name for name in self.measures if "." not in name and name != "steps_run"]

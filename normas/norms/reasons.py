@@ -104,7 +104,7 @@ def _arithmetic(formula: Any, is_part: bool = False) -> str:
     return term_text(formula)
 
 
-def _is_plain(value: Any) -> bool:
+def _is_atomic(value: Any) -> bool:
     return isinstance(value, str | int | float)
 
 
@@ -185,9 +185,10 @@ class Narrator:
                 return f"{norm or 'a norm'} was {change}ed"
             case ("now", int() as step):
                 return f"it is step {step}"
-            case (name, *values) if name.isidentifier() and all(map(_is_plain, values)):
+            case (name, *values) if name.isidentifier() and all(map(_is_atomic, values)):
                 whom = " and ".join(self.phrases.get(each, str(each)) for each in values)
-                return f"the condition {name} holds{' for ' * bool(values)}{whom}"
+                holds = f"the condition {name} holds"
+                return f"{holds} for {whom}" if values else holds
         return term_text(goal)
 
     def _part(self, goal: Any) -> str:

@@ -134,6 +134,11 @@ def network_figure(
     return figure
 
 
+def agent_colour(is_marked: bool) -> str:
+    """Red or blue, for an agent in a space or a network."""
+    return "#d62728" if is_marked else "#4c78a8"
+
+
 def graph_figure(graph: "nx.Graph[Any]", marked: Container[Any] = ()) -> Figure:
     """A network, or the first nodes of a large one. The marked nodes are red."""
     drawn, places = _laid_out(graph, tuple(islice(graph, _DRAWN_RESIDENTS)))
@@ -141,7 +146,7 @@ def graph_figure(graph: "nx.Graph[Any]", marked: Container[Any] = ()) -> Figure:
     axes = figure.add_subplot()
     if len(drawn) < len(graph):
         axes.set_xlabel(f"{len(drawn):,} of {len(graph):,} nodes")
-    colours = ["#d62728" if node in marked else "#4c78a8" for node in drawn]
+    colours = [agent_colour(node in marked) for node in drawn]
     style: dict[str, Any] = {"node_size": 30, "node_color": colours, "edge_color": "#cccccc"}
     nx.draw_networkx(drawn, places, ax=axes, with_labels=False, **style)
     axes.spines[:].set_visible(False)

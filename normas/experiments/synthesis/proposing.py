@@ -89,12 +89,12 @@ class Proposal:
             else:
                 goals.append(("\\+", tuple(term)) if each.negated else tuple(term))
             clause = inside(vocabulary.declared(said).sentence(said[1:]))
-            words.append("it is not the case that " * each.negated + clause)
+            words.append(f"it is not the case that {clause}" if each.negated else clause)
         act = vocabulary.declared(self.act).sentence(["X", *self.act[2:]])
         options: list[Any] = [("if", _conjunction(goals))] if goals else []
         options += [("sanction", sanction)] if sanction else []
-        text = in_words("forbidden", inside(act) + " while " * bool(words) + " and ".join(words))
-        options.append(("text", text))
+        conditions = f" while {' and '.join(words)}" if words else ""
+        options.append(("text", in_words("forbidden", inside(act) + conditions)))
         return Norm(name, "forbidden", Term(content), options)
 
     def __str__(self) -> str:

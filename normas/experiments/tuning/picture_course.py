@@ -45,11 +45,7 @@ class PictureCourse:
         self, taught: Sequence[Lesson], tested: Sequence[Lesson]
     ) -> list[tuple[bool, bool, bool]]:
         """Fit, and return for each tested claim the truth, and the answers before and after."""
-        truths: _Truths = defaultdict(lambda: defaultdict(set))
-        for lesson in taught:
-            claim = claim_of(lesson.question)
-            truths[claim.sentence][claim.view].update([claim.named] * lesson.is_true)
-        truths = {s: own for s, own in truths.items() if sum(map(bool, own.values())) >= _FOLDS}
+        truths = _learnable(taught)
         if not (truths and tested):
             raise NormasError(f"{TOO_FEW}, and a sentence must be true in {_FOLDS} pictures")
         views = list(dict.fromkeys(view for own in truths.values() for view in own))
@@ -60,7 +56,9 @@ class PictureCourse:
         self._probes = Probes(earlier.weights | fitted)
         results = []
         for lesson in sorted(tested, key=lambda lesson: lesson.question.batch_order()):
-            before, after = (self._says(each, lesson) for each in (earlier, self._probes))
+            before = after = self._says(earlier, lesson)
+            if self._probes.knows(claim_of(lesson.question)):
+                after = self._says(self._probes, lesson)
             results.append((lesson.is_true, before, after))
             self.progress("testing", len(results), len(tested))
         return results
@@ -119,6 +117,21 @@ class PictureCourse:
         """The model as it was, with the probes beside it."""
         self._probes.save(folder)
         save_model(self._vision.model, self._vision.processor, self.work, folder)
+
+
+def _learnable(lessons: Sequence[Lesson]) -> _Truths:
+    """The truths of the sentences that hold in enough pictures for each fold to have one."""
+    truths: _Truths = defaultdict(lambda: defaultdict(set))
+    for lesson in lessons:
+        claim = claim_of(lesson.question)
+        true_of = truths[claim.sentence][claim.view]  # left empty, it is a false example
+        if lesson.is_true:
+            true_of.add(claim.named)
+    return {
+        sentence: by_view
+        for sentence, by_view in truths.items()
+        if sum(1 for true_of in by_view.values() if true_of) >= _FOLDS
+    }
 
 
 class _Space:

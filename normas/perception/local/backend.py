@@ -21,7 +21,7 @@ from normas.perception.local.chat import SmallChat
 from normas.perception.local.happenings import confirmed, with_things_only
 from normas.perception.local.people import People
 from normas.perception.local.pictures import answer_from_picture
-from normas.perception.local.probes import Probes, Vector, View, claim_of, states_of
+from normas.perception.local.probes import Claim, Probes, Vector, View, claim_of, states_of
 from normas.perception.local.second_look import further_claims, looked_at_again
 from normas.perception.local.spans import propose_values
 from normas.perception.numbers import spelled_as_in
@@ -102,14 +102,16 @@ class Local:
         """By a view and its picture's hash, since the file may be replaced."""
         return lru_cache(_REMEMBERED_STATES)(lambda view, _: states_of(self._vision, view))
 
-    def _is_probed(self, question: Question) -> bool:
-        is_seen = question.kind == "claim" and question.scene.image and self._probes.weights
-        return bool(is_seen) and self._probes.knows(claim_of(question))
-
-    def _probed(self, question: Question) -> float | None:
-        if not self._is_probed(question):
+    def _claim_with_a_probe(self, question: Question) -> Claim | None:
+        if not (question.kind == "claim" and question.scene.image and self._probes.weights):
             return None
         claim = claim_of(question)
+        return claim if self._probes.knows(claim) else None
+
+    def _probed(self, question: Question) -> float | None:
+        """The probability that a tuned model's probes give, if they know the sentence."""
+        if not (claim := self._claim_with_a_probe(question)):
+            return None
         states = self._states(claim.view, picture_digest(claim.view.picture))
         return self._probes.chance(claim, states)
 
@@ -148,7 +150,8 @@ class Local:
         tested = question.happens and question.scene.text and not self._chat
         happens = f"; happens, beside {question.others}" if tested else ""
         # A probe tells each person from the others, so its answer depends on who those are.
-        among = f"; among {claim_of(question).view.people}" if self._is_probed(question) else ""
+        claim = self._claim_with_a_probe(question)
+        among = f"; among {claim.view.people}" if claim else ""
         return numbers + vocabulary + happens + among
 
     def most_tokens(self, question: Question) -> int:

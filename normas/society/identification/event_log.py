@@ -81,7 +81,8 @@ def vocabulary_of_log(path: Path, options: LogOptions = _USUAL) -> Norms:
         verb = "did" if kinds[name, arity] == "action" else "was in the state"
         quoted = "'" + re.sub(r"[_{}]", " ", name) + "'"
         words = " ".join([*(blanks[:1] or ["The world"]), verb, quoted])
-        words += f" with {' and '.join(blanks[1:])}" * (arity > 1)
+        if arity > 1:
+            words += f" with {' and '.join(blanks[1:])}"
         declarations.append(
             Declaration(
                 name, kinds[name, arity], f"{words}.", tuple(names), tuple(types), False, False

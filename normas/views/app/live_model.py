@@ -20,7 +20,13 @@ from normas.experiments.manifest import run_series
 from normas.society.incidents import Incident
 from normas.society.institution import institution_of
 from normas.society.ledger import compliance_rows
-from normas.views.plots import compliance_figure, graph_figure, mark_changes, series_figure
+from normas.views.plots import (
+    agent_colour,
+    compliance_figure,
+    graph_figure,
+    mark_changes,
+    series_figure,
+)
 
 _SPACES = DiscreteSpace, ContinuousSpace, OlderContinuousSpace, SingleGrid, MultiGrid, NetworkGrid
 
@@ -88,8 +94,7 @@ class LiveModel:
 
     def _space(self) -> Figure | None:
         def style(agent: Any) -> AgentPortrayalStyle:
-            colour = "#d62728" if agent in self.just_sanctioned else "#4c78a8"
-            return AgentPortrayalStyle(color=colour, size=30)
+            return AgentPortrayalStyle(color=agent_colour(agent in self.just_sanctioned), size=30)
 
         parts = [getattr(self.model, "graph", None), *vars(self.model).values()]
         space = next((each for each in parts if isinstance(each, _SPACES)), None)

@@ -55,9 +55,7 @@ def SceneTab(draft: Draft, is_broken: bool) -> None:
     shows_it = isinstance(judging.result, Judgement) and judging.result.boxes
     with solara.Column(gap="6px"):
         text_area("A story", story)
-        solara.InputText(
-            "People, if the model should not find them", people, continuous_update=True
-        )
+        solara.InputText(_PEOPLE, people, continuous_update=True)
         solara.InputText("Known facts, such as emergency('Ines')", given, continuous_update=True)
         if preview and (judging.is_stale or not shows_it):
             solara.v.Html(
