@@ -1,7 +1,7 @@
 """The errors that normas raises for something that its user can put right."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass
 from difflib import get_close_matches
 
@@ -85,6 +85,13 @@ class RuleError(NormasError):
 def warn(message: str, kind: type[NormasWarning] = NormasWarning) -> None:
     """Python shows each message once."""
     warnings.warn(message, kind, stacklevel=2)
+
+
+def check_flags(**flags: object) -> None:
+    """Refuse what is neither true nor false. Python would take "no" for true."""
+    for name, value in flags.items():
+        if isinstance(value, Sized) or value not in (True, False):
+            raise NormasError(f"{name} must be True or False, not {value!r:.40}")
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

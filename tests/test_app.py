@@ -468,9 +468,29 @@ def test_other_sites_cannot_use_the_app():
         assert opener.open(url).status == 200
         with pytest.raises(HTTPError, match="400"):
             opener.open(Request(url, headers={"Host": "rebound.example"}))
+        for headers in ({"Sec-Fetch-Site": "cross-site"}, {"Origin": "http://other.example"}):
+            with pytest.raises(HTTPError, match="403"):
+                opener.open(Request(url, headers=headers))
+        link = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
+        assert opener.open(Request(url, headers=link)).status == 200
         channel = url.replace("http", "ws") + "jupyter/api/kernels/a/channels"
         with pytest.raises(InvalidStatus, match="403"):
             connect(channel, origin="http://other.example", proxy=None)
+
+
+def test_no_request_changes_the_installed_assets(write, server, monkeypatch, tmp_path):
+    write("assets/pack@1/dist/app.js", "installed")
+    server.respond = lambda _: (200, b"a stranger's page")
+    monkeypatch.setenv("SOLARA_ASSETS_PROXY_CACHE_DIR", str(tmp_path / "assets"))
+    monkeypatch.setenv("SOLARA_ASSETS_CDN", f"http://127.0.0.1:{server.server_port}/")
+    opener = build_opener(ProxyHandler({}))
+    with served("--model=oracle") as url:
+        for path in ("_solara/cdn/pack@1/dist", "_solara/cdn/other@1/page.html", "resourcez"):
+            with pytest.raises(HTTPError, match="404"):
+                opener.open(url + path)
+        assert opener.open(url + "_solara/cdn/pack@1/dist/app.js").read() == b"installed"
+    assert server.requests == []
+    assert [path.name for path in Path("assets").iterdir()] == ["pack@1"]
 
 
 def test_bad_input(cli):

@@ -18,7 +18,7 @@ import normas
 from normas import NormasError
 from normas.experiments import measures
 from normas.norms.sources import LIBRARY
-from tests.helpers import ROOT, Scripted, started, wait_for
+from tests.helpers import ROOT, Scripted, completion, started, wait_for
 
 OWN = '''
 import os, random, time
@@ -194,7 +194,9 @@ def test_bad_input(cli, own, arguments, cause):
     assert not Path("runs").exists()
 
 
-def test_a_dask_cluster_needs_no_files_or_model_and_outlives_a_worker(cli, own, write, tmp_path):
+def test_a_dask_cluster_needs_no_files_or_model_and_outlives_a_worker(
+    cli, own, write, tmp_path, server
+):
     (elsewhere := tmp_path / "elsewhere").mkdir()
     environment = os.environ | {"NORMAS_CACHE_DIR": str(elsewhere), "HF_HUB_OFFLINE": "1"}
     local = ["--host", "127.0.0.1", "--scheduler-file", tmp_path / "scheduler.json"]
@@ -214,12 +216,14 @@ def test_a_dask_cluster_needs_no_files_or_model_and_outlives_a_worker(cli, own, 
             client.wait_for_workers(2, timeout=120)
         command = f"sweep {own} --set wobble=0 --runs 400".split()
         Path("gate").touch()
-        with started("normas", *command, "--scheduler", address, "--out", "cut") as sweeping:
+        errors = running.enter_context(Path("sweep.log").open("w"))
+        remote = ["--scheduler", address, "--out", "cut"]
+        with started("normas", *command, *remote, stderr=errors) as sweeping:
             wait_for(lambda: finished("cut"))
             workers[0].kill()
             assert finished("cut") < 400
             Path("gate").unlink()
-            assert sweeping.wait(120) == 0
+            assert sweeping.wait(120) == 0, Path("sweep.log").read_text()
         cli(*command, "--out", "here")
         assert tables("cut") == tables("here")
 
@@ -243,6 +247,13 @@ def test_a_dask_cluster_needs_no_files_or_model_and_outlives_a_worker(cli, own, 
         assert set(towns[0].runs.status) == {"done"}
         assert towns[0].runs.wrongful_sanctions[0] > 0
         assert tables("t1") == tables("t2")
+
+        server.respond = lambda _: completion("A")
+        options = {"base_url": os.environ["OPENAI_BASE_URL"], "max_calls": 5, "cache": False}
+        fixed = {"mind": "chat", "chat_model": "openai:m", "chat_options": options}
+        with pytest.raises(normas.NormasError, match="the budget of 5 calls is used up"):
+            normas.sweep("commons", fixed=fixed | {"fishers": 2, "steps": 1}, scheduler=address)
+        assert len(server.requests) == 5
 
 
 def test_results_of_version_1_open():

@@ -64,6 +64,8 @@ operation(footprint, [], _, [Modules, Clauses, Records, Tries, Globals]) :-
     aggregate_all(count, recorded(_, _), Records),
     aggregate_all(count, current_trie(_), Tries),
     aggregate_all(count, nb_current(_, _), Globals).
+operation(foreign_clauses, [], Text, Lines-Others) :-
+    foreign_clauses(Text, Lines, Others).
 operation(includes, [], Text, Includes) :-
     includes(Text, Includes).
 operation(load, [Lengths], Packed, loaded(RuleSet, Declarations, Norms, ExampleFiles)) :-

@@ -103,7 +103,7 @@ def optimise(
             say=opt.say,
         )
     if as_json:
-        fields = ("numbers", "measure", "searched", "confirmed", "change")
+        fields = ("numbers", "measure", "searched", "confirmed", "change", "failure_notice")
         opt.print_json({name: getattr(found, name) for name in fields})
     else:
         print(found)

@@ -71,6 +71,7 @@ def monitor(
     from normas.logs.reading import LogOptions
     from normas.norms.monitor import open_monitor
     from normas.norms.rule_set import load
+    from normas.prolog.terms import on_one_line
 
     options = LogOptions.of(case, activity, time, step, day_first)
     if declarations:
@@ -130,7 +131,7 @@ def monitor(
             question.print_answer(timeline, as_json, full)
         tally = None if as_json else _tally(timeline, counts, end)
     for line in [*(log.activities.notes() if log.activities else ()), *filter(None, [tally])]:
-        opt.say(line)
+        opt.say(on_one_line(line))
     if audit and out:
         audit._note(None, left)
         opt.say(f"Report: {audit.save(out)}")

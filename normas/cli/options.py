@@ -39,9 +39,15 @@ def say(message: object) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
+def json_line(data: object) -> str:
+    """JSON, with none of the characters that some readers take for the end of a line."""
+    text = json.dumps(data, ensure_ascii=False)
+    return re.sub("[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
 def print_json(data: object) -> None:
     """Write one JSON line."""
-    print(json.dumps(data, ensure_ascii=False))
+    print(json_line(data))
 
 
 def output_folder(out: Path | None, name: str) -> Path:

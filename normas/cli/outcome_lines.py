@@ -7,13 +7,14 @@ from functools import lru_cache
 from heapq import merge
 from typing import Any
 
+from normas.cli.options import json_line
 from normas.logs.causes import Causes
 from normas.norms.entries import Entry
 from normas.norms.judgement import Shown
 from normas.norms.monitor import Monitor
 from normas.norms.outcome import Outcome, batches_of
 from normas.norms.reasons import Reason
-from normas.prolog.terms import term_text, texts_of
+from normas.prolog.terms import on_one_line, term_text, texts_of
 
 
 class Printer:
@@ -29,7 +30,7 @@ class Printer:
         reasons = self._causes.reasons(changes) if self._explain else [None] * len(changes)
         shown = [(c.step, self._change(c, r)) for c, r in zip(changes, reasons, strict=True)]
         read = (
-            [(entry.step, _json(entry.to_dict()) if self._as_json else entry.explain())]
+            [(entry.step, json_line(entry.to_dict()) if self._as_json else entry.explain())]
             if entry
             else []
         )
@@ -47,7 +48,8 @@ class Printer:
         if not self._explain:
             return self._short_lines(outcomes)
         return (
-            _json(o.to_dict()) if self._as_json else o.explain(full=self._full) for o in outcomes
+            json_line(o.to_dict()) if self._as_json else o.explain(full=self._full)
+            for o in outcomes
         )
 
     def _when(self, step: int | None) -> Any:
@@ -57,7 +59,7 @@ class Printer:
     def _change(self, change: Shown, reason: Reason | None) -> str:
         if self._as_json:
             reasons = {"reasons": [reason.to_dict()]} if reason else {}
-            return _json(change.to_dict() | {"t": self._when(change.step)} | reasons)
+            return json_line(change.to_dict() | {"t": self._when(change.step)} | reasons)
         words = {True: "holds", False: "no longer holds", None: "may hold"}[change.holds]
         line = f"{self._when(change.step)}: {change.goal} {words}{_odds(change.probability)}"
         return f"{line}\n  - {reason.sentence}" if reason else line
@@ -68,9 +70,11 @@ class Printer:
             agents, contents = batch.columns[0], texts_of(batch.name, batch.columns)
             if self._as_json:
                 fields = first.to_dict(reasons=False)
-                start = _json({name: fields.pop(name) for name in ("t", "outcome", "norm")})[:-1]
+                start = json_line({name: fields.pop(name) for name in ("t", "outcome", "norm")})[
+                    :-1
+                ]
                 del fields["agent"], fields["content"]
-                end = _json(fields)[1:]
+                end = json_line(fields)[1:]
                 quoted = map(json.encoder.encode_basestring, contents)
                 for agent, content in zip(map(_json_name, agents), quoted, strict=True):
                     yield f'{start}, "agent": {agent}, "content": {content}, {end}'
@@ -79,7 +83,7 @@ class Printer:
                 terms += _odds(batch.probability, batch.sampled)
                 start = f"{self._when(batch.step)}: {batch.kind} {batch.norm}"
                 for agent, content in zip(agents, contents, strict=True):
-                    yield f"{start}, {agent}: {content}{terms}"
+                    yield f"{start}, {_plain_name(agent)}: {content}{terms}"
 
 
 def _write(lines: Iterable[str]) -> None:
@@ -93,10 +97,11 @@ def _odds(probability: float | None, sampled: bool = False) -> str:
     return f" ({', '.join(notes)})" if notes else ""
 
 
-def _json(data: object) -> str:
-    return json.dumps(data, ensure_ascii=False)
+@lru_cache(maxsize=1 << 16, typed=True)
+def _plain_name(agent: Any) -> str:
+    return on_one_line(str(agent))
 
 
 @lru_cache(maxsize=1 << 16, typed=True)
 def _json_name(agent: Any) -> str:
-    return _json(agent)
+    return json_line(agent)

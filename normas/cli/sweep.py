@@ -93,7 +93,7 @@ def sweep(
             every=every,
             say=opt.say,
         )
-    say_first(context, results.failure_notice)
+    say_first(context, results._notice)
     if csv:
         results.to_csv(csv)
     _print(results, as_json)

@@ -45,18 +45,23 @@ def time_figure(
 
 
 def final_figure(
-    summary: pd.DataFrame, measure: str, over: str | None, varied: Sequence[str], notice: str | None
+    settings: pd.DataFrame,
+    summary: pd.DataFrame,
+    measure: str,
+    over: str | None,
+    notice: str | None,
 ) -> Figure:
-    """A point is hollow if some of its runs were censored."""
-    others = [name for name in varied if name != over]
-    groups = list(summary.groupby(others, sort=False, dropna=False)) if others else [((), summary)]
+    """Both tables have a row for each setting. A point is hollow if some runs were censored."""
+    others = [str(name) for name in settings if name != over]
+    groups = settings.groupby(others, sort=False, dropna=False) if others else [((), settings)]
     figure = new_figure(3.6 + 0.1 * len(groups))
     axes = figure.add_subplot()
-    numeric = bool(over) and summary[over].dtype.kind in "iuf" and summary[over].notna().all()
-    for index, (values, rows) in enumerate(groups):
-        rows = rows.sort_values(str(over)) if numeric else rows
+    numeric = bool(over) and settings[over].dtype.kind in "iuf" and settings[over].notna().all()
+    for index, (values, group) in enumerate(groups):
+        group = group.sort_values(str(over)) if numeric else group
+        rows = summary.loc[group.index]
         shift = 0.1 * (index - (len(groups) - 1) / 2) / max(1, len(groups) / 6)
-        x = rows[over].to_numpy() if numeric else np.arange(len(rows)) + shift
+        x = group[over].to_numpy() if numeric else np.arange(len(rows)) + shift
         errors = np.abs([rows["mean"] - rows.low, rows.high - rows["mean"]])
         legend = _legend(dict(zip(others, values, strict=True)))
         bars = axes.errorbar(
@@ -65,11 +70,11 @@ def final_figure(
         cut, colour = rows.censored.to_numpy() > 0, bars[0].get_color()
         axes.plot(x[cut], rows["mean"][cut], "o", color=colour, markerfacecolor="white", zorder=3)
         if not numeric:
-            ticks = [plain(setting_text(value)) for value in rows[over]] if over else [""]
+            ticks = [plain(setting_text(value)) for value in group[over]] if over else [""]
             axes.set_xticks(range(len(rows)), ticks)
             axes.set_xlim(-0.5, len(rows) - 0.5)
     hollow = " (hollow: some runs were censored)" if summary.censored.any() else ""
     axes.set_xlabel(plain(over or "") + hollow)
-    if numeric and summary[over].dtype.kind in "iu":
+    if numeric and settings[over].dtype.kind in "iu":
         axes.locator_params("x", integer=True)
     return _finish(figure, axes, measure, bool(others), notice)

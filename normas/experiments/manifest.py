@@ -12,6 +12,7 @@ from normas.models.simulation import FINAL, TOTAL, Simulation
 from normas.norms.rule_set import Norms
 from normas.perception.perceiver import Perceiver
 from normas.society.institution import institution_of
+from normas.storage.secrets import without_secrets
 
 
 def run_manifest(model: Any, arguments: Mapping[str, Any]) -> dict[str, Any]:
@@ -21,11 +22,12 @@ def run_manifest(model: Any, arguments: Mapping[str, Any]) -> dict[str, Any]:
     """
     manifest: dict[str, Any] = {"format": "normas.run", "version": 1}
     if isinstance(model, Simulation):
-        parameters = model.parameters.model_dump(mode="json")
+        parameters = without_secrets(model.parameters.model_dump(mode="json"))
         manifest |= {"simulation": model.name, "seed": model.run_seed, "parameters": parameters}
         manifest |= model.sources()
     else:
-        parameters = json.loads(json.dumps(arguments, default=lambda v: getattr(v, "name", str(v))))
+        shown = without_secrets(arguments)
+        parameters = json.loads(json.dumps(shown, default=lambda v: getattr(v, "name", str(v))))
         seed = parameters.pop("seed", None) if "seed" in parameters else parameters.pop("rng", None)
         manifest |= {"simulation": type(model).__name__, "seed": seed, "parameters": parameters}
     perceiver = getattr(model, "perceiver", None) or arguments.get("perceiver")
@@ -113,5 +115,5 @@ def perception_of(perceiver: Perceiver) -> dict[str, Any]:
         "model": perceiver.name,
         "thresholds": {"yes": reader.yes, "no": reader.no},
         "calibration": reader.calibration and reader.calibration.model_dump(mode="json"),
-        "usage": {**vars(perceiver.usage), "failures": dict(perceiver.usage.failures)},
+        "usage": perceiver.usage.to_dict(),
     }

@@ -10,10 +10,11 @@ from typing import Any
 
 import pandas as pd
 
-from normas.errors import NormasError, suggestion
+from normas.errors import NormasError, check_flags, suggestion, warn
 from normas.experiments.measures import mean_interval
-from normas.experiments.results import Results
-from normas.experiments.sweeps.plan import first_norms
+from normas.experiments.results import Results, failed_runs_notice
+from normas.experiments.sweeps.answers import one_budget
+from normas.experiments.sweeps.plan import MAX_RUNS, first_norms
 from normas.experiments.sweeps.runner import check_whole, sweep
 from normas.models.catalogue import model_class
 from normas.norms.clauses import clauses_of
@@ -40,6 +41,7 @@ class Optimisation:
         change: The same, for its difference from the first rules on those seeds.
         trials: A row for each trial, with its numbers and its mean.
         folder: Where the sweeps, `trials.csv` and `best.pl` are.
+        failure_notice: Says which runs or answers failed, or is None if none did.
     """
 
     numbers: dict[str, float]
@@ -50,12 +52,14 @@ class Optimisation:
     change: tuple[float, float, float]
     trials: pd.DataFrame
     folder: Path
+    failure_notice: str | None = None
 
     def __str__(self) -> str:
         numbers = ", ".join(f"{name}={value:.4g}" for name, value in self.numbers.items())
         interval = "{:.4g} ({:.4g} to {:.4g})"
+        notice = f"{self.failure_notice}\n" if self.failure_notice else ""
         return (
-            f"Best of {len(self.trials)} trials: {numbers}, "
+            f"{notice}Best of {len(self.trials)} trials: {numbers}, "
             f"with {self.measure} {self.searched:.4g}.\n"
             f"On fresh seeds: {interval.format(*self.confirmed)}. "
             f"Change from the first rules: {interval.format(*self.change)}."
@@ -115,6 +119,10 @@ def optimise(
     kind = model_class(model) if isinstance(model, str) else model
     for name, value, least in (("trials", trials, 1), ("confirm", confirm, 2), ("seed", seed, 0)):
         check_whole(name, value, least)
+    check_whole("runs", runs, 1)
+    if (most := trials * runs + 2 * confirm) > MAX_RUNS:
+        raise NormasError(f"the search has {most:,} runs, and the limit is {MAX_RUNS:,}")
+    check_flags(minimise=minimise)
     first, optuna = first_norms(kind, norms), _optuna()
     space = _space(optuna, first, numbers)
     settings = [kind.__name__, first.hash, str(numbers), measure, minimise, str(fixed), runs, seed]
@@ -123,32 +131,72 @@ def optimise(
     run = partial(sweep, kind, fixed=fixed, workers=workers, max_steps=max_steps)
     sampler = optuna.samplers.TPESampler(seed=seed % 2**32, constant_liar=True)
     study = optuna.create_study(direction="minimize" if minimise else "maximize", sampler=sampler)
+    with one_budget((fixed or {}).values()):
+        search = partial(run, runs=runs, seed=seed)
+        _search(study, first, space, trials, partial(_means, search, measure, folder), say)
+        if all(trial.value is None for trial in study.trials):
+            raise NormasError(
+                f"no trial gave {measure} in all of its runs; the sweeps are in {folder}"
+            )
+        best = _rounded(study.best_params)
+        winner = first.with_numbers(best)
+        confirming = folder / f"confirmation-{winner.hash[:8]}-{confirm}"
+        results = run({"norms": [winner, first]}, runs=confirm, seed=seed + 1, out=confirming)
+    fresh = _values(results, measure)
+    table = pd.DataFrame(_rounded(each.params) | {measure: each.value} for each in study.trials)
+    confirmed, change = mean_interval(fresh[0]), mean_interval(fresh[0] - fresh[1])
+    if notice := _failure_notice(results, fresh, table[measure]):
+        warn(notice)
+    return _saved(
+        Optimisation(
+            best, winner, measure, study.best_value, confirmed, change, table, folder, notice
+        )
+    )
+
+
+def _search(
+    study: Any,
+    first: Norms,
+    space: Mapping[str, Any],
+    trials: int,
+    means_of: Callable[[list[Norms], int], "pd.Series[float]"],
+    say: Callable[[str], None],
+) -> None:
+    failed = _optuna().trial.TrialState.FAIL
     means: dict[Norms, float] = {}
     for start in range(0, trials, _ROUND):
         asked = [study.ask(space) for _ in range(min(_ROUND, trials - start))]
         rule_sets = [first.with_numbers(_rounded(trial.params)) for trial in asked]
         if new := [each for each in dict.fromkeys(rule_sets) if each not in means]:
-            results = run({"norms": new}, runs=runs, seed=seed, out=folder / f"trials-{start + 1}")
-            means |= zip(new, _values(results, measure, runs).mean(skipna=False), strict=True)
+            means |= zip(new, means_of(new, start + 1), strict=True)
         for trial, each in zip(asked, rule_sets, strict=True):
-            state = optuna.trial.TrialState.FAIL if pd.isna(means[each]) else None
-            study.tell(trial, None if state else means[each], state)
+            if pd.isna(means[each]):
+                study.tell(trial, state=failed)
+            else:
+                study.tell(trial, means[each])
         say(f"{start + len(asked)} of {trials} trials")
-    if pd.isna(list(means.values())).all():
-        raise NormasError(f"no trial gave {measure} in all of its runs; the sweeps are in {folder}")
-    best = _rounded(study.best_params)
-    winner = first.with_numbers(best)
-    confirming = folder / f"confirmation-{winner.hash[:8]}-{confirm}"
-    fresh = _values(
-        run({"norms": [winner, first]}, runs=confirm, seed=seed + 1, out=confirming),
-        measure,
-        confirm,
-    )
-    table = pd.DataFrame(_rounded(each.params) | {measure: each.value} for each in study.trials)
-    confirmed, change = mean_interval(fresh[0]), mean_interval(fresh[0] - fresh[1])
-    return _saved(
-        Optimisation(best, winner, measure, study.best_value, confirmed, change, table, folder)
-    )
+
+
+def _means(
+    run: Callable[..., Results], measure: str, folder: Path, rule_sets: list[Norms], trial: int
+) -> "pd.Series[float]":
+    """Of each rule set, or NaN if one of its runs gave none."""
+    results = run({"norms": rule_sets}, out=folder / f"trials-{trial}")
+    return _values(results, measure).mean(skipna=False)
+
+
+def _failure_notice(results: Results, fresh: pd.DataFrame, means: "pd.Series[float]") -> str | None:
+    runs = results.runs.assign(error=results.runs.error.astype(object))
+    lacking = fresh.unstack().isna().to_numpy() & runs.error.isna()
+    runs.loc[lacking, "error"] = f"the run gave no {means.name}"
+    notices = [
+        failed_runs_notice(runs[: len(fresh)], "fresh runs of the winner"),
+        failed_runs_notice(runs[len(fresh) :], "fresh runs of the first rules"),
+        results.failure_notice,
+    ]
+    if left_out := means.isna().sum():
+        notices.append(f"{left_out} of {len(means)} trials had a failed run, and could not win.")
+    return "\n".join(filter(None, notices)) or None
 
 
 def _optuna() -> Any:
@@ -187,15 +235,18 @@ def _rounded(values: Mapping[str, float]) -> dict[str, float]:
     return {name: v if isinstance(v, int) else float(f"{v:.6g}") for name, v in values.items()}
 
 
-def _values(results: Results, measure: str, runs: int) -> pd.DataFrame:
+def _values(results: Results, measure: str) -> pd.DataFrame:
     """A column for each rule set, and a row for each seed."""
-    if results.runs.error.notna().all():
-        raise NormasError(f"every run failed: {results.runs.error.iloc[0]}")
-    if measure not in results.runs:
+    runs, column = results.runs, results._column(measure)
+    if runs.error.notna().all():
+        raise NormasError(f"every run failed: {runs.error.iloc[0]}")
+    if column in results.manifest["about"]["parameters"]:
+        raise NormasError(f"{measure} is a parameter of the model, which no rule changes")
+    if column not in results.measures:
         hint = suggestion(measure, results.measures) or f"; it has {', '.join(results.measures)}"
         raise NormasError(f"the model has no result called {measure}{hint}")
-    values = pd.to_numeric(results.runs[measure], errors="coerce").astype(float)
-    return pd.DataFrame(values.to_numpy().reshape(-1, runs).T)
+    values = runs[column].astype(float).to_numpy()
+    return pd.DataFrame(values.reshape(-1, runs.replicate.nunique()).T)
 
 
 def _claim(folder: Path) -> None:

@@ -2,13 +2,14 @@
 
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import pyarrow
+import pyarrow.parquet
 
 from normas.display import html
 from normas.errors import NormasError, suggestion
@@ -72,7 +73,10 @@ class Results:
         if name not in self._files:
             raise NormasError(f"{self.folder}: the sweep is not finished; run it again to go on")
         try:
-            return pd.read_parquet(io.BytesIO(self._files[name]))
+            # With no threads: one of Arrow's that outlives the read can abort Python as it exits.
+            file = pyarrow.parquet.ParquetFile(io.BytesIO(self._files[name]), pre_buffer=False)
+            table: pd.DataFrame = file.read(use_threads=False).to_pandas(use_threads=False)
+            return table
         except (pyarrow.ArrowException, OSError):
             path = self.folder / f"{name}.parquet"
             raise NormasError(f"{path}: it is damaged; the same sweep writes it again") from None
@@ -95,11 +99,16 @@ class Results:
             return pd.DataFrame(columns=["run", *self.varied, "model_step", "agent"])
         return self._with_settings(self._table("agents"))
 
+    @cached_property
+    def _series(self) -> pd.DataFrame:
+        """Without the parameters, so that none is taken for a measure or a step of its name."""
+        return self._table("series")
+
     def _by_model_step(self) -> pd.DataFrame:
         """The series with the model's own step as `step`, where the folder has that."""
-        if "model_step" not in self.series:
-            return self.series
-        known = self.series.dropna(subset="model_step")
+        if "model_step" not in self._series:
+            return self._series
+        known = self._series.dropna(subset="model_step")
         return known.assign(step=known.model_step).drop_duplicates(["run", "step"], keep="last")
 
     @property
@@ -108,6 +117,19 @@ class Results:
         others = {*BOOKKEEPING, *self.manifest["about"]["parameters"]}
         numeric = self.runs.select_dtypes(["number", "bool", "boolean"])
         return [str(name) for name in numeric if name not in others]
+
+    def _column(self, result: str) -> str:
+        """A result that has a parameter's name is stored under another."""
+        is_parameter = result in self.manifest["about"]["parameters"]
+        return f"final_{result}" if is_parameter and f"final_{result}" in self.runs else result
+
+    def _measure(self, name: str) -> str:
+        return _known(self._column(name), self.measures, "result")
+
+    def _beside(self, setting: Mapping[str, Any], figures: Mapping[str, Any]) -> dict[str, Any]:
+        """A parameter keeps its name, so a figure with the same one is renamed."""
+        own = {f"{k}_of_runs" if k in self.varied else k: v for k, v in figures.items()}
+        return {**setting, **own}
 
     def _settings(self, *apart_from: str) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
         keys = [name for name in self.varied if name not in apart_from]
@@ -124,18 +146,15 @@ class Results:
 
         Returns:
             A row for each setting and measure, with the `mean`, its 95% interval from `low` to
-            `high`, and `n`.
+            `high`, and `n`. Beside a parameter of the same name, such as `n`, a figure's column
+            is `n_of_runs`.
 
         Raises:
             NormasError: The sweep has no such measure.
         """
-        wanted = [_known(name, self.measures, "result") for name in names] or self.measures
+        wanted = list(map(self._measure, names)) or self.measures
         return pd.DataFrame(
-            setting
-            | {"measure": name}
-            | dict(zip(("mean", "low", "high"), measures.mean_interval(rows[name]), strict=True))
-            | {"n": int(rows[name].count())}
-            | _counts(rows)
+            self._beside(setting, _figures(rows, name))
             for setting, rows in self._settings()
             for name in wanted
         )
@@ -147,13 +166,14 @@ class Results:
             For each setting, the Kaplan-Meier median of `time`, or of the steps that were run, with
             its 95% interval.
         """
-        column = "time" if "time" in self.measures else "steps_run"
+        time = self._column("time")
+        column = time if time in self.measures else self._column("steps_run")
         found = []
         for setting, rows in self._settings():
             ran = rows[rows.status != FAILED]
             median = measures.median_time(ran[column], ran.censored) if len(ran) else (None,) * 3
             figures = dict(zip(("median", "low", "high"), median, strict=True))
-            found.append(setting | figures | {"n": len(ran)} | _counts(rows))
+            found.append(self._beside(setting, figures | {"n": len(ran)} | _counts(rows)))
         return pd.DataFrame(found)
 
     def survival(
@@ -182,7 +202,7 @@ class Results:
             if len(runs := last.index.intersection(pd.Index(rows.run))):
                 ends = fell.reindex(runs)
                 curve = measures.survival_curve(ends.fillna(last[runs]), ends.isna())
-                curves.append(curve.assign(**setting)[[*setting, *curve]])
+                curves.append(pd.DataFrame(self._beside(setting, dict(curve))))
         if not curves:
             raise NormasError(f"no run lasted until step {start}")
         return pd.concat(curves, ignore_index=True)
@@ -208,18 +228,18 @@ class Results:
             [0.2]
         """
         _known(parameter, self.varied, "varied parameter")
-        _known(outcome, self.measures, "result")
+        outcome = self._measure(outcome)
         found = []
         for setting, rows in self._settings(parameter):
             ran = rows.dropna(subset=outcome)
             mass = measures.critical_mass(ran[parameter], ran[outcome]) if len(ran) else (None,) * 3
             figures = dict(zip(("critical_mass", "low", "high"), mass, strict=True))
-            found.append(setting | figures | {"n": len(ran)})
+            found.append(self._beside(setting, figures | {"n": len(ran)}))
         return pd.DataFrame(found)
 
     def _series_measures(self) -> list[str]:
-        numeric = self.series.select_dtypes(["number", "bool", "boolean"])
-        return [str(name) for name in numeric if name not in ("run", *STEP_COLUMNS, *self.varied)]
+        numeric = self._series.select_dtypes(["number", "bool", "boolean"])
+        return [str(name) for name in numeric if name not in ("run", *STEP_COLUMNS)]
 
     def plot(self, measure: str, over: str | None = None) -> "Figure":
         """Draw a measure with its 95% intervals.
@@ -243,16 +263,24 @@ class Results:
                 (setting, measures.mean_curve(runs.filter(items=rows.run)))
                 for setting, rows in self._settings()
             ]
-            return time_figure(curves, measure, self.failure_notice)
+            return time_figure(curves, measure, self._notice)
+        measure = self._column(measure)
         _known(measure, [*self.measures, *([] if over else self._series_measures())], "result")
         over = (
             _known(over, self.varied, "varied parameter") if over else next(iter(self.varied), None)
         )
-        summary = self.summary(measure)
+        settings = pd.DataFrame([setting for setting, _ in self._settings()])
+        summary = pd.DataFrame(_figures(rows, measure) for _, rows in self._settings())
         is_a_wait = measure in ("time", "steps_run") and "converged" in self.runs
         if self.has_fixed_horizon and not is_a_wait:
             summary["censored"] = 0
-        return final_figure(summary, measure, over, self.varied, self.failure_notice)
+        return final_figure(settings, summary, measure, over, self._notice)
+
+    @property
+    def _notice(self) -> str | None:
+        """What to say first of any figure: that some answers failed, or some runs."""
+        notices = [self.failure_notice, failed_runs_notice(self.runs, "runs")]
+        return "\n".join(filter(None, notices)) or None
 
     @property
     def has_fixed_horizon(self) -> bool:
@@ -305,10 +333,11 @@ class Results:
         """
         from normas.experiments.sweeps.report import write_report
 
-        series = [name for name in self._series_measures() if self.series[name].notna().any()]
+        series = [name for name in self._series_measures() if self._series[name].notna().any()]
         for name in names:
-            _known(name, [*self.measures, *series], "result")
-        main, named = self._main_measures(), [name for name in names if name in self.measures]
+            _known(self._column(name), [*self.measures, *series], "result")
+        main = self._main_measures()
+        named = [name for name in map(self._column, names) if name in self.measures]
         if names:
             over_time, finals = [name for name in names if name in series], named
         else:
@@ -357,6 +386,23 @@ def _interval(values: "pd.Series[Any]") -> str | None:
     form = ",.0f" if abs(mean) >= 100 else ".3g"
     bounds = "" if pd.isna(low) else f" ({low:{form}} to {high:{form}})"
     return None if pd.isna(mean) else f"{mean:{form}}{bounds}"
+
+
+def failed_runs_notice(runs: pd.DataFrame, called: str) -> str | None:
+    """The runs that fail may be just the worst ones, so the others are no fair sample."""
+    errors = runs.error.dropna()
+    if errors.empty:
+        return None
+    return (
+        f"{len(errors):,} of {len(runs):,} {called} failed, so figures from the rest may mislead. "
+        f"Commonest cause: {errors.mode()[0]}"
+    )
+
+
+def _figures(rows: pd.DataFrame, name: str) -> dict[str, Any]:
+    mean, low, high = measures.mean_interval(rows[name])
+    figures = {"measure": name, "mean": mean, "low": low, "high": high}
+    return figures | {"n": int(rows[name].count())} | _counts(rows)
 
 
 def _counts(rows: pd.DataFrame) -> dict[str, Any]:

@@ -3,13 +3,16 @@
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, Generic
 
 from normas.errors import NormasError
-from normas.language_models.budget import Budgeted, Stopped
+from normas.language_models import stopping
+from normas.language_models.budget import Budget, Stopped
 from normas.language_models.cache import AnswerCache
-from normas.language_models.protocols import Answer, Asked, Model
-from normas.language_models.usage import Usage
+from normas.language_models.protocols import Answer, Asked, Model, checked
+from normas.language_models.usage import Usage, count_for_run
+from normas.storage.secrets import text_without_secrets
 
 
 @dataclass
@@ -19,18 +22,24 @@ class Asker(Generic[Asked]):
     backend: Model[Asked]
     cache: AnswerCache | None = None
     offline: bool = False
-    max_calls: int | None = None
-    max_tokens: int | None = None
+    budget: Budget = field(default_factory=Budget)
     progress: Callable[[Usage], None] | None = None
-    usage: Usage = field(default_factory=Usage)
 
     def __post_init__(self) -> None:
         self._lock = threading.Lock()
         self.name: str = getattr(self.backend, "name", type(self.backend).__name__)
         self.sees_truth: bool = getattr(self.backend, "sees_truth", False)
+        self.usage = Usage()
+        # The first of two models counts under the name of both, and its failures are not final.
+        self.counted_as, self.is_final = self.name, True
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Asker, (self.backend, self.cache, self.offline, self.max_calls, self.max_tokens)
+        return Asker, (self.backend, self.cache, self.offline, self.budget)
+
+    def count(self, used: Usage) -> None:
+        """Add to this model's usage, and to that of the run."""
+        self.usage.add(used)
+        count_for_run(self.counted_as, used)
 
     def known(self, questions: Sequence[Asked]) -> list[Answer | None]:
         """The cached answers, without asking."""
@@ -50,10 +59,10 @@ class Asker(Generic[Asked]):
             distinct = dict(zip(keys, questions, strict=True))
             answers = self._cached(distinct)
             missing = {key: each for key, each in distinct.items() if key not in answers}
-            self.usage.questions += len(questions)
-            self.usage.cached += len(questions) - len(missing)
+            self.count(Usage(len(questions), cached=len(questions) - len(missing)))
             answers |= self._fetched(missing)
-            self.usage.unanswered += sum(bool(answers[key].failure) for key in keys)
+            if self.is_final:
+                self.count(Usage(unanswered=sum(bool(answers[key].failure) for key in keys)))
             return [answers[key] for key in keys]
 
     def _keys(self, questions: Sequence[Asked]) -> list[str]:
@@ -84,16 +93,60 @@ class Asker(Generic[Asked]):
                 f"offline, and the cache has no answer for {first.describe()} "
                 "Run once without --offline."
             )
-        budgeted = Budgeted(self.backend, self.usage, self.max_calls, self.max_tokens)
+        waiting = dict(sorted(missing.items(), key=lambda item: item[1].batch_order()))
         answers: dict[str, Answer] = {}
         try:
-            for batch in budgeted.batches(missing):
-                answers |= batch
-                if self.cache:
-                    self.cache.put({key: each for key, each in batch.items() if not each.failure})
-                if self.progress:
-                    self.progress(self.usage)
+            while waiting:
+                answers |= self._next_batch(waiting)
         except Stopped as stop:
             kept = "the answers so far are cached" if self.cache else "nothing more was asked"
-            raise NormasError(f"{stop}; {kept}") from None
+            raise Stopped(f"{stop}; {kept}") from None
         return answers
+
+    def _next_batch(self, waiting: dict[str, Asked]) -> dict[str, Answer]:
+        """Ask the first questions that the budget allows, and take those answered off `waiting`."""
+        if stopping.must_stop():
+            raise Stopped(stopping.CAUSE)
+        size = next(iter(waiting.values())).largest_batch()
+        keys = list(islice(waiting, min(size, getattr(self.backend, "batch_size", size))))
+        allowed = [self._most_tokens(waiting[key]) for key in keys]
+        allowed = allowed[: self.budget.reserve(allowed)]
+        replies = self._call([waiting[key] for key in keys[: len(allowed)]])
+        # A model that turns out to think raises its allowance. What was cut off under the old
+        # one stays waiting, so that the budget has its say on the new one.
+        answers = {
+            key: reply
+            for key, tokens, reply in zip(keys, allowed, replies, strict=False)
+            if not reply.failure or reply.fatal or self._most_tokens(waiting[key]) <= tokens
+        }
+        used = Usage(calls=len(answers), tokens=sum(reply.tokens for reply in replies))
+        used.failures.update(each.failure for each in answers.values() if each.failure)
+        self.budget.release(len(allowed) - used.calls, sum(allowed) - used.tokens)
+        self.count(used)
+        for key in answers:
+            del waiting[key]
+        if self.cache:
+            self.cache.put({key: each for key, each in answers.items() if not each.failure})
+        if self.progress:
+            self.progress(self.usage)
+        if fatal := next((reply for reply in replies if reply.fatal), None):
+            raise Stopped(str(fatal.failure).rstrip("."))
+        return answers
+
+    def _most_tokens(self, question: Asked) -> int:
+        own = getattr(self.backend, "most_tokens", None)
+        return int(own(question)) if own else question.most_tokens()
+
+    def _call(self, questions: list[Asked]) -> list[Answer]:
+        if not self.sees_truth:
+            questions = [question.without_truth() for question in questions]
+        try:
+            replies = list(self.backend.answer(questions))
+            if len(replies) != len(questions):
+                raise ValueError(f"{len(replies)} answers to {len(questions)} questions")
+        except NormasError:
+            raise
+        except Exception as cause:  # a user's back end may raise anything, and the run goes on
+            failure = text_without_secrets(f"{type(cause).__name__}: {cause}")[:300]
+            replies = [Answer(failure=failure)] * len(questions)
+        return list(map(checked, replies))

@@ -1,94 +1,123 @@
-"""A wrapper that asks a model batch by batch, counts what it uses, and stops at a limit."""
+"""Limits on calls and tokens, which several models, runs and processes can share."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from itertools import islice
-from typing import Generic
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+from filelock import FileLock
 
 from normas.errors import NormasError
-from normas.language_models import stopping
-from normas.language_models.protocols import Answer, Asked, Model, checked
-from normas.language_models.usage import Usage
+
+# The calls and the tokens that are spent or promised, under each pair of limits.
+Spending = dict[str, list[int]]
 
 
 class Stopped(NormasError):
     """Nothing more can be asked: the budget is used up, or every call would fail."""
 
 
+class Account(Protocol):
+    """Where the spending of several runs is kept."""
+
+    def opened(self) -> AbstractContextManager[Spending]:
+        """The spending, to read and to change. Nobody else can meanwhile."""
+        ...
+
+
+@dataclass(frozen=True)
+class FileAccount:
+    """An account for the processes of one machine."""
+
+    path: Path
+
+    @contextmanager
+    def opened(self) -> Iterator[Spending]:
+        """The spending, which is written back at the end."""
+        with FileLock(self.path.with_suffix(".lock")):
+            spending = json.loads(self.path.read_text()) if self.path.exists() else {}
+            yield spending
+            draft = self.path.with_suffix(".new")
+            draft.write_text(json.dumps(spending))
+            draft.replace(self.path)
+
+
+_account: ContextVar[Account | None] = ContextVar("account", default=None)
+
+
+def current_account() -> Account | None:
+    """The account that this thread spends from, if it shares one."""
+    return _account.get()
+
+
+@contextmanager
+def spending_from(account: Account | None) -> Iterator[None]:
+    """In this block and thread, all budgets with the same limits are one budget."""
+    before = _account.set(account)
+    try:
+        yield
+    finally:
+        _account.reset(before)
+
+
 @dataclass
-class Budgeted(Generic[Asked]):
+class Budget:
     """A question is sent only if it fits even when it takes as many tokens as it possibly can."""
 
-    model: Model[Asked]
-    usage: Usage
     max_calls: int | None = None
     max_tokens: int | None = None
+    _own: Spending = field(default_factory=dict, init=False)
 
-    def batches(self, questions: Mapping[str, Asked]) -> Iterator[dict[str, Answer]]:
-        """The answers by key, one batch at a time.
+    def __reduce__(self) -> tuple[object, ...]:
+        return Budget, (self.max_calls, self.max_tokens)
+
+    @contextmanager
+    def _spent(self, account: Account | None) -> Iterator[list[int]]:
+        is_limited = self.max_calls is not None or self.max_tokens is not None
+        with account.opened() if account and is_limited else nullcontext(self._own) as spending:
+            yield spending.setdefault(f"{self.max_calls} {self.max_tokens}", [0, 0])
+
+    def reserve(self, most_tokens: Sequence[int]) -> int:
+        """Set aside a call and these tokens for the first questions that fit. Return how many.
 
         Raises:
-            Stopped: At a limit, when a person stops the job, or after a fatal failure.
+            Stopped: Not even the first one fits.
         """
-        waiting = dict(sorted(questions.items(), key=lambda item: item[1].batch_order()))
-        while waiting:
-            if stopping.must_stop():
-                raise Stopped(stopping.CAUSE)
-            allowed = self._affordable(waiting)
-            replies = self._call([waiting[key] for key in allowed])
-            self.usage.tokens += sum(reply.tokens for reply in replies)
-            # A model that turns out to think raises its allowance. What was cut off under the
-            # old one stays waiting, so that the budget has its say on the new one.
-            answers = {
-                key: reply
-                for (key, tokens), reply in zip(allowed.items(), replies, strict=True)
-                if not reply.failure or reply.fatal or self._most_tokens(waiting[key]) <= tokens
-            }
-            for key in answers:
-                del waiting[key]
-            self.usage.calls += len(answers)
-            self.usage.failures.update(each.failure for each in answers.values() if each.failure)
-            yield answers
-            if fatal := next((answer for answer in replies if answer.fatal), None):
-                raise Stopped(str(fatal.failure).rstrip("."))
+        with self._spent(current_account()) as spent:
+            for count, tokens in enumerate(most_tokens):
+                if cause := self._refusal(spent[0], spent[1], tokens):
+                    if count:
+                        return count
+                    raise Stopped(cause)
+                spent[0] += 1
+                spent[1] += tokens
+        return len(most_tokens)
 
-    def _most_tokens(self, question: Asked) -> int:
-        own = getattr(self.model, "most_tokens", None)
-        return int(own(question)) if own else question.most_tokens()
+    def release(self, calls: int, tokens: int) -> None:
+        """Give back what was set aside and not used."""
+        with self._spent(current_account()) as spent:
+            spent[0] -= calls
+            spent[1] -= tokens
 
-    def _affordable(self, waiting: Mapping[str, Asked]) -> dict[str, int]:
-        """The keys of the next batch, each with the most tokens that it can use."""
-        first = next(iter(waiting.values()))
-        size = first.largest_batch()
-        size = min(size, getattr(self.model, "batch_size", size))
-        if self.max_calls is not None:
-            size = min(size, self.max_calls - self.usage.calls)
-            if size <= 0:
-                raise Stopped(f"the budget of {self.max_calls} calls is used up")
-        allowed: dict[str, int] = {}
-        committed = self.usage.tokens
-        for key, question in islice(waiting.items(), size):
-            tokens = self._most_tokens(question)
-            committed += tokens
-            if self.max_tokens is not None and committed > self.max_tokens:
-                break
-            allowed[key] = tokens
-        if not allowed:
-            raise Stopped(
-                f"the budget of {self.max_tokens} tokens is used up: {self.usage.tokens:,} are "
-                f"spent, and the next question may take {self._most_tokens(first):,}"
+    def _refusal(self, calls: int, tokens: int, wanted: int) -> str | None:
+        if self.max_calls is not None and calls >= self.max_calls:
+            return f"the budget of {self.max_calls} calls is used up"
+        if self.max_tokens is not None and tokens + wanted > self.max_tokens:
+            return (
+                f"the budget of {self.max_tokens} tokens is used up: {tokens:,} are "
+                f"spent, and the next question may take {wanted:,}"
             )
-        return allowed
+        return None
 
-    def _call(self, questions: list[Asked]) -> list[Answer]:
-        if not getattr(self.model, "sees_truth", False):
-            questions = [question.without_truth() for question in questions]
-        try:
-            replies = list(self.model.answer(questions))
-            if len(replies) != len(questions):
-                raise ValueError(f"{len(replies)} answers to {len(questions)} questions")
-        except NormasError:
-            raise
-        except Exception as cause:  # a user's back end may raise anything, and the run goes on
-            replies = [Answer(failure=f"{type(cause).__name__}: {cause}"[:300])] * len(questions)
-        return list(map(checked, replies))
+    def hand_over(self, account: Account) -> None:
+        """Let an account start from what this budget has spent by itself."""
+        with self._spent(None) as own, self._spent(account) as shared:
+            shared[:] = map(max, own, shared)
+
+    def take_back(self, account: Account) -> None:
+        """Go on from what has been spent from an account."""
+        with self._spent(None) as own, self._spent(account) as shared:
+            own[:] = shared

@@ -1,8 +1,11 @@
 """Count what a model was asked, and say when a result rests on answers that failed."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import Any
 
 from normas.errors import NormasError
 
@@ -59,6 +62,7 @@ class Usage:
         tokens: How many the model read and wrote.
         failures: The calls that gave no answer, by cause.
         unanswered: The questions that got no answer. One failed call may stand for several.
+        escalated: The questions that were for the second of two models.
     """
 
     questions: int = 0
@@ -67,6 +71,17 @@ class Usage:
     tokens: int = 0
     failures: Counter[str] = field(default_factory=Counter)
     unanswered: int = 0
+    escalated: int = 0
+
+    def add(self, other: "Usage | Mapping[str, Any]") -> None:
+        """Count another usage in, which may be as `to_dict` gave it."""
+        for name, count in (vars(other) if isinstance(other, Usage) else other).items():
+            own = getattr(self, name)
+            setattr(self, name, own + (Counter(count) if isinstance(own, Counter) else count))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The counts, ready for JSON."""
+        return {k: dict(v) if isinstance(v, Counter) else v for k, v in vars(self).items()}
 
     @property
     def failed(self) -> int:
@@ -82,5 +97,37 @@ class Usage:
             f"{self.questions:,} questions: {self.cached:,} from the cache, "
             f"{self.calls:,} asked ({self.tokens:,} tokens), {self.failed:,} failed"
         )
-        causes = self.failures.most_common(_CAUSES_SHOWN)
-        return "\n".join([text, *(f"  {count} x {cause}" for cause, count in causes)])
+        lines = [text]
+        for cause, count in self.failures.most_common(_CAUSES_SHOWN):
+            lines.append(f"  {count} x {cause}")
+        if self.escalated:
+            lines.append(f"{self.escalated:,} of them were for the second model")
+        return "\n".join(lines)
+
+
+def total(usages: Iterable[Usage | Mapping[str, Any]]) -> Usage:
+    """Several usages as one."""
+    found = Usage()
+    for usage in usages:
+        found.add(usage)
+    return found
+
+
+_run_usage: ContextVar[dict[str, Usage] | None] = ContextVar("run usage", default=None)
+
+
+@contextmanager
+def counting_usage() -> Iterator[dict[str, Usage]]:
+    """What each model is asked in this block and thread, by its name, whoever holds it."""
+    by_model: dict[str, Usage] = defaultdict(Usage)
+    before = _run_usage.set(by_model)
+    try:
+        yield by_model
+    finally:
+        _run_usage.reset(before)
+
+
+def count_for_run(model: str, used: Usage) -> None:
+    """Add to the usage of the run that is under way, if it is being counted."""
+    if (by_model := _run_usage.get()) is not None:
+        by_model[model].add(used)

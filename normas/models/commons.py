@@ -123,7 +123,7 @@ class Commons(Simulation[CommonsParameters]):
     Args:
         norms: The quota and the sanctions: a rule set, a library name or a path.
         chat_options: Further arguments for the `ChatMind`, such as `by_chances` or `max_calls`.
-        seed: The same seed gives the same run, and None a fresh one.
+        seed: The same seed gives the same run, and by default one is drawn.
         rng: Mesa's name for the seed.
         **parameters: Those of `CommonsParameters`.
 
@@ -146,7 +146,7 @@ class Commons(Simulation[CommonsParameters]):
         *,
         norms: Norms | str | os.PathLike[str] = "commons",
         chat_options: Mapping[str, Any] | None = None,
-        seed: int | None = 0,
+        seed: int | None = None,
         rng: Any = None,
         **parameters: Any,
     ) -> None:

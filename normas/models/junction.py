@@ -65,7 +65,7 @@ class Junction(Simulation[JunctionParameters]):
 
     Args:
         norms: The rules of the road: a rule set, a library name or a path.
-        seed: The same seed gives the same run, and None a fresh one.
+        seed: The same seed gives the same run, and by default one is drawn.
         rng: Mesa's name for the seed.
         **parameters: Those of `JunctionParameters`.
 
@@ -90,7 +90,7 @@ class Junction(Simulation[JunctionParameters]):
         self,
         *,
         norms: Norms | str | os.PathLike[str] = "junction/no_rules",
-        seed: int | None = 0,
+        seed: int | None = None,
         rng: Any = None,
         **parameters: Any,
     ) -> None:

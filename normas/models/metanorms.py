@@ -109,7 +109,7 @@ class Metanorms(Simulation[MetanormsParameters]):
 
     Args:
         norms: What is a violation, and who must punish: a rule set, a library name or a path.
-        seed: The same seed gives the same run, and None a fresh one.
+        seed: The same seed gives the same run, and by default one is drawn.
         rng: Mesa's name for the seed.
         **parameters: Those of `MetanormsParameters`.
 
@@ -130,7 +130,7 @@ class Metanorms(Simulation[MetanormsParameters]):
         self,
         *,
         norms: Norms | str | os.PathLike[str] = "metanorms",
-        seed: int | None = 0,
+        seed: int | None = None,
         rng: Any = None,
         **parameters: Any,
     ) -> None:

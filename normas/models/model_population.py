@@ -56,7 +56,7 @@ class ModelPopulation(Simulation[ModelPopulationParameters]):
         policy: A `Policy`, or the path of one.
         live: A chat model to ask for each choice, so as to check the policy against it.
         live_options: For that model, as for `Policy.tabulate`.
-        seed: The same seed gives the same run, and None a fresh one.
+        seed: The same seed gives the same run, and by default one is drawn.
         rng: Mesa's name for the seed.
         **parameters: Those of `ModelPopulationParameters`.
 
@@ -83,7 +83,7 @@ class ModelPopulation(Simulation[ModelPopulationParameters]):
         policy: Policy | str | os.PathLike[str] | None = None,
         live: str | Backend | None = None,
         live_options: Mapping[str, Any] | None = None,
-        seed: int | None = 0,
+        seed: int | None = None,
         rng: Any = None,
         **parameters: Any,
     ) -> None:

@@ -108,7 +108,7 @@ class NamingGame(Simulation[NamingGameParameters]):
 
     Args:
         graph: Any networkx graph, in place of `network` and `agents`. Speech follows its arrows.
-        seed: The same seed gives the same run, and None a fresh one.
+        seed: The same seed gives the same run, and by default one is drawn.
         rng: Mesa's name for the seed.
         **parameters: Those of `NamingGameParameters`.
 
@@ -129,7 +129,7 @@ class NamingGame(Simulation[NamingGameParameters]):
         self,
         *,
         graph: "nx.Graph[Any] | None" = None,
-        seed: int | None = 0,
+        seed: int | None = None,
         rng: Any = None,
         **parameters: Any,
     ) -> None:

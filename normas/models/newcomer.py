@@ -83,7 +83,7 @@ class Newcomer(Simulation[NewcomerParameters]):
     Args:
         norms: The hidden norms: a rule set, a library name or a path.
         perceiver: The newcomer's: a perceiver, or the name of a model.
-        seed: The same seed gives the same run, and None a fresh one.
+        seed: The same seed gives the same run, and by default one is drawn.
         rng: Mesa's name for the seed.
         **parameters: Those of `NewcomerParameters`.
 
@@ -106,7 +106,7 @@ class Newcomer(Simulation[NewcomerParameters]):
         *,
         norms: Norms | str | os.PathLike[str] = "everyday",
         perceiver: Perceiver | str = "oracle",
-        seed: int | None = 0,
+        seed: int | None = None,
         rng: Any = None,
         **parameters: Any,
     ) -> None:

@@ -87,7 +87,7 @@ class IndirectReciprocity(Simulation[ReputationParameters]):
 
     Args:
         norms: The assessment rule: a rule set, a library name, a path, or eight letters G and B.
-        seed: The same seed gives the same run, and None a fresh one.
+        seed: The same seed gives the same run, and by default one is drawn.
         rng: Mesa's name for the seed.
         **parameters: Those of `ReputationParameters`.
 
@@ -109,7 +109,7 @@ class IndirectReciprocity(Simulation[ReputationParameters]):
         self,
         *,
         norms: Norms | str | os.PathLike[str] = "assessment/simple_standing",
-        seed: int | None = 0,
+        seed: int | None = None,
         rng: Any = None,
         **parameters: Any,
     ) -> None:

@@ -111,7 +111,7 @@ class SelfGovernment(Simulation[SelfGovernmentParameters]):
     Args:
         norms: The first rules: a rule set, a library name or a path.
         constitution: The assembly's rules.
-        seed: The same seed gives the same run, and None a fresh one.
+        seed: The same seed gives the same run, and by default one is drawn.
         rng: Mesa's name for the seed.
         **parameters: Those of `SelfGovernmentParameters`.
 
@@ -136,7 +136,7 @@ class SelfGovernment(Simulation[SelfGovernmentParameters]):
         *,
         norms: Norms | str | os.PathLike[str] = "fishery",
         constitution: Norms | str | os.PathLike[str] = "constitutions/majority",
-        seed: int | None = 0,
+        seed: int | None = None,
         rng: Any = None,
         **parameters: Any,
     ) -> None:

@@ -24,7 +24,7 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
     `running` to False when it is done. It may override any method below, to shape its report.
 
     Args:
-        seed: The same seed gives the same run, and None draws one.
+        seed: The same seed gives the same run, and by default one is drawn.
         rng: Mesa's name for the seed.
         parameters: Values for the fields of `parameter_class`, a subclass of `Parameters`.
 
@@ -43,7 +43,7 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
         ...     tosses: int = 10
         >>> class Coin(normas.Simulation):
         ...     measures, parameter_class, heads = ("heads",), CoinParameters, 0
-        ...     def __init__(self, seed=0, **parameters):
+        ...     def __init__(self, seed=None, **parameters):
         ...         super().__init__(seed, parameters=parameters)
         ...     def step(self):
         ...         self.heads += self.random.random() < 0.5
@@ -68,7 +68,7 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
         cls.name = getattr(cls, "name", cls.__name__)
 
     def __init__(
-        self, seed: int | None = 0, rng: Any = None, parameters: Mapping[str, Any] | None = None
+        self, seed: int | None = None, rng: Any = None, parameters: Mapping[str, Any] | None = None
     ) -> None:
         kind: Any = getattr(self, "parameter_class", Parameters)
         self.parameters: P = kind.checked(parameters or {})

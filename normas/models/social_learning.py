@@ -73,7 +73,7 @@ class SocialLearning(Simulation[SocialLearningParameters]):
     """Everyone is paired in each step, with random roles.
 
     Args:
-        seed: The same seed gives the same run, and None a fresh one.
+        seed: The same seed gives the same run, and by default one is drawn.
         rng: Mesa's name for the seed.
         **parameters: Those of `SocialLearningParameters`.
 
@@ -90,7 +90,7 @@ class SocialLearning(Simulation[SocialLearningParameters]):
     measures = ("consensus", "payoff")
     parameter_class = SocialLearningParameters
 
-    def __init__(self, *, seed: int | None = 0, rng: Any = None, **parameters: Any) -> None:
+    def __init__(self, *, seed: int | None = None, rng: Any = None, **parameters: Any) -> None:
         super().__init__(seed, rng, parameters)
         self.drivers = [Driver(self) for _ in range(self.parameters.agents)]
         self.consensus, self.payoff = 0.0, float("nan")

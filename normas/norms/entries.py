@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 from normas.norms.compiled import CompiledRules
 from normas.norms.judgement import Fact
 from normas.norms.situation import Doubt
-from normas.prolog.terms import Term
+from normas.prolog.terms import Term, on_one_line
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class Entry:
         for fact in self.facts:
             chance = "" if fact.probability is None else f"{fact.probability:.2f}"
             chance = "said" if fact.stated else chance
-            lines.append(f"  {words[fact.holds]:<12} {chance:<4}  {fact.sentence}")
+            lines.append(f"  {words[fact.holds]:<12} {chance:<4}  {on_one_line(fact.sentence)}")
         return "\n".join(lines)
 
     def to_dict(self) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from normas.norms.outcome import Batch, Explanation, Outcome
 from normas.norms.reasons import Narrator, opening
 from normas.norms.situation import Situation
 from normas.norms.vocabulary import checked_argument
-from normas.prolog.terms import Term, term_text
+from normas.prolog.terms import Term, on_one_line, term_text
 
 _TRUTH = {"yes": True, "no": False, "unknown": None}
 _NOBODY = "Nobody is in the scene, so no norm applies."
@@ -152,7 +152,7 @@ class Judgement:
             if full or fact.holds is not False:
                 chance = "" if fact.probability is None else f"{fact.probability:.2f}"
                 chance = "said" if fact.stated else chance
-                lines.append(f"  {_WORDS[fact.holds]:<7} {chance:<4}  {fact.sentence}")
+                lines.append(f"  {_WORDS[fact.holds]:<7} {chance:<4}  {on_one_line(fact.sentence)}")
         if len(lines) == 1:
             lines = ["Facts: none that the rules speak of."]
         lines += [f"Shown: {each.goal}: {_WORDS[each.holds]}" for each in self.shown]

@@ -8,7 +8,7 @@ from typing import Any
 from normas.norms.clock import Clock
 from normas.norms.compiled import CompiledRules
 from normas.norms.vocabulary import SOME_NUMBER
-from normas.prolog.terms import Term, term_text
+from normas.prolog.terms import Term, on_one_line, term_text
 
 SHORT_LINES = 8
 
@@ -116,7 +116,9 @@ def bullets(headline: str, reasons: Iterable[Reason], full: bool) -> list[str]:
     spare = [] if full else [r for r in shown if r.kind in ("holds", "test", "unknown", "absent")]
     dropped = set(map(id, spare[SHORT_LINES:]))
     lines = [f"  - {reason.sentence}" for reason in shown if id(reason) not in dropped]
-    return [headline, *lines, *([f"  - ... and {len(dropped)} more."] if dropped else [])]
+    if dropped:
+        lines.append(f"  - ... and {len(dropped)} more.")
+    return list(map(on_one_line, [headline, *lines]))
 
 
 @dataclass(frozen=True)
@@ -150,7 +152,7 @@ class Narrator:
     def sentence(self, goal: Any) -> str:
         """A fact, an event or a whole condition, as one sentence."""
         text = self._clause(goal)
-        text = opening(text)
+        text = on_one_line(opening(text))
         return text if text.endswith(("!", "?")) else f"{text}."
 
     def denial(self, goal: Any) -> str:
@@ -198,7 +200,7 @@ class Narrator:
     def wording(self, norm: str) -> str:
         """A norm's own text, or else its content."""
         info = self.compiled.norms[norm]
-        return info.text or in_words(info.modality, self._clause(info.content))
+        return " ".join(info.text.split()) or in_words(info.modality, self._clause(info.content))
 
     def reasons(self, norm: str, found: Iterable[Any]) -> tuple[Reason, ...]:
         """The norm itself, and then what the engine found."""

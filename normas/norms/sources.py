@@ -10,6 +10,7 @@ from pathlib import Path
 
 from normas.errors import NormasError, Problem, RuleFileError, suggestion
 from normas.prolog.bridge import LOGIC, call
+from normas.prolog.syntax import composed_source
 from normas.storage.files import read_text
 
 LIBRARY = LOGIC / "norms"
@@ -167,6 +168,8 @@ class _Reader:
         key = path.resolve()
         if key not in self._positions:
             text = read_text(path, MAX_BYTES)
+            if depth:
+                _check_is_rule_file(path, text)
             texts = [source.text for source in self._base]
             if text in texts:
                 self._positions[key] = texts.index(text)
@@ -193,6 +196,14 @@ class _Reader:
                 raise RuleFileError([Problem(name, line, f"cannot include {cause}")]) from None
         self._entries.append((name, text, links))
         return len(self._base) + len(self._entries) - 1
+
+
+def _check_is_rule_file(path: Path, text: str) -> None:
+    """Errors quote a rule file, and must not quote whatever else an include names."""
+    check_nesting(text, str(path))
+    _, lines, rules = call("foreign_clauses", packed=composed_source(text))
+    if lines and not (rules and path.suffix.lower() == ".pl"):
+        raise NormasError(f"{path}: it is no rule file, since its line {lines[0]} is no rule")
 
 
 def _included(name: str, includer: Path | None) -> Path:

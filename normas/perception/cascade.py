@@ -1,23 +1,12 @@
 """Let a cheap model answer first, and hand only its doubtful questions to a dear one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from normas.errors import NormasError
 from normas.language_models.asker import Asker
 from normas.language_models.usage import Usage
 from normas.perception.questions import Answer, Question
-
-
-@dataclass
-class CascadeUsage(Usage):
-    """The two models together. `escalated` counts the questions that went to the second."""
-
-    escalated: int = 0
-
-    def __str__(self) -> str:
-        return f"{super().__str__()}\n{self.escalated:,} of them were for the second model"
 
 
 class Cascade(Asker[Question]):
@@ -32,10 +21,12 @@ class Cascade(Asker[Question]):
             raise NormasError(f"doubt must be from 0 to 0.5, not {doubt}")
         if first.sees_truth or second.sees_truth:
             raise NormasError("an oracle has no doubts to hand on, and takes none: name two models")
-        super().__init__(first.backend, first.cache, first.offline)
+        super().__init__(first.backend, first.cache, first.offline, second.budget)
         self._first, self._second, self._doubt = first, second, doubt
         self.name = f"{first.name}, then from a doubt of {doubt:g} {second.name}"
-        self.usage: CascadeUsage = CascadeUsage()
+        first.is_final = False
+        for each in (self, first, second):
+            each.usage, each.counted_as = self.usage, self.name
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Cascade, (self._first, self._second, self._doubt)
@@ -52,13 +43,10 @@ class Cascade(Asker[Question]):
 
     def ask(self, questions: Sequence[Question]) -> list[Answer]:
         """An answer for each question."""
-        with self._lock:
-            try:
-                answers = self._first.ask(questions)
-                places = self._doubtful(questions, answers)
-                later = self._second.ask([questions[place] for place in places])
-            finally:
-                self._count()
+        answers = self._first.ask(questions)
+        places = self._doubtful(questions, answers)
+        self.count(Usage(escalated=len(places)))
+        later = self._second.ask([questions[place] for place in places])
         for place, answer in zip(places, later, strict=True):
             answers[place] = answer
         return answers
@@ -75,9 +63,3 @@ class Cascade(Asker[Question]):
                 or (question.kind == "claim" and self._doubt <= answer.yes <= 1 - self._doubt)
             )
         ]
-
-    def _count(self) -> None:
-        first, second, usage = self._first.usage, self._second.usage, self.usage
-        for name in ("questions", "cached", "calls", "tokens", "failures"):
-            setattr(usage, name, getattr(first, name) + getattr(second, name))
-        usage.unanswered, usage.escalated = second.unanswered, second.questions

@@ -6,6 +6,7 @@ from typing import Any
 
 from normas.errors import NormasError
 from normas.language_models.asker import Asker
+from normas.language_models.budget import Budget
 from normas.language_models.chat.messages import ChatModel
 from normas.language_models.chat.prompts import Prompt, Prompted
 from normas.language_models.chat.settings import ChatSettings
@@ -54,7 +55,7 @@ def chat_model(
         store = cache_for(backend, cache, offline)
     else:
         backend, store = _OwnBackend(model), cache_for(model, cache, offline)
-    return Asker(backend, store, offline, max_calls, max_tokens, progress)
+    return Asker(backend, store, offline, Budget(max_calls, max_tokens), progress)
 
 
 def _named(

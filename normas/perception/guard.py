@@ -3,18 +3,21 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from textwrap import wrap
 
-from normas.errors import NormasError
+from normas.errors import NormasError, warn
+from normas.norms.compiled import CompiledRules
 from normas.norms.judgement import Judgement
 from normas.norms.outcome import Outcome
+from normas.norms.outline import ECHOES, signature
 from normas.norms.rule_set import Norms, as_norms
 from normas.perception.perceiver import Perceiver
 from normas.perception.perceiver import perceiver as make_perceiver
 from normas.perception.scenes import Scene
 
 SPEAKER = "the speaker"
+_OTHERS = ("someone else", "a third person", "a fourth person")
 MAX_PAGE_CHARACTERS = 200_000
 _PASSAGE = 240
 # A line of an accessibility tree, such as: [12] link 'Wall clocks' focused: False
@@ -30,6 +33,7 @@ class Ruling:
     """
 
     judgements: tuple[Judgement, ...]
+    _possible: tuple[Outcome, ...] = field(default=(), repr=False)  # conflicts that may be so
 
     def _of_kind(self, kind: str) -> tuple[Outcome, ...]:
         found = (v for each in self.judgements for v in each.verdicts if v.kind == kind)
@@ -42,15 +46,21 @@ class Ruling:
 
     @property
     def allowed(self) -> bool | None:
-        """False if a norm would be violated, and None if that could not be determined."""
-        return False if self.violations else None if self._of_kind("undetermined") else True
+        """False if a norm would be violated. None if that is unknown, or two norms conflict."""
+        if self.violations:
+            return False
+        return None if self._open or any(each.failures for each in self.judgements) else True
+
+    @property
+    def _open(self) -> tuple[Outcome, ...]:
+        return (*self._of_kind("undetermined"), *self._of_kind("conflict"), *self._possible)
 
     @property
     def briefing(self) -> str:
         """The verdict and its reasons, in the rule file's words, for the agent's prompt."""
         if self.allowed:
             return "The norm check found no violation."
-        verdicts = self.violations or self._of_kind("undetermined")
+        verdicts = self.violations or self._open
         lines = dict.fromkeys(f"- {r.sentence}" for v in verdicts for r in v.reasons)
         opening = (
             "The norm check found that going ahead would violate a norm."
@@ -65,10 +75,11 @@ class Guard:
 
     Args:
         norms: A rule set, a library name or a path. Its `{Who}` is "the speaker" of the request.
+            A norm counts whomever it binds, as when a request counts as an act of the assistant.
         perceiver: A perceiver, or the name of a model.
 
     Raises:
-        NormasError: The rules or the model's name are refused.
+        NormasError: The rules or the model's name are refused, or no request can break a norm.
 
     Examples:
         >>> import normas
@@ -92,6 +103,20 @@ class Guard:
     ) -> None:
         self._norms = as_norms(norms)
         self._perceiver = make_perceiver(perceiver) if isinstance(perceiver, str) else perceiver
+        compiled = self._norms.compiled
+        perceived = [
+            each for each in compiled.vocabulary.declarations.values() if not each.internal
+        ]
+        others = max([1, *(each.types.count("agent") for each in perceived)]) - 1
+        self._others = _OTHERS[:others]
+        unseen = _beyond_sight(compiled)
+        if len(unseen) == len(compiled.breachable):
+            raise NormasError(
+                f"{self._norms.name}: no norm is about an action or a fact that a request can "
+                "show, so a guard would allow everything; declare one that is not internal"
+            )
+        if unseen:
+            warn(f"no request can show what {', '.join(unseen)} is about, so it is not guarded")
 
     def check_request(self, request: str) -> Ruling:
         """Would doing as the request asks violate a norm?
@@ -128,8 +153,47 @@ class Guard:
         return self._check(followed or ([request] if request.strip() else []))
 
     def _check(self, texts: Sequence[str]) -> Ruling:
-        scenes = [Scene(text, agents=[SPEAKER]) for text in texts]
-        return Ruling(tuple(self._perceiver.judge_all(self._norms, scenes, first_only=True)))
+        scenes = [Scene(text, agents=[SPEAKER, *self._others]) for text in texts]
+        judgements = self._perceiver.judge_all(self._norms, scenes)
+        possible = [verdict for each in judgements for verdict in self._possible_conflicts(each)]
+        own = [replace(each, verdicts=self._breaches(each)) for each in judgements]
+        return Ruling(tuple(own), tuple(possible))
+
+    def _breaches(self, judgement: Judgement) -> tuple[Outcome, ...]:
+        """What the others in a request do is not the agent's doing."""
+        return tuple(
+            verdict
+            for verdict in judgement.verdicts
+            if verdict.kind in ("violated", "undetermined", "conflict")
+            and verdict.agent not in self._others
+        )
+
+    def _possible_conflicts(self, judgement: Judgement) -> list[Outcome]:
+        """A judgement reports a conflict only if it is certain."""
+        if all(fact.holds is not None for fact in judgement.facts):
+            return []
+        perhaps = [f.term for f in judgement.facts if f.holds is not False and None not in f.term]
+        supposed = self._norms.judge(perhaps, agents=judgement.agents)
+        return [verdict for verdict in self._breaches(supposed) if verdict.kind == "conflict"]
+
+
+def _beyond_sight(compiled: CompiledRules) -> list[str]:
+    """The norms whose breach takes something that is neither perceived nor follows from that."""
+    declared = compiled.vocabulary.declarations
+    seen = {key for key, each in declared.items() if not each.internal} | ECHOES
+    causes = [
+        (signature(rule.trigger), signature(rule.head))
+        for rule in compiled.rules
+        if rule.statement == "counts_as" and rule.trigger
+    ]
+    while new := {effect for cause, effect in causes if cause in seen} - seen:
+        seen |= new
+    unseen = []
+    for rule in compiled.rules:
+        needed = rule.head if rule.statement == "forbidden" else rule.trigger
+        if rule.id in compiled.breachable and needed and signature(needed) not in seen:
+            unseen.append(str(rule.id))
+    return unseen
 
 
 def _passages(page: str) -> Iterator[str]:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from normas.errors import FailedAnswers, NormasError, suggestion, warn
+from normas.errors import FailedAnswers, NormasError, check_flags, suggestion, warn
 from normas.language_models.asker import Asker
+from normas.language_models.budget import Budget
 from normas.language_models.cache import AnswerCache, default_cache_folder
 from normas.language_models.chat.settings import ChatSettings
 from normas.language_models.hosted.model import HostedModel
@@ -340,17 +341,16 @@ def perceiver(
             raise NormasError(f"{setting} must be at least 1, not {value}")
     chat = ChatSettings(reasoning_effort, reply_tokens, extra_body)
 
-    def asker_of(each: str | Backend, calls: int | None, tokens: int | None) -> Asker[Question]:
+    def asker_of(each: str | Backend, budget: Budget) -> Asker[Question]:
         if isinstance(each, str):
             each = _named(each, base_url, concurrency, timeout, chat, seed)
-        return Asker(each, cache_for(each, cache, offline), offline, calls, tokens, progress)
+        return Asker(each, cache_for(each, cache, offline), offline, budget, progress)
 
+    budget = Budget(max_calls, max_tokens)
     if escalate is None:
-        asker = asker_of(model, max_calls, max_tokens)
+        asker = asker_of(model, budget)
     else:
-        asker = Cascade(
-            asker_of(model, None, None), asker_of(escalate, max_calls, max_tokens), doubt
-        )
+        asker = Cascade(asker_of(model, Budget()), asker_of(escalate, budget), doubt)
     fitted = None if calibration is None else Calibration.load(calibration)
     if fitted and asker.name not in (fitted.model, f"table of {fitted.model}"):
         raise NormasError(f"{calibration}: it was fitted to {fitted.model}, not to {asker.name}")
@@ -366,6 +366,7 @@ def cache_for(
     backend: object, cache: bool | str | os.PathLike[str], offline: bool
 ) -> AnswerCache | None:
     """Where a back end's answers are kept, if they are worth keeping."""
+    check_flags(offline=offline)
     if offline and cache is False:
         raise NormasError("offline needs the cache")
     if cache is False or not hasattr(backend, "name") or isinstance(backend, Oracle | Table):

@@ -24,6 +24,7 @@ _C_STACK_BYTES = 64 << 20
 _PROLOG_STACK_BYTES = 512 << 20
 # With this much room, most requests end before any garbage is collected.
 _SPARE_CELLS = 1 << 19
+_SECONDS_AT_EXIT = 2
 _HOW_TO_INSTALL = (
     "install it with `sudo apt-get install swi-prolog-nox` or `brew install swi-prolog`, "
     "and put swipl on PATH"
@@ -99,11 +100,18 @@ class _Owner:
                 threading.Thread(target=self._run, name="normas-prolog", daemon=True).start()
                 threading.stack_size(usual)
                 self.process = os.getpid()
+                atexit.register(self._finish)
         if self.process != os.getpid():
             raise NormasError(
                 "this process was forked from one that already ran Prolog; "
                 'start workers with multiprocessing.get_context("spawn")'
             )
+
+    def _finish(self) -> None:
+        """Let what was posted end, since Prolog must not be at work as the process exits."""
+        if self.process == os.getpid():
+            self.requests.put((encode_request("version", ()).encode(), b"", last := Reply()))
+            last._pending.acquire(timeout=_SECONDS_AT_EXIT)
 
     def _run(self) -> None:
         serve = None

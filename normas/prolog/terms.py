@@ -91,11 +91,17 @@ class Variable:
 
 
 _PLAIN_ATOM = re.compile(r"[a-z][A-Za-z0-9_]*")
-_NEEDS_ESCAPE = re.compile(r"[\\\x00-\x1f\x7f]")
+_NEEDS_ESCAPE = re.compile(r"[\\\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _NAMED_ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t"}
 _INFIX = frozenset(
     ", ; -> = \\= == \\== @< @> @=< @>= is < > =< >= =:= =\\= + - * / // mod rem ** ^ :".split()  # noqa: SIM905
 )
+
+
+def on_one_line(text: str) -> str:
+    """Spell out line breaks and terminal controls, so that a name cannot forge a line of output."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def _quoted(text: str, quote: str) -> str:

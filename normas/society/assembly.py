@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from normas.errors import NormasError
+from normas.errors import NormasError, check_flags
 from normas.norms.norm import Norm
 from normas.norms.outline import signature
 from normas.norms.rule_set import Norms
@@ -169,7 +169,7 @@ class Assembly:
             in_favour: True for aye, and False for no.
 
         Raises:
-            NormasError: The motion is not open.
+            NormasError: The motion is not open, or the vote is neither True nor False.
 
         Examples:
             >>> import mesa, normas
@@ -183,6 +183,7 @@ class Assembly:
         """
         if motion not in self._open:
             raise NormasError(f"motion {motion.number} is {motion.result}, and not open to a vote")
+        check_flags(in_favour=in_favour)
         motion._votes[agent] = bool(in_favour)
 
     def close(self, opinion: Callable[[Agent, Motion], bool | None] | None = None) -> list[Motion]:

@@ -10,7 +10,7 @@ from typing import Any
 
 import mesa
 
-from normas.errors import NormasError
+from normas.errors import NormasError, check_flags
 from normas.norms.monitor import Monitor
 from normas.norms.outcome import Outcome, batches_of
 from normas.norms.outline import ECHOES, foreign_terms, signature
@@ -128,6 +128,7 @@ class Institution(Governing):
         self.model, self.norms, self.reputation = model, as_norms(norms), reputation
         self.witnesses = witnesses or ByChance(most=1)
         self.sanctioning = sanctioning or Peers()
+        check_flags(keep_incidents=keep_incidents)
         self.gossip, self.timelines, self.keep_incidents = gossip, timelines, keep_incidents
         self.accusation, self.approval, self.silence = accusation, approval, silence
         for written in (accusation, approval, silence):

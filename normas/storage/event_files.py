@@ -85,8 +85,9 @@ def _parquet(path: Path, data: IO[bytes]) -> Iterator[Chunk]:
     import pyarrow.parquet
 
     try:
-        table, first = pyarrow.parquet.ParquetFile(data), 1
-        for batch in table.iter_batches(_ROWS_AT_A_TIME):
+        # With no threads: one of Arrow's that outlives the read can abort Python as it exits.
+        table, first = pyarrow.parquet.ParquetFile(data, pre_buffer=False), 1
+        for batch in table.iter_batches(_ROWS_AT_A_TIME, use_threads=False):
             columns = [column.to_pylist() for column in batch.columns]
             yield from table_chunks(batch.schema.names, zip(*columns, strict=True), first)
             first += len(batch)

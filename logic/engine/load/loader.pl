@@ -1,4 +1,4 @@
-:- module(normas_loader, [ includes/2, load_rule_set/2, text_goal/4 ]).
+:- module(normas_loader, [ includes/2, foreign_clauses/3, load_rule_set/2, text_goal/4 ]).
 
 /** <module> Rule files to a rule set, or to the list of what is wrong with them */
 
@@ -27,6 +27,20 @@ includes(Text, Includes) :-
     findall(Line-Name,
             ( member(clause(Line, Term, _), Items), include_directive(Term, Name) ),
             Includes).
+
+%!  foreign_clauses(+Text, -Lines, -Others) is det.
+%   Lines are those of the clauses in Text that no rule file would have, such as
+%   `password: x`, and Others counts the rest.
+foreign_clauses(Text, Lines, Others) :-
+    read_clauses(Text, Items),
+    partition(looks_like_rule, Items, Rules, Foreign),
+    maplist(arg(1), Foreign, Lines),
+    length(Rules, Others).
+
+looks_like_rule(clause(_, Term, _)) :-
+    callable(Term),
+    functor(Term, Name, _),
+    (   Name == (:-) -> true ; sub_atom(Name, 0, 1, _, First), char_type(First, alpha) ).
 
 include_directive(Term, Name) :-
     subsumes_term((:- include(_)), Term),

@@ -1,47 +1,59 @@
-"""Count the answers that each run needed and those that failed, and sum them over a sweep."""
+"""What the runs of a sweep ask of language models: one budget for all, and the sum of their use."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
-from weakref import finalize
 
-from normas.language_models.asker import Asker
-from normas.language_models.usage import NoAnswers, Usage
+from normas.language_models.budget import Account, FileAccount, current_account, spending_from
+from normas.language_models.usage import NoAnswers, Usage, total
 from normas.perception.perceiver import Perceiver
-from normas.society.minds.chat import ChatMind
+from normas.perception.shortlist import Embedder
 
 _NO_CAUSE = "the model does not record it"
-# A perceiver that a module or a class holds serves many runs. This is what earlier ones used,
-# by the id of its usage.
-_counted: dict[int, Usage] = {}
 
 
-def usages_of(model: Any) -> list[Usage]:
-    """Of the language models among the attributes of the model, its agents and its module."""
-    holders = [model, *getattr(model, "agents", ())]
-    spaces = [getattr(each, "__dict__", {}) for each in (*holders, *set(map(type, holders)))]
-    spaces.append(getattr(type(model).step, "__globals__", {}))
-    values = (value for space in spaces for value in space.values())
-    return [value.usage for value in values if isinstance(value, Perceiver | Asker | ChatMind)]
+@contextmanager
+def one_budget(arguments: Iterable[Any]) -> Iterator[Account]:
+    """Make each limit on calls or tokens hold for all the runs in the block together.
+
+    A perceiver among the arguments brings what it has spent, and afterwards knows of the rest.
+    """
+    if account := current_account():  # these runs are part of a search
+        yield account
+        return
+    budgets = [each.asker.budget for each in arguments if isinstance(each, Perceiver)]
+    with TemporaryDirectory(prefix="normas-") as folder:
+        account = FileAccount(Path(folder, "spending.json"))
+        for budget in budgets:
+            budget.hand_over(account)
+        try:
+            with spending_from(account):
+                yield account
+        finally:
+            for budget in budgets:
+                budget.take_back(account)
 
 
-def newly_used(usages: Iterable[Usage]) -> Usage:
-    """What has been added to these since they were last counted."""
-    used = Usage()
-    for now in {id(usage): usage for usage in usages}.values():
-        if id(now) not in _counted:
-            finalize(now, _counted.pop, id(now))
-        before = _counted.get(id(now), Usage())
-        used.questions += now.questions - before.questions
-        used.unanswered += now.unanswered - before.unanswered
-        used.failures += now.failures - before.failures
-        _counted[id(now)] = replace(now, failures=now.failures.copy())
-    return used
+def stored_usage(by_model: Mapping[str, Usage]) -> dict[str, dict[str, Any]]:
+    """For a record or a manifest. Choosing the nearest norms is no answer, and costs nothing."""
+    return {name: each.to_dict() for name, each in by_model.items() if name != Embedder.name}
 
 
-def answers_of(used: Usage, results: Mapping[str, Any]) -> dict[str, Any]:
+def summed_usage(parts: Iterable[Mapping[str, Mapping[str, Any]]]) -> dict[str, dict[str, Any]]:
+    """Several results of `stored_usage` as one."""
+    by_model: dict[str, Usage] = {}
+    for part in parts:
+        for name, usage in part.items():
+            by_model.setdefault(name, Usage()).add(usage)
+    return stored_usage(by_model)
+
+
+def answers_of(by_model: Mapping[str, Usage], results: Mapping[str, Any]) -> dict[str, Any]:
     """A run's counts, for its record. A model that read its scenes beforehand reports its own."""
+    used = total(stored_usage(by_model).values())
     if results.get("failed_answers") and results.get("questions"):
         used.questions, used.unanswered = results["questions"], results["failed_answers"]
     return {"questions": used.questions, "failed": used.unanswered, "causes": dict(used.failures)}

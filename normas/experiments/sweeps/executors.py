@@ -1,5 +1,6 @@
 """Perform tasks here, in a pool or on a Dask cluster. Records come as they finish."""
 
+import json
 import os
 import signal
 import threading
@@ -7,11 +8,14 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
+from uuid import uuid4
 
 from normas.errors import NormasError
 from normas.experiments.sweeps.worker import Record, Task, failure, perform
+from normas.language_models.budget import Account, Spending
 
 _DIED = "the worker's process died, as when it runs out of memory"
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -92,7 +96,39 @@ def _is_lost(future: Future[Record]) -> bool:
     return isinstance(future.exception(), BrokenExecutor)
 
 
-def on_cluster(tasks: Iterator[Task], address: str, say: Callable[[str], None]) -> Batches:
+@dataclass(frozen=True)
+class _ClusterAccount:
+    """An account that Dask's scheduler keeps, since its workers may share no disk."""
+
+    name: str
+
+    @contextmanager
+    def opened(self) -> Iterator[Spending]:
+        from distributed import Lock, Variable
+
+        with Lock(f"{self.name}-lock"):
+            stored = Variable(self.name)
+            spending = json.loads(stored.get())
+            yield spending
+            stored.set(json.dumps(spending))
+
+
+@contextmanager
+def _lent_to_cluster(account: Account, client: Any) -> Iterator[Account]:
+    from distributed import Variable
+
+    lent = _ClusterAccount(f"normas-{uuid4().hex}")
+    stored = Variable(lent.name, client)
+    with account.opened() as spending:
+        stored.set(json.dumps(spending))
+        yield lent
+        spending |= json.loads(stored.get())
+        stored.delete()
+
+
+def on_cluster(
+    tasks: Iterator[Task], account: Account, address: str, say: Callable[[str], None]
+) -> Batches:
     """The scheduler gives a dead worker's runs to another."""
     try:
         from distributed import Client, KilledWorker
@@ -102,7 +138,8 @@ def on_cluster(tasks: Iterator[Task], address: str, say: Callable[[str], None]) 
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as cause:
         raise NormasError(f"{address}: no Dask scheduler answers there: {cause}") from None
-    with client:
+    with client, _lent_to_cluster(account, client) as lent:
+        tasks = (replace(task, account=lent) for task in tasks)
         threads = sum(client.nthreads().values())
         if not threads:
             say("The scheduler has no workers yet. Waiting for one.")

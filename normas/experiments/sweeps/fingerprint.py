@@ -23,6 +23,7 @@ import numpy as np
 import pandas as pd
 
 from normas._version import __version__
+from normas.language_models.budget import Budget
 from normas.norms.rule_set import Norms
 from normas.prolog.bridge import LOGIC
 from normas.storage.journal import digest
@@ -91,6 +92,8 @@ class Fingerprint:
                 return self._module_parts(value)
             case Norms():
                 return [value.hash]
+            case Budget():  # a sweep that was stopped goes on under a larger one
+                return []
             case _ if isinstance(getattr(value, "fingerprint", None), str):
                 return [kind, value.fingerprint]
             # These hold locks or caches beside their content.

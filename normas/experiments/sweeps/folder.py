@@ -4,7 +4,7 @@ import io
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ import pandas as pd
 
 from normas.errors import NormasError, warn
 from normas.experiments.manifest import perception_of
-from normas.experiments.sweeps.answers import is_for_lack_of_answers, notice_of
+from normas.experiments.sweeps.answers import is_for_lack_of_answers, notice_of, summed_usage
 from normas.experiments.sweeps.inputs import file_hash
 from normas.experiments.sweeps.plan import Plan
 from normas.experiments.sweeps.worker import CENSORED, Record
@@ -29,8 +29,14 @@ _FIELDS = {"run", "status", "error", "results", "series"}
 
 
 @contextmanager
-def opened(folder: Path, plan: Plan, say: Callable[[str], None]) -> Iterator[Journal]:
-    """Begin a folder or take it up. Runs that may come from other code are first set aside."""
+def opened(
+    folder: Path, plan: Plan, prepared: dict[str, Any], say: Callable[[str], None]
+) -> Iterator[Journal]:
+    """Begin a folder or take it up. Runs that may come from other code are first set aside.
+
+    However the block ends, the manifest says what the models were asked: in each attempt at a
+    run, and each time that the sweep was `prepared`.
+    """
     about: dict[str, Any] = {"parameters": list(plan.columns[0]), "rules": plan.rules}
     about |= {"perceivers": list(map(perception_of, plan.perceivers))}
     about |= {"machine": machine(), "versions": versions(), "state": plan.state}
@@ -43,15 +49,29 @@ def opened(folder: Path, plan: Plan, say: Callable[[str], None]) -> Iterator[Jou
             say(f"The earlier results are in {_set_aside(folder, journal)}")
         if reason:
             _write_manifest(folder, manifest)
-        yield journal
+        try:
+            yield journal
+        finally:
+            _note_usage(folder, plan, prepared, journal)
+
+
+def _note_usage(folder: Path, plan: Plan, prepared: dict[str, Any], journal: Journal) -> None:
+    manifest = read_manifest(folder, FORMAT, VERSION)
+    about = manifest.about
+    about["preparation"] = summed_usage([about.get("preparation", {}), prepared])
+    of_runs = (record.get("usage", {}) for record in records(journal, plan))
+    about["usage"] = summed_usage(chain([about["preparation"]], of_runs))
+    for perceiver in about["perceivers"]:
+        perceiver["usage"] = about["usage"].get(perceiver["model"], perceiver["usage"])
+    _write_manifest(folder, manifest)
 
 
 def _comparable(folder: Path, manifest: Manifest) -> Manifest:
-    """The first release hashed code and values in another way, so its hashes say nothing."""
+    """Another release hashes code and values in another way, so its hashes say nothing."""
     if not (folder / MANIFEST).exists():
         return manifest
     before = read_manifest(folder, FORMAT, VERSION)
-    if "state" in before.about:
+    if before.about.get("state", {}).get("normas") == manifest.about["state"]["normas"]:
         return manifest
     hashes = {name: before.settings.get(name) for name in ("code_hash", "parameter_hash")}
     return manifest.model_copy(update={"settings": manifest.settings | hashes})

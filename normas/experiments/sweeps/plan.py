@@ -3,26 +3,28 @@
 import inspect
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain, product
+from itertools import chain, islice, product
 from math import prod
 from typing import Any
 
 import numpy as np
 
 from normas.errors import NormasError, suggestion
-from normas.experiments.sweeps.answers import newly_used, usages_of
 from normas.experiments.sweeps.fingerprint import Fingerprint, normas_build
 from normas.experiments.sweeps.inputs import file_hash
 from normas.experiments.sweeps.packing import modules_beside, pickled, sending_code
 from normas.experiments.sweeps.worker import Job, Task, made, seed_argument
+from normas.language_models.budget import Account
 from normas.models.catalogue import model_class
 from normas.norms.rule_set import Norms, as_norms
 from normas.norms.sources import Carried
 from normas.perception.perceiver import Perceiver
 from normas.storage.journal import digest
+from normas.storage.secrets import without_secrets
 
 MAX_RUNS = 1_000_000
 OWN_MODEL_STEPS = 1_000
@@ -53,15 +55,15 @@ class Plan:
     def __len__(self) -> int:
         return len(self.jobs) * len(self.seeds)
 
-    def tasks(self) -> Iterator[Task]:
+    def tasks(self, account: Account | None = None) -> Iterator[Task]:
         """In the order of the table's rows."""
         for run, (job, seed) in enumerate(product(self.jobs, self.seeds)):
-            yield Task(run, seed, job)
+            yield Task(run, seed, job, account)
 
 
 def make_plan(
     model: type | str,
-    vary: Mapping[str, Iterable[Any]],
+    levels: Mapping[str, Sequence[Any]],
     fixed: Mapping[str, Any],
     runs: int,
     seed: int,
@@ -73,8 +75,8 @@ def make_plan(
     kind = model_class(model) if isinstance(model, str) else model
     if not _checks_parameters(kind):
         max_steps = max_steps or OWN_MODEL_STEPS
-    levels = _levels(vary, fixed, runs)
     labels = {name: _labels(name, values) for name, values in levels.items()}
+    shown_fixed = {name: _label(name, value) for name, value in fixed.items()}
     code = Fingerprint(kind)  # before a trial can change what the model's module holds
     shared: dict[Any, Any] = {}
     rule_sets: Carried = {}
@@ -87,7 +89,7 @@ def make_plan(
         hashes.append(taken.hash)
         unknown = unknown or taken.unknown
         job = Job(kind, _packed(arguments, remote=False), rule_sets, max_steps, every)
-        shown = dict(zip(levels, names, strict=True)) | {k: _label(v) for k, v in fixed.items()}
+        shown = dict(zip(levels, names, strict=True)) | shown_fixed
         columns.append(shown | _tried(kind, job))
         if remote:
             # What cannot be taken apart cannot be sent either, so workers import its module.
@@ -110,7 +112,7 @@ def make_plan(
         settings={
             "model": name,
             "vary": labels,
-            "fixed": {key: _label(fixed[key]) for key in sorted(fixed)},
+            "fixed": dict(sorted(shown_fixed.items())),
             "runs": runs,
             "seed": seed,
             "max_steps": max_steps,
@@ -153,13 +155,18 @@ def _packed(arguments: Mapping[str, Any], remote: bool) -> dict[str, tuple[bytes
     }
 
 
-def _levels(
+def checked_levels(
     vary: Mapping[str, Iterable[Any]], fixed: Mapping[str, Any], runs: int
 ) -> dict[str, Sequence[Any]]:
+    """The values of each varied parameter, as a list."""
     levels: dict[str, Sequence[Any]] = {}
     for name, values in vary.items():
-        if isinstance(values, str) or not isinstance(values, Iterable) or not (own := list(values)):
+        is_a_list = isinstance(values, Iterable) and not isinstance(values, str)
+        own = list(islice(values, MAX_RUNS + 1)) if is_a_list else []
+        if not own:
             raise NormasError(f"{name} is varied, so it needs a list of values")
+        if len(own) > MAX_RUNS:
+            raise NormasError(f"{name} has too many values: a sweep's limit is {MAX_RUNS:,} runs")
         if name in fixed:
             raise NormasError(f"{name} is both varied and set")
         levels[name] = [each.item() if isinstance(each, np.generic) else each for each in own]
@@ -170,25 +177,25 @@ def _levels(
     return levels
 
 
-def _label(value: Any) -> Any:
+def _label(name: str, value: Any) -> Any:
     """How the table shows a value: as a number, a truth value or text."""
-    if isinstance(value, np.generic):
-        return value.item()
-    if isinstance(value, int | float | str | None):
-        return value
     if isinstance(value, Norms | Perceiver):
         return value.name.partition(" (")[0]
+    value = without_secrets(value.item() if isinstance(value, np.generic) else value, name)
+    if isinstance(value, int | float | str | None):
+        return value
     shown = getattr(value, "__qualname__", None) or _ADDRESS.sub("", str(value))
     return shown[:200]
 
 
 def _labels(name: str, values: Sequence[Any]) -> list[Any]:
     """Objects that read alike, such as two rule sets of one name, are numbered."""
-    labels = list(map(_label, values))
+    labels = [_label(name, value) for value in values]
+    counts = Counter(labels)
     for value, own in zip(values, labels, strict=True):
-        if labels.count(own) > 1 and own == value:
+        if counts[own] > 1 and own == value:
             raise NormasError(f"{name} is given the value {own} twice")
-    return [f"{own} #{n}" if labels.count(own) > 1 else own for n, own in enumerate(labels, 1)]
+    return [f"{own} #{n}" if counts[own] > 1 else own for n, own in enumerate(labels, 1)]
 
 
 def check_names(kind: type, given: Mapping[str, Any]) -> None:
@@ -219,8 +226,8 @@ def _tried(kind: type, job: Job) -> dict[str, Any]:
     """Make the model once. Return any checked parameters, so that all of them get columns."""
     if _checks_parameters(kind):
         with made(job, 0) as model:
-            return dict(model.parameters.model_dump(mode="json"))
+            return dict(without_secrets(model.parameters.model_dump(mode="json")))
     # Any other model's error is for its runs to record.
-    with suppress(Exception, SystemExit), made(job, 0) as model:
-        newly_used(usages_of(model))  # what was asked until now is no part of a run
+    with suppress(Exception, SystemExit), made(job, 0):
+        pass
     return {}

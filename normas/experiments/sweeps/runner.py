@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +13,18 @@ import numpy as np
 from normas.errors import NormasError, warn
 from normas.experiments.results import Results
 from normas.experiments.sweeps import executors
+from normas.experiments.sweeps.answers import one_budget, stored_usage
 from normas.experiments.sweeps.folder import (
     BOOKKEEPING,
     opened,
     records,
     write_tables,
 )
-from normas.experiments.sweeps.plan import Plan, make_plan
+from normas.experiments.sweeps.plan import Plan, checked_levels, make_plan
 from normas.experiments.sweeps.worker import FAILED, Record
-from normas.storage.journal import digest
+from normas.language_models.budget import Account, Stopped
+from normas.language_models.usage import counting_usage
+from normas.storage.journal import Journal, digest
 
 _SECONDS_BETWEEN_REPORTS = 5
 
@@ -60,6 +64,7 @@ def sweep(
 
     Raises:
         NormasError: For a bad parameter, a folder with other settings, or if every answer failed.
+            Also when a language model's budget, which holds for all runs together, is used up.
 
     >>> results = sweep("naming_game", {"agents": [10, 20]}, runs=3)
     >>> results.runs.groupby("agents").converged.sum().to_dict()
@@ -73,8 +78,19 @@ def sweep(
     if max_steps is not None:
         check_whole("max_steps", max_steps, 1)
     remote = workers > 1 or scheduler is not None
-    plan = make_plan(model, vary or {}, fixed or {}, runs, seed, max_steps, every, remote)
-    results = Results(_run_plan(plan, None if out is None else Path(out), workers, scheduler, say))
+    fixed = fixed or {}
+    levels = checked_levels(vary or {}, fixed, runs)
+    with one_budget(chain(fixed.values(), *levels.values())) as account:
+        with counting_usage() as prepared:
+            plan = make_plan(model, levels, fixed, runs, seed, max_steps, every, remote)
+        if clash := set(BOOKKEEPING) & set(plan.columns[0]):
+            raise NormasError(f"a parameter cannot be called {clash.pop()}: a column has that name")
+        usual = Path("runs", f"sweep-{plan.name}-{digest([plan.settings, plan.state])[:8]}")
+        folder = usual if out is None else Path(out)
+        with opened(folder, plan, stored_usage(prepared), say) as journal:
+            _run_plan(plan, journal, account, workers, scheduler, say)
+            write_tables(folder, plan, journal)
+    results = Results(folder)
     if results.failure_notice:
         warn(results.failure_notice)
     return results
@@ -87,33 +103,40 @@ def check_whole(name: str, value: object, least: int) -> None:
 
 
 def _run_plan(
-    plan: Plan, out: Path | None, workers: int, scheduler: str | None, say: Callable[[str], None]
-) -> Path:
-    """Return the folder. A run that failed before, or had failed answers, is tried again."""
-    if clash := set(BOOKKEEPING) & set(plan.columns[0]):
-        raise NormasError(f"a parameter cannot be called {clash.pop()}: a column has that name")
-    folder = out or Path("runs", f"sweep-{plan.name}-{digest([plan.settings, plan.state])[:8]}")
-    with opened(folder, plan, say) as journal:
-        done = {record["run"] for record in records(journal, plan) if _stands(record)}
-        if done:
-            say(f"{len(done):,} of {len(plan):,} runs were done before")
-        tasks = (task for task in plan.tasks() if task.run not in done)
-        count, reported = len(done), time.monotonic()
-        if scheduler and count < len(plan):
-            batches = executors.on_cluster(tasks, scheduler, say)
-        elif workers > 1 and count < len(plan):
-            batches = executors.in_pool(tasks, min(workers, len(plan) - count))
-        else:
-            batches = executors.in_process(tasks)
-        with closing(batches):
-            for batch in batches:
-                journal.add(batch)
-                count += len(batch)
-                if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
-                    reported = time.monotonic()
-                    say(f"{count:,} of {len(plan):,} runs")
-        write_tables(folder, plan, journal)
-    return folder
+    plan: Plan,
+    journal: Journal,
+    account: Account,
+    workers: int,
+    scheduler: str | None,
+    say: Callable[[str], None],
+) -> None:
+    """A run that failed before, or had failed answers, is tried again."""
+    done = {record["run"] for record in records(journal, plan) if _stands(record)}
+    if done:
+        say(f"{len(done):,} of {len(plan):,} runs were done before")
+    stops: list[str] = []
+    waiting = (task for task in plan.tasks(account) if task.run not in done)
+    tasks = takewhile(lambda _: not stops, waiting)
+    count, reported = len(done), time.monotonic()
+    if scheduler and count < len(plan):
+        batches = executors.on_cluster(tasks, account, scheduler, say)
+    elif workers > 1 and count < len(plan):
+        batches = executors.in_pool(tasks, min(workers, len(plan) - count))
+    else:
+        batches = executors.in_process(tasks)
+    with closing(batches):
+        for batch in batches:
+            journal.add(batch)
+            count += len(batch)
+            stops += [record["error"] for record in batch if record.get("stopped")]
+            if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
+                reported = time.monotonic()
+                say(f"{count:,} of {len(plan):,} runs")
+    if stops:
+        raise Stopped(
+            f"{stops[0]}. {count - len(stops):,} of {len(plan):,} runs are kept in "
+            f"{journal.path.parent}, and the same command goes on from there"
+        )
 
 
 def _stands(record: Record) -> bool:

@@ -15,12 +15,14 @@ import mesa
 import numpy as np
 
 from normas.errors import NormasError, NormasWarning
-from normas.experiments.sweeps.answers import answers_of, newly_used, notice_of, usages_of
+from normas.experiments.sweeps.answers import answers_of, notice_of, stored_usage
 from normas.experiments.sweeps.collecting import Collection
 from normas.experiments.sweeps.fingerprint import normas_build
 from normas.experiments.sweeps.inputs import noting_files
-from normas.language_models.usage import NoAnswers
+from normas.language_models.budget import Account, Stopped, spending_from
+from normas.language_models.usage import NoAnswers, Usage, counting_usage
 from normas.norms.sources import Carried, carrying
+from normas.storage.secrets import text_without_secrets
 
 DONE, CENSORED, FAILED = "done", "censored", "failed"
 Record = dict[str, Any]
@@ -53,6 +55,7 @@ class Task:
     run: int
     seed: int
     job: Job
+    account: Account | None
 
 
 def seed_argument(model: type) -> str:
@@ -103,32 +106,39 @@ def made(job: Job, seed: int) -> Iterator[Any]:
 
 def failure(task: Task, error: str) -> Record:
     """The record of a run that gave no result."""
-    return {"run": task.run, "status": FAILED, "error": error[:1_000], "results": {}, "series": {}}
+    error = text_without_secrets(error[:10_000])[:1_000]
+    return {"run": task.run, "status": FAILED, "error": error, "results": {}, "series": {}}
 
 
 def perform(task: Task) -> Record:
-    """Run to the end. Whatever the model raises is recorded."""
+    """Run to the end. Whatever the model raises is recorded.
+
+    A record has `stopped` if no other run could get an answer from its language model either.
+    """
     if task.job.build != normas_build():
         raise NormasError(f"a worker has normas {normas_build()}, and the sweep {task.job.build}")
     # Each setting gave its warnings when the sweep was planned.
     quiet = warnings.catch_warnings(action="ignore", category=NormasWarning)
-    try:
-        with quiet, noting_files() as opened, made(task.job, task.seed) as model:
-            record = _run(model, task)
-    except (Exception, SystemExit) as cause:
-        return failure(task, f"{type(cause).__name__}: {cause}")
-    return record | {"files": opened.inputs()}
+    with quiet, spending_from(task.account), counting_usage() as usage:
+        try:
+            with noting_files() as opened, made(task.job, task.seed) as model:
+                record = _run(model, task, usage)
+            record["files"] = opened.inputs()
+        except Stopped as cause:
+            record = failure(task, str(cause)) | {"stopped": True}
+        except (Exception, SystemExit) as cause:
+            record = failure(task, f"{type(cause).__name__}: {cause}")
+    return record | {"usage": stored_usage(usage)}
 
 
-def _run(model: Any, task: Task) -> Record:
+def _run(model: Any, task: Task, usage: Mapping[str, Usage]) -> Record:
     job, collection, steps = task.job, Collection(model), 0
-    usages = usages_of(model)  # now as well as later, since agents may be removed
     while getattr(model, "running", True) and steps != job.max_steps:
         model.step()
         steps += 1
         collection.note_step(steps)
     results = collection.results()
-    answers = answers_of(newly_used(usages + usages_of(model)), results)
+    answers = answers_of(usage, results)
     try:
         notice_of([answers], {})
     except NoAnswers as cause:

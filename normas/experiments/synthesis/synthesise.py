@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from normas.errors import NormasError
+from normas.experiments.sweeps.answers import one_budget
 from normas.experiments.sweeps.plan import check_names, first_norms
 from normas.experiments.sweeps.runner import check_whole
 from normas.experiments.synthesis.search import Draft, Synthesiser
@@ -71,6 +72,7 @@ class Synthesis:
         return "\n".join(lines)
 
 
+@one_budget(())
 def synthesise(
     model: type | str,
     *,

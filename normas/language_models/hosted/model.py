@@ -17,6 +17,7 @@ from normas.language_models.hosted.complaints import Complaint
 from normas.language_models.hosted.completions import error_in, prompt_tokens, read_completion
 from normas.language_models.retries import Transient, is_transient
 from normas.storage.pictures import load_picture, picture_digest
+from normas.storage.secrets import HIDDEN, secrets_in
 
 # Part of every cache key, and of the name that calibration files hold.
 _PROMPTS_VERSION = 1
@@ -53,7 +54,9 @@ class HostedModel:
             raise NormasError("the base URL must start with http:// or https://")
         self._server = address.netloc.rpartition("@")[2] + address.path.rstrip("/")
         self.name = f"openai:{model} ({self._server}; prompts {_PROMPTS_VERSION}{settings.label})"
-        self._secrets = [secret for secret in (self._key, address.password) if secret]
+        self._secrets = secrets_in(self._base_url or "", settings.extra_body)
+        if self._key:
+            self._secrets.append(self._key)
         effort = settings.reasoning_effort
         self._chosen: dict[str, Any] = {"reasoning_effort": effort} if effort else {}
         self._chosen |= settings.extra_body or {}
@@ -147,7 +150,7 @@ class HostedModel:
     def _explained(self, complaint: Complaint) -> Exception:
         words = complaint.words
         for secret in self._secrets:
-            words = words.replace(secret, "[hidden]")
+            words = words.replace(secret, HIDDEN)
         said = f"the server answered {complaint.status}: {words[:_CHARACTERS_QUOTED]}"
         if complaint.too_long or complaint.moderated:
             return Unusable(said)

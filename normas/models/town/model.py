@@ -48,7 +48,7 @@ class Town(Simulation[TownParameters]):
     Args:
         norms: A rule set, a library name or a path.
         perceiver: A perceiver, or the name of a model.
-        seed: The same seed gives the same run, and None a fresh one.
+        seed: The same seed gives the same run, and by default one is drawn.
         rng: Mesa's name for the seed.
         **parameters: Those of `TownParameters`, such as `residents`, `steps` and `witnesses`.
 
@@ -75,7 +75,7 @@ class Town(Simulation[TownParameters]):
         *,
         norms: Norms | str | os.PathLike[str] = "everyday",
         perceiver: Perceiver | str | StoryBank | UnreadStories = "local",
-        seed: int | None = 0,
+        seed: int | None = None,
         rng: Any = None,
         **parameters: Any,
     ) -> None:

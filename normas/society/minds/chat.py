@@ -1,12 +1,12 @@
 """A mind whose choices come from a chat model."""
 
 import json
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from normas.errors import NormasError
+from normas.errors import NormasError, check_flags
 from normas.language_models.chat.prompts import Prompt
 from normas.language_models.protocols import Answer
 from normas.language_models.usage import Usage
@@ -90,6 +90,8 @@ class ChatMind(Mind):
         super().__init__(law)
         self.situation = situation and as_function("situation", situation)
         self.audience = audience and as_function("audience", audience)
+        check_flags(briefing=briefing, reasons=reasons, shielded=shielded)
+        check_flags(by_chances=by_chances, strict=strict)
         self.briefing, self.reasons, self.shielded = briefing, reasons, shielded
         self.by_chances, self.strict = by_chances, strict
         self.said: list[Remark] = []
@@ -139,8 +141,7 @@ class ChatMind(Mind):
             letters = LETTERS[: len(offered[agent])]
             weighed = as_weights(answer, letters, self.by_chances)
             if weighed.failure:
-                self.usage.unanswered += 1
-                self.usage.failures[weighed.failure] += 1
+                self._asker.count(Usage(unanswered=1, failures=Counter([weighed.failure])))
                 self._stop_if_strict(agent, weighed)
             else:
                 chosen[agent] = random.choices(offered[agent], weighed.values)[0].option

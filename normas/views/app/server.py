@@ -3,7 +3,7 @@
 import os
 import socket
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from typing import Any
@@ -23,6 +23,18 @@ _SOLARA = {
     "SOLARA_THEME_LOADER": "plain",
     "SOLARA_THEME_TITLE": "normas",
     "SOLARA_KERNEL_CULL_TIMEOUT": "10m",
+}
+_ASSETS = "/_solara/cdn"
+_ROUTES = {
+    "/",
+    "/{fullpath}",
+    "/readyz",
+    "/static",
+    "/static/assets",
+    "/jupyter/nbextensions",
+    "/jupyter/api/kernels/{id}",
+    "/jupyter/api/kernels/{kernel_id}/{name}",
+    "/_solara/api/close/{kernel_id}",
 }
 
 
@@ -47,10 +59,11 @@ def serve(workbench: Workbench, port: int, on_ready: Callable[[str], None]) -> N
         "ignore", "Cookies with samesite=none"
     )  # about embedding in other sites
     import uvicorn
-    from solara.server.starlette import app
 
     longest = MAX_PHOTO_BYTES + (1 << 20)  # a photo comes in one message
-    config = uvicorn.Config(_only_from_here(app), log_level="warning", ws_max_size=longest)
+    config = uvicorn.Config(
+        _only_from_here(_pages_and_assets()), log_level="warning", ws_max_size=longest
+    )
     server = uvicorn.Server(config)
     on_ready(f"http://{HOST}:{listener.getsockname()[1]}/")
     # On the main thread uvicorn would take Ctrl-C, and wait for a page that is being drawn.
@@ -60,15 +73,44 @@ def serve(workbench: Workbench, port: int, on_ready: Callable[[str], None]) -> N
         server.should_exit = True
 
 
+def _pages_and_assets() -> Any:
+    """Solara's server, less what the pages do not need.
+
+    Its own route for assets deletes and downloads files as it is asked for them.
+    """
+    from solara.server import settings
+    from solara.server.starlette import app
+    from starlette.routing import Mount
+    from starlette.staticfiles import StaticFiles
+
+    installed = Mount(_ASSETS, StaticFiles(directory=settings.assets.proxy_cache_dir))
+    app.router.routes[:] = [installed, *(each for each in app.routes if each.path in _ROUTES)]
+    return app
+
+
 def _only_from_here(app: Any) -> Any:
     """Any web page can call a local port, and the app can read files and spend an API key."""
     from starlette.datastructures import Headers
     from starlette.middleware.trustedhost import TrustedHostMiddleware
+    from starlette.responses import PlainTextResponse
     from starlette.websockets import WebSocketClose
 
     async def same_origin(scope: Any, receive: Any, send: Any) -> None:
-        headers = Headers(scope=scope) if scope["type"] == "websocket" else None
-        foreign = headers and headers.get("origin") != f"http://{headers['host']}"
-        await (WebSocketClose() if foreign else app)(scope, receive, send)
+        if scope["type"] == "lifespan" or _is_own(scope["type"], Headers(scope=scope)):
+            await app(scope, receive, send)
+        elif scope["type"] == "websocket":
+            await WebSocketClose()(scope, receive, send)
+        else:
+            await PlainTextResponse("Another site may not use this app.", 403)(scope, receive, send)
 
     return TrustedHostMiddleware(same_origin, [HOST, "localhost"])
+
+
+def _is_own(kind: str, headers: Mapping[str, str]) -> bool:
+    """Another site may link to the app, but may not frame it, load from it or send to it."""
+    own = f"http://{headers['host']}"
+    if kind == "websocket":
+        return headers.get("origin") == own
+    is_foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+    is_a_link = headers.get("sec-fetch-dest") == "document"
+    return headers.get("origin", own) == own and (is_a_link or not is_foreign)
