@@ -66,15 +66,17 @@ operation(footprint, [], _, [Modules, Clauses, Records, Tries, Globals]) :-
     aggregate_all(count, nb_current(_, _), Globals).
 operation(foreign_clauses, [], Text, Lines-Others) :-
     foreign_clauses(Text, Lines, Others).
+operation(about, [RuleSet], _, Texts) :-
+    findall(Text, RuleSet:scenes_about(Text), Texts).
 operation(includes, [], Text, Includes) :-
     includes(Text, Includes).
 operation(load, [Lengths], Packed, loaded(RuleSet, Declarations, Norms, ExampleFiles)) :-
     foldl(slice(Packed), Lengths, Texts, 0, _),
     load_rule_set(Texts, RuleSet),
-    findall(declared(Name, Kind, Sentence, Names, Types, Flags),
+    findall(declared(Name, Kind, Words, Names, Types, Flags),
             ( RuleSet:declared(Head, Kind),
               RuleSet:argument_types(Head, Types),
-              RuleSet:description(Head, Sentence, Names, Flags),
+              RuleSet:description(Head, Words, Names, Flags),
               functor(Head, Name, _)
             ),
             Declarations),

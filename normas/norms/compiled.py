@@ -121,6 +121,11 @@ class CompiledRules:
         return [norm.id for norm in current if norm.modality in ("forbidden", "obliged")]
 
     @cached_property
+    def about(self) -> str:
+        """What kind of scenes its files say that they are for."""
+        return " ".join(self.call("about", self.handle))
+
+    @cached_property
     def timing(self) -> Timing:
         """What it says of time."""
         _, steps, units, plain = self.call("timing", self.handle)
@@ -201,9 +206,9 @@ class CompiledRules:
 
 
 def _declaration(
-    name: str, kind: str, sentence: str, names: list[str], types: list[Any], flags: list[str]
+    name: str, kind: str, words: Term, names: list[str], types: list[Any], flags: list[str]
 ) -> Declaration:
     kinds = tuple(each if isinstance(each, str) else tuple(each[1]) for each in types)
-    return Declaration(
-        name, kind, sentence, tuple(names), kinds, "open" in flags, "internal" in flags
-    )
+    sentence, means, simply = words.args
+    traits = "open" in flags, "internal" in flags, means, simply
+    return Declaration(name, kind, sentence, tuple(names), kinds, *traits)

@@ -4,8 +4,9 @@ import math
 import numbers
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from normas.errors import NormasError, suggestion
@@ -33,6 +34,13 @@ class Declaration:
     types: tuple[str | tuple[str, ...], ...]
     open: bool
     internal: bool
+    means: str = field(default="", repr=False)
+    simply: str = field(default="", repr=False)
+
+    @cached_property
+    def literal(self) -> "Declaration":
+        """The declaration as a model is asked it sentence by sentence: in its simple wording."""
+        return replace(self, template=self.simply or self.template, means="", simply="")
 
     def sentence(self, args: Sequence[Any], phrases: Mapping[Any, str] | None = None) -> str:
         """Fill the sentence. An argument that is None reads as someone or something."""

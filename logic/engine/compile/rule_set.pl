@@ -7,7 +7,8 @@
 Each loaded rule set has such a module, and each monitor has a copy of one. So wherever a
 predicate takes a RuleSet, it takes a Monitor too. The tables are:
 
-  - declared(Head, Kind), argument_types(Head, Types), description(Head, Sentence, Names, Flags)
+  - declared(Head, Kind), argument_types(Head, Types), description(Head, Words, Names, Flags),
+    where Words is words(Sentence, Means, Simply), and scenes_about(Text)
   - helper(Head, Goal), defined(Head, Place), and timeless(Head) if it reads nothing that changes
   - norm(Id, Modality, Form, Content, Body), where Form is `act` or `state`
     (standing, on an action or a fact), `kept` (maintenance) or `duty`, and Body is
@@ -38,7 +39,7 @@ loaded_table(Table) :-
              norm/5, norm_place/2, rank/2, dormant/1, wording/3, regulates/3, contested/1,
              overrides/2, derives/4, effect/4, example/4, written/4, reaches/2, mention/2, heard/1,
              echoing/1, defined/2, goal_text/3, compiled/0, priority/1, prevails/3, superseded/2,
-             step_length/2, finest_unit/2, counts_steps/1
+             step_length/2, finest_unit/2, counts_steps/1, scenes_about/1
            ]).
 
 %!  new_rule_set(-RuleSet) is det.

@@ -1,4 +1,4 @@
-:- module(normas_declarations, [ declare/6, text_atom/3 ]).
+:- module(normas_declarations, [ declare/6, describe_scenes/2, text_atom/3 ]).
 
 /** <module> Declarations of actions and facts */
 
@@ -8,8 +8,9 @@
 :- use_module(refusal).
 
 %!  declare(+RuleSet, +Kind, +Head, +Sentence, +Traits, +VariableNames) is det.
-%   Add a declaration, or refuse it. One that repeats another exactly is accepted,
-%   so that two included files can share a term.
+%   Add a declaration, or refuse it. One that repeats another is accepted, so that two
+%   included files can share a term. A repeat may leave out means and simply, and may
+%   then have the simple wording as its sentence.
 declare(RuleSet, Kind, Head, Sentence0, Traits, VariableNames) :-
     check_head(Head, Parameters),
     maplist(parameter_name(VariableNames), Parameters, Names),
@@ -21,14 +22,43 @@ declare(RuleSet, Kind, Head, Sentence0, Traits, VariableNames) :-
     ),
     maplist(parameter_type(Traits), Parameters, Types),
     include(atom, Traits, Flags),
-    Rows = [declared(Head, Kind), argument_types(Head, Types),
-            description(Head, Sentence, Names, Flags)],
+    maplist(trait_text(Traits), [means, simply], [Means, Simply]),
+    check_placeholders(Simply, Head, Names),
+    Words = words(Sentence, Means, Simply),
     (   \+ RuleSet:declared(Head, _)
-    ->  forall(member(Row, Rows), assertz(RuleSet:Row))
-    ;   forall(member(Row, Rows), RuleSet:Row)
-    ->  true
+    ->  assertz(RuleSet:declared(Head, Kind)),
+        assertz(RuleSet:argument_types(Head, Types)),
+        assertz(RuleSet:description(Head, Words, Names, Flags))
+    ;   RuleSet:declared(Head, Kind),
+        RuleSet:argument_types(Head, Types),
+        RuleSet:description(Head, Earlier, Names, Flags),
+        fuller(Earlier, Words, Fuller)
+    ->  retractall(RuleSet:description(Head, _, _, _)),
+        assertz(RuleSet:description(Head, Fuller, Names, Flags))
     ;   refuse('~w is already declared, in another way', [t(Head)])
     ).
+
+fuller(Words, Words, Words).
+fuller(Full, Bare, Full) :- repeats(Bare, Full).
+fuller(Bare, Full, Full) :- repeats(Bare, Full).
+
+repeats(words(Bare, '', ''), words(Sentence, _, Simply)) :-
+    memberchk(Bare, [Sentence, Simply]).
+
+trait_text(Traits, Name, Text) :-
+    findall(Written, ( member(Trait, Traits), Trait =.. [Name, Written] ), All),
+    (   All == []
+    ->  Text = ''
+    ;   All = [One]
+    ->  text_atom(Name, One, Text)
+    ;   refuse('the trait ~w is given more than once', [Name])
+    ).
+
+%!  describe_scenes(+RuleSet, +Text) is det.
+%   Take the directive about(Text), or refuse it.
+describe_scenes(RuleSet, Written) :-
+    text_atom(about, Written, Text),
+    (   RuleSet:scenes_about(Text) -> true ; assertz(RuleSet:scenes_about(Text)) ).
 
 %!  text_atom(+What, +Text, -Atom) is det.
 %   Text is a string or an atom, or is refused as What.
@@ -61,14 +91,14 @@ check_placeholders(Sentence, Head, Names) :-
            )).
 
 check_trait(Head, Trait) :-
-    (   ( Trait == open ; Trait == internal )
+    (   member(Form, [open, internal, means(_), simply(_)]), subsumes_term(Form, Trait)
     ->  true
     ;   nonvar(Trait), Trait = Variable:Type
     ->  (   compound(Head), arg(_, Head, Parameter), Parameter == Variable
         ->  check_type(Type)
         ;   refuse('the trait ~w names no argument of ~w', [t(Trait), t(Head)])
         )
-    ;   refuse_word('trait', Trait, [open, internal])
+    ;   refuse_word('trait', Trait, [open, internal, means, simply])
     ).
 
 check_type(Type) :-

@@ -112,10 +112,11 @@ statement(Term, Statement) :-
     ->  refuse('~w is not a clause', [t(Term)])
     ;   include_directive(Term, _)
     ->  Statement = include
-    ;   ( subsumes_term((:- priority(_)), Term) ; subsumes_term((:- step(_)), Term) )
+    ;   member(Form, [about(_), priority(_), step(_)]), subsumes_term((:- Form), Term)
     ->  Term = (:- Statement)
     ;   ( Term = (:- Directive) ; Term = (?- Directive) )
-    ->  refuse('the directive ~w is not allowed; the only ones are include, priority and step',
+    ->  refuse('the directive ~w is not allowed; the only ones are about, include, priority \c
+                and step',
                [t(Directive)])
     ;   full_form(Term, Full)
     ->  Statement = Full
@@ -169,6 +170,8 @@ take(names, norm(Id, _, _), RuleSet, Place, _) :-
         refuse('the norm id ~w is repeated: it is already used on line ~d~w', [t(Id), Line, Where])
     ;   assertz(RuleSet:norm_place(Id, Place))
     ).
+take(names, about(Text), RuleSet, _, _) :-
+    describe_scenes(RuleSet, Text).
 take(names, step(Length), RuleSet, _, _) :-
     add_step(RuleSet, Length).
 take(helper_names, helper(Head, _), RuleSet, Place, _) :-

@@ -61,6 +61,9 @@ def declaration_text(declared: Declaration) -> str:
             traits.append(
                 f"{name}: {kind if isinstance(kind, str) else f'one_of({term_text([*kind])})'}"
             )
+    for trait in ("means", "simply"):
+        if text := getattr(declared, trait):
+            traits.append(f"{trait}({term_text(Text(text))})")
     head = _call(declared.name, names)
     listed = f", [{', '.join(traits)}]" if traits else ""
     return f"{declared.kind}({head}, {term_text(Text(declared.template))}{listed})."
