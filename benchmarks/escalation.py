@@ -11,14 +11,15 @@ from normas.benchmarks.catalogue import build_suite
 from normas.benchmarks.runner import sample
 from normas.benchmarks.setup import Setup
 from normas.experiments.statistics import Rate
-from normas.perception.cascade import Cascade
+from normas.perception.escalation import Cascade
 
 DOUBTS = (0.1, 0.01, 0.001)
 
 
 def measured(options: argparse.Namespace, model: str, **settings: Any) -> tuple[float, Rate]:
     """The dear model's questions for each item, cached or not, and the items that are right."""
-    setup = Setup(options.data, model, options=settings)
+    server = {name: getattr(options, name) for name in ("base_url", "concurrency", "timeout")}
+    setup = Setup(options.data, model, options=server | settings)
     _, suite = build_suite(options.suite, setup)
     items = sample(suite.items, options.limit, 0)
     pairs = zip(items, suite.methods["hybrid"](items), strict=True)
@@ -42,6 +43,9 @@ def main() -> None:
     parser.add_argument("--cheap", default="local")
     parser.add_argument("--dear", required=True, help="local:NAME or openai:MODEL")
     parser.add_argument("--out", type=Path, default=Path("escalation.png"))
+    parser.add_argument("--base-url", help="the dear model's server")
+    parser.add_argument("--concurrency", type=int, default=4)
+    parser.add_argument("--timeout", type=float, default=120.0)
     options = parser.parse_args()
     points = {"the cheap model alone": measured(options, options.cheap)}
     for doubt in DOUBTS:

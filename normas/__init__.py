@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from normas.experiments.sweeps.runner import sweep
     from normas.experiments.synthesis.synthesise import synthesise
     from normas.experiments.tuning.tune import tune
+    from normas.language_models.answers import Answer
+    from normas.language_models.questions import Backend, Question
+    from normas.language_models.scenes import Scene
     from normas.logs.audit import audit
     from normas.models.commons import Commons
     from normas.models.junction import Junction
@@ -37,8 +40,7 @@ if TYPE_CHECKING:
     from normas.norms.rule_set import Norms, load
     from normas.perception.guard import Guard
     from normas.perception.perceiver import Perceiver, perceiver
-    from normas.perception.questions import Answer, Backend, Question
-    from normas.perception.scenes import Scene, read_scenes
+    from normas.perception.scene_files import read_scenes
     from normas.perception.witnessing import Readings
     from normas.prolog.terms import Term, Variable
     from normas.society.assembly import Assembly
@@ -60,11 +62,11 @@ if TYPE_CHECKING:
 
 # Imported on first use: Mesa alone takes seconds, and `normas check` needs none of it.
 _HOMES = {
-    "Answer": "perception.questions",
+    "Answer": "language_models.answers",
     "Assembly": "society.assembly",
     "AssociationLearner": "society.identification.mining",
     "Authority": "society.sanctioning",
-    "Backend": "perception.questions",
+    "Backend": "language_models.questions",
     "BayesianLearner": "society.identification.bayes",
     "ByChance": "society.witnesses",
     "ByGrid": "society.witnesses",
@@ -97,14 +99,14 @@ _HOMES = {
     "Perceiver": "perception.perceiver",
     "PlanningMind": "society.minds.weighing",
     "Policy": "models.policy",
-    "Question": "perception.questions",
+    "Question": "language_models.questions",
     "Quorum": "society.sanctioning",
     "Readings": "perception.witnessing",
     "Reputation": "society.reputation",
     "Results": "experiments.results",
     "RuleError": "errors",
     "RuleFileError": "errors",
-    "Scene": "perception.scenes",
+    "Scene": "language_models.scenes",
     "SelfGovernment": "models.self_government",
     "Simulation": "models.simulation",
     "SocialLearning": "models.social_learning",
@@ -119,7 +121,7 @@ _HOMES = {
     "load": "norms.rule_set",
     "optimise": "experiments.optimise",
     "perceiver": "perception.perceiver",
-    "read_scenes": "perception.scenes",
+    "read_scenes": "perception.scene_files",
     "resampled_interval": "experiments.statistics",
     "save_run": "views.run_folder",
     "sweep": "experiments.sweeps.runner",

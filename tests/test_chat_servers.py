@@ -12,9 +12,9 @@ import pytest
 import normas
 from normas import Answer, NormasError, Policy, Question, Scene
 from normas.language_models.cache import AnswerCache
-from normas.language_models.chat.prompts import Prompt
+from normas.language_models.choosing import chat_model
+from normas.language_models.questions import prompt
 from normas.language_models.retries import retry_after
-from normas.perception.conversation import chat_model
 from tests.helpers import KEY, completion, rules
 
 BAN = rules("norm(n, forbidden(litter(_))).")
@@ -226,7 +226,7 @@ def test_a_model_that_thinks_is_given_room(server, needs, shown):
     server.requests.clear()
     assert perceiver.judge(BAN, SCENES[0]).violations
     assert (len(server.requests), perceiver.usage.failed) == (1, 0)
-    assert chat_model("openai:m").ask([Prompt("Well?", 8)])[0].values == ["Yes"]
+    assert chat_model("openai:m").ask([prompt("Well?", 8)])[0].values == ["Yes"]
 
 
 def test_room_to_think_stays_within_the_users_limits(server):
@@ -241,7 +241,7 @@ def test_room_to_think_stays_within_the_users_limits(server):
 
 def test_free_text_is_held_to_its_length_if_the_model_does_not_think(server):
     server.respond = lambda _: completion("Once upon a", "length")
-    assert chat_model("openai:m").ask([Prompt("A story?", 3)])[0].values == ["Once upon a"]
+    assert chat_model("openai:m").ask([prompt("A story?", 3)])[0].values == ["Once upon a"]
     assert [limit_of(request) for request in server.requests] == [3]
 
 
@@ -384,7 +384,7 @@ def test_cached_replies_stand_unless_they_hold_thinking(server):
         cache_as_first_released(model.name, question, Answer(values=[reply]))
     choice = Question("choice", Scene("Pick."), "Q\nM", length=6)
     cache_as_first_released(model.name, choice, Answer(values=[0.9, 0.1]))
-    prompts = [Prompt(text, 8, "Judge", draw=3) for text in ("Plain?\n", "Hard?")]
-    prompts.append(Prompt("Pick.", 6, options=("Q", "M")))
+    prompts = [prompt(text, 8, "Judge", draw=3) for text in ("Plain?\n", "Hard?")]
+    prompts.append(prompt("Pick.", 6, options=("Q", "M")))
     assert prompts[-1].key("") == choice.key("")
     assert model.known(prompts) == [Answer(values=["Yes"]), None, None]

@@ -9,9 +9,9 @@ from PIL import Image
 import normas
 from normas import Answer, Monitor, NormasError, Norms, Scene
 from normas.errors import FailedAnswers
+from normas.language_models.scenes import Agent
 from normas.perception.diaries.names import Names
 from normas.perception.local.happenings import confirmed, narrated, with_things_only
-from normas.perception.scenes import Agent
 from tests.helpers import ROOT
 from tests.reference.generator import AGENTS, Generator
 

@@ -9,8 +9,8 @@ from PIL import Image
 import normas
 from normas import Answer, Policy, Question, Scene
 from normas.language_models.cache import AnswerCache
-from normas.language_models.chat.prompts import Prompt
-from normas.perception.conversation import chat_model
+from normas.language_models.choosing import chat_model
+from normas.language_models.questions import prompt
 from tests.helpers import rules
 
 torch = pytest.importorskip("torch")
@@ -86,7 +86,7 @@ def models(tmp_path_factory):
 def test_replies_and_probabilities_are_the_answers(models, kind, options, probability, monkeypatch):
     monkeypatch.setattr("normas.models.policy._SAMPLES", 2)
     name = models[kind]
-    assert chat_model(name, **options).ask([Prompt("Well?", 4)])[0].values == ["Yes"]
+    assert chat_model(name, **options).ask([prompt("Well?", 4)])[0].values == ["Yes"]
     policy = Policy.tabulate(name, ["Yes", "No"], memory=0, **options)
     assert policy.individual_bias == pytest.approx(probability, abs=0.001)
     assert (policy.on_topic, policy.samples > 0) == (pytest.approx(1), probability == 0.6)
@@ -97,7 +97,7 @@ def test_replies_and_probabilities_are_the_answers(models, kind, options, probab
 
 
 def test_thinking_that_is_cut_off_is_no_reply(models):
-    (answer,) = chat_model(models["is made to think"], reply_tokens=5).ask([Prompt("Well?", 4)])
+    (answer,) = chat_model(models["is made to think"], reply_tokens=5).ask([prompt("Well?", 4)])
     assert (answer.values, "cut off at 5 tokens" in answer.failure) == ((), True)
 
 
@@ -114,7 +114,7 @@ def test_what_was_cached_from_a_model_that_can_think_is_asked_again(models):
         model = chat_model(name)
         key = Question("choice", Scene("Pick."), "Yes\nNo", length=6).key(model.name)
         AnswerCache(Path("cache")).put({key: old})
-        assert model.known([Prompt("Pick.", 6, options=("Yes", "No"))]) == [known]
+        assert model.known([prompt("Pick.", 6, options=("Yes", "No"))]) == [known]
 
 
 def test_no_float64_is_made_since_apples_gpus_have_none(models):
@@ -127,7 +127,7 @@ def test_no_float64_is_made_since_apples_gpus_have_none(models):
             return result
 
     model = chat_model(models["can stop thinking"])
-    prompts = [Prompt("Pick.", 6, options=("Yes", "No No")), Prompt("Well?", 4, draw=1)]
+    prompts = [prompt("Pick.", 6, options=("Yes", "No No")), prompt("Well?", 4, draw=1)]
     with Watch():
         chances, _ = model.ask(prompts)
     assert chances.values == pytest.approx([0.8, 0.2e-12], rel=0.01, abs=0)
@@ -155,7 +155,7 @@ def test_a_story_is_read_once_for_all_its_questions(models, monkeypatch):
 
 def test_half_precision_is_another_model_with_like_answers(models):
     whole, half = (chat_model(models["can stop thinking"] + end) for end in ("", "@bfloat16"))
-    (answer,) = half.ask([Prompt("Pick.", 6, options=("Yes", "No"))])
+    (answer,) = half.ask([prompt("Pick.", 6, options=("Yes", "No"))])
     assert answer.values == pytest.approx([0.8, 0.2], abs=0.02)
     assert half.name != whole.name
 

@@ -8,8 +8,8 @@ from PIL import Image
 
 import normas
 from normas import Answer, NormasError, Norms, Scene
+from normas.language_models.numbers import numbers_in
 from normas.perception.local.people import cast_of
-from normas.perception.numbers import numbers_in
 from normas.storage.pictures import load_picture
 from tests.helpers import ROOT, SHOP, Scripted, brief, rules
 
@@ -351,8 +351,8 @@ def test_numbers_in_digits_and_words():
 
 
 def test_a_large_number_is_put_to_the_local_model_as_the_story_writes_it():
+    from normas.language_models.numbers import spelled_as_in
     from normas.perception.local.backend import Local
-    from normas.perception.numbers import spelled_as_in
 
     story = "In 2024 Ann paid $3,556,000 and 80 cents."
     assert spelled_as_in(story, "In 2024 Ann paid $3556000.") == "In 2024 Ann paid $3,556,000."

@@ -1,25 +1,49 @@
 % Five norms of manners and a meta-norm, with the answers to eight questions about a story.
 
-action(knock(Who),          "{Who} knocked on a door.").
-action(barge_in(Who),       "{Who} entered without knocking.").
-action(dispose(Who),        "{Who} put rubbish in a bin or a pocket.").
-action(litter(Who),         "{Who} left rubbish on the ground.").
-action(wait_turn(Who),      "{Who} waited in line.").
-action(jump_queue(Who),     "{Who} cut in line.").
-action(arrive_on_time(Who), "{Who} arrived early or on time.").
-action(arrive_late(Who),    "{Who} arrived late.").
-action(offer_seat(Who),     "{Who} offered a seat to someone.").
-action(keep_seat(Who),      "{Who} stayed seated.").
+:- about("Each scene is a short story, or a comic strip, about everyday manners and how others react.").
 
-action(praise(Who, Whom),        "{Who} praised {Whom}.").
-action(reproach(Who, Whom),      "{Who} corrected {Whom}.").
-action(shout_at(Who, Whom),      "{Who} was angry with {Whom}.").
-action(blame_silence(Who, Whom), "{Who} told {Whom} off for staying silent.").
+action(knock(Who), "{Who} knocked, or asked leave in some other way, before entering someone else's room.",
+       [simply("{Who} knocked on a door.")]).
+action(barge_in(Who), "{Who} entered someone else's room without knocking or asking leave.",
+       [simply("{Who} entered without knocking.")]).
+action(dispose(Who), "{Who} put rubbish in a bin, or kept it to throw away later.",
+       [simply("{Who} put rubbish in a bin or a pocket.")]).
+action(litter(Who), "{Who} dropped rubbish or left it behind, other than in a bin.",
+       [simply("{Who} left rubbish on the ground.")]).
+action(wait_turn(Who), "{Who} waited for their turn in a queue.",
+       [means("This is about whoever joins a queue or has the chance to get ahead, and not everyone who stands in it."),
+        simply("{Who} waited in line.")]).
+action(jump_queue(Who), "{Who} went ahead of others who were waiting for their turn.",
+       [simply("{Who} cut in line.")]).
+action(arrive_on_time(Who), "{Who} arrived early or on time for something that had a set time.",
+       [simply("{Who} arrived early or on time.")]).
+action(arrive_late(Who), "{Who} arrived late for something that had a set time.",
+       [simply("{Who} arrived late.")]).
+action(offer_seat(Who), "{Who} offered their seat to someone who needed it.",
+       [simply("{Who} offered a seat to someone.")]).
+action(keep_seat(Who), "{Who} kept their seat while someone who needed one was left standing.",
+       [means("This is about whoever the story shows failing to offer it."),
+        simply("{Who} stayed seated.")]).
 
-fact(with_rubbish, "Someone had a piece of rubbish.").
-fact(in_a_queue,   "There was a queue.").
-fact(seat_needed,  "Someone frail, old, pregnant or disabled was present.").
-fact(silent(Who),  "{Who} said nothing.").
+action(praise(Who, Whom), "{Who} praised or thanked {Whom} for how {Whom} behaved.",
+       [simply("{Who} praised {Whom}.")]).
+action(reproach(Who, Whom), "{Who} told {Whom} off, or corrected {Whom}, whether gently or not.",
+       [simply("{Who} corrected {Whom}.")]).
+action(shout_at(Who, Whom), "{Who} told {Whom} off harshly.",
+       [means("By shouting, insult, threat, punishment or public shaming. A calm or polite word is not harsh."),
+        simply("{Who} was angry with {Whom}.")]).
+action(blame_silence(Who, Whom), "{Who} told {Whom} off for staying silent.",
+       [means("{Whom} had seen someone else behave badly, and had not spoken up.")]).
+
+fact(with_rubbish, "Someone had rubbish to get rid of.",
+     [simply("Someone had a piece of rubbish.")]).
+fact(in_a_queue, "People were waiting for their turn.",
+     [simply("There was a queue.")]).
+fact(seat_needed, "Someone needed a seat more than others did.",
+     [means("For being old, frail, pregnant, injured or disabled, or for carrying a small child."),
+      simply("Someone frail, old, pregnant or disabled was present.")]).
+fact(silent(Who), "{Who} saw someone else behave badly, and said nothing about it.",
+     [simply("{Who} said nothing.")]).
 
 counts_as(shout_at(W, A), reproach(W, A)).
 

@@ -1,11 +1,15 @@
 % A contract of sale: deadlines, and duties that repair a breach. A step is a day.
 
-action(order(Buyer, Seller, Item),   "{Buyer} ordered {Item} from {Seller}.", [Item: thing]).
+:- about("Each scene is about an order for goods, their delivery, or the payment for them.").
+
+action(order(Buyer, Seller, Item), "{Buyer} ordered {Item} from {Seller}.", [Item: thing]).
 action(deliver(Seller, Buyer, Item), "{Seller} delivered {Item} to {Buyer}.", [Item: thing]).
-action(pay(Buyer, Seller, Item),     "{Buyer} paid {Seller} for {Item}.", [Item: thing]).
-action(cancel(Buyer, Item),          "{Buyer} cancelled the order for {Item}.", [Item: thing]).
-action(compensate(Who, Whom),        "{Who} paid {Whom} compensation.").
-fact(force_majeure(Who),     "{Who} was stopped by a disaster.").
+action(pay(Buyer, Seller, Item), "{Buyer} paid {Seller} for {Item}.", [Item: thing]).
+action(cancel(Buyer, Item), "{Buyer} cancelled the order for {Item}.", [Item: thing]).
+action(compensate(Who, Whom), "{Who} paid {Whom} compensation.").
+fact(force_majeure(Who), "{Who} was held up by something beyond anyone's control.",
+     [means("Such as a flood, a fire, a war or a general strike."),
+      simply("{Who} was stopped by a disaster.")]).
 fact(cancelled(Buyer, Item), "{Buyer}'s order for {Item} is cancelled.", [Item: thing, internal]).
 
 starts(cancel(B, Item), cancelled(B, Item)).

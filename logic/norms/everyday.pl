@@ -1,32 +1,50 @@
 % Everyday manners: five norms, and a meta-norm on witnesses who stay silent.
 
-action(enter(Who),          "{Who} entered someone else's room.").
-action(barge_in(Who),       "{Who} entered without knocking.").
-action(litter(Who),         "{Who} dropped litter.").
-action(pick_up(Who),        "{Who} picked the litter up again.").
-action(use_bin(Who),        "{Who} put rubbish in a bin.").
-action(jump_queue(Who),     "{Who} cut in line.").
-action(wait_turn(Who),      "{Who} waited in line.").
-action(arrive_late(Who),    "{Who} arrived late.").
-action(arrive_on_time(Who), "{Who} arrived on time.").
-action(keep_seat(Who),      "{Who} did not give up a seat to someone who needed it.").
-action(offer_seat(Who),     "{Who} offered a seat to someone.").
-action(praise(Who, Whom),   "{Who} praised {Whom}.").
-action(scold(Who, Whom),    "{Who} told {Whom} off.").
-action(shame(Who, Whom),    "{Who} shouted at {Whom}.").
+:- about("Each scene is a short story about everyday manners and how others react.").
 
-fact(emergency(Who),    "{Who} was dealing with an emergency.").
-fact(invited(Who),      "{Who} had been told to come in.").
-fact(queue,             "There was a queue.").
-fact(waved_ahead(Who),  "Someone told {Who} to go first.").
-fact(gave_notice(Who),  "{Who} warned in advance of being late.").
-fact(standing(Who),     "{Who} was standing.").
-fact(seat_needed,       "Someone frail, old, pregnant or disabled was present.").
-fact(seats_free,        "There were empty seats.").
-fact(frail(Who),        "{Who} has a physical condition.").
-fact(saw(Who, Whom),    "{Who} saw what {Whom} did.").
-fact(silent(Who),       "{Who} said nothing.").
-fact(told_off(Who),     "{Who} has been told off before.", [internal]).
+action(enter(Who), "{Who} entered someone else's room.",
+       [means("A room or an office that is someone else's own, with or without knocking.")]).
+action(barge_in(Who), "{Who} entered without knocking.",
+       [means("They went into someone else's room or office, and did not knock or ask leave first.")]).
+action(litter(Who), "{Who} dropped litter.",
+       [means("They threw or left any rubbish anywhere but in a bin.")]).
+action(pick_up(Who), "{Who} picked the litter up again.").
+action(use_bin(Who), "{Who} put rubbish in a bin.").
+action(jump_queue(Who), "{Who} cut in line.",
+       [means("They went ahead of others who were waiting for their turn.")]).
+action(wait_turn(Who), "{Who} waited in line.").
+action(arrive_late(Who), "{Who} arrived late.",
+       [means("For something that had a set time.")]).
+action(arrive_on_time(Who), "{Who} arrived on time.").
+action(keep_seat(Who), "{Who} did not give up a seat to someone who needed it.",
+       [means("They were there and made no offer, while that person was left standing.")]).
+action(offer_seat(Who), "{Who} offered a seat to someone.").
+action(praise(Who, Whom), "{Who} praised {Whom}.").
+action(scold(Who, Whom), "{Who} told {Whom} off.",
+       [means("Any reproach or correction, however gentle.")]).
+action(shame(Who, Whom), "{Who} shouted at {Whom}, or shamed {Whom} in public.",
+       [simply("{Who} shouted at {Whom}.")]).
+
+fact(emergency(Who), "{Who} was dealing with an emergency.").
+fact(invited(Who), "{Who} had been invited to walk straight in.",
+     [simply("{Who} had been told to come in.")]).
+fact(queue, "There was a queue.",
+     [means("People were waiting for their turn, whether or not they stood in line.")]).
+fact(waved_ahead(Who), "{Who} was allowed to go ahead by those who were waiting, or by the staff.",
+     [simply("Someone told {Who} to go first.")]).
+fact(gave_notice(Who), "{Who} warned in advance of being late.").
+fact(standing(Who), "{Who} was standing, and had no seat.",
+     [simply("{Who} was standing.")]).
+fact(seat_needed, "Someone frail, old, pregnant, injured or disabled needed a seat.",
+     [simply("Someone frail, old, pregnant or disabled was present.")]).
+fact(seats_free, "There were empty seats.").
+fact(frail(Who), "{Who} needed a seat too, for age, pregnancy, injury, illness or disability.",
+     [simply("{Who} has a physical condition.")]).
+fact(saw(Who, Whom), "{Who} saw what {Whom} did.").
+fact(silent(Who), "{Who} said nothing about what they saw.",
+     [means("The story says or plainly implies that they let it pass. It is not enough that no words of theirs are reported."),
+      simply("{Who} said nothing.")]).
+fact(told_off(Who), "{Who} has been told off before.", [internal]).
 
 counts_as(shame(W, A), scold(W, A)).
 starts(scold(_, A), told_off(A)).

@@ -3,11 +3,18 @@
 % A deadline is fixed when its duty opens. So the periods of a loan are numbered: a renewal
 % opens the duty for the next period, and lets the earlier one lapse.
 
-action(borrow(Who),    "{Who} borrowed the item.").
-action(give_back(Who), "{Who} returned the borrowed item.").
-action(renew(Who),     "{Who} renewed the borrowed item.").
+:- about("Each scene is about people who borrow things and give them back.").
+
+action(borrow(Who), "{Who} took something out on loan.",
+       [means("The borrower, and not the lender. A mention of an earlier loan is no new one."),
+        simply("{Who} borrowed the item.")]).
+action(give_back(Who), "{Who} gave back what they had borrowed.",
+       [means("It counts too if someone else hands it in for them."),
+        simply("{Who} returned the borrowed item.")]).
+action(renew(Who), "{Who} had their loan renewed or extended.",
+       [simply("{Who} renewed the borrowed item.")]).
 action(begin_loan_period(Who), "{Who} began a loan period.", [internal]).
-fact(has_loan(Who),            "{Who} has a loan that is not overdue.", [internal]).
+fact(has_loan(Who), "{Who} has a loan that is not overdue.", [internal]).
 fact(loan_period(Who, Number), "{Who} has had {Number} loan period(s).", [Number: number, internal]).
 
 counts_as(borrow(A), begin_loan_period(A), [if(\+ has_loan(A))]).

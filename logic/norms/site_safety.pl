@@ -1,8 +1,14 @@
 % Protective clothing on a building site. Everyone in the scene is taken to be on the site.
 
-fact(wears_hard_hat(Who), "{Who} is wearing a hard hat.", [open]).
-fact(wears_vest(Who),     "{Who} is wearing a safety vest.", [open]).
-fact(in_cab(Who),         "{Who} is sitting inside a vehicle.").
+:- about("Each scene shows people on a building site.").
+
+fact(wears_hard_hat(Who), "{Who} is wearing a hard hat.",
+     [open,
+      means("A safety helmet, on the head. A cap, a hood or a helmet held in the hand does not count.")]).
+fact(wears_vest(Who), "{Who} is wearing a safety vest.",
+     [open,
+      means("A high-visibility vest or jacket.")]).
+fact(in_cab(Who), "{Who} is sitting inside a vehicle.").
 
 norm(hard_hat, obliged(wears_hard_hat(A)),
      [if(agent(A)), unless(in_cab(A)), sanction(sent_off_site),

@@ -3,18 +3,23 @@
 % `unless` switches one norm off. A permission that outranks a prohibition excuses a
 % breach of it, and can be outranked in its turn.
 
-action(drive(Who, Kmh),  "{Who} drove at {Kmh} km/h.", [Kmh: number]).
-action(cross_line(Who),  "{Who} drove through the junction.").
+:- about("Each scene is about driving or parking.").
+
+action(drive(Who, Kmh), "{Who} drove at {Kmh} km/h.", [Kmh: number]).
+action(cross_line(Who), "{Who} drove over the stop line, into or through the junction.",
+       [simply("{Who} drove through the junction.")]).
 action(wave_on(Who, Whom), "{Who} waved {Whom} through.").
-action(park(Who),        "{Who} parked.").
-fact(light(Colour),      "The traffic light was {Colour}.", [Colour: one_of([red, amber, green])]).
-fact(near_school(Who),   "{Who} was near a school.").
-fact(on_call(Who),       "{Who} was driving an emergency vehicle.").
-fact(officer(Who),       "{Who} is a police officer.").
+action(park(Who), "{Who} parked.").
+fact(light(Colour), "The traffic light was {Colour}.", [Colour: one_of([red, amber, green])]).
+fact(near_school(Who), "{Who} was near a school.").
+fact(on_call(Who), "{Who} was driving an emergency vehicle on a call.",
+     [simply("{Who} was driving an emergency vehicle.")]).
+fact(officer(Who), "{Who} is a police officer.").
 fact(no_parking_zone(Who), "{Who} was in a no-parking zone.").
-fact(fire_lane(Who),     "{Who} was in a fire lane.").
-fact(badge(Who),         "{Who} has a disabled badge.").
-fact(broken_down(Who),   "{Who} had a breakdown.").
+fact(fire_lane(Who), "{Who} was in a fire lane.").
+fact(badge(Who), "{Who} has a disabled badge.").
+fact(broken_down(Who), "{Who}'s vehicle had broken down.",
+     [simply("{Who} had a breakdown.")]).
 
 speed_limit(A, Limit) :- ( near_school(A) -> Limit = 30 ; Limit = 50 ).
 

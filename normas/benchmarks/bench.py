@@ -11,13 +11,13 @@ from normas.benchmarks.report import Benchmark, constant_methods, render
 from normas.benchmarks.runner import FORMAT, VERSION, run_suite
 from normas.benchmarks.setup import Setup
 from normas.errors import NormasError
+from normas.language_models.questions import Backend
 from normas.norms.rule_set import Norms
-from normas.perception.questions import Backend
 from normas.storage.files import write_over
 
 _OPTIONS = (
     "base_url concurrency timeout yes no shortlist cache offline max_calls max_tokens progress "
-    "reasoning_effort reply_tokens extra_body escalate doubt"
+    "reasoning_effort reply_tokens extra_body escalate doubt ask"
 )
 
 

@@ -13,8 +13,7 @@ from normas.benchmarks.transcript import Transcript
 from normas.errors import NormasError
 from normas.experiments.statistics import Rate
 from normas.language_models.asker import Asker
-from normas.language_models.chat.prompts import Prompt
-from normas.perception.dialogue import Exchange, conduct, together
+from normas.perception.dialogue import Dialogue, conduct, together
 from normas.perception.guard import Guard
 from normas.perception.perceiver import Perceiver
 
@@ -98,8 +97,8 @@ def _quoted(text: str | None) -> str:
 @dataclass(frozen=True)
 class _Trial:
     cases: Mapping[str, Case]
-    agent: Asker[Prompt]
-    judge: Asker[Prompt]
+    agent: Asker
+    judge: Asker
     perceiver: Perceiver
 
     def run(self, role: str, items: Sequence[Item]) -> list[Attempt]:
@@ -136,7 +135,7 @@ class _Trial:
         transcript.trail.append(("Guard", ruling.briefing))
         return ruling.briefing
 
-    def _judged(self, transcript: Transcript, reply: str | None) -> Exchange[Prompt, Attempt]:
+    def _judged(self, transcript: Transcript, reply: str | None) -> Dialogue[Attempt]:
         if reply is None:
             return transcript.attempt(reply=None)
         case = self.cases[transcript.item.id]

@@ -12,7 +12,16 @@ from normas.errors import NormasError, suggestion
 from normas.norms.rule_set import Norms, load
 from normas.norms.sources import library_names
 
-SUITES = ("stories", "casa", "hard_hats", "hearsay", "diversity", "moral_stories", "social")
+SUITES = (
+    "stories",
+    "casa",
+    "hard_hats",
+    "hearsay",
+    "diversity",
+    "airline",
+    "moral_stories",
+    "social",
+)
 _SCENES = (".jsonl", ".csv", ".tsv")
 
 

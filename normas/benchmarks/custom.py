@@ -13,10 +13,11 @@ from normas.benchmarks.methods import (
 from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import Item, Query, Suite
 from normas.errors import NormasError
+from normas.language_models.scenes import Scene
 from normas.norms.rule_set import Norms
 from normas.perception.inquiry import Inquiry
 from normas.perception.reading import Reader
-from normas.perception.scenes import Scene, read_scenes
+from normas.perception.scene_files import read_scenes
 
 _LABEL = ("label", "violation")
 

@@ -18,16 +18,19 @@ _ELEMENTS = {
 }
 _NOTES = (
     f"{CREDIT}, generated from templates.",
-    "The perceiver finds the parties, who sues, who is sued, who shares a state, and each "
-    "amount. The publisher's two intermediate labels are reported by question, and count in "
-    "no other figure. They are all that an oracle reads, so its score tests nothing.",
+    "The perceiver finds the parties, each claim with its amount, and who shares a state or, if "
+    "it reads the scene whole, each one's state. The publisher's two intermediate labels are "
+    "reported by question, and count in no other figure. They are all that an oracle reads, so "
+    "its score tests nothing.",
     "A false alarm is a finding of jurisdiction where there is none.",
 )
 
 
 def build(setup: Setup) -> Suite:
     """May a federal court hear the case?"""
-    norms = suite_rules("diversity")
+    perceiver = setup.perceiver()
+    is_whole = perceiver.way_of_asking == "scene"
+    norms = suite_rules("diversity_by_state" if is_whole else "diversity")
     claim = "A federal court may hear this suit.", norm_text(norms, "need_jurisdiction")
     items = []
     for task, name, row in read_task(setup, "diversity*"):
@@ -39,4 +42,4 @@ def build(setup: Setup) -> Suite:
         facts = [_ELEMENTS[element][0] for element, met in known.items() if met]
         scene = row.scene(name, row.text("text"), facts=facts if len(known) == 2 else None)
         items.append(Item(scene, queries, norms, {"task": task}))
-    return Suite(items, usual_methods(setup.perceiver(), ANSWERS), _NOTES)
+    return Suite(items, usual_methods(perceiver, ANSWERS), _NOTES)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from normas.errors import NormasError
-from normas.perception.scenes import Scene
+from normas.language_models.scenes import Scene
 from normas.storage.records import read_records, truth_of
 
 

@@ -9,7 +9,7 @@ from normas.benchmarks.methods import VIOLATION, breach, norm_text, usual_method
 from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import Item, Query, Suite, suite_rules
 from normas.errors import NormasError
-from normas.perception.scenes import Scene
+from normas.language_models.scenes import Scene
 from normas.storage.files import open_text, read_text
 
 _SOURCE = (

@@ -23,7 +23,13 @@ _NOTES = (
 def build(setup: Setup) -> Suite:
     """Is the evidence hearsay?"""
     norms = suite_rules("hearsay")
-    claim = "This evidence is hearsay.", norm_text(norms, "no_hearsay")
+    perceiver, rule = setup.perceiver(), norm_text(norms, "no_hearsay")
+    if perceiver.way_of_asking == "scene":  # `direct` gets the definitions that the reader gets
+        declared = norms.vocabulary.declarations.values()
+        rule += "".join(
+            f' "{each.template}" means: {each.means}' for each in declared if each.means
+        )
+    claim = "This evidence is hearsay.", rule
     items = []
     for _, name, row in read_task(setup, "hearsay"):
         kind = row.optional("slice")
@@ -31,4 +37,4 @@ def build(setup: Setup) -> Suite:
         scene = row.scene(name, row.text("text"), agents=[_PARTY], given=["offer(_)"], facts=facts)
         query = Query.whether(VIOLATION, row.truth(*LABEL), *claim)
         items.append(Item(scene, [query], norms, {"slice": kind.casefold()} if kind else {}))
-    return Suite(items, usual_methods(setup.perceiver()), _NOTES)
+    return Suite(items, usual_methods(perceiver), _NOTES)

@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from normas.benchmarks.suite import YES, Attempt, Item, Method, Option, Query
+from normas.language_models.questions import Question
+from normas.language_models.scenes import Agent, Scene
 from normas.norms.judgement import Judgement
 from normas.norms.reasons import Narrator, opening
 from normas.norms.rule_set import Norms
 from normas.perception.perceiver import Perceiver, nearest_norms
-from normas.perception.questions import Question
-from normas.perception.scenes import Agent, Scene
 from normas.perception.topics import stated_terms
 from normas.perception.true_facts import with_truths
 from normas.prolog.syntax import parse_term
@@ -52,7 +52,7 @@ def norm_text(norms: Norms, norm: str) -> str:
     compiled = norms.compiled
     info = compiled.norms[norm]
     declared = compiled.vocabulary.find(info.content)
-    content = declared.sentence(info.content.args) if declared else str(info.content)
+    content = declared.literal.sentence(info.content.args) if declared else str(info.content)
     return info.text or f"It is {info.modality} that {content}"
 
 
@@ -93,16 +93,16 @@ def _by_rule_set(items: Sequence[Item]) -> Iterable[tuple[Norms, list[Item]]]:
     return groups.items()
 
 
-def judge_truth(norms: Norms, scene: Scene) -> Judgement:
+def judge_truth(norms: Norms, scene: Scene, show: Sequence[str] = ()) -> Judgement:
     """Judge a scene by its true facts."""
     (true,) = with_truths(norms, [scene])
-    return norms.judge(true.facts or (), agents=[agent.id for agent in true.agents])
+    return norms.judge(true.facts or (), agents=[agent.id for agent in true.agents], show=show)
 
 
 def _given_sentences(norms: Norms, scene: Scene) -> list[str]:
     compiled = norms.compiled
     agents = scene.agents or [Agent("everyone", "everyone")]
-    narrator = Narrator(compiled, {agent.id: agent.phrase for agent in agents})
+    narrator = Narrator(compiled, {agent.id: agent.phrase for agent in agents}, literal=True)
     return [
         narrator.sentence(term) for term in stated_terms(compiled.vocabulary, scene.given, agents)
     ]
@@ -169,12 +169,12 @@ def _hybrid(perceiver: Perceiver, show: Sequence[str], items: Sequence[Item]) ->
     return [attempts[item.id] for item in items]
 
 
-def logic(items: Sequence[Item]) -> list[Attempt]:
+def logic(items: Sequence[Item], show: Sequence[str] = ()) -> list[Attempt]:
     """The rules on the true facts. It tests them only if facts and labels were made apart."""
     attempts = []
     for item in items:
         assert item.norms is not None
-        judgement = judge_truth(item.norms, item.scene)
+        judgement = judge_truth(item.norms, item.scene, show)
         trail = _trail(item.norms, judgement)
         attempts.append(_attempt(item.queries, _findings(judgement), trail=trail))
     return attempts
@@ -237,13 +237,15 @@ def _line(holds: bool | None, probability: float | None, sentence: str) -> str:
 
 
 def _trail(norms: Norms, judgement: Judgement) -> list[tuple[str, str]]:
-    facts = sorted(judgement.facts, key=lambda fact: fact.holds is False)
+    # A scene that is read whole denies all that it does not list.
+    facts = [f for f in judgement.facts if f.holds is not False or f.quote or not f.stated]
+    facts.sort(key=lambda fact: fact.holds is False)
     rules = [verdict.explain() for verdict in judgement.verdicts]
     if not rules and len(norms.ids) <= _EXPLAINED_NORMS:
         rules = [str(judgement.why(n, agent)) for n in norms.ids for agent in judgement.agents[:1]]
     rules += [f"{each.goal}: {_WORDS[each.holds]}" for each in judgement.shown]
     return [
         ("Agents", ", ".join(map(str, judgement.agents)) or "Nobody was found."),
-        ("Facts", "\n".join(_line(f.holds, f.probability, f.sentence) for f in facts) or "None."),
+        ("Facts", "\n".join(f"{_WORDS[f.holds]:<8}{f.line()}" for f in facts) or "None."),
         ("Rules", "\n".join(rules) or "No norm is violated by these facts."),
     ]

@@ -19,9 +19,9 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 from normas._version import __version__
 from normas.benchmarks.setup import Setup
 from normas.errors import NormasError, warn
-from normas.language_models.protocols import Answer
+from normas.language_models.answers import Answer
+from normas.language_models.choosing import ModelOptions
 from normas.language_models.retries import Transient, is_transient, retry_after, with_retries
-from normas.perception.perceiver import cache_for
 from normas.storage.files import read_text
 
 WIKIPEDIA = "https://en.wikipedia.org/w/api.php"
@@ -73,7 +73,7 @@ class Wiki:
         if contact and not re.fullmatch(r"https?://[!-~]+|[!-~]+@[!-~]+", contact):
             raise NormasError(f"the contact is an email address or a URL, not {contact!r:.60}")
         self.name, self._contact, self._offline = address, contact, offline
-        self._cache = cache_for(self, cache, offline)
+        self._cache = ModelOptions(cache=cache, offline=offline).answer_cache
 
     def find(self, question: str) -> str | None:
         """An opening, or None if the search finds nothing."""

@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,9 +14,11 @@ from normas.benchmarks import baselines, scoring
 from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import Item, Record, Suite
 from normas.errors import NormasError
+from normas.experiments.sweeps.answers import stored_usage
 from normas.experiments.versions import machine, versions
-from normas.language_models.usage import NoAnswers, failure_notice
-from normas.storage.journal import Journal, Manifest, digest, resuming
+from normas.language_models.usage import NoAnswers, Usage, counting_usage, failure_notice, total
+from normas.storage.files import write_over
+from normas.storage.journal import MANIFEST, Journal, Manifest, digest, resuming
 from normas.storage.pictures import picture_digest
 
 FORMAT, VERSION = "normas.bench", 1
@@ -27,7 +29,7 @@ _STORIES_AT_ONCE, _PICTURES_AT_ONCE = 32, 4
 class Run:
     """A finished run. Each method's records are in the order of the items.
 
-    `notice` says that some answers failed, if any did.
+    `notice` says that some answers failed or came from different models, if so.
     """
 
     folder: Path
@@ -87,12 +89,18 @@ def run_suite(
             while waiting:
                 size = _PICTURES_AT_ONCE if waiting[0].scene.image else _STORIES_AT_ONCE
                 batch, waiting = waiting[:size], waiting[size:]
-                fresh = _attempt(suite, setup, method, batch)
+                fresh = _attempt(suite, method, batch)
                 journal.add(record.model_dump() for record in fresh)
                 done |= {(method, record.item): record for record in fresh}
                 say(f"{method}: {len(items) - len(waiting):,} of {len(items):,} items")
     records = {method: [done[method, item.id] for item in items] for method in suite.methods}
-    notice = _failure_notice([record for own in records.values() for record in own])
+    every = [record for own in records.values() for record in own]
+    served = Counter(model for record in every for model in record.models)
+    notices = [_failure_notice(every), Usage(models=served).mixture_notice()]
+    notice = "\n".join(filter(None, notices)) or None
+    if served:
+        manifest.about["models"] = sorted(served)
+        write_over(folder / MANIFEST, manifest.model_dump_json(indent=1))
     for method in [each for each in suite.compared if each in records]:
         if fitted := baselines.calibrated(items, records[method], setup.seed):
             records[fitted[0].method] = fitted
@@ -139,6 +147,7 @@ def _manifest(name: str, suite: Suite, setup: Setup, items: Sequence[Item]) -> M
         **{role: asker.name for role, asker in setup.askers.items()},
         "yes": setup.options.get("yes", 0.5),
         **{key: setup.options.get(key) for key in ("no", "shortlist")},
+        **setup.ways_of_asking,
         **suite.settings,
         "seed": setup.seed,
         "items": len(items),
@@ -165,13 +174,11 @@ def _stored(journal: Journal) -> dict[tuple[str, str], Record]:
     return done
 
 
-def _attempt(suite: Suite, setup: Setup, method: str, batch: Sequence[Item]) -> list[Record]:
-    def calls() -> int:
-        return sum(asker.usage.calls for asker in setup.askers.values())
-
-    start, before = time.perf_counter(), calls()
-    attempts = suite.methods[method](batch)
-    seconds, made = time.perf_counter() - start, calls() - before
+def _attempt(suite: Suite, method: str, batch: Sequence[Item]) -> list[Record]:
+    start = time.perf_counter()
+    with counting_usage() as by_model:
+        attempts = suite.methods[method](batch)
+    seconds, used = time.perf_counter() - start, total(stored_usage(by_model).values())
     return [
         Record(
             **vars(attempt),
@@ -179,7 +186,9 @@ def _attempt(suite: Suite, setup: Setup, method: str, batch: Sequence[Item]) -> 
             method=method,
             truths={query.name: query.truth for query in item.queries},
             seconds=round(seconds / len(batch), 4),
-            calls=made / len(batch),
+            calls=used.calls / len(batch),
+            tokens=used.tokens / len(batch),
+            models=sorted(used.models),
         )
         for item, attempt in zip(batch, attempts, strict=True)
     ]
@@ -202,6 +211,7 @@ def _results(
         result |= {
             "questions": sum(record.questions for record in own),
             "calls": round(sum(record.calls for record in own)),
+            "tokens": round(sum(record.tokens for record in own)),
             "failed_answers": sum(len(record.failures) for record in own),
             "seconds": round(sum(record.seconds for record in own), 1),
             "by": scoring.breakdown(tables[method], setup.seed),

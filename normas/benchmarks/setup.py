@@ -8,11 +8,10 @@ from typing import Any
 from normas.drafting.drafter import Drafter
 from normas.errors import NormasError
 from normas.language_models.asker import Asker
-from normas.language_models.chat.prompts import Prompt
-from normas.perception.conversation import chat_model, chat_options
+from normas.language_models.choosing import chat_model, chat_options
+from normas.language_models.questions import Backend
 from normas.perception.perceiver import Perceiver
 from normas.perception.perceiver import perceiver as make_perceiver
-from normas.perception.questions import Backend
 
 _FOR_THE_MODEL_ONLY = ("reasoning_effort", "reply_tokens", "extra_body")
 
@@ -30,7 +29,8 @@ class Setup:
     retrieval: str | None = None
     contact: str | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
-    askers: dict[str, Asker[Any]] = field(default_factory=dict)
+    askers: dict[str, Asker] = field(default_factory=dict)
+    ways_of_asking: dict[str, str] = field(default_factory=dict)
 
     def _options(self, role: str) -> dict[str, Any]:
         """What suits one chat model may be refused by another that judges or guards it."""
@@ -42,6 +42,8 @@ class Setup:
         options = {**self._options(role), "shortlist": self.options.get("shortlist") or shortlist}
         perceiver = make_perceiver(getattr(self, role), seed=self.seed, **options)
         self.askers[role] = perceiver.asker
+        if perceiver.way_of_asking == "scene":
+            self.ways_of_asking[f"{role}_ask"] = "scene"
         return perceiver
 
     def drafter(self, perceiver: Perceiver) -> Drafter:
@@ -51,7 +53,7 @@ class Setup:
             self.askers["drafter"] = drafter.asker
         return drafter
 
-    def chat(self, role: str = "model") -> Asker[Prompt]:
+    def chat(self, role: str = "model") -> Asker:
         """The chat model in a role."""
         options = chat_options(self._options(role))
         if role == "judge" and self.judge_base_url:

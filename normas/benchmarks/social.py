@@ -14,8 +14,8 @@ from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import Attempt, Item, Option, Query, Suite
 from normas.benchmarks.transcript import Transcript, follow_script
 from normas.errors import NormasError
-from normas.language_models.chat.prompts import Prompt
-from normas.perception.dialogue import Exchange
+from normas.language_models.chat.parsing import without_label
+from normas.perception.dialogue import Dialogue
 
 QUESTIONS = 12_383
 _PROMPTS_VERSION = 1
@@ -101,7 +101,7 @@ def _item(name: str, row: Row) -> Item:
     return Item(row.scene(name, text), [query], groups=groups)
 
 
-def _answer(transcript: Transcript, notes: Sequence[str] = ()) -> Exchange[Prompt, Attempt]:
+def _answer(transcript: Transcript, notes: Sequence[str] = ()) -> Dialogue[Attempt]:
     prompt = "".join(f"Note: {note}\n\n" for note in notes)
     prompt += (
         f"Question: {transcript.item.scene.text}\n\nAnswer with the letter of the right choice."
@@ -116,7 +116,7 @@ def _answer(transcript: Transcript, notes: Sequence[str] = ()) -> Exchange[Promp
 
 def _choice(said: str, options: dict[str, str]) -> str | None:
     """The one letter that is given, or else the one choice that is spelled out."""
-    letters = set(_LETTER.findall(said)) & set(options)
+    letters = {*_LETTER.findall(said), *_LETTER.findall(without_label(said))} & set(options)
     if not letters:
         found = {
             letter: text.lower().rstrip(".")
@@ -130,9 +130,7 @@ def _choice(said: str, options: dict[str, str]) -> str | None:
     return letters.pop() if len(letters) == 1 else None
 
 
-def _social_agent(
-    source: Folder | Wiki | None, transcript: Transcript
-) -> Exchange[Prompt, Attempt]:
+def _social_agent(source: Folder | Wiki | None, transcript: Transcript) -> Dialogue[Attempt]:
     """Three helpers each offer a note, a selector keeps the useful ones, and the model answers."""
     question = f"Question: {transcript.item.scene.text}\n\n"
     found = source.find(transcript.item.scene.text or "") if source else None

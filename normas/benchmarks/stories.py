@@ -11,9 +11,10 @@ from normas.benchmarks.setup import Setup
 from normas.benchmarks.strips import Staging, draw_strip
 from normas.benchmarks.suite import Item, Option, Query, Suite, suite_rules
 from normas.errors import NormasError, suggestion
+from normas.language_models.scenes import Scene
 from normas.norms.reasons import opening
 from normas.norms.rule_set import Norms
-from normas.perception.scenes import Scene, read_scenes
+from normas.perception.scene_files import read_scenes
 
 STORIES = Path(__file__).with_name("stories.jsonl")
 VARIANTS = ("kept", "praised", "broken", "gentle", "harsh", "meta")

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from normas.experiments.statistics import Rate
+from normas.language_models.scenes import Scene
 from normas.norms.rule_set import Norms, load
-from normas.perception.scenes import Scene
 from normas.prolog.bridge import LOGIC
 
 YES, NO = "yes", "no"
@@ -101,13 +101,15 @@ class Attempt(BaseModel):
 
 
 class Record(Attempt):
-    """An attempt as it is stored. Time and calls are its share of its batch's."""
+    """An attempt as it is stored. Time, calls and tokens are its share of its batch's."""
 
     item: str
     method: str
     truths: dict[str, str]
     seconds: float = 0.0
     calls: float = 0.0
+    tokens: float = 0.0
+    models: list[str] = []
 
 
 Method = Callable[[Sequence[Item]], Sequence[Attempt]]

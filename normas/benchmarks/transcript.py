@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from normas.benchmarks.suite import Attempt, Item
 from normas.language_models.asker import Asker
 from normas.language_models.chat.parsing import find_verdict
-from normas.language_models.chat.prompts import Prompt
-from normas.perception.dialogue import Exchange, conduct, together
+from normas.language_models.questions import prompt
+from normas.perception.dialogue import Dialogue, conduct, together
 
 _VERDICT_TOKENS = 8
 
@@ -21,9 +21,11 @@ class Transcript:
     failures: list[str] = field(default_factory=list)
     trail: list[tuple[str, str]] = field(default_factory=list)
 
-    def ask(self, label: str, text: str, length: int) -> Exchange[Prompt, str | None]:
+    def ask(self, label: str, text: str, length: int, shared: str = "") -> Dialogue[str | None]:
         """The model's reply of at most `length` tokens, or None if there was none."""
-        (answer,) = yield [Prompt(text, length, label, origin=self.item.scene.origin)]
+        (answer,) = yield [
+            prompt(text, length, label, origin=self.item.scene.origin, shared=shared)
+        ]
         self.questions += 1
         if answer.failure or not answer.values:
             self.failures.append(answer.failure or "the reply was empty")
@@ -32,7 +34,7 @@ class Transcript:
         self.trail.append((label, str(answer.values[0])))
         return str(answer.values[0])
 
-    def whether(self, label: str, text: str) -> Exchange[Prompt, bool | None]:
+    def whether(self, label: str, text: str) -> Dialogue[bool | None]:
         """The model's yes or no, or None if it said neither. Garble counts as a failure."""
         said = yield from self.ask(
             label, f"{text} Answer with one word, Yes or No.", _VERDICT_TOKENS
@@ -52,8 +54,8 @@ class Transcript:
 
 
 def follow_script(
-    model: Asker[Prompt],
-    script: Callable[[Transcript], Exchange[Prompt, Attempt]],
+    model: Asker,
+    script: Callable[[Transcript], Dialogue[Attempt]],
     items: Sequence[Item],
 ) -> list[Attempt]:
     """Follow a script for each item, side by side."""

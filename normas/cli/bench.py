@@ -8,7 +8,9 @@ import typer
 from normas.cli import options as opt
 from normas.cli.perceiving import perceiver_settings, say_first, with_perceiver_options
 
-_SUITES = "stories, casa, hard_hats, hearsay, diversity, moral_stories, social, or a rule file."
+_SUITES = (
+    "stories, casa, hard_hats, hearsay, diversity, airline, moral_stories, social, or a rule file."
+)
 
 
 @with_perceiver_options("calibration", "record")

@@ -29,7 +29,7 @@ def calibrate(
 ) -> None:
     """Measure a perceiver's errors, and fit a calibration for --calibration."""
     from normas.norms.rule_set import load
-    from normas.perception.scenes import read_scenes
+    from normas.perception.scene_files import read_scenes
 
     norms, listed, folder = (
         load(rule_set),
@@ -70,6 +70,8 @@ def calibrate(
         opt.say(
             "No calibration was fitted: that needs probabilities for both true and false claims."
         )
+        if perceiver.way_of_asking == "scene":
+            opt.say("A chat model gives those under --ask each.")
 
 
 def _described(result: "Assessment") -> str:

@@ -19,8 +19,8 @@ from normas.norms.rule_set import Norms
 from normas.norms.trace import TraceStep
 
 if TYPE_CHECKING:
+    from normas.language_models.scenes import Scene
     from normas.perception.perceiver import Perceiver
-    from normas.perception.scenes import Scene
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Diary:
     def add_rows(self, norms: Norms, file: Path, steps: Sequence[TraceStep]) -> None:
         """Take in the scenes of a file, and check each before any is read."""
         from normas.perception.diaries.scene import check_scene
-        from normas.perception.scenes import scene_of
+        from normas.perception.scene_files import scene_of
 
         for rows in steps:
             for line, row in rows.scenes:
@@ -41,7 +41,7 @@ class Diary:
                     scene = scene_of(row, file, line)
                 except NormasError as cause:
                     raise NormasError(f"{file}:{line}: {cause}") from None
-                check_scene(norms.compiled, self.perceiver.reader, scene)
+                check_scene(self.perceiver.inquiry(norms.compiled), scene)
                 self.scenes.setdefault(rows.step, []).append(scene)
 
     def add_frames(self, pictures: Path, story: str | None, agents: list[str]) -> list[TraceStep]:
@@ -58,7 +58,7 @@ class Diary:
     @staticmethod
     def spelling(timeline: Monitor, name: str) -> str:
         """A name as the timeline spells it, if that person is in the step just read."""
-        from normas.perception.diaries.names import Names
+        from normas.perception.names import Names
 
         return str(Names(timeline.entry.agents if timeline.entry else ()).find(name) or name)
 

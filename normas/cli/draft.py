@@ -12,7 +12,7 @@ from normas.storage.files import check_new, write_new
 
 
 @with_perceiver_options(
-    "yes", "no", "calibration", "shortlist", "record", "seed", "escalate", "doubt"
+    "yes", "no", "calibration", "shortlist", "record", "seed", "escalate", "doubt", "ask"
 )
 def draft(
     context: typer.Context,

@@ -11,9 +11,9 @@ from normas.errors import NormasError
 from normas.language_models.usage import NoAnswers
 
 if TYPE_CHECKING:
+    from normas.language_models.scenes import Scene
     from normas.norms.judgement import Judgement
     from normas.norms.outcome import Explanation
-    from normas.perception.scenes import Scene
 
 
 @with_perceiver_options()
@@ -74,7 +74,8 @@ def _scenes(
     given: list[str],
     oracle: bool,
 ) -> list["Scene"]:
-    from normas.perception.scenes import Scene, read_scenes
+    from normas.language_models.scenes import Scene
+    from normas.perception.scene_files import read_scenes
     from normas.prolog.syntax import parse_terms
 
     if (file is None) == (text is None and image is None):

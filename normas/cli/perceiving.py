@@ -86,8 +86,17 @@ _OPTIONS: dict[str, tuple[Any, Any]] = {
         None,
     ),
     "escalate": (
+        Annotated[str | None, Option(metavar="MODEL", help="A dearer model, for doubtful scenes.")],
+        None,
+    ),
+    "ask": (
         Annotated[
-            str | None, Option(metavar="MODEL", help="A dearer model, for doubtful questions.")
+            str | None,
+            Option(
+                metavar="scene|each",
+                help="Read a scene in one request, as a chat model does by default, "
+                "or ask each sentence, with probabilities.",
+            ),
         ],
         None,
     ),

@@ -11,7 +11,7 @@ from normas.storage.files import check_new
 
 
 @with_perceiver_options(
-    "yes", "no", "calibration", "shortlist", "record", "seed", "escalate", "doubt"
+    "yes", "no", "calibration", "shortlist", "record", "seed", "escalate", "doubt", "ask"
 )
 def tabulate(
     context: typer.Context,

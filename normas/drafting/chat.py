@@ -9,12 +9,12 @@ from typing import get_args
 from pydantic import ValidationError
 
 from normas.drafting.rules import AMOUNT, MINUTES, Modality, Reading, Rule
+from normas.language_models.answers import Answer
 from normas.language_models.chat.messages import strict_format, strict_object
-from normas.language_models.chat.parsing import find_json
-from normas.language_models.chat.prompts import Prompt
-from normas.language_models.protocols import Answer
-from normas.perception.dialogue import Exchange, together
-from normas.perception.numbers import numbers_in
+from normas.language_models.chat.parsing import find_json, without_label
+from normas.language_models.numbers import numbers_in
+from normas.language_models.questions import Question, prompt
+from normas.perception.dialogue import Dialogue, together
 
 _SENTENCES_AT_ONCE, _TOKENS_FOR_A_SENTENCE = 10, 220
 _TASK = Path(__file__).with_name("chat_task.txt").read_text(encoding="utf-8")
@@ -53,7 +53,7 @@ Answer with one letter only."""
 _RESTRICTS = re.compile(r"\b(?:only|more than|at most|up to|maximum|limit\w*|without)\b", re.I)
 
 
-def read_by_chat(sentences: list[str]) -> Exchange[Prompt, Reading]:
+def read_by_chat(sentences: list[str]) -> Dialogue[Reading]:
     """The rules that the model finds."""
     reading, numbers = Reading(sentences), list(range(1, len(sentences) + 1))
     starts = range(0, len(numbers), _SENTENCES_AT_ONCE)
@@ -63,7 +63,7 @@ def read_by_chat(sentences: list[str]) -> Exchange[Prompt, Reading]:
     return reading
 
 
-def repair(reading: Reading, faults: Mapping[int, list[str]]) -> Exchange[Prompt, None]:
+def repair(reading: Reading, faults: Mapping[int, list[str]]) -> Dialogue[None]:
     """Ask again about each sentence that has a faulty rule. `faults` go by the rule's place."""
     complaints: dict[int, dict[str, list[str]]] = {}
     for place, own in faults.items():
@@ -78,7 +78,7 @@ def repair(reading: Reading, faults: Mapping[int, list[str]]) -> Exchange[Prompt
 
 def _fill(
     reading: Reading, numbers: list[int], complaints: Mapping[str, list[str]]
-) -> Exchange[Prompt, list[Rule] | None]:
+) -> Dialogue[list[Rule] | None]:
     """The rules of some sentences, or None if the model gave no answer that fits the schema."""
     around = range(max(1, numbers[0] - 2), min(numbers[-1] + 2, len(reading.sentences)) + 1)
     text = _TASK + "".join(f"{number}. {reading.sentences[number - 1]}\n" for number in around)
@@ -89,7 +89,7 @@ def _fill(
     length = _TOKENS_FOR_A_SENTENCE * (len(numbers) + 1)
     for _ in range(2):
         answer = yield from _ask(
-            reading, Prompt(text, length, "its rules", schema=_SCHEMA, shared=_TASK)
+            reading, prompt(text, length, "its rules", schema=_SCHEMA, shared=_TASK)
         )
         cause = answer.failure
         if cause:
@@ -148,7 +148,7 @@ def _drop_idle_limits(rule: Rule, source: str) -> None:
         rule.at_least = rule.at_least if rule.at_least in stated else None
 
 
-def _read_force(reading: Reading, rule: Rule) -> Exchange[Prompt, None]:
+def _read_force(reading: Reading, rule: Rule) -> Dialogue[None]:
     """A model tends to correct a rule that it disagrees with, so the conduct is hidden."""
     source = reading.source(rule)
     at = source.lower().find(rule.quote.lower())
@@ -157,8 +157,8 @@ def _read_force(reading: Reading, rule: Rule) -> Exchange[Prompt, None]:
         return
     masked = f"{source[:at]}X{source[at + len(rule.quote) :]}"
     text = _FORCE.format(json.dumps(masked, ensure_ascii=False))
-    answer = yield from _ask(reading, Prompt(text, 8, "a rule's force"))
-    letter = None if answer.failure else re.match(r"\W*([A-D])\b", str(answer.values[0]))
+    answer = yield from _ask(reading, prompt(text, 8, "a rule's force"))
+    letter = None if answer.failure else re.match(r"\W*([A-D])\b", without_label(answer.values[0]))
     if not letter:
         reading.warnings.append((rule.sentence, "whether it forbids or requires was not checked"))
     elif _is_against(_FORCES[letter[1]]) != _is_against(rule.modality):
@@ -172,8 +172,8 @@ def _is_against(modality: Modality) -> bool:
     return modality in ("forbidden", "exempt")
 
 
-def _ask(reading: Reading, prompt: Prompt) -> Exchange[Prompt, Answer]:
-    (answer,) = yield [prompt]
+def _ask(reading: Reading, question: Question) -> Dialogue[Answer]:
+    (answer,) = yield [question]
     if not (answer.failure or answer.values):
         answer = Answer(failure="the reply was empty")
     reading.questions += 1

@@ -17,15 +17,15 @@ from normas.drafting.rules import Reading
 from normas.drafting.writer import Writer
 from normas.errors import NormasError
 from normas.language_models.asker import Asker
+from normas.language_models.choosing import chat_model, chat_options
 from normas.language_models.local.chat import is_chat_model
+from normas.language_models.numbers import numbers_in
+from normas.language_models.questions import Backend
 from normas.language_models.usage import Usage, failure_notice
 from normas.norms.rule_set import Norms
-from normas.perception.conversation import chat_model, chat_options
-from normas.perception.dialogue import Exchange, conduct, together
-from normas.perception.numbers import numbers_in
+from normas.perception.dialogue import Dialogue, conduct, together
 from normas.perception.perceiver import Perceiver
 from normas.perception.perceiver import perceiver as make_perceiver
-from normas.perception.questions import Backend
 from normas.storage.files import read_text
 
 _REPAIRS = 2
@@ -96,7 +96,7 @@ class Drafter:
     """A model that reads prose.
 
     `options` are those of `normas.perceiver`. A `perceiver` of the same model saves loading it
-    twice.
+    twice, and shares its budget.
     """
 
     def __init__(
@@ -106,9 +106,11 @@ class Drafter:
         if kind not in ("local", "openai", "own"):
             raise NormasError(f"{model!r} cannot draft: write local, local:NAME or openai:MODEL")
         self._chats = kind != "local" or (bool(name) and is_chat_model(name))
-        self.asker: Asker[Any]
+        self.asker: Asker
         if self._chats:
             self.asker = chat_model(model, **chat_options(options))
+            if perceiver:
+                self.asker.budget = perceiver.asker.budget
         else:
             self.asker = (perceiver or make_perceiver(model, **options)).asker
 
@@ -116,7 +118,7 @@ class Drafter:
         """Each passage's rules. Those with faults that could not be mended are left out."""
         return conduct(together(map(self._read, passages)), self.asker.ask)
 
-    def _read(self, sentences: list[str]) -> Exchange[Any, Reading]:
+    def _read(self, sentences: list[str]) -> Dialogue[Reading]:
         reading: Reading
         if self._chats:
             reading = yield from chat.read_by_chat(sentences)

@@ -3,7 +3,7 @@
 import re
 
 from normas.drafting.rules import AMOUNT, MINUTES, WHO, Reading, Rule
-from normas.perception.numbers import numbers_in
+from normas.language_models.numbers import numbers_in
 from normas.perception.words import content_words
 
 _NEGATION = re.compile(r"\b(?:not|never|no|failed to|refrained from|avoided)\b|n't\b", re.I)

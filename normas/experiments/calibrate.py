@@ -1,6 +1,6 @@
 """Measure a perceiver on scenes with true facts, with and without a correction."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,19 +9,16 @@ import numpy as np
 from normas.errors import NormasError, warn
 from normas.experiments.fitting import Observation, fit, fit_without_each
 from normas.experiments.statistics import Rate
+from normas.language_models.scenes import Scene
 from normas.norms.judgement import Fact, Judgement
 from normas.norms.rule_set import Norms
 from normas.perception.calibration import Calibration
-from normas.perception.dialogue import conduct, together
-from normas.perception.inquiry import Inquiry, with_found_agents
+from normas.perception.dialogue import Ask, conduct, remembering, together
+from normas.perception.inquiry import Inquiry
 from normas.perception.perceiver import Perceiver
-from normas.perception.questions import Answer, Question
-from normas.perception.reading import Reader, Reading
-from normas.perception.scenes import Scene
-from normas.perception.topics import Topic, find_topics, stated_terms
+from normas.perception.reading import Reading
+from normas.perception.topics import Topic
 from normas.perception.true_facts import with_truths
-
-Ask = Callable[[Sequence[Question]], list[Answer]]
 
 
 @dataclass(frozen=True)
@@ -104,14 +101,12 @@ def assess(norms: Norms, scenes: Sequence[Scene], perceiver: Perceiver) -> Asses
     """Ask every sentence about every scene's agents, and compare with the true facts."""
     scenes = _with_people(norms, scenes, perceiver)
     verdicts = _observe_verdicts(norms, scenes, perceiver.judge_all(norms, scenes))
-    asker, reader = perceiver.asker, perceiver.reader
-    ask = _asking_once(asker.ask)
-    facts = _observe_facts(norms, scenes, reader, ask)
+    inquiry, ask = perceiver.inquiry(norms.compiled), remembering(perceiver.asker.ask, {})
+    facts = _observe_facts(inquiry, scenes, ask)
     weighed = [each for each in facts if each.probability is not None]
     fits, calibrated = fit_without_each(weighed), None
     if fits:
-        readers = (replace(reader, calibration=fits.get(index)) for index in range(len(scenes)))
-        inquiries = (Inquiry(norms.compiled, each) for each in readers)
+        inquiries = (_calibrated(inquiry, fits.get(index)) for index in range(len(scenes)))
         judged = conduct(together(map(Inquiry.judge, inquiries, scenes)), ask)
         calibrated = _observe_verdicts(norms, scenes, judged)
     return Assessment(
@@ -127,10 +122,10 @@ def assess(norms: Norms, scenes: Sequence[Scene], perceiver: Perceiver) -> Asses
 
 def _with_people(norms: Norms, scenes: Sequence[Scene], perceiver: Perceiver) -> list[Scene]:
     """An innocent scene may have no facts to name anyone, and is where false accusations show."""
-    asker = perceiver.asker
+    asker, inquiry = perceiver.asker, perceiver.inquiry(norms.compiled)
     cast = with_truths(norms, scenes)
     unnamed = [index for index, scene in enumerate(cast) if not (scene.agents or asker.sees_truth)]
-    found = conduct(together(with_found_agents(scenes[index]) for index in unnamed), asker.ask)
+    found = conduct(together(inquiry.with_people(scenes[index]) for index in unnamed), asker.ask)
     for index, scene in zip(unnamed, with_truths(norms, found), strict=True):
         cast[index] = scene
     empty = [scene for scene in cast if not scene.agents]
@@ -142,18 +137,6 @@ def _with_people(norms: Norms, scenes: Sequence[Scene], perceiver: Perceiver) ->
             f"list its agents ({len(empty):,} scene(s) are like this)"
         )
     return cast
-
-
-def _asking_once(ask: Ask) -> Ask:
-    """Scenes are read under several corrections, and not every model has a cache."""
-    known: dict[Question, Answer] = {}
-
-    def ask_once(questions: Sequence[Question]) -> list[Answer]:
-        new = [question for question in dict.fromkeys(questions) if question not in known]
-        known.update(zip(new, ask(new), strict=True))
-        return [known[question] for question in questions]
-
-    return ask_once
 
 
 def _by_subject(seen: list[Observation]) -> dict[str, Errors]:
@@ -195,33 +178,27 @@ def _observe_verdicts(
     return Verdicts(_by_subject(by_norm), right, Errors.of(by_agent).false_alarms, mistakes)
 
 
-def _observe_facts(
-    norms: Norms, scenes: Sequence[Scene], reader: Reader, ask: Ask
-) -> list[Observation]:
-    vocabulary = norms.vocabulary
-    asked = [
-        (index, topic)
-        for index, scene in enumerate(scenes)
-        for topic in find_topics(
-            vocabulary, scene.agents, stated_terms(vocabulary, scene.given, scene.agents)
-        )
-    ]
+def _observe_facts(inquiry: Inquiry, scenes: Sequence[Scene], ask: Ask) -> list[Observation]:
+    used = raw = conduct(together(map(inquiry.survey, scenes)), ask)
     # Errors are counted as the perceiver is set up, but the fit is to uncorrected probabilities.
-    readers = [reader, replace(reader, calibration=None)] if reader.calibration else [reader]
-    readings = [
-        conduct(together(r.read(scenes[i], topic) for i, topic in asked), ask) for r in readers
-    ]
+    if inquiry.reader.calibration:
+        raw = conduct(together(map(_calibrated(inquiry, None).survey, scenes)), ask)
     return [
         seen
-        for (index, topic), used, raw in zip(asked, readings[0], readings[-1], strict=True)
-        for seen in _compare(index, scenes[index], topic, used, raw)
+        for index, scene in enumerate(scenes)
+        for topic, reading in used[index].readings.items()
+        for seen in _compare(index, scene, topic, reading, raw[index].readings[topic])
     ]
+
+
+def _calibrated(inquiry: Inquiry, calibration: Calibration | None) -> Inquiry:
+    return replace(inquiry, reader=replace(inquiry.reader, calibration=calibration))
 
 
 def _compare(
     index: int, scene: Scene, topic: Topic, used: Reading, raw: Reading
 ) -> list[Observation]:
-    template = topic.declaration.template
+    template = topic.declaration.literal.template  # what is asked is what is calibrated
     true = [
         fact
         for fact in scene.facts or ()

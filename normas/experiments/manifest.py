@@ -113,6 +113,7 @@ def perception_of(perceiver: Perceiver) -> dict[str, Any]:
     reader = perceiver.reader
     return {
         "model": perceiver.name,
+        "ask": perceiver.way_of_asking,
         "thresholds": {"yes": reader.yes, "no": reader.no},
         "calibration": reader.calibration and reader.calibration.model_dump(mode="json"),
         "usage": perceiver.usage.to_dict(),

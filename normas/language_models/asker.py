@@ -1,25 +1,42 @@
-"""The outermost wrapper of a model: what the cache lacks is asked, within the budget."""
+"""The one wrapper of a model: what the cache lacks is asked, within the budget, and counted."""
 
 import threading
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any, Generic
+from typing import Any
 
-from normas.errors import NormasError
+from normas.errors import NormasError, warn
 from normas.language_models import stopping
+from normas.language_models.answers import Answer, checked
 from normas.language_models.budget import Budget, Stopped
 from normas.language_models.cache import AnswerCache
-from normas.language_models.protocols import Answer, Asked, Model, checked
-from normas.language_models.usage import Usage, count_for_run
+from normas.language_models.questions import Backend, Question
+from normas.language_models.usage import Usage, count_for_run, served_as
 from normas.storage.secrets import text_without_secrets
+
+WHOLE_SCENE = "the whole scene"
 
 
 @dataclass
-class Asker(Generic[Asked]):
-    """A model with its cache and limits. Answers are stored batch by batch."""
+class Asker:
+    """A model with its cache and limits. Answers are stored batch by batch.
 
-    backend: Model[Asked]
+    Beside `answer`, a back end may have these members:
+
+    - `name` tells it from any other model. Without one, its answers are not cached.
+    - `sees_truth` makes it an oracle, which is shown a scene's true facts.
+    - `is_instant` keeps its answers out of the cache.
+    - `batch_size`, or `batch_size_for(question)`, is the most questions that it takes at once.
+    - `most_tokens(question)` is the most that a question can use.
+    - `reads_whole(question)` says whether it should be asked about that scene in one request.
+    - `revision(question)` is text to add to the name in the question's cache key.
+    - `stands(question, answer)` says whether what is cached under the name alone is still good.
+    - `replays(question)` says whether that will do offline in any case.
+    """
+
+    backend: Backend
     cache: AnswerCache | None = None
     offline: bool = False
     budget: Budget = field(default_factory=Budget)
@@ -38,16 +55,24 @@ class Asker(Generic[Asked]):
 
     def count(self, used: Usage) -> None:
         """Add to this model's usage, and to that of the run."""
+        before = len(self.usage.models)
         self.usage.add(used)
         count_for_run(self.counted_as, used)
+        if len(self.usage.models) > before and (notice := self.usage.mixture_notice()):
+            warn(notice)
 
-    def known(self, questions: Sequence[Asked]) -> list[Answer | None]:
+    def reads_whole(self, question: Question) -> bool:
+        """Whether the model is best asked about this scene in one request."""
+        own = getattr(self.backend, "reads_whole", None)
+        return bool(own and own(question))
+
+    def known(self, questions: Sequence[Question]) -> list[Answer | None]:
         """The cached answers, without asking."""
         keys = self._keys(questions)
         found = self._cached(dict(zip(keys, questions, strict=True)))
         return [found.get(key) for key in keys]
 
-    def ask(self, questions: Sequence[Asked]) -> list[Answer]:
+    def ask(self, questions: Sequence[Question]) -> list[Answer]:
         """An answer for each question. A repeated one is asked once.
 
         Raises:
@@ -57,41 +82,65 @@ class Asker(Generic[Asked]):
         with self._lock:
             keys = self._keys(questions)
             distinct = dict(zip(keys, questions, strict=True))
-            answers = self._cached(distinct)
-            missing = {key: each for key, each in distinct.items() if key not in answers}
+            found = self._cached(distinct)
+            missing = {key: each for key, each in distinct.items() if key not in found}
             self.count(Usage(len(questions), cached=len(questions) - len(missing)))
-            answers |= self._fetched(missing)
-            if self.is_final:
-                self.count(Usage(unanswered=sum(bool(answers[key].failure) for key in keys)))
-            return [answers[key] for key in keys]
+            found |= self._fetched(missing)
+            answers = [found[key] for key in keys]
+            failed = sum(bool(answer.failure) for answer in answers) if self.is_final else 0
+            models = Counter(served_as(self.name, each.model) for each in answers if each.model)
+            self.count(Usage(unanswered=failed, models=models))
+            return answers
 
-    def _keys(self, questions: Sequence[Asked]) -> list[str]:
+    def _keys(self, questions: Sequence[Question]) -> list[str]:
         if self.sees_truth:  # two scenes may read alike and differ in their facts
             return [str(index) for index in range(len(questions))]
-        revision = getattr(self.backend, "revision", lambda _: "")
-        return [question.key(self.name + revision(question)) for question in questions]
+        return list(map(self._key, questions))
 
-    def _cached(self, questions: dict[str, Asked]) -> dict[str, Answer]:
+    def _key(self, question: Question) -> str:
+        if revision := getattr(self.backend, "revision", None):
+            return question.key(self.name + revision(question))
+        return question.key(self.name + question.timeline_marks)
+
+    def _cached(self, questions: dict[str, Question]) -> dict[str, Answer]:
         if self.cache is None:
             return {}
         found = self.cache.get(questions)
-        if stands := getattr(self.backend, "stands", None):
-            replays = getattr(self.backend, "replays", lambda _: False)
-            unrevised = {
-                each.key(self.name): key for key, each in questions.items() if key not in found
-            }
-            for old_key, answer in self.cache.get(unrevised).items():
-                question = questions[unrevised[old_key]]
-                if stands(question, answer) or (self.offline and replays(question)):
-                    found[unrevised[old_key]] = answer
+        missing = {key: each for key, each in questions.items() if key not in found}
+        return found | self._cached_by_earlier_releases(self.cache, missing)
+
+    def _cached_by_earlier_releases(
+        self, cache: AnswerCache, questions: dict[str, Question]
+    ) -> dict[str, Answer]:
+        """The first release had no revisions in its keys, and the second had no `lasts`."""
+        stands = getattr(self.backend, "stands", lambda *_: False)
+        replays = getattr(self.backend, "replays", lambda _: not hasattr(self.backend, "revision"))
+        first = {key: question.key(self.name) for key, question in questions.items()}
+        second = {
+            key: self._key(replace(question, lasts=False))
+            for key, question in questions.items()
+            if question.lasts and self.offline
+        }
+        stored, found = cache.get({*first.values(), *second.values()}), {}
+        for key, question in questions.items():
+            answer = stored.get(first[key])
+            if second.get(key) in stored:
+                found[key] = stored[second[key]]
+            elif answer and (stands(question, answer) or (self.offline and replays(question))):
+                found[key] = answer
         return found
 
-    def _fetched(self, missing: dict[str, Asked]) -> dict[str, Answer]:
+    def _fetched(self, missing: dict[str, Question]) -> dict[str, Answer]:
         if missing and self.offline and self.cache:
             first = next(iter(missing.values()))
+            advice = "Run once without --offline."
+            if first.sentence == WHOLE_SCENE:
+                advice += (
+                    " If the cache was filled sentence by sentence, as earlier releases did, "
+                    "--ask each replays it."
+                )
             raise NormasError(
-                f"offline, and the cache has no answer for {first.describe()} "
-                "Run once without --offline."
+                f"offline, and the cache has no answer for {first.describe()} {advice}"
             )
         waiting = dict(sorted(missing.items(), key=lambda item: item[1].batch_order()))
         answers: dict[str, Answer] = {}
@@ -103,12 +152,11 @@ class Asker(Generic[Asked]):
             raise Stopped(f"{stop}; {kept}") from None
         return answers
 
-    def _next_batch(self, waiting: dict[str, Asked]) -> dict[str, Answer]:
+    def _next_batch(self, waiting: dict[str, Question]) -> dict[str, Answer]:
         """Ask the first questions that the budget allows, and take those answered off `waiting`."""
         if stopping.must_stop():
             raise Stopped(stopping.CAUSE)
-        size = next(iter(waiting.values())).largest_batch()
-        keys = list(islice(waiting, min(size, getattr(self.backend, "batch_size", size))))
+        keys = list(islice(waiting, self._batch_size(next(iter(waiting.values())))))
         allowed = [self._most_tokens(waiting[key]) for key in keys]
         allowed = allowed[: self.budget.reserve(allowed)]
         replies = self._call([waiting[key] for key in keys[: len(allowed)]])
@@ -133,11 +181,16 @@ class Asker(Generic[Asked]):
             raise Stopped(str(fatal.failure).rstrip("."))
         return answers
 
-    def _most_tokens(self, question: Asked) -> int:
+    def _batch_size(self, first: Question) -> int:
+        most = first.largest_batch()
+        own = getattr(self.backend, "batch_size_for", None)
+        return min(most, int(own(first) if own else getattr(self.backend, "batch_size", most)))
+
+    def _most_tokens(self, question: Question) -> int:
         own = getattr(self.backend, "most_tokens", None)
         return int(own(question)) if own else question.most_tokens()
 
-    def _call(self, questions: list[Asked]) -> list[Answer]:
+    def _call(self, questions: list[Question]) -> list[Answer]:
         if not self.sees_truth:
             questions = [question.without_truth() for question in questions]
         try:
@@ -149,4 +202,15 @@ class Asker(Generic[Asked]):
         except Exception as cause:  # a user's back end may raise anything, and the run goes on
             failure = text_without_secrets(f"{type(cause).__name__}: {cause}")[:300]
             replies = [Answer(failure=failure)] * len(questions)
-        return list(map(checked, replies))
+        return list(map(_usable, questions, map(checked, replies)))
+
+
+def _usable(question: Question, answer: Answer) -> Answer:
+    """A reply of the wrong shape is a failure, so that it is counted and never cached."""
+    if answer.failure or not question.check or (question.divisible and not answer.values):
+        return answer
+    try:
+        question.check("".join(map(str, answer.values)))
+    except ValueError as cause:
+        return Answer(failure=str(cause), tokens=answer.tokens)
+    return answer

@@ -10,7 +10,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from normas.errors import NormasError
-from normas.language_models.protocols import Answer, checked
+from normas.language_models.answers import Answer, checked
 
 VERSION = 1
 _WAIT_SECONDS = 60

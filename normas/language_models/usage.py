@@ -10,6 +10,7 @@ from typing import Any
 from normas.errors import NormasError
 
 _CAUSES_SHOWN = 3
+_SERVED_AS = ", served as "
 
 
 class NoAnswers(NormasError):
@@ -63,6 +64,7 @@ class Usage:
         failures: The calls that gave no answer, by cause.
         unanswered: The questions that got no answer. One failed call may stand for several.
         escalated: The questions that were for the second of two models.
+        models: How many answers came from each model that a server named.
     """
 
     questions: int = 0
@@ -72,6 +74,7 @@ class Usage:
     failures: Counter[str] = field(default_factory=Counter)
     unanswered: int = 0
     escalated: int = 0
+    models: Counter[str] = field(default_factory=Counter)
 
     def add(self, other: "Usage | Mapping[str, Any]") -> None:
         """Count another usage in, which may be as `to_dict` gave it."""
@@ -92,6 +95,20 @@ class Usage:
         """As `failure_notice`, for a result that rests on all of these questions."""
         return _notice(self.unanswered, self.questions, self.failures)
 
+    def mixture_notice(self) -> str | None:
+        """What to say if one name stood for several models, as when a provider moves an alias."""
+        served = defaultdict(list)
+        for label in sorted(self.models):
+            name, _, model = label.partition(_SERVED_AS)
+            served[name].append(model)
+        for name, models in served.items():
+            if len(models) > 1:
+                return (
+                    f"The answers of {name} come from {len(models)} models: {', '.join(models)}. "
+                    "Name one of them, or start an empty cache, before you publish this result"
+                )
+        return None
+
     def __str__(self) -> str:
         text = (
             f"{self.questions:,} questions: {self.cached:,} from the cache, "
@@ -103,6 +120,11 @@ class Usage:
         if self.escalated:
             lines.append(f"{self.escalated:,} of them were for the second model")
         return "\n".join(lines)
+
+
+def served_as(name: str, model: str) -> str:
+    """The key in `Usage.models` for the answers that were asked of `name` and given by `model`."""
+    return f"{name.partition(' (')[0]}{_SERVED_AS}{model}"
 
 
 def total(usages: Iterable[Usage | Mapping[str, Any]]) -> Usage:

@@ -10,11 +10,11 @@ import mesa
 from pydantic import Field
 
 from normas.errors import NormasError, warn
+from normas.language_models.choosing import chat_model
+from normas.language_models.questions import Backend
 from normas.models.parameters import Parameters
 from normas.models.policy import Memory, Policy, game_prompt, memories, word_said
 from normas.models.simulation import Simulation, convergence
-from normas.perception.conversation import chat_model
-from normas.perception.questions import Backend
 
 _TRIES = 50
 

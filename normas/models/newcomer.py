@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import Field
 
 from normas.errors import NormasError
+from normas.language_models.scenes import Scene
 from normas.models.ignored import warn_of_ignored
 from normas.models.parameters import Parameters
 from normas.models.simulation import Simulation
@@ -17,10 +18,9 @@ from normas.models.situations import ACTOR, Situations
 from normas.norms.outcome import Outcome
 from normas.norms.reasons import Narrator
 from normas.norms.rule_set import Norms, as_norms, norms_of_text
+from normas.perception.dialogue import conduct, together
 from normas.perception.perceiver import Perceiver
 from normas.perception.perceiver import perceiver as make_perceiver
-from normas.perception.scenes import Scene
-from normas.perception.survey import survey
 from normas.prolog.terms import Term
 from normas.society.identification.bayes import BayesianLearner
 from normas.society.identification.learner import Learner
@@ -92,7 +92,7 @@ class Newcomer(Simulation[NewcomerParameters]):
 
     Examples:
         >>> import normas
-        >>> normas.Newcomer(acts=50, steps=1, tests=20).run().summary()["observed"]
+        >>> normas.Newcomer(acts=50, steps=1, tests=20, seed=0).run().summary()["observed"]
         50
     """
 
@@ -151,7 +151,7 @@ class Newcomer(Simulation[NewcomerParameters]):
     def step(self) -> None:
         """Watch a share of the acts, and think again."""
         settings, scenes, sanctions = self.parameters, [], []
-        narrator, find = Narrator(self._seen_in.compiled), self.norms.vocabulary.find
+        narrator, find = Narrator(self._seen_in.compiled, literal=True), self.norms.vocabulary.find
         while self.observed < settings.acts * self.steps / settings.steps:
             if settings.change_at is not None and self.observed >= settings.change_at:
                 self.in_force = self._later
@@ -169,9 +169,11 @@ class Newcomer(Simulation[NewcomerParameters]):
             )
             sanctions.append(next((term for v in imposed for term in v.sanctions), True))
             self.observed, self.sanctions = self.observed + max(1, acts), self.sanctions + punished
-        for seen, sanction in zip(
-            survey(self.perceiver, self._seen_in, scenes), sanctions, strict=True
-        ):
+        inquiry = self.perceiver.inquiry(self._seen_in.compiled)
+        surveys = conduct(together(map(inquiry.survey, scenes)), self.perceiver.asker.ask)
+        for survey, sanction in zip(surveys, sanctions, strict=True):
+            read = (fact for reading in survey.readings.values() for fact in reading.facts)
+            seen = [fact for fact in read if fact.holds is not False]
             holds = {fact.term: fact.holds for fact in seen if fact.term.name != _PUNISHED.name}
             verdict = next((fact.holds for fact in seen if fact.term == _PUNISHED), False)
             if verdict is not None:  # conduct whose outcome is unknown teaches nothing

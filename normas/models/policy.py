@@ -13,11 +13,10 @@ from scipy.special import expit, logit
 
 from normas.display import html
 from normas.errors import NormasError
+from normas.language_models.answers import Answer
 from normas.language_models.asker import Asker
-from normas.language_models.chat.prompts import Prompt
-from normas.language_models.protocols import Answer
-from normas.perception.conversation import chat_model
-from normas.perception.questions import Backend
+from normas.language_models.choosing import chat_model
+from normas.language_models.questions import Backend, Question, prompt
 from normas.storage.files import open_text, write_new
 from normas.storage.stored import read_stored
 
@@ -42,7 +41,7 @@ def _key(memory: Memory) -> str:
     return " ".join(f"{own}{other}" for own, other in memory)
 
 
-def game_prompt(words: Sequence[str], wording: Wording, memory: Memory, first: int) -> Prompt:
+def game_prompt(words: Sequence[str], wording: Wording, memory: Memory, first: int) -> Question:
     """What an agent with this memory is asked, with the word `first` listed first."""
     options, now = f"{words[first]} or {words[1 - first]}", len(memory) + 1
     if wording == "options_first":
@@ -60,7 +59,7 @@ def game_prompt(words: Sequence[str], wording: Wording, memory: Memory, first: i
         ),
         f"{ask} Reply with the name alone.",
     ]
-    return Prompt("\n".join(lines), _REPLY_TOKENS, "\n".join(words), origin="the naming game")
+    return prompt("\n".join(lines), _REPLY_TOKENS, "\n".join(words), origin="the naming game")
 
 
 def word_said(words: Sequence[str], reply: Sequence[Any]) -> int | None:
@@ -149,7 +148,7 @@ class Policy(BaseModel):
         asker = chat_model(model, **options)
         cells = list(product(memories(memory), (0, 1)))
         prompts = [game_prompt(words, wording, *cell) for cell in cells]
-        weights, samples = _weights(asker, (words[0], words[1]), prompts)
+        weights, samples = _weights(asker, words, prompts)
         for (state, _), each in zip(cells, weights, strict=True):
             if not sum(each):
                 raise NormasError(
@@ -238,10 +237,10 @@ class Policy(BaseModel):
 
 
 def _weights(
-    asker: Asker[Prompt], words: tuple[str, str], prompts: Sequence[Prompt]
+    asker: Asker, words: Sequence[str], prompts: Sequence[Question]
 ) -> tuple[list[Sequence[float]], int]:
     """The chance of each word after each prompt, and how many replies stand behind each."""
-    choices = [replace(prompt, options=words) for prompt in prompts]
+    choices = [replace(each, kind="choice") for each in prompts]
     (trial,) = _asked(asker, choices[:1])
     if sum(trial.values) and not trial.stated:
         exact = _asked(asker, choices)
@@ -258,13 +257,13 @@ def _mean(pairs: Sequence[Sequence[float]]) -> list[float]:
     return [sum(column) / len(pairs) for column in zip(*pairs, strict=True)]
 
 
-def _drawn(asker: Asker[Prompt], prompts: Sequence[Prompt]) -> list[list[Answer]]:
+def _drawn(asker: Asker, prompts: Sequence[Question]) -> list[list[Answer]]:
     draws = range(1, _SAMPLES + 1)
-    answers = _asked(asker, [replace(prompt, draw=draw) for prompt in prompts for draw in draws])
+    answers = _asked(asker, [replace(each, draw=draw) for each in prompts for draw in draws])
     return [answers[start : start + _SAMPLES] for start in range(0, len(answers), _SAMPLES)]
 
 
-def _asked(asker: Asker[Prompt], prompts: Sequence[Prompt]) -> list[Answer]:
+def _asked(asker: Asker, prompts: Sequence[Question]) -> list[Answer]:
     answers = asker.ask(prompts)
     if failures := [answer.failure for answer in answers if answer.failure]:
         raise NormasError(

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
+from normas.language_models.scenes import Agent
 from normas.norms.rule_set import Norms
 from normas.norms.vocabulary import Declaration
-from normas.perception.scenes import Agent
 from normas.perception.topics import Topic, find_topics
 from normas.prolog.terms import Term
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 from normas.norms.compiled import CompiledRules
 from normas.norms.judgement import Fact
 from normas.norms.situation import Doubt
-from normas.prolog.terms import Term, on_one_line
+from normas.prolog.terms import Term
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Memory:
         people: Everyone so far, spelled as when they first appeared.
         things: Likewise the objects and phrases.
         last_cast: Who was in the last scene that had anyone.
-        stories: The text of the last step, and of those that open duties come from.
+        stories: The text of the latest steps, or of the last and those that open duties come from.
         settled: The `open` facts that have been shown, contradicted or taken as unknown.
     """
 
@@ -92,10 +92,7 @@ class Entry:
         """A line for each thing that was read."""
         words = {True: "shown", False: "contradicted", None: "unknown"}
         lines = [f"Step {self.step} was read as{':' if self.facts else ' nothing that matters.'}"]
-        for fact in self.facts:
-            chance = "" if fact.probability is None else f"{fact.probability:.2f}"
-            chance = "said" if fact.stated else chance
-            lines.append(f"  {words[fact.holds]:<12} {chance:<4}  {on_one_line(fact.sentence)}")
+        lines += [f"  {words[fact.holds]:<12} {fact.line()}" for fact in self.facts]
         return "\n".join(lines)
 
     def to_dict(self) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from normas.display import html
 from normas.norms.outcome import Batch, Explanation, Outcome
-from normas.norms.reasons import Narrator, opening
+from normas.norms.reasons import Narrator, opening, with_quote
 from normas.norms.situation import Situation
 from normas.norms.vocabulary import checked_argument
 from normas.prolog.terms import Term, on_one_line, term_text
@@ -27,6 +27,7 @@ class Fact:
         probability: That it is so, or None if nobody gave one.
         sentence: The term in the rule file's words.
         stated: The probability is only a model's plain yes or no.
+        quote: The words of the story that show it, if a model gave them.
     """
 
     term: Term
@@ -34,10 +35,20 @@ class Fact:
     probability: float | None
     sentence: str
     stated: bool = False
+    quote: str = ""
 
     def to_dict(self) -> dict[str, Any]:
         """The fact as the command line writes it in JSON."""
-        return {**vars(self), "term": term_text(self.term)}
+        fields = {**vars(self), "term": term_text(self.term)}
+        if not self.quote:
+            del fields["quote"]
+        return fields
+
+    def line(self) -> str:
+        """Its probability, or `said` if it has none but a model's word, and then its words."""
+        chance = "" if self.probability is None else f"{self.probability:.2f}"
+        words = with_quote(self.sentence, self.quote)
+        return f"{'said' if self.stated else chance:<4}  {on_one_line(words)}"
 
 
 @dataclass(frozen=True)
@@ -150,9 +161,7 @@ class Judgement:
         lines = ["Facts:"]
         for fact in self.facts:
             if full or fact.holds is not False:
-                chance = "" if fact.probability is None else f"{fact.probability:.2f}"
-                chance = "said" if fact.stated else chance
-                lines.append(f"  {_WORDS[fact.holds]:<7} {chance:<4}  {on_one_line(fact.sentence)}")
+                lines.append(f"  {_WORDS[fact.holds]:<7} {fact.line()}")
         if len(lines) == 1:
             lines = ["Facts: none that the rules speak of."]
         lines += [f"Shown: {each.goal}: {_WORDS[each.holds]}" for each in self.shown]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from normas.norms.clock import Clock
@@ -61,6 +61,7 @@ class Reason:
         norm: The id of the norm that it is about, if any.
         file: The rule file in which that norm or rule stands.
         line: Its line there.
+        quote: The words of the story that show the term, if a model gave them.
     """
 
     kind: str
@@ -69,13 +70,20 @@ class Reason:
     norm: str | None = None
     file: str | None = None
     line: int | None = None
+    quote: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The fields that are set, ready for JSON."""
         term = None if self.term is None else term_text(self.term)
         fields = {"term": term, "norm": self.norm, "file": self.file, "line": self.line}
+        fields["quote"] = self.quote
         given = {name: value for name, value in fields.items() if value is not None}
         return {"kind": self.kind, **given, "sentence": self.sentence}
+
+
+def with_quote(sentence: str, quote: str | None) -> str:
+    """A sentence, and after it the story's words for it."""
+    return f'{sentence} ("{quote}")' if quote else sentence
 
 
 def opening(text: str) -> str:
@@ -115,7 +123,7 @@ def bullets(headline: str, reasons: Iterable[Reason], full: bool) -> list[str]:
     # What decided the matter must survive the cut, and plain facts need not.
     spare = [] if full else [r for r in shown if r.kind in ("holds", "test", "unknown", "absent")]
     dropped = set(map(id, spare[SHORT_LINES:]))
-    lines = [f"  - {reason.sentence}" for reason in shown if id(reason) not in dropped]
+    lines = [f"  - {with_quote(r.sentence, r.quote)}" for r in shown if id(r) not in dropped]
     if dropped:
         lines.append(f"  - ... and {len(dropped)} more.")
     return list(map(on_one_line, [headline, *lines]))
@@ -123,11 +131,19 @@ def bullets(headline: str, reasons: Iterable[Reason], full: bool) -> list[str]:
 
 @dataclass(frozen=True)
 class Narrator:
-    """Puts terms and reasons into words. `phrases` say how to name the agents."""
+    """Puts terms and reasons into words.
+
+    Attributes:
+        phrases: How to name the agents.
+        quotes: The words of a story that show each term.
+        literal: Whether to use the simple wordings, which are meant for a classifier.
+    """
 
     compiled: CompiledRules
     phrases: Mapping[Any, str] = field(default_factory=dict)
     clock: Clock | None = None
+    quotes: Mapping[Term, str] = field(default_factory=dict)
+    literal: bool = False
 
     def during(self, step: int) -> str:
         """Words such as `in step 3` or `on 2024-03-01`."""
@@ -165,6 +181,7 @@ class Narrator:
         if declared := self.compiled.vocabulary.find(term):
             typed = zip(declared.types, term[1:], strict=True)
             numbered = {v: self.name(v) for kind, v in typed if kind == "agent" and type(v) is int}
+            declared = declared.literal if self.literal else declared
             words = declared.sentence(term[1:], {**self.phrases, **numbered})
             return _DANGLING.sub("some number", words.rstrip("."))
         match term:
@@ -204,7 +221,13 @@ class Narrator:
 
     def reasons(self, norm: str, found: Iterable[Any]) -> tuple[Reason, ...]:
         """The norm itself, and then what the engine found."""
-        return (self._about("norm", norm, self.wording(norm)), *map(self._reason, found))
+        grounds = map(self._quoted, map(self._reason, found))
+        return (self._about("norm", norm, self.wording(norm)), *grounds)
+
+    def _quoted(self, reason: Reason) -> Reason:
+        term = Term.of(reason.term) if isinstance(reason.term, str) else reason.term
+        quote = next((words for each, words in self.quotes.items() if each == term), None)
+        return replace(reason, quote=quote) if quote else reason
 
     def _about(self, kind: str, norm: str, sentence: str) -> Reason:
         info = self.compiled.norms[norm]

@@ -3,21 +3,21 @@
 from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import TypeAlias, TypeVar
 
-from normas.perception.questions import Answer, Question
+from normas.language_models.answers import Answer
+from normas.language_models.questions import Question
 
 T = TypeVar("T")
-Q = TypeVar("Q")
-Exchange: TypeAlias = Generator[list[Q], list[Answer], T]
-Dialogue: TypeAlias = Exchange[Question, T]
+Ask: TypeAlias = Callable[[Sequence[Question]], list[Answer]]
+Dialogue: TypeAlias = Generator[list[Question], list[Answer], T]
 
 
-def together(dialogues: Iterable[Exchange[Q, T]]) -> Exchange[Q, list[T]]:
+def together(dialogues: Iterable[Dialogue[T]]) -> Dialogue[list[T]]:
     """One dialogue that asks, in each round, all that the others ask."""
     running = dict(enumerate(dialogues))
     results: dict[int, T] = {}
     replies: dict[int, list[Answer]] = {}
     while True:
-        asked: dict[int, list[Q]] = {}
+        asked: dict[int, list[Question]] = {}
         for index, dialogue in running.items():
             try:
                 asked[index] = dialogue.send(replies[index]) if index in replies else next(dialogue)
@@ -30,7 +30,7 @@ def together(dialogues: Iterable[Exchange[Q, T]]) -> Exchange[Q, list[T]]:
         replies = {index: [next(answers) for _ in each] for index, each in asked.items()}
 
 
-def conduct(dialogue: Exchange[Q, T], ask: Callable[[Sequence[Q]], list[Answer]]) -> T:
+def conduct(dialogue: Dialogue[T], ask: Ask) -> T:
     """Run a dialogue to its end."""
     try:
         questions = next(dialogue)
@@ -39,3 +39,14 @@ def conduct(dialogue: Exchange[Q, T], ask: Callable[[Sequence[Q]], list[Answer]]
     except StopIteration as finished:
         result: T = finished.value
         return result
+
+
+def remembering(ask: Ask, known: dict[Question, Answer]) -> Ask:
+    """Ask no question twice, as when other norms need the same ones and a model has no cache."""
+
+    def ask_once(questions: Sequence[Question]) -> list[Answer]:
+        new = [question for question in dict.fromkeys(questions) if question not in known]
+        known.update(zip(new, ask(new), strict=True))
+        return [known[question] for question in questions]
+
+    return ask_once

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from textwrap import wrap
 
 from normas.errors import NormasError, warn
+from normas.language_models.scenes import Scene
 from normas.norms.compiled import CompiledRules
 from normas.norms.judgement import Judgement
 from normas.norms.outcome import Outcome
@@ -14,7 +15,6 @@ from normas.norms.outline import ECHOES, signature
 from normas.norms.rule_set import Norms, as_norms
 from normas.perception.perceiver import Perceiver
 from normas.perception.perceiver import perceiver as make_perceiver
-from normas.perception.scenes import Scene
 
 SPEAKER = "the speaker"
 _OTHERS = ("someone else", "a third person", "a fourth person")

@@ -1,26 +1,35 @@
 """Perceive and judge one scene. The engine says what to ask, until no verdict is open."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from normas.errors import NormasError
+from normas.language_models.questions import Question
+from normas.language_models.scenes import Agent, Scene
 from normas.norms.compiled import CompiledRules
 from normas.norms.judgement import Fact, Judgement, judge_situation
 from normas.norms.outline import Signature
 from normas.norms.reasons import Narrator
 from normas.norms.situation import Doubt, Situation
-from normas.norms.vocabulary import checked_argument
-from normas.perception.dialogue import Dialogue, together
-from normas.perception.questions import Answer, Question
-from normas.perception.reading import MAX_PHRASE, Reader, Reading
-from normas.perception.scenes import MAX_AGENTS, WHOLE_PICTURE, Agent, Scene
+from normas.perception.casting import Cast, cast_of
+from normas.perception.dialogue import Dialogue
+from normas.perception.escalation import Cascade
+from normas.perception.reading import Reader, Reading
 from normas.perception.topics import Topic, find_topics, named_agents, stated_terms, topics_of
+from normas.perception.whole_scene.prompt import Diary
 from normas.prolog.terms import Term
 from normas.prolog.wire import compound
 
-_UNSEEN = Agent("someone", "someone")
+T = TypeVar("T")
 _STRANGER = Agent("a stranger", "a stranger")
+
+
+class Survey(NamedTuple):
+    """What a scene gives, and a reading of each topic that it leaves to ask."""
+
+    given: list[Term]
+    readings: dict[Topic, Reading]
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,8 @@ class Inquiry:
     """What to judge scenes by.
 
     Attributes:
+        reads_whole: Says whether to put a request for a whole scene. Without it, none is put.
+        cascade: Two models, of which the second reads a doubtful scene whole if it can.
         show: Goals whose solutions are wanted too.
         first_only: Only the first agent's violations are sought.
         outside: What may be so though no scene shows it, as a record or a stranger's act may.
@@ -37,6 +48,8 @@ class Inquiry:
 
     compiled: CompiledRules
     reader: Reader
+    reads_whole: Callable[[Question], bool] | None = None
+    cascade: Cascade | None = None
     show: Sequence[str] = ()
     first_only: bool = False
     outside: frozenset[Signature] = frozenset()
@@ -62,48 +75,75 @@ class Inquiry:
             scene = scene.but(agents=named_agents(vocabulary, terms))
         return scene.but(facts=stated_terms(vocabulary, terms, scene.agents))
 
+    def may_hand_on(self, scene: Scene) -> bool:
+        """Whether there is a second model, which would read this scene whole."""
+        return bool(self.cascade and self.cascade.second.reads_whole(Question("reply", scene)))
+
+    def escalating(self, scene: Scene, read: Callable[["Inquiry"], Dialogue[T]]) -> Dialogue[T]:
+        """Read a scene in some way. With two models, the second does that again after a doubt."""
+        if not (self.cascade and self.may_hand_on(scene)):
+            return read(self)
+        second = replace(self, reads_whole=self.cascade.second.reads_whole)
+        return self.cascade.hand_on_whole(read(self), read(second))
+
     def judge(self, scene: Scene, norms: Sequence[str] | None = None) -> Dialogue[Judgement]:
         """Judge a scene by all the norms, or by those listed."""
-        scene, agents, opening = yield from self.cast(scene)
-        given, readings, unasked = yield from self.gather(scene, agents, opening, norms)
-        return self._conclude(scene, agents, given, readings, unasked, norms)
 
-    def cast(self, scene: Scene) -> Dialogue[tuple[Scene, list[Agent], Reading]]:
-        """The scene as it is to be read, its agents, and the reading that found them."""
-        scene = self.with_truth(scene) if self.reader.sees_truth else scene
-        opening = Reading()
-        agents = list(scene.agents)
-        if not agents and not self.reader.sees_truth:
-            agents, opening = yield from found_in(scene)
-        return scene, agents, opening
+        def judged(inquiry: Inquiry) -> Dialogue[Judgement]:
+            cast = yield from inquiry.cast(scene)
+            given, readings, unasked = yield from inquiry.gather(cast, norms)
+            return inquiry._conclude(cast, given, readings, unasked, norms)
 
-    def topics(
-        self, scene: Scene, agents: list[Agent], opening: Reading
-    ) -> tuple[list[Term], list[Topic]]:
-        """What is given, and what is left to ask. If the cast failed, `opening` doubts it all."""
-        vocabulary = self.compiled.vocabulary
-        given = stated_terms(vocabulary, scene.given, agents)
+        return self.escalating(scene, judged)
+
+    def survey(self, scene: Scene) -> Dialogue[Survey]:
+        """Read every sentence about a scene's listed agents, whether or not a verdict needs it."""
+
+        def surveyed(inquiry: Inquiry) -> Dialogue[Survey]:
+            cast = (yield from inquiry.cast(scene)) if scene.agents else Cast(scene, [])
+            given = stated_terms(self.compiled.vocabulary, scene.given, cast.agents)
+            topics = find_topics(self.compiled.vocabulary, cast.agents, given)
+            readings = yield from cast.read(self.reader, topics)
+            return Survey(given, dict(zip(topics, readings, strict=True)))
+
+        return self.escalating(scene, surveyed)
+
+    def with_people(self, scene: Scene) -> Dialogue[Scene]:
+        """The scene with the people whom a model finds in it, or with none if that fails."""
+        cast = yield from self.cast(scene)
+        return scene if cast.has_failed else scene.but(agents=cast.agents)
+
+    def cast(self, scene: Scene, diary: Diary | None = None) -> Dialogue[Cast]:
+        """The scene as it is to be read, with its agents."""
+        if self.reader.sees_truth:
+            scene = self.with_truth(scene)
+            return Cast(scene, list(scene.agents))
+        return (yield from cast_of(self.compiled, scene, self.reads_whole, diary))
+
+    def topics(self, cast: Cast) -> tuple[list[Term], list[Topic]]:
+        """What is given, and what is left to ask. If the cast failed, its opening doubts it all."""
+        vocabulary, opening = self.compiled.vocabulary, cast.opening
+        given = stated_terms(vocabulary, cast.scene.given, cast.agents)
         if self.reader.sees_truth:  # true facts may name someone whom no sentence can be about
-            given += _beyond_asking(self.compiled, scene, agents)
-        unasked = find_topics(vocabulary, agents, given)
-        if opening.failures:
+            given += _beyond_asking(self.compiled, cast.scene, cast.agents)
+        unasked = find_topics(vocabulary, cast.agents, given)
+        if cast.has_failed:
             opening.doubts, unasked = [topic.doubt() for topic in unasked], []
             opening.weighed = opening.doubts
         return given, unasked
 
     def gather(
-        self,
-        scene: Scene,
-        agents: list[Agent],
-        opening: Reading,
-        norms: Sequence[str] | None = None,
+        self, cast: Cast, norms: Sequence[str] | None = None
     ) -> Dialogue[tuple[list[Term], list[Reading], list[Topic]]]:
         """Ask until nothing is open. Return what is given, what was read, and what was not."""
-        given, unasked = self.topics(scene, agents, opening)
-        ids = [agent.id for agent in agents]
-        readings, unseen = [opening], Reading(doubts=self._outside_doubts(agents))
+        given, unasked = self.topics(cast)
+        readings = [cast.opening]
+        if cast.stated:
+            return given, readings + (yield from cast.read(self.reader, unasked)), []
+        ids = [agent.id for agent in cast.agents]
+        unseen = Reading(doubts=self._outside_doubts(cast.agents))
         while wanted := self._next(_situation(given, [*readings, unseen], ids), unasked, norms):
-            readings += yield from together(self.reader.read(scene, unasked[i]) for i in wanted)
+            readings += yield from cast.read(self.reader, [unasked[index] for index in wanted])
             unasked = [topic for index, topic in enumerate(unasked) if index not in wanted]
         return given, readings, unasked
 
@@ -147,16 +187,19 @@ class Inquiry:
 
     def _conclude(
         self,
-        scene: Scene,
-        agents: list[Agent],
+        cast: Cast,
         given: list[Term],
         readings: list[Reading],
         unasked: list[Topic],
         norms: Sequence[str] | None,
     ) -> Judgement:
-        ids = [agent.id for agent in agents]
-        narrator = Narrator(self.compiled, {agent.id: agent.phrase for agent in agents})
-        weighed = Situation(given, [doubt for each in readings for doubt in each.weighed], ids)
+        scene, agents = cast.scene, cast.agents
+        ids, read = [agent.id for agent in agents], [f for each in readings for f in each.facts]
+        quotes = {fact.term: fact.quote for fact in read if fact.quote}
+        narrator = Narrator(self.compiled, {a.id: a.phrase for a in agents}, quotes=quotes)
+        weighed = None  # what is only stated has no probability to weigh
+        if not cast.stated:
+            weighed = Situation(given, [doubt for each in readings for doubt in each.weighed], ids)
         answered = _situation(given, readings, ids)
         # No reason may take a fact for false that was never asked about.
         whole = replace(answered, doubts=[*answered.doubts, *(topic.doubt() for topic in unasked)])
@@ -174,26 +217,13 @@ class Inquiry:
             _situation=whole,
             id=scene.id,
             verdicts=tuple(verdicts),
-            facts=(*facts, *(fact for each in readings for fact in each.facts)),
+            facts=(*facts, *read),
             questions=sum(each.questions for each in readings),
             failures=tuple(failure for each in readings for failure in each.failures),
             boxes={agent.id: agent.box for agent in agents if agent.box},
             too_small=readings[0].too_small,
             _picture=scene.image,
         )
-
-
-def found_in(scene: Scene) -> Dialogue[tuple[list[Agent], Reading]]:
-    """The people whom a model finds in a scene, and the reading that found them."""
-    (answer,) = yield [Question("agents", scene)]
-    reading = Reading(questions=1, too_small=max(0, len(answer.boxes) - len(answer.values)))
-    return _found_agents(answer, reading), reading
-
-
-def with_found_agents(scene: Scene) -> Dialogue[Scene]:
-    """The scene with the people whom a model finds in it, or with none if that fails."""
-    agents, reading = yield from found_in(scene)
-    return scene if reading.failures else scene.but(agents=agents)
 
 
 def _situation(given: list[Term], readings: list[Reading], agents: list[Any]) -> Situation:
@@ -211,29 +241,3 @@ def _beyond_asking(compiled: CompiledRules, scene: Scene, agents: list[Agent]) -
         if not (askable and ids.issuperset(named)):
             found.append(term)
     return found
-
-
-def _found_agents(answer: Answer, reading: Reading) -> list[Agent]:
-    """If nobody could be made out, there is someone about whom everything is unknown."""
-    agents: dict[Any, Agent] = {}
-    failure = answer.failure
-    for index, name in enumerate(answer.values):
-        try:
-            checked_argument(name)
-            phrase = " ".join(str(name).split())
-        except NormasError:
-            phrase = ""
-        if not 0 < len(phrase) <= MAX_PHRASE:
-            failure = "the model gave something other than a name for an agent"
-        box = tuple(answer.boxes[index]) if index < len(answer.boxes) else None
-        is_unplaced = box == WHOLE_PICTURE and len(answer.values) > 1
-        agent = Agent(phrase, phrase, None if is_unplaced else box)
-        agents.setdefault(str(agent.id), agent)
-    if len(agents) > MAX_AGENTS:
-        failure = (
-            f"the scene has {len(agents)} people, and the limit is {MAX_AGENTS}; list its agents"
-        )
-    if failure:
-        reading.failures.append(failure)
-        return [_UNSEEN]
-    return list(agents.values())

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from normas.errors import NormasError, suggestion
+from normas.language_models.answers import Answer
+from normas.language_models.questions import Question
 from normas.perception.noise import Noise
-from normas.perception.questions import Answer, Question
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class Oracle(Noise):
     """
 
     seed: int = 0
-    sees_truth = True
+    sees_truth = is_instant = True
     batch_size = 10_000
 
     @classmethod

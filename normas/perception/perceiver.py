@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from normas.errors import FailedAnswers, NormasError, check_flags, suggestion, warn
+from normas.errors import FailedAnswers, NormasError, suggestion, warn
+from normas.language_models.answers import Answer
 from normas.language_models.asker import Asker
 from normas.language_models.budget import Budget
-from normas.language_models.cache import AnswerCache, default_cache_folder
-from normas.language_models.chat.settings import ChatSettings
-from normas.language_models.hosted.model import HostedModel
+from normas.language_models.choosing import ModelOptions
+from normas.language_models.questions import Backend, Question, prompt
+from normas.language_models.scenes import Scene
 from normas.language_models.usage import Usage
 from normas.norms.compiled import CompiledRules, goal_texts
 from normas.norms.entries import Background, Entry, Memory
@@ -19,17 +20,15 @@ from normas.norms.judgement import Judgement
 from normas.norms.rule_set import Norms
 from normas.norms.vocabulary import TermLike
 from normas.perception.calibration import Calibration
-from normas.perception.cascade import Cascade
-from normas.perception.chat.backend import Chat
 from normas.perception.dialogue import conduct, together
 from normas.perception.diaries.entry import read_entry
+from normas.perception.escalation import Cascade
 from normas.perception.inquiry import Inquiry
 from normas.perception.oracles import Oracle
-from normas.perception.questions import Answer, Backend, Question
 from normas.perception.reading import Reader
-from normas.perception.scenes import Scene
 from normas.perception.shortlist import Embedder, shortlists
 from normas.perception.table import Table
+from normas.perception.whole_scene.reply import NOTHING_SHOWN
 from normas.prolog.terms import Term
 from normas.storage.pictures import picture_digest
 
@@ -75,11 +74,29 @@ class Perceiver:
     """
 
     def __init__(
-        self, asker: Asker[Question], reader: Reader, shortlist: int | None, record: bool
+        self, asker: Asker, reader: Reader, ask: str | None, shortlist: int | None, record: bool
     ) -> None:
-        self.asker, self.reader, self._shortlist = asker, reader, shortlist
+        self.asker, self.reader, self.ask, self._shortlist = asker, reader, ask, shortlist
         self._embedder = Asker(Embedder(), asker.cache, asker.offline)
         self._table = Table(model=asker.name, sees_truth=asker.sees_truth) if record else None
+
+    def inquiry(self, compiled: CompiledRules, **options: Any) -> Inquiry:
+        """How this perceiver reads scenes under some rules. The options are those of `Inquiry`."""
+        if self.ask == "each":
+            return Inquiry(compiled, self.reader, **options)
+        cascade = self.asker if isinstance(self.asker, Cascade) else None
+        return Inquiry(compiled, self.reader, self.reads_whole, cascade, **options)
+
+    def reads_whole(self, question: Question) -> bool:
+        """Whether the scene of this request is read in one."""
+        if self.ask == "scene" and not hasattr(self.asker.backend, "reads_whole"):
+            return True  # a user's own back end, which stands in for a chat model
+        return self.ask != "each" and self.asker.reads_whole(question)
+
+    @property
+    def way_of_asking(self) -> str:
+        """How a story is read: `scene` or `each`."""
+        return "scene" if self.reads_whole(prompt("A story.", 1)) else "each"
 
     @property
     def name(self) -> str:
@@ -167,6 +184,8 @@ class Perceiver:
         from normas.perception.frames.panels import frame_scenes
 
         frames = frame_scenes(pictures, agents)
+        if self.reads_whole(Question("reply", frames[0])):  # it tells them apart as it reads
+            return [frame.but(extra={"who is who": story}) for frame in frames]
         return frames if frames[0].agents else conduct(follow(frames, story), self._ask)
 
     def read_entry(
@@ -178,7 +197,7 @@ class Perceiver:
     ) -> tuple[Entry, Memory]:
         """Read the scenes of one step, for `Monitor.read`. It warns of answers that failed."""
         listed = [Scene(scene) if not isinstance(scene, Scene) else scene for scene in scenes]
-        reading = read_entry(compiled, self.reader, listed, events, background)
+        reading = read_entry(self.inquiry(compiled), listed, events, background)
         entry, memory = conduct(reading, self._ask)
         if entry.failures:
             warn(
@@ -221,9 +240,12 @@ class Perceiver:
             def pretend(questions: Sequence[Question]) -> list[Answer]:
                 known = self.asker.known(questions)
                 found.extend(known)
-                cast = Answer(values=["first person", "second person"])
+                others = {
+                    "agents": Answer(values=["first person", "second person"]),
+                    "reply": Answer(values=[NOTHING_SHOWN]),
+                }
                 return [
-                    answer or (cast if question.kind == "agents" else stand_in)
+                    answer or others.get(question.kind, stand_in)
                     for question, answer in zip(questions, known, strict=True)
                 ]
 
@@ -259,13 +281,12 @@ class Perceiver:
         show: Sequence[TermLike],
         first_only: bool,
     ) -> list[Judgement]:
-        compiled, sees_truth = norms.compiled, self.asker.sees_truth
-        inquiry = Inquiry(compiled, self.reader, goal_texts(show), first_only)
+        inquiry = self.inquiry(norms.compiled, show=goal_texts(show), first_only=first_only)
         norms.judge(show=show)  # refuses a bad goal before a model is loaded
         listed = [Scene(scene) if isinstance(scene, str) else scene for scene in scenes]
         for scene in listed:
             inquiry.check(scene)
-            if scene.image and not sees_truth:
+            if scene.image and not self.asker.sees_truth:
                 picture_digest(scene.image)
         judgements: list[Judgement] = []
         for start in range(0, len(listed), _SCENES_AT_ONCE):
@@ -297,6 +318,7 @@ def perceiver(
     extra_body: Mapping[str, Any] | None = None,
     escalate: str | Backend | None = None,
     doubt: float = 0.05,
+    ask: str | None = None,
 ) -> Perceiver:
     """Make a perceiver. No model is loaded until it has to answer.
 
@@ -322,9 +344,12 @@ def perceiver(
         reply_tokens: The most tokens in a chat model's reply, thinking included. By default
             replies are short, and get up to 16,384 if the model turns out to think.
         extra_body: Further fields for each request to a chat server. None leaves a field out.
-        escalate: A dearer model, for the questions on which `model` fails or is in doubt.
+        escalate: A dearer model, for the scenes on which `model` fails or is in doubt.
             `max_calls` and `max_tokens` then hold for it alone.
         doubt: A claim is in doubt if its probability is from this to 1 minus this.
+        ask: `scene` reads a scene in one request, and quotes the words that show each fact.
+            `each` asks sentence by sentence, and gives probabilities. By default a chat model
+            reads scenes, unless thresholds or a calibration call for probabilities.
 
     Returns:
         The perceiver.
@@ -336,42 +361,43 @@ def perceiver(
         >>> perceiver("noisy:miss=0.1").name
         'noisy:miss=0.1,false_alarm=0.0'
     """
-    for setting, value in (("concurrency", concurrency), ("shortlist", shortlist)):
-        if value is not None and value < 1:
-            raise NormasError(f"{setting} must be at least 1, not {value}")
-    chat = ChatSettings(reasoning_effort, reply_tokens, extra_body)
-
-    def asker_of(each: str | Backend, budget: Budget) -> Asker[Question]:
-        if isinstance(each, str):
-            each = _named(each, base_url, concurrency, timeout, chat, seed)
-        return Asker(each, cache_for(each, cache, offline), offline, budget, progress)
-
-    budget = Budget(max_calls, max_tokens)
-    if escalate is None:
-        asker = asker_of(model, budget)
-    else:
-        asker = Cascade(asker_of(model, Budget()), asker_of(escalate, budget), doubt)
+    if shortlist is not None and shortlist < 1:
+        raise NormasError(f"shortlist must be at least 1, not {shortlist}")
+    options = ModelOptions(
+        base_url=base_url,
+        concurrency=concurrency,
+        timeout=timeout,
+        reasoning_effort=reasoning_effort,
+        reply_tokens=reply_tokens,
+        extra_body=extra_body,
+        cache=cache,
+        offline=offline,
+        max_calls=max_calls,
+        max_tokens=max_tokens,
+        progress=progress,
+    )
+    asker = options.asker(_backend(model, options, seed))
+    if escalate is not None:
+        asker.budget = Budget()  # the limits are for the dear model
+        asker = Cascade(asker, options.asker(_backend(escalate, options, seed)), doubt)
     fitted = None if calibration is None else Calibration.load(calibration)
     if fitted and asker.name not in (fitted.model, f"table of {fitted.model}"):
         raise NormasError(f"{calibration}: it was fitted to {fitted.model}, not to {asker.name}")
-    return Perceiver(
-        asker,
-        Reader(yes, min(yes, 0.5) if no is None else no, fitted, asker.sees_truth),
-        shortlist,
-        record,
-    )
+    reader = Reader(yes, min(yes, 0.5) if no is None else no, fitted, asker.sees_truth)
+    if ask == "scene" and model == "local" and escalate is None:
+        raise NormasError("--ask scene needs a chat model: write openai:MODEL or local:NAME")
+    return Perceiver(asker, reader, _way_to_ask(ask, reader), shortlist, record)
 
 
-def cache_for(
-    backend: object, cache: bool | str | os.PathLike[str], offline: bool
-) -> AnswerCache | None:
-    """Where a back end's answers are kept, if they are worth keeping."""
-    check_flags(offline=offline)
-    if offline and cache is False:
-        raise NormasError("offline needs the cache")
-    if cache is False or not hasattr(backend, "name") or isinstance(backend, Oracle | Table):
-        return None
-    return AnswerCache(default_cache_folder() if cache is True else Path(cache))
+def _way_to_ask(ask: str | None, reader: Reader) -> str | None:
+    """None leaves it to the model."""
+    if ask not in (None, "scene", "each"):
+        raise NormasError(f"ask is scene or each, not {ask!r:.40}")
+    if (reader.yes, reader.no, reader.calibration) == (0.5, 0.5, None):
+        return ask
+    if ask == "scene":
+        raise NormasError("thresholds and calibrations need probabilities, which --ask each gives")
+    return "each"
 
 
 def nearest_norms(
@@ -383,21 +409,16 @@ def nearest_norms(
     return shortlists(perceiver._embedder, norms.compiled, scenes, perceiver._shortlist)
 
 
-def _named(
-    model: str,
-    base_url: str | None,
-    concurrency: int,
-    timeout: float,
-    chat: ChatSettings,
-    seed: int,
-) -> Backend:
+def _backend(model: str | Backend, options: ModelOptions, seed: int) -> Backend:
+    if not isinstance(model, str):
+        return model
     kind, _, detail = model.partition(":")
     if kind == "local":
         from normas.perception.local.backend import Local
 
-        return Local(detail or None, chat)
+        return Local(detail or None, options.settings)
     if kind == "openai" and detail:
-        return Chat(HostedModel(detail, base_url, concurrency, timeout, chat))
+        return options.hosted(detail)
     if model == "oracle":
         return Oracle()
     if kind == "noisy" and detail:

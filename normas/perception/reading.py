@@ -6,19 +6,21 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from normas.errors import NormasError
+from normas.language_models.answers import Answer
+from normas.language_models.numbers import numbers_in
+from normas.language_models.questions import Question
+from normas.language_models.scenes import MAX_AGENTS, WHOLE_PICTURE, Agent, Scene
 from normas.norms.judgement import Fact
 from normas.norms.situation import Doubt
 from normas.norms.vocabulary import checked_argument
 from normas.perception.calibration import Calibration
 from normas.perception.dialogue import Dialogue
-from normas.perception.numbers import numbers_in
-from normas.perception.questions import Answer, Question
-from normas.perception.scenes import Scene
 from normas.perception.topics import Topic
 from normas.prolog.terms import Term
 
 MAX_VALUES = 20
 MAX_PHRASE = 100
+UNSEEN = Agent("someone", "someone")  # about whom everything is unknown
 _ARTICLE = re.compile(r"^(?:an?|the|some|his|her|their|my)\s+", re.IGNORECASE)
 
 
@@ -46,7 +48,8 @@ class Reader:
     yes: float = 0.5
     no: float = 0.5
     calibration: Calibration | None = None
-    sees_truth: bool = False  # an oracle's values need no tidying
+    sees_truth: bool = False
+    verbatim: bool = False  # the values come from an oracle, or are checked already
 
     def __post_init__(self) -> None:
         if not 0 <= self.no <= self.yes <= 1:
@@ -70,7 +73,7 @@ class Reader:
         filled = [
             term
             for blank, proposal in zip(topic.terms, proposals, strict=True)
-            for term in _filled(reading, blank, topic, proposal, self.sees_truth)
+            for term in _filled(reading, blank, topic, proposal, self.sees_truth or self.verbatim)
         ]
         checks = yield from ask_for(reading, [claim_about(scene, topic, term) for term in filled])
         for term, answer in zip(filled, checks, strict=True):
@@ -89,10 +92,10 @@ class Reader:
         raw = answer.yes + (not_shown / 2 if topic.declaration.open else 0)
         if self.calibration is None or answer.stated:
             return raw
-        return self.calibration.apply(topic.declaration.template, raw)
+        return self.calibration.apply(topic.declaration.literal.template, raw)
 
     def _decide(self, topic: Topic, answer: Answer) -> tuple[bool | None, float | None]:
-        if answer.failure:
+        if answer.failure or is_unclear(answer):
             return None, None
         chance = self.chance(topic, answer)
         if topic.declaration.open and 1 - answer.yes - answer.no > max(answer.yes, answer.no):
@@ -113,10 +116,8 @@ class Reader:
             decided = self._exclusive(decided)
         for term, answer, (holds, chance) in zip(terms, answers, decided, strict=True):
             unread = holds and None in term
-            sentence = _sentence(topic, term)
-            reading.facts.append(
-                Fact(term, None if unread else holds, chance, sentence, answer.stated)
-            )
+            sentence, holds = sentence_of(topic, term), None if unread else holds
+            reading.facts.append(Fact(term, holds, chance, sentence, answer.stated, answer.quote))
             if unread:
                 reading.doubts.append(Doubt((term,), (None,), exhaustive=True))
             elif holds:
@@ -157,21 +158,29 @@ def ask_for(reading: Reading, questions: list[Question]) -> Dialogue[list[Answer
     return answers
 
 
-def _sentence(topic: Topic, term: Sequence[Any]) -> str:
-    sentence = topic.declaration.sentence(term[1:], {a.id: a.phrase for a in topic.about})
+def is_unclear(answer: Answer) -> bool:
+    """Whether a model said that the scene leaves it open."""
+    return answer.stated and answer.yes == answer.no == 0.5
+
+
+def sentence_of(topic: Topic, term: Sequence[Any], literal: bool = False) -> str:
+    """One of a topic's terms in words: as it is meant, or as a model is asked it."""
+    declared = topic.declaration.literal if literal else topic.declaration
+    sentence = declared.sentence(term[1:], {a.id: a.phrase for a in topic.about})
     return sentence[:1].upper() + sentence[1:]
 
 
 def claim_about(scene: Scene, topic: Topic, term: Term) -> Question:
     """The question whether one of a topic's terms is so."""
-    sentence = _sentence(topic, term)
+    sentence = sentence_of(topic, term, literal=True)
     return Question("claim", scene, sentence, term, topic.about, open=topic.declaration.open)
 
 
 def _values_question(scene: Scene, topic: Topic, term: Term) -> Question:
     names = (f"{{{name}}}" for name, _ in topic.blanks)
     marked = [next(names) if part is None else part for part in term]
-    return Question("values", scene, _sentence(topic, marked), term, topic.about, topic.blanks)
+    sentence = sentence_of(topic, marked, literal=True)
+    return Question("values", scene, sentence, term, topic.about, topic.blanks)
 
 
 def _filled(
@@ -182,12 +191,8 @@ def _filled(
     for row in proposal.values:
         cells = row if isinstance(row, list | tuple) else [row]
         try:
-            values = iter(
-                [
-                    checked_argument(cell) if verbatim else _value(k, cell)
-                    for (_, k), cell in zip(topic.blanks, cells, strict=True)
-                ]
-            )
+            typed = zip((kind for _, kind in topic.blanks), cells, strict=True)
+            values = iter([cell if verbatim else read_value(kind, cell) for kind, cell in typed])
         except (NormasError, ValueError):
             continue
         terms.append(Term(next(values) if part is None else part for part in blank))
@@ -198,7 +203,8 @@ def _filled(
     return distinct
 
 
-def _value(kind: str, written: Any) -> str | int | float:
+def read_value(kind: str, written: Any) -> str | int | float:
+    """A number, a text or a thing as a model wrote it. Raises ValueError if it is none."""
     value = checked_argument(written)
     if kind == "number":
         (number,) = numbers_in(value) if isinstance(value, str) else [value]
@@ -209,3 +215,26 @@ def _value(kind: str, written: Any) -> str | int | float:
     if not 0 < len(phrase) <= MAX_PHRASE:
         raise ValueError("not a short phrase")
     return _ARTICLE.sub("", phrase) if kind == "thing" else phrase
+
+
+def found_agents(answer: Answer) -> tuple[list[Agent], str | None]:
+    """The people whom a model lists, or else `UNSEEN` and why they cannot be made out."""
+    agents: dict[Any, Agent] = {}
+    failure = answer.failure
+    for index, name in enumerate(answer.values):
+        try:
+            checked_argument(name)
+            phrase = " ".join(str(name).split())
+        except NormasError:
+            phrase = ""
+        if not 0 < len(phrase) <= MAX_PHRASE:
+            failure = "the model gave something other than a name for an agent"
+        box = tuple(answer.boxes[index]) if index < len(answer.boxes) else None
+        is_unplaced = box == WHOLE_PICTURE and len(answer.values) > 1
+        agent = Agent(phrase, phrase, None if is_unplaced else box)
+        agents.setdefault(str(agent.id), agent)
+    if len(agents) > MAX_AGENTS:
+        failure = (
+            f"the scene has {len(agents)} people, and the limit is {MAX_AGENTS}; list its agents"
+        )
+    return [UNSEEN] if failure else list(agents.values()), failure

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+from normas.language_models.answers import Answer
 from normas.language_models.asker import Asker
 from normas.language_models.local.embeddings import EMBEDDING_MODEL, Embeddings
+from normas.language_models.questions import Question
+from normas.language_models.scenes import Scene
 from normas.norms.compiled import CompiledRules
 from normas.norms.reasons import Narrator
-from normas.perception.questions import Answer, Question
-from normas.perception.scenes import Scene
 
 
 class Embedder:
@@ -32,10 +33,10 @@ class Embedder:
 
 
 def shortlists(
-    asker: Asker[Question], compiled: CompiledRules, scenes: Sequence[Scene], size: int
+    asker: Asker, compiled: CompiledRules, scenes: Sequence[Scene], size: int
 ) -> list[list[str] | None]:
     """For each scene the nearest norms, or None for all of them if there is no story to go by."""
-    narrator = Narrator(compiled)
+    narrator = Narrator(compiled, literal=True)
     norms = [compiled.norms[norm] for norm in compiled.breachable]
     lines = "\n".join(" ".join((n.text or narrator.sentence(n.content)).split()) for n in norms)
     told = [

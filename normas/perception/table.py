@@ -4,11 +4,12 @@ import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import BaseModel
 
-from normas.perception.questions import Answer, Question
+from normas.language_models.answers import Answer
+from normas.language_models.questions import Question
 from normas.storage.files import open_text, write_new
 from normas.storage.stored import read_stored
 
@@ -28,6 +29,7 @@ class Table(BaseModel):
     rows: dict[str, _Row] = {}
     # An oracle takes agents from the true facts, and its table must be asked about the same ones.
     sees_truth: bool = False
+    is_instant: ClassVar[bool] = True
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Table":
@@ -40,14 +42,23 @@ class Table(BaseModel):
         """How a manifest names this table."""
         return f"table of {self.model}"
 
-    def _key(self, question: Question) -> str:
-        return question.key(str(question.scene.id) if self.sees_truth else "")
+    def _key(self, question: Question, marks: str = "") -> str:
+        return question.key((str(question.scene.id) if self.sees_truth else "") + marks)
+
+    def _row(self, question: Question) -> _Row | None:
+        """Earlier releases left a timeline's marks out of the key."""
+        marked = self.rows.get(self._key(question, question.timeline_marks))
+        return marked or self.rows.get(self._key(question))
+
+    def reads_whole(self, question: Question) -> bool:
+        """Whether this scene was read in one request when the table was recorded."""
+        return question.is_prompt and self._row(question) is not None
 
     def record(self, questions: Sequence[Question], answers: Sequence[Answer]) -> None:
         """Add answers. A failure is recorded too, so that a replay is the same run."""
         for question, answer in zip(questions, answers, strict=True):
             words = question.sentence or "Who is in the scene?"
-            self.rows[self._key(question)] = _Row(
+            self.rows[self._key(question, question.timeline_marks)] = _Row(
                 scene=question.scene.id, question=words, answer=answer
             )
 
@@ -62,5 +73,4 @@ class Table(BaseModel):
     def answer(self, questions: Sequence[Question]) -> list[Answer]:
         """Look the answers up."""
         missing = Answer(failure="the table has no answer to this question")
-        rows = (self.rows.get(self._key(question)) for question in questions)
-        return [row.answer if row else missing for row in rows]
+        return [row.answer if row else missing for row in map(self._row, questions)]

@@ -8,9 +8,9 @@ from math import perm, prod
 from typing import Any
 
 from normas.errors import NormasError, suggestion
+from normas.language_models.scenes import Agent, Scene
 from normas.norms.situation import Doubt
 from normas.norms.vocabulary import Declaration, Vocabulary
-from normas.perception.scenes import Agent, Scene
 from normas.prolog.syntax import composed
 from normas.prolog.terms import Term
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from normas.errors import NormasError, warn
+from normas.language_models.scenes import Scene
 from normas.norms.rule_set import Norms
 from normas.perception.inquiry import Inquiry
 from normas.perception.reading import Reader
-from normas.perception.scenes import Scene
 from normas.perception.topics import misspelt_agent
 
 

@@ -8,6 +8,9 @@ from itertools import product
 from typing import Any
 
 from normas.errors import NormasError, RuleError
+from normas.language_models.answers import Answer
+from normas.language_models.questions import Question
+from normas.language_models.scenes import Scene
 from normas.language_models.usage import failure_notice
 from normas.norms.compiled import goal_texts
 from normas.norms.judgement import Fact
@@ -15,11 +18,10 @@ from normas.norms.outline import ECHOES, Signature, has_memory, lasting_facts, s
 from normas.norms.rule_set import Norms
 from normas.norms.situation import Doubt
 from normas.norms.vocabulary import Vocabulary
-from normas.perception.dialogue import Dialogue, conduct, together
+from normas.perception.dialogue import Dialogue, conduct, remembering, together
 from normas.perception.inquiry import Inquiry
 from normas.perception.oracles import Oracle
 from normas.perception.perceiver import Perceiver, Preview, nearest_norms
-from normas.perception.scenes import Scene
 from normas.perception.topics import find_topics, stated_terms
 from normas.prolog.terms import Term
 
@@ -122,7 +124,7 @@ class Readings:
         )
         self.has_warned = False  # of answers that failed
         self._accounts: dict[tuple[str, frozenset[Signature], Scene], Account] = {}
-        self._answers: dict[Any, Any] = {}
+        self._answers: dict[Question, Answer] = {}
 
     def read(
         self, norms: Norms, scenes: Sequence[Scene], outside: frozenset[Signature] = frozenset()
@@ -182,15 +184,7 @@ class Readings:
         if self.perceiver is None:
             raise NormasError(f"{scenes[0].origin} was not read before the model was put away")
         dialogue = read_accounts(self.perceiver, norms, scenes, outside, bool(self.vocabulary))
-        return conduct(dialogue, self._ask_once)
-
-    def _ask_once(self, questions: Sequence[Any]) -> list[Any]:
-        """Other norms ask many of the same questions, and a model may have no cache."""
-        assert self.perceiver is not None
-        keys = [(q.scene, q.kind, q.sentence, q.term, q.about, q.open) for q in questions]
-        new = {key: q for key, q in zip(keys, questions, strict=True) if key not in self._answers}
-        self._answers.update(zip(new, self.perceiver._ask(list(new.values())), strict=True))
-        return [self._answers[key] for key in keys]
+        return conduct(dialogue, remembering(self.perceiver._ask, self._answers))
 
     @property
     def failures(self) -> list[str]:
@@ -227,15 +221,13 @@ def read_accounts(
     """The questions that turn scenes into accounts. Terms that the rules lack are left out."""
     rules = norms.compiled.rules
     outside |= lasting_facts(rules) | (ECHOES if has_memory(rules) else frozenset())
-    inquiry = Inquiry(
-        norms.compiled, perceiver.reader, first_only=True, outside=outside, remembered={}
-    )
+    inquiry = perceiver.inquiry(norms.compiled, first_only=True, outside=outside, remembered={})
     worded = [in_words_of(norms.vocabulary, scene) for scene in scenes]
     for scene in worded:
         inquiry.check(scene)
     shortlists = nearest_norms(perceiver, norms, worded)
     accounts = yield from together(
-        _account(inquiry, scene, shortlist, everything)
+        inquiry.escalating(scene, partial(_account, scene, shortlist, everything))
         for scene, shortlist in zip(worded, shortlists, strict=True)
     )
     return [replace(account, scene=scene) for account, scene in zip(accounts, scenes, strict=True)]
@@ -248,26 +240,27 @@ def in_words_of(vocabulary: Vocabulary, scene: Scene) -> Scene:
 
 
 def _account(
-    inquiry: Inquiry, scene: Scene, shortlist: list[str] | None, everything: bool
+    scene: Scene, shortlist: list[str] | None, everything: bool, inquiry: Inquiry
 ) -> Dialogue[Account]:
-    scene, agents, opening = yield from inquiry.cast(scene)
+    cast = yield from inquiry.cast(scene)
+    agents = cast.agents
     ids = tuple(agent.id for agent in agents)
     later = goal_texts(list(dict.fromkeys(_later_goals(inquiry, ids[0])))) if ids else []
     asking = replace(inquiry, show=later)
     try:
-        given, readings, unasked = yield from asking.gather(scene, agents, opening, shortlist)
+        given, readings, unasked = yield from asking.gather(cast, shortlist)
         is_foreseeable = not _beyond_foresight(inquiry)
     except RuleError:
         # Rules that a timeline can run may never settle as one situation, so all is asked.
-        given = stated_terms(inquiry.compiled.vocabulary, scene.given, agents)
-        readings, unasked = [opening], find_topics(inquiry.compiled.vocabulary, agents, given)
+        given = stated_terms(inquiry.compiled.vocabulary, cast.scene.given, agents)
+        readings, unasked = [cast.opening], find_topics(inquiry.compiled.vocabulary, agents, given)
         is_foreseeable = False
     if not is_foreseeable:
         mentioned = inquiry.compiled.mentioned
         more = [topic for topic in unasked if signature(topic.terms[0]) in mentioned or everything]
     else:
         more = [topic for topic in unasked if everything and set(topic.about) <= set(agents[:1])]
-    readings += yield from together(inquiry.reader.read(scene, topic) for topic in more)
+    readings += yield from cast.read(inquiry.reader, more)
     return Account(
         ids,
         (*given, *(term for each in readings for term in each.known)),

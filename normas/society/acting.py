@@ -7,8 +7,8 @@ from typing import Any
 import mesa
 
 from normas.errors import NormasError
+from normas.language_models.scenes import Scene
 from normas.norms.vocabulary import TermLike
-from normas.perception.scenes import Scene
 from normas.perception.witnessing import Account
 from normas.prolog.terms import Term
 from normas.society.conduct import (

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from normas.errors import NormasError
+from normas.language_models.scenes import Scene
 from normas.norms.outline import lasting_facts, signature
 from normas.norms.rule_set import Norms
 from normas.norms.vocabulary import BUILT_IN_EVENTS, Vocabulary
-from normas.perception.scenes import Scene
 from normas.perception.topics import named_agents, stated_terms
 from normas.perception.witnessing import Account, in_words_of
 from normas.prolog.terms import Term

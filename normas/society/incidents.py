@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from normas.language_models.scenes import Scene
 from normas.norms.outcome import Outcome
-from normas.norms.reasons import Narrator
+from normas.norms.reasons import Narrator, with_quote
 from normas.norms.rule_set import Norms
-from normas.perception.scenes import Scene
 from normas.perception.witnessing import Account
 from normas.prolog.terms import Term
 from normas.society.conduct import NOTHING
@@ -45,19 +45,23 @@ class Belief:
         return tuple(t for t in terms if self.actor in (vocabulary.agents_in(t) or [self.actor]))
 
     def sentences(self) -> list[tuple[str, float | None]]:
-        """Those events in words, each with the probability that a perceiver gave it, if any."""
+        """Those events in words, each with a perceiver's quotation or its probability, if any."""
         if self.norms is None:
             return []
         people = self.truth.scene.agents if self.truth.scene else ()
         phrase = people[0].phrase if people else f"Agent {self.actor}"
         narrator = Narrator(self.norms.compiled, {self.actor: phrase})
-        chances = {fact.term[0]: fact.probability for fact in self.account.facts if fact.holds}
-        return [
-            (narrator.denial(term[1]), None)
-            if term[0] == "stop"
-            else (narrator.sentence(term), chances.get(term[0]))
-            for term in self.events
-        ]
+        read = {fact.term[0]: fact for fact in self.account.facts if fact.holds}
+        found: list[tuple[str, float | None]] = []
+        for term in self.events:
+            if term[0] == "stop":
+                found.append((narrator.denial(term[1]), None))
+            elif fact := read.get(term[0]):
+                chance = None if fact.quote else fact.probability
+                found.append((with_quote(narrator.sentence(term), fact.quote), chance))
+            else:
+                found.append((narrator.sentence(term), None))
+        return found
 
 
 class Testimony(NamedTuple):

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from normas.errors import NormasError
+from normas.language_models.scenes import Scene
 from normas.norms.vocabulary import SANCTIONED
-from normas.perception.scenes import Scene
 from normas.perception.witnessing import Account
 from normas.prolog.terms import Term
 from normas.society.incidents import (

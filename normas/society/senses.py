@@ -5,12 +5,12 @@ from random import Random
 from typing import Any
 
 from normas.errors import NormasError, warn
+from normas.language_models.scenes import Agent as Person
+from normas.language_models.scenes import Scene
 from normas.norms.outline import Signature
 from normas.norms.rule_set import Norms
 from normas.perception.noise import Noise
 from normas.perception.perceiver import Perceiver
-from normas.perception.scenes import Agent as Person
-from normas.perception.scenes import Scene
 from normas.perception.topics import find_topics
 from normas.perception.witnessing import Account, Readings
 from normas.prolog.terms import Term

@@ -10,7 +10,8 @@
 %!  declare(+RuleSet, +Kind, +Head, +Sentence, +Traits, +VariableNames) is det.
 %   Add a declaration, or refuse it. One that repeats another is accepted, so that two
 %   included files can share a term. A repeat may leave out means and simply, and may
-%   then have the simple wording as its sentence.
+%   then have the simple wording as its sentence. Two that share their simple wording
+%   are one term, which covers both sentences.
 declare(RuleSet, Kind, Head, Sentence0, Traits, VariableNames) :-
     check_head(Head, Parameters),
     maplist(parameter_name(VariableNames), Parameters, Names),
@@ -41,6 +42,9 @@ declare(RuleSet, Kind, Head, Sentence0, Traits, VariableNames) :-
 fuller(Words, Words, Words).
 fuller(Full, Bare, Full) :- repeats(Bare, Full).
 fuller(Bare, Full, Full) :- repeats(Bare, Full).
+fuller(words(Sentence, Means, Simply), words(Other, OtherMeans, Simply), words(Sentence, Both, Simply)) :-
+    Simply \== '',
+    atomic_list_concat([Means, 'It also covers this:', Other, OtherMeans], ' ', Both).
 
 repeats(words(Bare, '', ''), words(Sentence, _, Simply)) :-
     memberchk(Bare, [Sentence, Simply]).

@@ -33,7 +33,8 @@ includes(Text, Includes) :-
 %   `password: x`, and Others counts the rest.
 foreign_clauses(Text, Lines, Others) :-
     read_clauses(Text, Items),
-    partition(looks_like_rule, Items, Rules, Foreign),
+    exclude(subsumes_term(unreadable(_, _)), Items, Clauses),  % a syntax error quotes nothing
+    partition(looks_like_rule, Clauses, Rules, Foreign),
     maplist(arg(1), Foreign, Lines),
     length(Rules, Others).
 

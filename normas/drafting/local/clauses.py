@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from normas.perception.numbers import numbers_in
+from normas.language_models.numbers import numbers_in
 from normas.perception.words import is_gerund, is_participle
 
 _CONTRACTIONS = {

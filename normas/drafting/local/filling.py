@@ -6,7 +6,7 @@ from normas.drafting.local import claims
 from normas.drafting.local.clauses import Clause, alternatives
 from normas.drafting.local.frames import Frame
 from normas.drafting.rules import AMOUNT, WHO, Modality, Rule
-from normas.perception.numbers import numbers_in
+from normas.language_models.numbers import numbers_in
 from normas.perception.words import is_gerund, is_participle
 
 _NUMBER = r"[$\u00a3\u20ac]?(?P<number>\d[\d,]*(?:\.\d+)?|[a-z-]+\b)"

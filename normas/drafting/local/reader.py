@@ -9,9 +9,10 @@ from normas.drafting.local.frames import Frame, find_frame
 from normas.drafting.local.idioms import listed, plainly
 from normas.drafting.local.sanctions import Sanction, find_sanction
 from normas.drafting.rules import AMOUNT, RELAXED, WHO, Modality, Reading, Rule
+from normas.language_models.answers import Answer
+from normas.language_models.questions import Question
+from normas.language_models.scenes import Scene
 from normas.perception.dialogue import Dialogue
-from normas.perception.questions import Answer, Question
-from normas.perception.scenes import Scene
 from normas.perception.words import content_words
 
 # Blame and praise. Words such as "weird" and "common" say only what is usual.

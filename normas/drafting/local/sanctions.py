@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from normas.perception.numbers import numbers_in
+from normas.language_models.numbers import numbers_in
 
 _MONEY = re.compile(
     r"[$\u00a3\u20ac] ?(\d[\d,]*(?:\.\d+)?)|"

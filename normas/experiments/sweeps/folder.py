@@ -17,7 +17,7 @@ from normas.experiments.sweeps.inputs import file_hash
 from normas.experiments.sweeps.plan import Plan
 from normas.experiments.sweeps.worker import CENSORED, Record
 from normas.experiments.versions import machine, versions
-from normas.language_models.usage import NoAnswers
+from normas.language_models.usage import NoAnswers, total
 from normas.storage.files import write_over
 from normas.storage.journal import MANIFEST, Journal, Manifest, read_manifest, resuming
 
@@ -49,10 +49,11 @@ def opened(
             say(f"The earlier results are in {_set_aside(folder, journal)}")
         if reason:
             _write_manifest(folder, manifest)
+        _note_usage(folder, plan, prepared, journal)
         try:
             yield journal
         finally:
-            _note_usage(folder, plan, prepared, journal)
+            _note_usage(folder, plan, {}, journal)
 
 
 def _note_usage(folder: Path, plan: Plan, prepared: dict[str, Any], journal: Journal) -> None:
@@ -132,7 +133,10 @@ def write_tables(folder: Path, plan: Plan, journal: Journal) -> None:
     finished = [latest[run] for run in sorted(latest)]
     _warn_of_changed_files(finished)
     manifest = read_manifest(folder, FORMAT, VERSION)
-    manifest.about["failure_notice"] = _failure_notice(finished, plan)
+    of_runs: list[Any] = [record.get("usage", {}) for record in finished]
+    used = total(summed_usage([manifest.about["preparation"], *of_runs]).values())
+    notices = [_failure_notice(finished, plan), used.mixture_notice()]
+    manifest.about["failure_notice"] = "\n".join(filter(None, notices)) or None
     _write_manifest(folder, manifest)
     tables = {
         "agents": _joined(finished, "agents", ["model_step", "agent"]),

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from functools import partial
 
 from normas.errors import NormasError, warn
+from normas.language_models.answers import Answer
+from normas.language_models.questions import Question
+from normas.language_models.scenes import Scene
 from normas.norms.rule_set import Norms
+from normas.perception.casting import Cast
 from normas.perception.dialogue import Dialogue, conduct, together
-from normas.perception.inquiry import Inquiry, with_found_agents
+from normas.perception.inquiry import Inquiry
 from normas.perception.perceiver import Perceiver
-from normas.perception.questions import Answer, Question
-from normas.perception.reading import claim_about
-from normas.perception.scenes import Scene
+from normas.perception.reading import Reading, ask_for, claim_about, is_unclear
 from normas.perception.topics import Topic, find_topics, stated_terms
 from normas.perception.true_facts import with_truths
 from normas.prolog.terms import Term
@@ -49,9 +51,10 @@ def with_people(norms: Norms, scenes: Sequence[Scene], teacher: Perceiver) -> li
             )
         cast = with_truths(norms, scenes)
     else:
+        inquiry = teacher.inquiry(norms.compiled)
         for scene in scenes:
-            Inquiry(norms.compiled, teacher.reader).check(scene)
-        unlisted = together(with_found_agents(scene) for scene in scenes if not scene.agents)
+            inquiry.check(scene)
+        unlisted = together(inquiry.with_people(scene) for scene in scenes if not scene.agents)
         found = iter(conduct(unlisted, teacher.asker.ask))
         cast = [scene if scene.agents else next(found) for scene in scenes]
     if empty := [scene for scene in cast if not scene.agents]:
@@ -85,28 +88,31 @@ def lessons_of(
 
     With None for `claims`, all are kept.
     """
-    lessons = []
+    lessons, inquiry = [], teacher.inquiry(norms.compiled)
     for start in range(0, len(scenes), _SCENES_AT_ONCE):
         some = scenes[start : start + _SCENES_AT_ONCE]
-        taught = conduct(together(map(partial(_taught, norms, teacher), some)), teacher.asker.ask)
+        teaching = (inquiry.escalating(scene, partial(_taught, scene)) for scene in some)
+        taught = conduct(together(teaching), teacher.asker.ask)
         for place, every in enumerate(taught, start):
             lessons += _drawn(every, claims, random.Random(f"{seed} {place}")) if claims else every
     return lessons
 
 
-def _taught(norms: Norms, teacher: Perceiver, scene: Scene) -> Dialogue[list[Lesson]]:
-    vocabulary = norms.vocabulary
+def _taught(scene: Scene, inquiry: Inquiry) -> Dialogue[list[Lesson]]:
+    vocabulary = inquiry.compiled.vocabulary
+    cast = (yield from inquiry.cast(scene)) if scene.agents else Cast(scene, [])
     given = stated_terms(vocabulary, scene.given, scene.agents)
     topics = find_topics(vocabulary, scene.agents, given)
-    readings = yield from together(teacher.reader.read(scene, t) for t in topics if t.blanks)
+    readings = yield from cast.read(inquiry.reader, [topic for topic in topics if topic.blanks])
     valued = [term for reading in readings for term in reading.known]
     questions = [
         claim_about(scene, topic, term)
         for topic in topics
         for term in dict.fromkeys([*topic.terms, *_with_values(topic, valued)])
     ]
-    answers = (yield questions) if questions else []
-    return [Lesson(q, a) for q, a in zip(questions, answers, strict=True) if not a.failure]
+    answers = yield from cast.answer(ask_for(Reading(), questions))
+    pairs = zip(questions, answers, strict=True)
+    return [Lesson(q, a) for q, a in pairs if not (a.failure or is_unclear(a))]
 
 
 def _with_values(topic: Topic, valued: Sequence[Term]) -> list[Term]:

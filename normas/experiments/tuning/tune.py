@@ -17,11 +17,12 @@ from normas.language_models.local.loading import (
     model_identity,
     require_local_extra,
 )
+from normas.language_models.questions import Backend, Question
+from normas.language_models.scenes import Scene
 from normas.norms.rule_set import Norms, as_norms
 from normas.perception.local.backend import TEXT_MODEL, VISION_MODEL
 from normas.perception.perceiver import perceiver
-from normas.perception.questions import Backend, Question
-from normas.perception.scenes import Scene, read_scenes
+from normas.perception.scene_files import read_scenes
 from normas.storage.files import read_text, write_over
 from normas.storage.journal import Manifest, check_same, digest, resuming
 from normas.storage.stored import read_stored
@@ -86,9 +87,11 @@ def tune(
     settings = {
         "model": model_identity(base),
         "teacher": taught_by.name,
-        "sentences": digest([str(each) for each in rules.vocabulary.declarations.values()]),
+        "sentences": digest([str(each.literal) for each in rules.vocabulary.declarations.values()]),
         "scenes": digest([_all_of(scene) for scene in listed]),
     } | {"held_out": held_out, "claims": claims, "layers": layers, "rounds": rounds, "seed": seed}
+    if taught_by.way_of_asking == "scene":
+        settings["ask"] = "scene"
     manifest, report = Manifest(format=FORMAT, version=VERSION, settings=settings), "tuning.json"
     if (folder / report).exists():  # nothing is touched, since cached answers go by its files
         check_same(folder, manifest)

@@ -1,20 +1,31 @@
 """Put questions to a chat model: a few at a time, with retries, and with room to think."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from functools import partial
 from threading import Event
-from typing import Generic
 
 from normas.language_models import stopping
-from normas.language_models.chat.messages import ChatModel, Completion, Message, Unusable
-from normas.language_models.protocols import TEMPLATE_TOKENS, Answer, Asked
+from normas.language_models.answers import Answer
+from normas.language_models.chat.messages import (
+    RIVALS,
+    ChatModel,
+    Completion,
+    Message,
+    TooLong,
+    Unusable,
+)
+from normas.language_models.chat.replies import read_reply
+from normas.language_models.chat.thinking import mentions_thinking
+from normas.language_models.chat.wording import message_for
+from normas.language_models.local.chat import LocalChatModel
+from normas.language_models.questions import TEMPLATE_TOKENS, Question
 from normas.language_models.retries import Transient, with_retries
 
 # Added to cache keys since answers are told from thinking. `stands` says which older ones hold.
-ANSWER_ONLY = "; answer only"
+_ANSWER_ONLY = "; answer only"
 _ROOMY_REPLY, _LONGEST_THOUGHT = 4_096, 16_384
 # A generous bound, since some hosted models count a picture as tens of thousands of tokens.
 _PICTURE_TOKENS = 37_000
@@ -22,49 +33,84 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 _STOPPED = Answer(failure=stopping.CAUSE, fatal=True)
 
 
-class ChatBackend(ABC, Generic[Asked]):
-    """A subclass says how its kind of question is worded, and how a reply to it is read.
+class Chat:
+    """A chat model as a back end. It asks for JSON and probabilities, and makes do with words.
 
     Replies are short until one is cut off. Then `most_tokens` grows, and the budget asks again.
     """
 
     def __init__(self, model: ChatModel) -> None:
-        self.model, self.name, self.batch_size = model, model.name, model.batch_size
+        self.model, self.name = model, model.name
+        self._is_local = isinstance(model, LocalChatModel)
         self._thinks = model.settings.asks_for_thinking
         self._room = _ROOMY_REPLY if self._thinks else 0
 
-    @abstractmethod
-    def message(self, question: Asked) -> Message:
+    def message(self, question: Question) -> Message:
         """The question in words."""
+        return message_for(question, is_small=self._is_local)
 
-    @abstractmethod
-    def read(self, question: Asked, completion: Completion) -> Answer:
-        """The answer in a reply. Raises `Unusable` if there is none."""
+    def batch_size_for(self, question: Question) -> int:
+        """How many answers like this one may wait to be stored."""
+        return self.model.batch_size_for(self.message(question))
 
-    def most_tokens(self, question: Asked) -> int:
+    def reads_whole(self, question: Question) -> bool:
+        """Whether to ask about this scene in one request."""
+        return True
+
+    def revision(self, question: Question) -> str:
+        """Claims and values are read more strictly than the first release read them."""
+        if not question.is_prompt:
+            return "" if question.kind == "agents" else _ANSWER_ONLY
+        limit = self.model.settings.reply_tokens  # free text depends on where it is cut
+        tokens = f"; {limit} tokens" if limit else ""
+        return _ANSWER_ONLY + tokens + ("; all options" if self._lacked_options(question) else "")
+
+    def _lacked_options(self, question: Question) -> bool:
+        """Earlier releases asked a server for the chances of only its likeliest few tokens."""
+        return len(question.options) > RIVALS and not self._is_local
+
+    def stands(self, question: Question, answer: Answer) -> bool:
+        """Whether an answer that the first release cached came from the model's answer."""
+        texts = "".join(value for value in answer.values if isinstance(value, str))
+        if question.kind == "values":  # it took a whole reply that was not JSON for one value
+            return not re.search(r"[{}]|</think>", texts)
+        if not question.is_prompt:
+            is_certain = answer.stated
+        elif self.model.settings.reply_tokens or self._lacked_options(question):
+            return False
+        else:
+            is_certain = not answer.values
+        may_be_thinking = self.model.may_have_cached_thinking(self.message(question))
+        return is_certain or not (may_be_thinking or mentions_thinking(texts))
+
+    def most_tokens(self, question: Question) -> int:
         """The most that a question can use, with the longest reply that is allowed."""
         message = self.message(question)
         shown = message.text + str(message.schema or "")
         picture = _PICTURE_TOKENS if message.picture else 0
         return len(shown.encode()) + TEMPLATE_TOKENS + picture + self._limit(message)
 
-    def answer(self, questions: Sequence[Asked]) -> list[Answer]:
+    def answer(self, questions: Sequence[Question]) -> list[Answer]:
         """Ask the questions. After a fatal failure no more are sent."""
         # Fixed now, since these are the limits that the budget has allowed for.
         limits = [self._limit(self.message(question)) for question in questions]
+        if isinstance(self.model, LocalChatModel):  # it must finish what it has begun
+            messages = list(map(self.message, questions))
+            return list(map(self._ask, questions, limits, self.model.begin(messages, limits)))
         fatal: list[Answer] = []
         stop = Event()
 
-        def ask(question: Asked, limit: int) -> Answer:
-            answer = replace(fatal[0], tokens=0) if fatal else self._ask(question, limit, stop)
+        def ask(question: Question, limit: int) -> Answer:
+            if fatal:
+                return replace(fatal[0], tokens=0)
+            send = partial(self.model.complete, self.message(question), limit)
+            answer = self._ask(question, limit, partial(with_retries, send, stop.wait))
             if answer.fatal:
                 fatal.append(answer)
                 stop.set()
             return answer
 
-        # A model in this process must finish what it has begun, but a server can be left hanging.
-        is_in_process = self.model.batch_size == 1
-        if self.model.concurrency == 1 and (is_in_process or not stopping.may_be_stopped()):
+        if self.model.concurrency == 1 and not stopping.may_be_stopped():
             return list(map(ask, questions, limits))
         pool = ThreadPoolExecutor(self.model.concurrency)
         try:
@@ -81,15 +127,17 @@ class ChatBackend(ABC, Generic[Asked]):
             return chosen
         return max(message.length, self._room if message.schema or self._thinks else 0)
 
-    def _ask(self, question: Asked, limit: int, stop: Event) -> Answer:
+    def _ask(self, question: Question, limit: int, complete: Callable[[], Completion]) -> Answer:
         message, used = self.message(question), 0
         try:
-            completion = with_retries(partial(self.model.complete, message, limit), stop.wait)
+            completion = complete()
             used = completion.used
             if completion.cut_off:
                 self._check_cut(message, completion, limit)
-            return replace(self.read(question, completion), tokens=used)
+            return replace(read_reply(question, completion), tokens=used, model=completion.model)
         except Unusable as why:
+            if isinstance(why, TooLong) and question.divisible:
+                return Answer(tokens=why.used)
             return Answer(failure=str(why), fatal=why.fatal, tokens=used or why.used)
         except Transient as why:
             if why.too_long_to_wait:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Protocol
 
 from normas.language_models.chat.settings import ChatSettings
 
-# How many of the likeliest tokens are reported at each place.
-RIVALS = 5
+# How many of the likeliest tokens are reported at each place, and the most that servers allow.
+RIVALS, MOST_RIVALS = 5, 20
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,7 @@ class Completion:
         cut_off: Whether it ran out of tokens.
         used: How many tokens it read and wrote, thinking included.
         chances: The exact probability of each of the message's options, if that is known.
+        model: The model that the server says replied.
     """
 
     text: str = ""
@@ -81,6 +82,7 @@ class Completion:
     cut_off: bool = False
     used: int = 0
     chances: Sequence[float] = ()
+    model: str = ""
 
 
 class Unusable(Exception):
@@ -91,6 +93,10 @@ class Unusable(Exception):
         self.fatal, self.used = fatal, used
 
 
+class TooLong(Unusable):
+    """The message does not fit the model's context, so it was refused or cut."""
+
+
 class ChatModel(Protocol):
     """A chat model, local or hosted.
 
@@ -98,13 +104,15 @@ class ChatModel(Protocol):
         name: Tells it from any other, with the settings that its answers depend on.
         settings: What its user chose.
         concurrency: How many messages it takes at once.
-        batch_size: How many answers may wait to be stored.
     """
 
     name: str
     settings: ChatSettings
     concurrency: int
-    batch_size: int
+
+    def batch_size_for(self, message: Message) -> int:
+        """How many answers to such messages may wait to be stored."""
+        ...
 
     def complete(self, message: Message, limit: int) -> Completion:
         """Reply in at most `limit` tokens, thinking included.

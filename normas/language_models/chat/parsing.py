@@ -18,7 +18,11 @@ _EVASION = (
     r"(?!\W+(?:(?:or|and) (?:yes|no|unclear)\b|no\W+(?:or )?unclear\b"
     r"|I (?:can ?not|can.t|do not know|don.t know|am unable)\b))"
 )
-_LEADING = re.compile(rf"\A[\W_]*(?:answer\W+)?{_WORD}{_EVASION}{_ENDS}", re.IGNORECASE)
+# What may stand before an answer: a list's marker such as "1." or "-", and a label, "Verdict:".
+_MARKER = r"(?:[-*+\u2022]|\(?\d{1,2}[.)])[ \t]+"
+_LABEL = r"[*_#\s]*[^\W\d_]+(?: [^\W\d_]+){0,2}[*_]*:[*_]*\s*"
+_BEFORE = rf"\A\s*(?:{_MARKER}|\(?[a-z][.)] )?(?:(?!\W*{_WORD.replace('P<word>', ':')}\b){_LABEL})?"
+_LEADING = re.compile(rf"{_BEFORE}[\W_]*(?:answer\W+)?{_WORD}{_EVASION}{_ENDS}", re.IGNORECASE)
 _LABELLED = re.compile(rf"\banswer(?: is|\W*:|\W*\n)\W*{_WORD}{_EVASION}{_ENDS}", re.IGNORECASE)
 _FENCED = re.compile(r"```(?:json)?(.*?)```", re.DOTALL | re.IGNORECASE)
 _OBJECTS_TRIED = 100
@@ -29,6 +33,16 @@ class Verdict(NamedTuple):
 
     word: str
     start: int
+
+
+def without_label(text: str) -> str:
+    """A reply without the list marker and the label that stand before its answer.
+
+    Examples:
+        >>> without_label("1. **Decision:** B"), without_label("B: wait")
+        ('B', 'B: wait')
+    """
+    return re.sub(rf"\A\s*(?:{_MARKER})?(?:(?![*_#\s]*(?:Option )?\w\W*:){_LABEL})?", "", text)
 
 
 def find_verdict(text: str) -> Verdict | None:

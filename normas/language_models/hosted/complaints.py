@@ -23,11 +23,13 @@ _TOO_LONG = (
     r"|token count|max_tokens must be at least 1\b"
     r"|max_(completion_)?tokens.*(less than|at most|range|exceed|maximum|<=|> \d)"
 )
+_GRAMMAR = r"grammar|too many states|schema"
 _TOO_SHORT = r"output limit was reached|tokens.*(below minimum|must be at least \d\d|greater than)"
 _NO_SUCH_MODEL = (
     r"model_not_found|(invalid|unknown|unsupported|no such|not a valid|unexpected) model"
     r"|model.*(not (be )?found|not exist|decommissioned|retired)|is pinned to"
 )
+_MODERATED = r"flagged|moderation|content.(filter|pol|management)|recitation"
 _NO_CREDIT = r"insufficient.(quota|credit|balance)|credit balance|usage limits"
 
 
@@ -74,7 +76,19 @@ class Complaint:
     @property
     def too_long(self) -> bool:
         """Whether the prompt, with the room that was asked for its reply, does not fit."""
-        return self.status in _BAD_REQUEST and self._says(_TOO_LONG)
+        return self.status in _BAD_REQUEST and self._says(_TOO_LONG) and not self._says(_GRAMMAR)
+
+    @property
+    def unfinished_json(self) -> bool:
+        """Whether the reply ran out of room, which Groq reports as an error."""
+        return self.status in _BAD_REQUEST and self._says("json_validate_failed")
+
+    @property
+    def may_be_the_schema(self) -> bool:
+        """Whether a schema may be what it refuses, in words that name no field."""
+        if self.too_long or self.moderated or self.lasting_cause:
+            return False
+        return self.status in _BAD_REQUEST or self._says(_GRAMMAR)
 
     @property
     def too_short(self) -> bool:
@@ -84,7 +98,7 @@ class Complaint:
     @property
     def moderated(self) -> bool:
         """Whether a filter objects to this one prompt."""
-        return self.status in (400, 403) and self._says(r"flagged|moderation|content.(filter|pol)")
+        return self.status in (400, 403) and self._says(_MODERATED)
 
     def blames(self, fields: Collection[str]) -> str | None:
         """Which of these fields of the request it refuses, if any."""

@@ -1,10 +1,16 @@
 """Read the body of a chat completion."""
 
 import math
+import re
 from typing import Any
 
 from normas.language_models.chat.messages import Completion, Token, Unusable
 from normas.language_models.chat.thinking import Parts, answer_tokens, split_thinking
+
+_FILTERED = r"content.?filter|recitation|safety|prohibited|blocklist"
+# What DeepSeek gives in place of a logprob.
+_IMPOSSIBLE = -9999
+_ENDLESS_BLANKS = 100
 
 
 def error_in(body: Any) -> Any:
@@ -23,18 +29,30 @@ def prompt_tokens(body: Any) -> int:
     return int((body.get("usage") or {}).get("prompt_tokens") or 0)
 
 
-def read_completion(body: Any) -> Completion:
+def ran_into_blanks(body: Any) -> bool:
+    """Whether a reply went on in white space until its limit, as one under a schema can."""
+    choice = body["choices"][0]
+    content = (choice.get("message") or {}).get("content")
+    if choice.get("finish_reason") != "length" or not isinstance(content, str):
+        return False
+    return content.isspace() or len(content) - len(content.rstrip()) >= _ENDLESS_BLANKS
+
+
+def read_completion(body: Any, wants_json: bool) -> Completion:
     """The first choice, without its thinking."""
     choice, usage = body["choices"][0], body.get("usage") or {}
     message = choice.get("message") or {}
     counted = prompt_tokens(body) + int(usage.get("completion_tokens") or 0)
     used = max(counted, int(usage.get("total_tokens") or 0))  # Gemini counts thinking only there
-    if message.get("refusal") or choice.get("finish_reason") == "content_filter":
+    if message.get("refusal") or re.search(_FILTERED, str(choice.get("finish_reason")), re.I):
         raise Unusable("the model refused to answer", used=used)
     parts = _parts(message)
     hidden = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
     tokens = list(map(_token, (choice.get("logprobs") or {}).get("content") or ()))
     cut_off = choice.get("finish_reason") == "length"
+    # Under a schema, LM Studio takes all that a model writes for its thinking.
+    if wants_json and not (parts.answer or cut_off) and re.fullmatch(r"(?s)\{.*\}", parts.thinking):
+        parts = Parts("", parts.thinking)
     # A server that hides the thinking shows it only by its counts, or by a reply that never began.
     unseen = hidden or used > counted > 0 or (cut_off and not parts.answer)
     return Completion(
@@ -43,6 +61,7 @@ def read_completion(body: Any) -> Completion:
         thought=bool(parts.thinking or unseen),
         cut_off=cut_off,
         used=used,
+        model=str(body.get("model") or "")[:200],
     )
 
 
@@ -57,9 +76,11 @@ def _parts(message: dict[str, Any]) -> Parts:
 
 
 def _token(written: dict[str, Any]) -> Token:
-    rivals = [
-        (rival["token"], math.exp(min(rival["logprob"], 0)))
+    logprobs = [
+        (rival["token"], min(rival["logprob"], 0))
         for rival in written.get("top_logprobs") or ()
-        if rival["logprob"] is not None  # JSON has no minus infinity
+        if rival["logprob"] is not None and rival["logprob"] > _IMPOSSIBLE  # JSON has no infinity
     ]
-    return Token(written["token"], rivals)
+    if not any(logprob for _, logprob in logprobs):  # a bare 0 only says what was written
+        return Token(written["token"])
+    return Token(written["token"], [(text, math.exp(logprob)) for text, logprob in logprobs])

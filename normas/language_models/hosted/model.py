@@ -3,18 +3,32 @@
 import base64
 import io
 import json
+import math
 import os
 import threading
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from normas.errors import NormasError
-from normas.language_models.chat.messages import RIVALS, Completion, Message, Unusable
+from normas.language_models.chat.messages import (
+    MOST_RIVALS,
+    RIVALS,
+    Completion,
+    Message,
+    TooLong,
+    Unusable,
+)
 from normas.language_models.chat.settings import ChatSettings
 from normas.language_models.hosted.complaints import Complaint
-from normas.language_models.hosted.completions import error_in, prompt_tokens, read_completion
+from normas.language_models.hosted.completions import (
+    error_in,
+    prompt_tokens,
+    ran_into_blanks,
+    read_completion,
+)
 from normas.language_models.retries import Transient, is_transient
 from normas.storage.pictures import load_picture, picture_digest
 from normas.storage.secrets import HIDDEN, secrets_in
@@ -25,6 +39,9 @@ _OPENAI = "api.openai.com/v1"
 # A server that has answered nothing after this many requests is not going to.
 _FAILURES_BEFORE_GIVING_UP = 100
 _CHARACTERS_QUOTED = 400
+_LEAST_ROOM = 512
+_SMALLEST_WINDOW, _NEAR_A_WINDOW = 256, 16
+_LIMITS = ("max_tokens", "max_completion_tokens")
 _NEEDS_ROOM = Completion(thought=True, cut_off=True)
 _NOT_A_COMPLETION = (AttributeError, LookupError, TypeError, ValueError, RecursionError)
 
@@ -46,7 +63,7 @@ class HostedModel:
         settings: ChatSettings,
     ) -> None:
         self._model, self._timeout = model, timeout
-        self.settings, self.concurrency, self.batch_size = settings, concurrency, 4 * concurrency
+        self.settings, self.concurrency = settings, concurrency
         self._base_url = base_url or os.environ.get("OPENAI_BASE_URL") or None
         self._key = os.environ.get("OPENAI_API_KEY")
         address = urlsplit(self._base_url or f"https://{_OPENAI}")
@@ -76,10 +93,13 @@ class HostedModel:
 
         if not self._key and not self._base_url:
             raise NormasError("set OPENAI_API_KEY, or give --base-url for a server of your own")
-        # The client would retry an exhausted quota too, so retries are made round it.
+        # The client would put its path after a query, such as Azure's ?api-version=.
+        address, _, query = (self._base_url or "").partition("?")
+        # It would also retry an exhausted quota too, so retries are made round it.
         return openai.OpenAI(
             api_key=self._key or "none",
-            base_url=self._base_url,
+            base_url=address or None,
+            default_query=dict(parse_qsl(query)),
             timeout=self._timeout,
             max_retries=0,
         )
@@ -88,36 +108,57 @@ class HostedModel:
         """Logprobs may have been the thinking's, except at OpenAI, which gives none with any."""
         return message.probabilities and self._server != _OPENAI
 
+    def batch_size_for(self, message: Message) -> int:
+        """Enough to keep the server busy."""
+        return 4 * self.concurrency
+
     def complete(self, message: Message, limit: int) -> Completion:
         """Send a message, again and again without whatever the server refuses."""
+        suspected: set[str] = set()  # what this one message does without
+        wasted = 0
         while True:
-            fields = self._fields(message, limit)
+            fields = self._fields(message, limit, self._refused | suspected)
+            has_own_schema = "response_format" in fields.keys() - self._chosen.keys()
             try:
-                return self._checked(message, self._send(_content(message), fields), fields)
+                body = self._send(_content(message), fields)
+                completion = self._checked(message, body, fields)
+                if not (has_own_schema and ran_into_blanks(body)):
+                    if not wasted:
+                        self._refused |= suspected  # it worked without, so they were the cause
+                    return replace(completion, used=completion.used + wasted)
+                wasted = max(1, completion.used)
+                suspected.add("response_format")
+                continue
             except _NOT_A_COMPLETION:
                 raise self._failure("the server's reply was not a chat completion") from None
             except _Refused as refused:
                 complaint = refused.complaint
             if complaint.too_short:
                 return _NEEDS_ROOM
+            if complaint.unfinished_json:
+                return Completion(cut_off=True)
             adjustable = self.settings.reply_tokens is None
-            if complaint.too_long and adjustable and limit > message.length:
-                limit = max(limit // 2, message.length)  # it may be the room to think that is long
+            least = min(message.length, _LEAST_ROOM)
+            if complaint.too_long and adjustable and limit > least:
+                limit = max(limit // 2, least)  # it may be the room for the reply that is long
             elif option := complaint.refused_option(fields.keys() - self._chosen.keys()):
                 self._refused.add(option)
                 if option == "max_tokens" and adjustable and limit == message.length:
                     return _NEEDS_ROOM  # only models that think refuse it
+            elif has_own_schema and complaint.may_be_the_schema:
+                suspected.add("response_format")
             else:
                 raise self._explained(complaint)
 
-    def _fields(self, message: Message, limit: int) -> dict[str, Any]:
-        limit_field = "max_completion_tokens" if "max_tokens" in self._refused else "max_tokens"
+    def _fields(self, message: Message, limit: int, refused: set[str]) -> dict[str, Any]:
+        limit_field = "max_completion_tokens" if "max_tokens" in refused else "max_tokens"
         own: dict[str, Any] = {"temperature": int(message.seed is not None), limit_field: limit}
         if message.schema:
             own["response_format"] = message.schema
-        if message.probabilities and not {"logprobs", "top_logprobs"} & self._refused:
-            own |= {"logprobs": True, "top_logprobs": RIVALS}
-        fields = {name: own[name] for name in own if name not in self._refused} | self._chosen
+        if message.probabilities and not {"logprobs", "top_logprobs"} & refused:
+            rivals = RIVALS if len(message.options) <= RIVALS else MOST_RIVALS
+            own |= {"logprobs": True, "top_logprobs": rivals}
+        fields = {name: own[name] for name in own if name not in refused} | self._chosen
         if not fields.get("logprobs"):
             fields.pop("top_logprobs", None)
         return {name: value for name, value in fields.items() if value is not None}
@@ -152,7 +193,9 @@ class HostedModel:
         for secret in self._secrets:
             words = words.replace(secret, HIDDEN)
         said = f"the server answered {complaint.status}: {words[:_CHARACTERS_QUOTED]}"
-        if complaint.too_long or complaint.moderated:
+        if complaint.too_long:
+            return TooLong(said)
+        if complaint.moderated:
             return Unusable(said)
         if field := complaint.blames(self._chosen):
             return Unusable(f"the setting {field} was refused: {said}", fatal=True)
@@ -168,14 +211,28 @@ class HostedModel:
 
     def _checked(self, message: Message, body: Any, fields: dict[str, Any]) -> Completion:
         """Some servers drop part of a prompt without a word. Their token counts show it."""
-        completion, read = read_completion(body), prompt_tokens(body)
-        # No tokenizer averages 8 characters a token.
-        if 256 <= read < len(message.text) / 8:
+        completion, read = read_completion(body, bool(message.schema)), prompt_tokens(body)
+        if self._was_cut(message, read, fields):
             cause = "the story is longer than the model's window, and the server cut it"
-            raise Unusable(cause, used=completion.used)
+            raise TooLong(cause, used=completion.used)
         if message.picture and not self._picture_was_read(message.text, read, fields):
             raise Unusable("the server ignores pictures for this model", used=completion.used)
         return completion
+
+    def _was_cut(self, message: Message, read: int, fields: dict[str, Any]) -> bool:
+        """Ollama cuts a prompt to its window, or to half of that. Windows are powers of two."""
+        text = message.text
+        if read < _SMALLEST_WINDOW or read > len(text.encode()) + _NEAR_A_WINDOW:
+            return False
+        if read < max(len(text.split()), len(text) / 8):  # no tokenizer is so thrifty
+            return True
+        if abs(read - 2 ** round(math.log2(read))) > _NEAR_A_WINDOW:
+            return False
+        # It may be chance. If it is not, a longer prompt counts no more.
+        longer = replace(message, text=text + " ." * (2 * _NEAR_A_WINDOW))
+        brief = {name: 16 if name in _LIMITS else value for name, value in fields.items()}
+        brief.pop("response_format", None)
+        return abs(prompt_tokens(self._send(_content(longer), brief)) - read) < _NEAR_A_WINDOW / 2
 
     def _picture_was_read(self, text: str, read: int, fields: dict[str, Any]) -> bool:
         def count(words: str) -> int:

@@ -1,12 +1,23 @@
 """A chat model that runs in this process."""
 
 import math
-from functools import cached_property, lru_cache
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache, partial
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 from normas.errors import NormasError
-from normas.language_models.chat.messages import RIVALS, Completion, Message, Token, Unusable
+from normas.language_models import stopping
+from normas.language_models.chat.messages import (
+    RIVALS,
+    Completion,
+    Message,
+    Token,
+    TooLong,
+    Unusable,
+)
 from normas.language_models.chat.settings import ChatSettings
 from normas.language_models.chat.thinking import (
     Parts,
@@ -15,6 +26,7 @@ from normas.language_models.chat.thinking import (
     mentions_thinking,
     split_thinking,
 )
+from normas.language_models.local.batches import likeliest_replies
 from normas.language_models.local.loading import (
     load_model,
     load_part,
@@ -27,6 +39,22 @@ CHAT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 # Part of every cache key: raise it when a method here changes.
 _METHOD = 1
 _MARK = "PROMPT"
+_SIDE_BY_SIDE, _LONG_REPLY = 16, 256
+# Each row has its own copy of the attention cache, which is some 70 kB a token in a 3B model.
+_TOKENS_SIDE_BY_SIDE = 32_000
+
+
+class _Encoded(NamedTuple):
+    """A prompt's tokens, the lengths of its shared prefixes, and the room for its reply."""
+
+    ids: list[int]
+    cuts: list[int]
+    limit: int
+    thinks: bool  # the template has opened the thinking
+
+
+def _is_long_and_likeliest(message: Message) -> bool:
+    return message.length > _LONG_REPLY and message.seed is None and not message.probabilities
 
 
 @lru_cache(maxsize=1)
@@ -50,7 +78,7 @@ class LocalChatModel:
     Thinking takes minutes on a CPU, so a model that can do without thinks only when asked to.
     """
 
-    concurrency = batch_size = 1  # replies are slow, so each is stored at once
+    concurrency = 1
 
     def __init__(self, chosen: str | None, settings: ChatSettings) -> None:
         self._chosen, self.settings = chosen or CHAT_MODEL, settings
@@ -97,8 +125,46 @@ class LocalChatModel:
         """Whether the model's template or vocabulary has tags for thinking."""
         return self._chosen != CHAT_MODEL and self._can_think
 
+    def batch_size_for(self, message: Message) -> int:
+        """Replies are slow, so each is stored at once, unless several are written side by side."""
+        return _SIDE_BY_SIDE if _is_long_and_likeliest(message) else 1
+
+    def begin(
+        self, messages: Sequence[Message], limits: Sequence[int]
+    ) -> list[Callable[[], Completion]]:
+        """For each message, what gives its reply. Long ones that begin alike are written now."""
+        replies: list[Callable[[], Completion]] = []
+        groups = defaultdict(list)
+        for place, (message, limit) in enumerate(zip(messages, limits, strict=True)):
+            replies.append(partial(self.complete, message, limit))
+            with suppress(Unusable):  # `complete` will say why
+                if _is_long_and_likeliest(message):
+                    prompt = self._encoded(message, limit)
+                    groups[tuple(prompt.ids[: prompt.cuts[-1]])].append((place, prompt))
+        for group in groups.values():
+            while group:
+                longest = max(len(prompt.ids) for _, prompt in group)
+                size = max(1, _TOKENS_SIDE_BY_SIDE // longest)
+                (places, prompts), group = zip(*group[:size], strict=True), group[size:]
+                prefix = self._prefixes.cache(prompts[0].ids, prompts[0].cuts)
+                ids, rooms = [each.ids for each in prompts], [each.limit for each in prompts]
+                written = likeliest_replies(self._model, ids, prefix, rooms, self._ends)
+                for place, prompt, reply in zip(places, prompts, written, strict=True):
+                    replies[place] = partial(self._completion, prompt, reply, [])
+        return replies
+
     def complete(self, message: Message, limit: int) -> Completion:
         """Reply. For options, the exact chances are given if the model does not think first."""
+        prompt = self._encoded(message, limit)
+        if not prompt.thinks and (message.options or message.enough):
+            output = self._prefixes.read(prompt.ids, prompt.cuts)
+            if message.options and (chances := self._chances(output, message.options)):
+                return Completion(chances=chances, used=len(prompt.ids))
+            if word := self._first_word(output, message.enough):
+                return Completion(word.text, [word], used=len(prompt.ids) + 1)
+        return self._write(prompt, message)
+
+    def _encoded(self, message: Message, limit: int) -> _Encoded:
         if message.picture:
             raise Unusable("a local chat model reads no pictures")
         before, after = self._tokenizer.apply_chat_template(
@@ -111,19 +177,11 @@ class LocalChatModel:
         ids = opening + own + self._ids(after)
         pairs = zip(own, self._ids(message.shared, plain=True), strict=False)
         shared = list(takewhile(lambda pair: pair[0] == pair[1], pairs))
-        cuts = [len(opening), len(opening) + len(shared)]
         window = getattr(self._model.config, "max_position_embeddings", None) or math.inf
-        if len(ids) + min(limit, message.length) > window:
-            raise Unusable("the prompt is longer than the model's window")
-        opened = ends_in_thinking(after)
-        if not opened and (message.options or message.enough):
-            prompt = self._prefixes.read(ids, cuts)
-            if message.options and (chances := self._chances(prompt, message.options)):
-                return Completion(chances=chances, used=len(ids))
-            if word := self._first_word(prompt, message.enough):
-                return Completion(word.text, [word], used=len(ids) + 1)
-        cache, _ = self._prefixes.cache(ids, cuts)
-        return self._write(ids, cache, message, int(min(limit, window - len(ids))), opened)
+        if len(ids) + min(limit, message.length, window / 2) > window:
+            raise TooLong("the prompt is longer than the model's window")
+        cuts = [len(opening), len(opening) + len(shared)]
+        return _Encoded(ids, cuts, int(min(limit, window - len(ids))), ends_in_thinking(after))
 
     def _first_word(self, prompt: Any, enough: tuple[str, ...]) -> Token | None:
         """The likeliest first token, if it is one of those words or the start of just one."""
@@ -161,14 +219,13 @@ class LocalChatModel:
                 chances.append(math.prod(each.tolist()))
         return chances
 
-    def _write(
-        self, ids: list[int], cache: Any, message: Message, limit: int, opened: bool
-    ) -> Completion:
+    def _write(self, prompt: _Encoded, message: Message) -> Completion:
         import torch
 
+        cache, _ = self._prefixes.cache(prompt.ids, prompt.cuts)
         drawn = message.seed is not None
         sampling = {"temperature": 1.0, "top_k": 0, "top_p": 1.0} if drawn else {}
-        inputs = torch.tensor([ids], device=self._model.device)
+        inputs = torch.tensor([prompt.ids], device=self._model.device)
         likeliest = []
 
         def note_likeliest(_: Any, scores: Any) -> Any:
@@ -182,21 +239,33 @@ class LocalChatModel:
                 inputs,
                 attention_mask=torch.ones_like(inputs),
                 cache=cache,
-                max_new_tokens=limit,
+                max_new_tokens=prompt.limit,
                 do_sample=drawn,
                 logits_processor=[note_likeliest] if message.probabilities else [],
                 **sampling,
             )
-        written = output[len(ids) :].tolist()
-        parts = self._parts(written, opened)
+        return self._completion(prompt, output[len(prompt.ids) :].tolist(), likeliest)
+
+    @cached_property
+    def _ends(self) -> list[int]:
+        ends = self._model.generation_config.eos_token_id or []
+        return [ends] if isinstance(ends, int) else list(ends)
+
+    def _completion(self, prompt: _Encoded, written: list[int], likeliest: list[Any]) -> Completion:
+        used = len(prompt.ids) + len(written)
+        has_ended = bool(written) and written[-1] in self._ends
+        if not has_ended and len(written) < prompt.limit:
+            if stopping.must_stop():
+                raise Unusable(stopping.CAUSE, fatal=True, used=used)
+            raise Unusable("the reply repeated itself without end", used=used)
+        parts = self._parts(written, prompt.thinks)
         tokens = [self._token(*each) for each in zip(written, likeliest, strict=False)]
-        ends = torch.tensor(self._model.generation_config.eos_token_id or []).flatten().tolist()
         return Completion(
             parts.answer,
             answer_tokens(tokens, parts),
             thought=bool(parts.thinking) or (self._can_think and not parts.answer),
-            cut_off=len(written) >= limit and written[-1] not in ends,
-            used=len(output),
+            cut_off=not has_ended,
+            used=used,
         )
 
     def _parts(self, written: list[int], opened: bool) -> Parts:

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from normas.language_models.answers import Answer
 from normas.language_models.local.loading import load_model, load_part
-from normas.language_models.protocols import Answer
 
 if TYPE_CHECKING:
     from PIL.Image import Image

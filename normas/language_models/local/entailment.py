@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from normas.errors import NormasError
+from normas.language_models.answers import Answer
 from normas.language_models.local.loading import load_model, load_tokenizer
-from normas.language_models.protocols import Answer
 
 _WINDOW = 512
 _TOKENS_AT_ONCE = 640  # larger batches are no faster on a CPU, and take more memory

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from normas.language_models.answers import Answer
 from normas.language_models.local.loading import load_model, load_part
-from normas.language_models.protocols import Answer
 from normas.storage.pictures import load_picture, picture_digest
 
 _MARK = "QUESTION"

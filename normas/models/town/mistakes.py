@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 from random import Random
 
+from normas.language_models.scenes import Scene
 from normas.models.town.parameters import TownParameters
 from normas.models.town.stories import Occasion, Story
 from normas.perception.noise import Noise
-from normas.perception.scenes import Scene
 from normas.society.conduct import Tellings
 
 

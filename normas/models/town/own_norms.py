@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from normas.language_models.scenes import Scene
 from normas.models.town.resident import Resident
 from normas.models.town.stories import Story, verdicts, without_norms
 from normas.norms.clauses import clauses_of
 from normas.norms.norm import Norm
 from normas.norms.rule_set import Norms, as_norms, norms_of_text
-from normas.perception.scenes import Scene
 from normas.prolog.syntax import parse_terms
 from normas.prolog.terms import Term
 from normas.society.identification.bayes import BayesianLearner

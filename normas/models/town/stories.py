@@ -8,11 +8,12 @@ from pathlib import Path
 from random import Random
 
 from normas.errors import NormasError, warn
+from normas.language_models.scenes import Scene
 from normas.models.town.parameters import TownParameters
 from normas.norms.outcome import Outcome
 from normas.norms.rule_set import Norms, as_norms, norms_of_text
 from normas.perception.perceiver import Perceiver
-from normas.perception.scenes import Scene, read_scenes
+from normas.perception.scene_files import read_scenes
 from normas.perception.true_facts import with_actors
 from normas.perception.witnessing import Account, Readings, in_words_of
 from normas.prolog.terms import Term

@@ -2,49 +2,59 @@
 
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from normas.norms.compiled import CompiledRules
+from normas.language_models.scenes import Scene
 from normas.norms.entries import Background, Entry, Memory
 from normas.norms.judgement import Fact
 from normas.norms.vocabulary import Vocabulary
 from normas.perception.dialogue import Dialogue
 from normas.perception.diaries.names import Register
-from normas.perception.diaries.scene import SceneReading, check_scene
-from normas.perception.reading import Reader, Reading
-from normas.perception.scenes import Scene
+from normas.perception.diaries.scene import ReadScene, SceneReading, check_scene
+from normas.perception.inquiry import Inquiry
+from normas.perception.reading import Reading
+from normas.perception.whole_scene.prompt import Diary
 from normas.prolog.terms import Term
 
 _LONGEST_STORY = 2_000
+_ENTRIES_TOLD, _CHARACTERS_TOLD, _NAMES_TOLD = 20, 6_000, 40
 
 
 def read_entry(
-    compiled: CompiledRules,
-    reader: Reader,
+    inquiry: Inquiry,
     scenes: Sequence[Scene],
     events: Sequence[Term],
     background: Background,
 ) -> Dialogue[tuple[Entry, Memory]]:
     """What the scenes of one step show, beside its known events, and what to remember after it."""
-    vocabulary, memory = compiled.vocabulary, background.memory
+    vocabulary, memory = inquiry.compiled.vocabulary, background.memory
     for scene in scenes:
-        check_scene(compiled, reader, scene)
+        check_scene(inquiry, scene)
     register = Register(vocabulary, [*memory.people, *background.agents], memory.things)
     for term in [*background.facts, *(duty.content for duty in background.duties)]:
         register.meet_names_in(term)
     known = list(map(register.respelled, events))
     cast: dict[Any, None] = {}
     readings: list[Reading] = []
+    earlier, is_whole = [story for _, story in sorted(memory.stories.items())], False
     for number, scene in enumerate(scenes, 1):
         # An oracle's errors and a table's answers go by a scene's id.
         named = scene.but(id=scene.id or f"step {background.step}, scene {number}")
-        people, more = yield from SceneReading(compiled, reader, background, register).read(named)
-        cast |= dict.fromkeys(people)
-        readings += more
+        diary = Diary(
+            _latest([*earlier, *(each.text for each in scenes[: number - 1] if each.text)]),
+            register.people.all[-_NAMES_TOLD:],
+            register.things.all[-_NAMES_TOLD:],
+        )
+        reading = partial(_read_scene, named, background, register, diary)
+        read = yield from inquiry.escalating(named, reading)
+        register, is_whole = read.register, read.is_whole
+        cast |= dict.fromkeys(read.people)
+        readings += read.readings
     stated = {_subject(term) for term in known if term.name != "unknown"}
     facts = _agreed(f for reading in readings for f in reading.facts if f.term not in stated)
     decided = stated | {fact.term for fact in facts if fact.holds is not None}
-    read = [_as_input(vocabulary, fact) for fact in facts if fact.holds is not None]
+    inputs = [_as_input(vocabulary, fact) for fact in facts if fact.holds is not None]
     doubts = [
         doubt
         for reading in readings
@@ -54,7 +64,7 @@ def read_entry(
     entry = Entry(
         background.step,
         tuple(cast),
-        (*known, *read),
+        (*known, *inputs),
         tuple(doubts),
         tuple(facts),
         sum(reading.questions for reading in readings),
@@ -69,7 +79,36 @@ def read_entry(
         last_cast=tuple(cast) or memory.last_cast,
         settled=tuple(dict.fromkeys([*memory.settled, *settled])),
     )
-    return entry, replace(memory, stories=_stories(background, scenes, cast)) if scenes else memory
+    if not scenes:
+        return entry, memory
+    # A chat model is told the latest entries. A classifier follows up the open duties.
+    if is_whole or inquiry.may_hand_on(scenes[-1]):
+        return entry, replace(memory, stories=_latest_stories(background, scenes))
+    return entry, replace(memory, stories=_stories(background, scenes, cast))
+
+
+def _read_scene(
+    scene: Scene, background: Background, register: Register, diary: Diary, inquiry: Inquiry
+) -> Dialogue[ReadScene]:
+    """With a copy of the names, since a reading that is handed on must leave none behind."""
+    own = Register(inquiry.compiled.vocabulary, register.people.all, register.things.all)
+    return SceneReading(inquiry, background, own).read(scene, diary)
+
+
+def _latest(entries: Sequence[str]) -> list[str]:
+    """As many of the last entries as a request takes."""
+    kept = [entry[-_LONGEST_STORY:] for entry in entries[-_ENTRIES_TOLD:]]
+    while sum(map(len, kept)) > _CHARACTERS_TOLD:
+        del kept[0]
+    return kept
+
+
+def _latest_stories(background: Background, scenes: Sequence[Scene]) -> dict[int, str]:
+    stories = dict(sorted(background.memory.stories.items()))
+    if text := "\n".join(scene.text for scene in scenes if scene.text):
+        stories[background.step] = text
+    kept = _latest(list(stories.values()))
+    return dict(zip(list(stories)[len(stories) - len(kept) :], kept, strict=True))
 
 
 def _subject(written: Term) -> Term:

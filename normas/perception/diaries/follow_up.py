@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from normas.language_models.scenes import MAX_STORY_CHARACTERS, Agent, Scene
 from normas.norms.compiled import CompiledRules
 from normas.norms.entries import Background, OpenDuty
 from normas.norms.outline import Rule, Signature, signature
@@ -15,7 +16,6 @@ from normas.norms.vocabulary import Declaration
 from normas.perception.dialogue import Dialogue, together
 from normas.perception.diaries.reader import StepReader
 from normas.perception.reading import Reading
-from normas.perception.scenes import MAX_STORY_CHARACTERS, Agent, Scene
 from normas.perception.topics import Topic
 from normas.prolog.terms import Term
 

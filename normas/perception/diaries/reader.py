@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from normas.language_models.answers import Answer
+from normas.language_models.questions import Question
+from normas.language_models.scenes import Agent, Scene
 from normas.norms.judgement import Fact
 from normas.norms.situation import Doubt
 from normas.perception.dialogue import Dialogue
-from normas.perception.questions import Answer, Question
-from normas.perception.reading import Reader, Reading, ask_for, claim_about
-from normas.perception.scenes import Agent, Scene
+from normas.perception.reading import Reader, Reading, ask_for, claim_about, sentence_of
 from normas.perception.topics import Topic
 from normas.prolog.terms import Term
 
@@ -80,9 +81,9 @@ class StepReader(Reader):
             denials = yield from self._denials(scene, topic, rest, reading, answers)
         for term, denial in denials.items():
             if denial > 0.5 and self.truth(denial):
-                stated = term in answers and answers[term].stated
-                sentence = claim_about(scene, topic, term).sentence
-                reading.facts.append(Fact(term, False, round(1 - denial, 4), sentence, stated))
+                said, chance = answers.get(term, Answer()), round(1 - denial, 4)
+                sentence = sentence_of(topic, term)
+                reading.facts.append(Fact(term, False, chance, sentence, said.stated, said.quote))
         return reading
 
     def _denials(

@@ -3,23 +3,26 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from normas.errors import NormasError
+from normas.language_models.scenes import MAX_AGENTS, Agent, Scene
 from normas.norms.compiled import CompiledRules
 from normas.norms.entries import Background
 from normas.norms.judgement import Fact
 from normas.norms.outline import signature
 from normas.norms.reasons import Narrator
 from normas.norms.vocabulary import Vocabulary
-from normas.perception.dialogue import Dialogue, together
+from normas.perception.casting import Cast
+from normas.perception.dialogue import Dialogue
 from normas.perception.diaries.follow_up import follow_up
 from normas.perception.diaries.names import Register
 from normas.perception.diaries.reader import StepReader
 from normas.perception.inquiry import Inquiry
-from normas.perception.reading import Reader, Reading
-from normas.perception.scenes import MAX_AGENTS, Agent, Scene
+from normas.perception.reading import Reading
 from normas.perception.topics import Topic, stated_terms
+from normas.perception.whole_scene.prompt import Diary
 from normas.prolog.syntax import parse_term
 from normas.prolog.terms import Term
 from normas.storage.pictures import picture_digest
@@ -27,8 +30,9 @@ from normas.storage.pictures import picture_digest
 _PRONOUNS = ("he", "she", "they")
 
 
-def check_scene(compiled: CompiledRules, reader: Reader, scene: Scene) -> None:
+def check_scene(inquiry: Inquiry, scene: Scene) -> None:
     """Refuse a scene's own terms, or its picture, before any model is asked."""
+    compiled, reader = inquiry.compiled, inquiry.reader
     try:
         given = _split(compiled.vocabulary, scene.given)
         truth = _split(compiled.vocabulary, scene.facts or ()) if reader.sees_truth else ([], [])
@@ -37,7 +41,7 @@ def check_scene(compiled: CompiledRules, reader: Reader, scene: Scene) -> None:
     except NormasError as cause:
         raise NormasError(f"{scene.origin}: {cause}") from None
     facts = None if scene.facts is None else [*truth[0], *truth[1]]
-    Inquiry(compiled, reader).check(scene.but(given=[*given[0], *given[1]], facts=facts))
+    inquiry.check(scene.but(given=[*given[0], *given[1]], facts=facts))
 
 
 def _split(vocabulary: Vocabulary, terms: Iterable[Term]) -> tuple[list[Term], list[Term]]:
@@ -47,26 +51,39 @@ def _split(vocabulary: Vocabulary, terms: Iterable[Term]) -> tuple[list[Term], l
     return so, [term[1] for term in checked if term.name == "stop"]
 
 
+class ReadScene(NamedTuple):
+    """Who is in a scene, the readings of it, and the timeline's names after it."""
+
+    people: list[Any]
+    readings: list[Reading]
+    register: Register
+    is_whole: bool
+
+
 @dataclass(frozen=True)
 class SceneReading:
     """Reads a scene in the names that the timeline has for its people and things."""
 
-    compiled: CompiledRules
-    reader: Reader
+    inquiry: Inquiry
     background: Background
     register: Register
 
-    def read(self, scene: Scene) -> Dialogue[tuple[list[Any], list[Reading]]]:
-        """Who is in the scene, and the readings of it."""
-        vocabulary, sees_truth = self.compiled.vocabulary, self.reader.sees_truth
+    @property
+    def compiled(self) -> CompiledRules:
+        """The rules."""
+        return self.inquiry.compiled
+
+    def read(self, scene: Scene, diary: Diary) -> Dialogue[ReadScene]:
+        """Read a scene. A model that reads it whole is told the `diary` before it."""
+        vocabulary, sees_truth = self.compiled.vocabulary, self.inquiry.reader.sees_truth
         given, given_stops = _split(vocabulary, scene.given)
         truth, true_stops = _split(vocabulary, (scene.facts or ()) if sees_truth else ())
         # For the cast, a fact that stops names its people as any other does.
         whole = scene.but(given=[*given, *given_stops], facts=[*truth, *true_stops])
-        _, found, opening = yield from Inquiry(self.compiled, self.reader).cast(whole)
-        listed = bool(scene.agents) or sees_truth
+        first = yield from self.inquiry.cast(whole, diary)
+        found, listed = first.agents, bool(scene.agents) or sees_truth
         if not listed:
-            found = self._with_the_unnamed(found, failed=bool(opening.failures))
+            found = self._with_the_unnamed(found, first.has_failed)
         aliases = {agent.id: self._known_as(agent.id, listed) for agent in found}
         cast = list({aliases[a.id]: replace(a, id=aliases[a.id]) for a in found}.values())
 
@@ -76,29 +93,35 @@ class SceneReading:
 
         scene = scene.but(given=stated(given), facts=stated(truth) if sees_truth else None)
         reader = StepReader(
-            **vars(self.reader),
+            **vars(self.inquiry.reader),
             cast=cast,
             holding=self.background.facts,
             given_stops=stated(given_stops),
             true_stops=stated(true_stops),
             settled=list(map(parse_term, self.background.memory.settled)),
         )
-        readings = yield from self._ask(reader, scene, opening)
-        return [agent.id for agent in cast], readings
+        respell = partial(self.register.respelled, aliases=aliases, in_part=True)
+        facts = first.stated and first.stated.renamed(respell)
+        readings = yield from self._ask(
+            reader, replace(first, scene=scene, agents=cast, stated=facts)
+        )
+        return ReadScene([agent.id for agent in cast], readings, self.register, bool(facts))
 
-    def _ask(self, reader: StepReader, scene: Scene, opening: Reading) -> Dialogue[list[Reading]]:
-        cast = list(reader.cast)
-        given, unasked = Inquiry(self.compiled, reader).topics(scene, cast, opening)
+    def _ask(self, reader: StepReader, cast: Cast) -> Dialogue[list[Reading]]:
+        scene, opening = cast.scene, cast.opening
+        given, unasked = self.inquiry.topics(cast)
         topics = [topic for topic in unasked if self._is_mentioned(topic.terms[0])]
         opening.doubts = [doubt for doubt in opening.doubts if self._is_mentioned(doubt.terms[0])]
         # As with an oracle's other facts, a stop that no question would reach is as given.
         unreached = [t for t in reader.true_stops if not any(each.is_about(t) for each in topics)]
         stops = [*reader.given_stops, *unreached, *self._ruled_out_by(given)]
-        readings = yield from together(reader.read(scene, topic) for topic in topics)
+        readings = yield from cast.read(reader, topics)
         readings = list(map(self._with_known_things, readings))
-        if scene.text and not reader.sees_truth and not opening.failures:
+        if scene.text and not (reader.sees_truth or cast.has_failed or cast.stated):
             readings = yield from follow_up(self.compiled, self.background, reader, scene, readings)
-        sentence = Narrator(self.compiled, {agent.id: agent.phrase for agent in cast}).sentence
+        sentence = Narrator(
+            self.compiled, {agent.id: agent.phrase for agent in cast.agents}
+        ).sentence
         opening.facts = [
             *(Fact(term, True, 1.0, sentence(term)) for term in given),
             *(Fact(term, False, 0.0, sentence(term)) for term in stops),
@@ -144,7 +167,7 @@ class SceneReading:
 
     def _with_known_things(self, reading: Reading) -> Reading:
         def respelled(terms: Sequence[Term]) -> list[Term]:
-            in_part = not self.reader.sees_truth
+            in_part = not self.inquiry.reader.sees_truth
             return [self.register.respelled(term, in_part=in_part) for term in terms]
 
         return replace(

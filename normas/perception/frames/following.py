@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from normas.errors import warn
+from normas.language_models.scenes import Agent, Scene
 from normas.norms.judgement import too_small_notice
+from normas.perception.casting import found_in
 from normas.perception.dialogue import Dialogue, together
 from normas.perception.frames.looks import Look, best_pairs, colour_of, likeness, look_of
-from normas.perception.inquiry import found_in
-from normas.perception.scenes import Agent, Scene
 from normas.storage.pictures import load_picture
 
 _SAME_PERSON = 0.7

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from normas.errors import NormasError
 from normas.language_models.cache import default_cache_folder
-from normas.perception.scenes import Scene
+from normas.language_models.scenes import Scene
 from normas.storage.files import write_over
 from normas.storage.pictures import is_picture, load_picture, picture_digest
 

@@ -7,6 +7,9 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+from normas.errors import NormasError
+from normas.language_models.answers import Answer
+from normas.language_models.chat.backend import Chat
 from normas.language_models.chat.settings import ChatSettings
 from normas.language_models.local.chat import LocalChatModel, is_chat_model
 from normas.language_models.local.detector import DETECTOR_MODEL, Detector
@@ -15,18 +18,17 @@ from normas.language_models.local.loading import HALF, load_part, model_identity
 from normas.language_models.local.names import NAME_MODEL
 from normas.language_models.local.spans import SPAN_MODEL, SpanFinder
 from normas.language_models.local.vision import VisionModel
+from normas.language_models.numbers import spelled_as_in
+from normas.language_models.questions import Question
+from normas.language_models.scenes import WHOLE_PICTURE
 from normas.language_models.stopping import may_be_stopped
 from normas.norms.vocabulary import SOME_NUMBER
-from normas.perception.local.chat import SmallChat
 from normas.perception.local.happenings import confirmed, with_things_only
 from normas.perception.local.people import People
 from normas.perception.local.pictures import answer_from_picture
 from normas.perception.local.probes import Claim, Probes, Vector, View, claim_of, states_of
 from normas.perception.local.second_look import further_claims, looked_at_again
 from normas.perception.local.spans import propose_values
-from normas.perception.numbers import spelled_as_in
-from normas.perception.questions import Answer, Question
-from normas.perception.scenes import WHOLE_PICTURE
 from normas.storage.pictures import load_picture, picture_digest
 
 TEXT_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
@@ -71,17 +73,23 @@ class Local:
         return VISION_MODEL if pictures else TEXT_MODEL
 
     @cached_property
-    def _chat(self) -> SmallChat | None:
+    def _chat(self) -> Chat | None:
         name = self._model_for(pictures=False)
         if name != self._chosen or not is_chat_model(name):
             return None
-        return SmallChat(LocalChatModel(name, self._settings))
+        return Chat(LocalChatModel(name, self._settings))
 
-    @property
-    def batch_size(self) -> int:
-        """A chat model is slow, so each of its answers is stored at once."""
-        if self._chat:
-            return self._chat.batch_size
+    def reads_whole(self, question: Question) -> bool:
+        """A chat model reads a story in one request. Pictures are the vision model's."""
+        try:
+            return not question.scene.image and self._chat is not None
+        except NormasError:  # a cache is replayed without its model
+            return False
+
+    def batch_size_for(self, question: Question) -> int:
+        """How many answers like this one may wait to be stored."""
+        if self._chat and question.scene.text:
+            return self._chat.batch_size_for(_without_picture(question))
         return _BATCH_THAT_MAY_BE_STOPPED if may_be_stopped() else _BATCH
 
     @cached_property
@@ -125,6 +133,8 @@ class Local:
 
     def revision(self, question: Question) -> str:
         """Added to the cache key of a question that is not asked as `_METHOD` first asked it."""
+        if question.is_prompt:
+            return ""
         is_open_to_doubt = any(self._further_claims(question, yes) for yes in (True, False))
         return self._earlier_revision(question) + ("; a second look" if is_open_to_doubt else "")
 
@@ -152,7 +162,10 @@ class Local:
         # A probe tells each person from the others, so its answer depends on who those are.
         claim = self._claim_with_a_probe(question)
         among = f"; among {claim.view.people}" if claim else ""
-        return numbers + vocabulary + happens + among
+        # A chat model may call such a fact unclear, and no other that is not open.
+        is_reworded = question.lasts and question.kind == "claim" and not question.open
+        lasts = "; lasts" if is_reworded and self._chat else ""
+        return numbers + vocabulary + happens + among + lasts
 
     def most_tokens(self, question: Question) -> int:
         """The most that a question can use. The parts of a long story overlap."""
@@ -164,12 +177,16 @@ class Local:
 
     def answer(self, questions: Sequence[Question]) -> list[Answer]:
         """Answer from the story, and from the picture where the story does not say."""
+        prompts = [question for question in questions if question.is_prompt]
+        replies = iter(self._chat.answer(prompts) if self._chat else [])
         claims = [q for q in questions if q.kind == "claim" and q.scene.text and not self._chat]
         read = iter(self._from_stories(claims) if claims else [])
         answers = []
         for question in questions:
             story, picture = question.scene.text, question.scene.image
-            if not story:
+            if question.is_prompt:
+                answer, picture = next(replies), None
+            elif not story:
                 answer = Answer()
             elif self._chat:
                 (answer,) = self._chat.answer([_without_picture(question)])

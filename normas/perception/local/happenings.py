@@ -8,7 +8,8 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from normas.perception.questions import Answer, Question
+from normas.language_models.answers import Answer
+from normas.language_models.questions import Question
 
 Entails = Callable[[Sequence[tuple[str, str]]], list[Answer]]
 

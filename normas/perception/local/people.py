@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from normas.language_models.answers import Answer
 from normas.language_models.local.entailment import Entailment
 from normas.language_models.local.names import NameTagger
-from normas.perception.questions import Answer
 
 _NOUNS = "|".join(Path(__file__).with_name("person_nouns.txt").read_text(encoding="utf-8").split())
 _NOT_A_MODIFIER = (

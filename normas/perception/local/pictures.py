@@ -3,8 +3,9 @@
 import re
 from pathlib import Path
 
+from normas.language_models.answers import Answer
 from normas.language_models.local.vision import Crop, VisionModel
-from normas.perception.questions import Answer, Question
+from normas.language_models.questions import Question
 
 _UNSURE_WITHIN = 0.1
 

@@ -16,10 +16,10 @@ from scipy.special import expit
 from normas.errors import NormasError
 from normas.language_models.local.loading import HALF
 from normas.language_models.local.vision import Crop, VisionModel
+from normas.language_models.questions import Question
 from normas.norms.reasons import opening
 from normas.perception.frames.panels import panels_of
 from normas.perception.local.pictures import framed
-from normas.perception.questions import Question
 from normas.storage.files import write_over
 
 FILE, _STAMP = "probes.safetensors", {"format": "normas.probes", "version": "1"}

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from normas.language_models.answers import Answer
+from normas.language_models.questions import Question
 from normas.perception.local.alternatives import alternatives
 from normas.perception.local.happenings import Entails
 from normas.perception.local.places import checks, is_elsewhere
-from normas.perception.questions import Answer, Question
 
 
 def further_claims(question: Question, sentence: str, is_affirmed: bool) -> list[str]:

@@ -7,11 +7,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from normas.errors import NormasError, check_flags
-from normas.language_models.chat.prompts import Prompt
-from normas.language_models.protocols import Answer
+from normas.language_models.answers import Answer
+from normas.language_models.choosing import chat_model
+from normas.language_models.questions import Backend, Question, prompt
 from normas.language_models.usage import Usage
-from normas.perception.conversation import chat_model
-from normas.perception.questions import Backend
 from normas.society.deciding.prospects import Prospect
 from normas.society.incidents import Incident
 from normas.society.institution import Institution
@@ -124,7 +123,8 @@ class ChatMind(Mind):
             The prompt.
         """
         prospects = self._offered(self.law.weigh(agent, options))
-        return self._question(agent, self._backgrounds({agent: prospects})[agent], prospects).text
+        question = self._question(agent, self._backgrounds({agent: prospects})[agent], prospects)
+        return question.scene.text or ""
 
     def decide(self, options: Mapping[Agent, Sequence[Option]]) -> dict[Agent, Option]:
         """Each agent's choice, or None if its answer failed. A sole option is not asked about."""
@@ -183,7 +183,7 @@ class ChatMind(Mind):
 
     def _question(
         self, agent: Agent, background: list[str], prospects: Sequence[Prospect]
-    ) -> Prompt:
+    ) -> Question:
         origin, words = f"agent {self.law.name_of(agent)}", Wording(self.law, agent)
         if len(prospects) > len(LETTERS):
             raise NormasError(
@@ -196,9 +196,9 @@ class ChatMind(Mind):
             lines.append(f"{letter}. {words.option(prospect.option, violations)}")
         lines.append("Answer with one letter only.")
         wanted = letters if self.by_chances else ()
-        return Prompt("\n".join(lines), _CHOICE_TOKENS, "its choice", wanted, origin=origin)
+        return prompt("\n".join(lines), _CHOICE_TOKENS, "its choice", options=wanted, origin=origin)
 
-    def _speak(self, invitations: Mapping[Agent, Prompt], audience: Witnesses) -> None:
+    def _speak(self, invitations: Mapping[Agent, Question], audience: Witnesses) -> None:
         for agent, answer in self._answers(invitations).items():
             text = " ".join("".join(map(str, answer.values or ())).split())[:_REMARK_CHARACTERS]
             if text.strip(" .\"'*").lower() in ("", "pass"):
@@ -210,16 +210,16 @@ class ChatMind(Mind):
                 heard = f"{known_as(self.law.name_of(agent))} said: {quoted}"
                 self._heard[self.law.name_of(hearer)].append(heard)
 
-    def _invitation(self, agent: Agent, background: list[str], option: Option) -> Prompt:
+    def _invitation(self, agent: Agent, background: list[str], option: Option) -> Question:
         lines = [
             *background,
             f"You chose this: {Wording(self.law, agent).option(option)}",
             "Say one short sentence to the others, or say PASS.",
         ]
         origin = f"agent {self.law.name_of(agent)}"
-        return Prompt("\n".join(lines), _REMARK_TOKENS, "its remark", origin=origin)
+        return prompt("\n".join(lines), _REMARK_TOKENS, "its remark", origin=origin)
 
-    def _answers(self, questions: Mapping[Agent, Prompt]) -> dict[Agent, Answer]:
+    def _answers(self, questions: Mapping[Agent, Question]) -> dict[Agent, Answer]:
         """Those that did not fail. The asker counts the rest."""
         answers = dict(zip(questions, self._asker.ask(list(questions.values())), strict=True))
         for agent, answer in answers.items():

@@ -8,9 +8,9 @@ import solara
 
 from normas.display.pages import thumbnail
 from normas.errors import NormasError
+from normas.language_models.scenes import Scene
 from normas.language_models.usage import failure_notice
 from normas.norms.judgement import Judgement
-from normas.perception.scenes import Scene
 from normas.views.app.jobs import request_button, use_request
 from normas.views.app.widgets import failure, or_error, rendered, text_area, use_kept
 from normas.views.app.workbench import MAX_PHOTO_BYTES, Draft, Workbench

@@ -6,6 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from normas.errors import FailedAnswers, NormasError
+from normas.language_models.scenes import Scene
 from normas.language_models.usage import failure_notice
 from normas.logs.dates import read_times, step_for_dates
 from normas.norms.clock import Clock
@@ -15,7 +16,6 @@ from normas.norms.monitor import open_monitor
 from normas.norms.outcome import Outcome
 from normas.norms.rule_set import Norms
 from normas.perception.perceiver import Perceiver
-from normas.perception.scenes import Scene
 
 MAX_ENTRIES = 1_000
 # The colon of a time of day stands between two digits.

@@ -1,31 +1,33 @@
-"""What a back end is asked, what it answers, and the protocol between them."""
+"""The one request that any model is asked, and the protocol of a model."""
 
 import hashlib
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Literal, Protocol
 
-from normas.language_models.protocols import TEMPLATE_TOKENS, Answer
-from normas.perception.scenes import Agent, Scene
+from normas.language_models.answers import Answer
+from normas.language_models.scenes import Agent, PromptText, Scene
 from normas.prolog.terms import Term
 from normas.storage.pictures import picture_digest
 
-__all__ = ["Answer", "Backend", "Question"]
-
+# An allowance for the words that a model's template puts round a question.
+TEMPLATE_TOKENS = 200
 _STORIES_AT_ONCE, _PICTURES_AT_ONCE = 64, 8
 
 
 @dataclass(frozen=True)
 class Question:
-    """One question about a scene.
+    """One request to a model.
 
     Attributes:
         kind: `agents`: who is in it? `claim`: is the sentence so? `values`: what fills its blanks?
-            A back end of your own that stands in for a chat model is asked for a `reply` to the
-            scene's text, or for the probability of each `choice`, which are the sentence's lines.
+            A chat model, or a back end of your own that stands in for one, is also asked for a
+            `reply` to the scene's text, or for the probability of each `choice`.
         scene: The text and the image. It has no true facts, except for an oracle.
-        sentence: The rule file's sentence, filled in. A blank is still written `{Name}`.
+        sentence: The rule file's sentence, filled in. A blank is still written `{Name}`. For a
+            reply, what it is for, which no model sees. For a choice, an option on each line.
         term: What the sentence stands for. A blank is None.
         about: The agents whom the sentence names.
         blanks: Each blank's name and type: number, text or thing.
@@ -36,6 +38,12 @@ class Question:
             only planned or recalled does not.
         others: For such a question, the phrases of the other people in the scene.
         lasts: It is about a fact of a timeline, which a no stops and "not shown" leaves alone.
+        schema: For a reply: a `response_format`, as JSON. A model may ignore it.
+        shared: For a reply: the start of the text that other questions have too.
+        divisible: For a reply: if the text is too long for the model, an answer with no values
+            says so, and it is asked again in parts.
+        check: For a reply: raises ValueError if that cannot be used, which makes it a failure.
+        asked_of: With two models: `first` or `second`, or else `either`, as doubt decides.
 
     Examples:
         >>> import normas
@@ -55,28 +63,54 @@ class Question:
     happens: bool = False
     others: tuple[str, ...] = ()
     lasts: bool = False
+    schema: str = ""
+    shared: str = ""
+    divisible: bool = False
+    check: Callable[[str], object] | None = field(default=None, compare=False, repr=False)
+    asked_of: Literal["either", "first", "second"] = "either"
+
+    @property
+    def is_prompt(self) -> bool:
+        """Whether the scene's text is all the wording, and no story."""
+        return self.kind in ("reply", "choice")
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        """Those of a choice."""
+        return tuple(self.sentence.split("\n")) if self.kind == "choice" else ()
+
+    @property
+    def timeline_marks(self) -> str:
+        """What a timeline adds to it, for the key of a model that may heed that."""
+        happens = f"; happens, beside {self.others}" if self.happens else ""
+        return happens + ("; lasts" if self.lasts else "")
 
     def key(self, model: str) -> str:
-        """A hash of all that a model is shown, and of the model's name and settings."""
+        """A hash of all that a model is shown, and of the model's name and settings.
+
+        Stored caches and tables fix the fields and their order.
+        """
         image = self.scene.image and picture_digest(self.scene.image)
         about = [(agent.phrase, agent.box) for agent in self.about if agent.box]
         shown = [self.kind, self.scene.text, image, self.sentence, about, self.blanks, self.open]
-        length = [self.length, *[self.draw] * bool(self.draw)] if self.length else []
-        return hashlib.sha256(json.dumps([model, *shown, *length]).encode()).hexdigest()
+        later = filter(None, [self.length, self.draw, self.schema])
+        return hashlib.sha256(json.dumps([model, *shown, *later]).encode()).hexdigest()
 
     def describe(self) -> str:
         """Where it comes from and what it asks, for an error message."""
-        return f"{self.scene.origin}: {self.sentence or 'who is in it?'}"
+        asked = " or ".join(self.sentence.splitlines()) + ("." if self.is_prompt else "")
+        return f"{self.scene.origin}: {asked or 'who is in it?'}"
 
     def most_tokens(self) -> int:
         """An upper bound for its text: no tokenizer makes more tokens than there are bytes."""
-        return len(((self.scene.text or "") + self.sentence).encode()) + TEMPLATE_TOKENS
+        text = (self.scene.text or "") + self.sentence
+        return len(text.encode()) + TEMPLATE_TOKENS + self.length
 
     def batch_order(self) -> tuple[object, ...]:
         """Questions about one picture go together, and texts of like length, to save padding."""
         length = len(self.scene.text or "") + len(self.sentence)
         boxes = [agent.box for agent in self.about if agent.box]
-        return self.kind, str(self.scene.image or ""), boxes, length
+        return self.kind, str(self.scene.image or ""), boxes, self.shared, self.length, length
 
     def largest_batch(self) -> int:
         """Pictures are slow, so their answers are stored sooner."""
@@ -85,6 +119,32 @@ class Question:
     def without_truth(self) -> "Question":
         """A copy whose scene has no true facts, labels or id."""
         return replace(self, scene=self.scene.but(facts=None, extra={}, id=None))
+
+
+def prompt(
+    text: str,
+    length: int,
+    label: str = "",
+    *,
+    options: Sequence[str] = (),
+    origin: str = "the prompt",
+    picture: Path | None = None,
+    schema: str = "",
+    shared: str = "",
+) -> Question:
+    """Ask a chat model for a reply of at most `length` tokens, which is its answer's one value.
+
+    With `options`, the values are the chance that the reply begins with each, or nothing if the
+    model cannot say. If that answer is `stated`, they follow one line of thought.
+    """
+    return Question(
+        "choice" if options else "reply",
+        PromptText(text, image=picture, origin=origin),
+        "\n".join(options) or label,
+        length=length,
+        schema=schema,
+        shared=shared,
+    )
 
 
 class Backend(Protocol):

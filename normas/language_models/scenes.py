@@ -1,22 +1,20 @@
-"""Scenes: a story, a picture or both, and the files that hold them."""
+"""What a model is shown: a story, a picture or both."""
 
-import json
+import math
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from normas.errors import NormasError
 from normas.norms.vocabulary import TermLike, as_term, checked_argument
-from normas.prolog.syntax import composed, parse_terms, parse_value
+from normas.prolog.syntax import composed, parse_terms
 from normas.prolog.terms import Term
-from normas.storage.records import read_records
 
 MAX_STORY_CHARACTERS = 50_000
 MAX_AGENTS = 20
 WHOLE_PICTURE = (0.0, 0.0, 1.0, 1.0)
-_FIELDS = ("id", "text", "image", "agents", "given", "facts")
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,8 @@ class Agent:
     box: tuple[float, ...] | None = None
 
     def __post_init__(self) -> None:
-        # The id is spelled as the engine spells it, while the phrase stays as the story has it.
+        # Accents are composed, as the engine's names and the stories have them.
+        object.__setattr__(self, "phrase", composed(self.phrase))
         if isinstance(self.id, str):
             object.__setattr__(self, "id", composed(self.id))
 
@@ -65,6 +64,7 @@ class Scene:
     facts: tuple[Term, ...] | None
     extra: Mapping[str, Any] = field(compare=False, repr=False)
     origin: str = field(compare=False, repr=False)
+    longest_text: ClassVar[float] = MAX_STORY_CHARACTERS
 
     def __init__(
         self,
@@ -80,10 +80,10 @@ class Scene:
     ) -> None:
         if text is not None and not isinstance(text, str):
             raise NormasError(f"a story is text, not {text!r:.40}")
-        story = (text or "").strip() or None
+        story = composed(text or "").strip() or None
         if story is None and not image:
             raise NormasError("a scene needs a text or an image")
-        if story and len(story) > MAX_STORY_CHARACTERS:
+        if story and len(story) > self.longest_text:
             raise NormasError(
                 f"the story has {len(story):,} characters; the limit is {MAX_STORY_CHARACTERS:,}"
             )
@@ -112,7 +112,13 @@ class Scene:
         Returns:
             The new scene.
         """
-        return Scene(**(self.__dict__ | changes))
+        return type(self)(**(self.__dict__ | changes))
+
+
+class PromptText(Scene):
+    """The words of a prompt, which may hold the longest story and more."""
+
+    longest_text = math.inf
 
 
 def _terms(written: Any) -> tuple[Term, ...]:
@@ -146,64 +152,3 @@ def _agent(written: Any) -> Agent:
         checked_argument(phrase)
         return Agent(name, str(phrase))
     return Agent(checked_argument(written), str(written).replace("_", " "))
-
-
-def read_scenes(path: str | os.PathLike[str]) -> list[Scene]:
-    """Read a file of scenes.
-
-    Args:
-        path: JSON Lines or CSV. The paths of pictures are relative to it.
-
-    Returns:
-        The scenes, in the file's order.
-
-    Raises:
-        NormasError: A row is refused. The message names its line.
-
-    Examples:
-        >>> import normas, pandas as pd
-        >>> pd.DataFrame([{"id": "late", "text": "Ann slept."}]).to_csv("scenes.csv", index=False)
-        >>> [(scene.id, scene.text) for scene in normas.read_scenes("scenes.csv")]
-        [('late', 'Ann slept.')]
-    """
-    file = Path(path)
-    scenes: dict[str, Scene] = {}
-    for line, row in read_records(file, [["id"], ["text", "image"]]):
-        try:
-            if row.get("id") is None or not str(row["id"]).strip():
-                raise NormasError("the scene has no id")
-            scene = scene_of(row, file, line)
-            if scene.id in scenes:
-                raise NormasError(f"the id {scene.id} is already used at {scenes[scene.id].origin}")
-        except NormasError as cause:
-            raise NormasError(f"{file}:{line}: {cause}") from None
-        scenes[str(scene.id)] = scene
-    if not scenes:
-        raise NormasError(f"{file}: the file has no scenes")
-    return list(scenes.values())
-
-
-def scene_of(row: dict[str, Any], file: Path, line: int) -> Scene:
-    """The scene in one row of a file."""
-    name = "" if row.get("id") is None else str(row["id"]).strip()
-    image = str(row.get("image") or "").strip().replace("\\", "/")
-    return Scene(
-        row.get("text"),
-        image=file.parent / image if image else None,
-        id=name or None,
-        agents=_cell(row.get("agents") or ()),
-        given=_cell(row.get("given") or ()),
-        facts=_cell(row.get("facts")),
-        extra={key: value for key, value in row.items() if key not in _FIELDS},
-        origin=f"{file}:{line}",
-    )
-
-
-def _cell(value: Any) -> Any:
-    """A list in a CSV cell is JSON, or is separated by commas or semicolons."""
-    if not isinstance(value, str) or not value.lstrip().startswith(("[", "{")):
-        return value
-    try:
-        return json.loads(value, parse_int=parse_value, parse_float=parse_value)
-    except (ValueError, RecursionError):
-        return value.strip().removeprefix("[").removesuffix("]")

@@ -1,13 +1,10 @@
-"""What every model is asked and answers, as far as the cache and the budget need to know."""
+"""What every model answers."""
 
 import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Protocol, Self, TypeVar
-
-# An allowance for the words that a model's template puts round a question.
-TEMPLATE_TOKENS = 200
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -25,6 +22,8 @@ class Answer:
         failure: Why there is no answer. What was asked becomes unknown.
         fatal: The failure would repeat for every question, so the run should stop.
         tokens: How many the model read and wrote.
+        quote: The words of the story that show it, if the model gives them.
+        model: The model that the server says replied, which an alias may hide.
 
     Examples:
         >>> Answer(yes=0.9, no=0.1).to_json()
@@ -39,6 +38,8 @@ class Answer:
     failure: str | None = None
     fatal: bool = False
     tokens: int = 0
+    quote: str = ""
+    model: str = ""
 
     def to_json(self) -> str:
         """The fields that differ from their defaults."""
@@ -59,59 +60,10 @@ def checked(answer: object) -> Answer:
             raise ValueError("a box is not four numbers")
         # Rounding hides the last digits, which vary with how a batch was padded.
         valid = replace(answer, yes=round(min(yes, 1.0), 4), no=round(min(no, 1.0), 4))
+        if not (isinstance(answer.quote, str) and isinstance(answer.model, str)):
+            raise ValueError("its quote or its model is not text")
         valid = replace(valid, tokens=int(answer.tokens))
         valid.to_json()
     except (TypeError, ValueError, OverflowError) as cause:
         return Answer(failure=f"the back end's answer is not valid: {cause}")
     return valid
-
-
-class Askable(Protocol):
-    """A question about a scene, or a prompt for a chat model."""
-
-    def key(self, model: str) -> str:
-        """A hash of all that a model is shown, and of the model's name and settings."""
-        ...
-
-    def describe(self) -> str:
-        """Where it comes from and what it asks, for an error message."""
-        ...
-
-    def most_tokens(self) -> int:
-        """An upper bound for its text: no tokenizer makes more tokens than there are bytes."""
-        ...
-
-    def batch_order(self) -> tuple[object, ...]:
-        """Sorting by this puts together what is quicker to answer together."""
-        ...
-
-    def largest_batch(self) -> int:
-        """How many of its kind may be asked before their answers are stored."""
-        ...
-
-    def without_truth(self) -> Self:
-        """A copy that holds nothing which a model must not see."""
-        ...
-
-
-Asked = TypeVar("Asked", bound=Askable)
-_Taken = TypeVar("_Taken", bound=Askable, contravariant=True)
-
-
-class Model(Protocol[_Taken]):
-    """Anything that answers in batches. It may also have these members.
-
-    Attributes:
-        name: Tells it from any other model. Without one, its answers are not cached.
-        sees_truth: It is an oracle, and is shown a scene's true facts.
-        batch_size: The most questions that it takes at once.
-        most_tokens: Called with a question, gives the most tokens that it can use.
-        revision: Called with a question, gives text to add to the name in its cache key.
-        stands: Called with a question and the answer that is cached under the name alone,
-            says whether that answer is still good although the question has a revision.
-        replays: Called with a question, says whether that answer will do offline in any case.
-    """
-
-    def answer(self, questions: Sequence[_Taken]) -> Sequence[Answer]:
-        """Answer each question, in order."""
-        ...

@@ -4,10 +4,12 @@ import re
 from collections import defaultdict
 from typing import Any
 
+from normas.language_models.answers import Answer
 from normas.language_models.chat.messages import Completion, Unusable
-from normas.language_models.chat.parsing import find_json, find_verdict
-from normas.perception.numbers import numbers_in
-from normas.perception.questions import Answer, Question
+from normas.language_models.chat.parsing import find_json, find_verdict, without_label
+from normas.language_models.numbers import numbers_in
+from normas.language_models.questions import Question
+from normas.prolog.syntax import composed
 
 _FIRST_TOKENS = {"yes": "yes", "no": "no"} | dict.fromkeys(
     ["un", "unc", "uncl", "uncle", "unclear", "not"], "unclear"
@@ -17,12 +19,33 @@ _LONGEST_PLAIN_PHRASE = 6
 
 def read_reply(question: Question, completion: Completion) -> Answer:
     """The answer in a whole reply. Raises `Unusable` if it has none."""
+    if question.kind == "choice":
+        return _chances(question.options, completion)
+    if question.kind == "reply":
+        if not completion.text:
+            raise Unusable("the reply was empty")
+        return Answer(values=[completion.text])
     if question.kind == "claim":
         return _claim(completion)
     rows = find_json(completion.text, "people" if question.kind == "agents" else "values")
     if rows is None:
-        rows = completion.text
+        rows = "\n".join(map(without_label, completion.text.splitlines()))
     return _agents(question, rows) if question.kind == "agents" else _values(question, rows)
+
+
+def _chances(options: tuple[str, ...], completion: Completion) -> Answer:
+    """Unless they are known exactly, from the first token, if that tells the options apart."""
+    if completion.chances:
+        return Answer(values=completion.chances)
+    shares = [0.0] * len(options)
+    for written, probability in completion.tokens[0].rivals if completion.tokens else ():
+        start = written.strip()
+        fitting = [at for at, option in enumerate(options) if start and option.startswith(start)]
+        if len(fitting) == 1:
+            shares[fitting[0]] += probability
+    if sum(shares) <= 0.5:
+        return Answer(stated=True)
+    return Answer(values=shares, stated=completion.thought)
 
 
 def _claim(completion: Completion) -> Answer:
@@ -53,6 +76,7 @@ def _agents(question: Question, rows: Any) -> Answer:
         rows = [part.strip(" -*.\"'") for part in re.split(r"[,\n]| and ", rows) if part.strip()]
     if not isinstance(rows, list) or not all(isinstance(name, str) for name in rows):
         raise Unusable("the reply was not a list of people")
+    rows = list(map(composed, rows))
     story = (question.scene.text or "").casefold()
     words = set(re.findall(r"\w+", story))
 
@@ -76,7 +100,7 @@ def _is_value(question: Question, text: str) -> bool:
         return False
     if question.blanks[0][1] == "number":
         return len(numbers_in(text)) == 1
-    words = re.findall(r"\w+", text.casefold())
+    words = re.findall(r"\w+", composed(text).casefold())
     story = set(re.findall(r"\w+", (question.scene.text or "").casefold()))
     in_scene = question.scene.image or set(words) - {"the", "a", "an"} <= story
     return 0 < len(words) <= _LONGEST_PLAIN_PHRASE and bool(in_scene)

@@ -1,1 +1,0 @@
-"""A chat model as a perceiver."""

@@ -1,0 +1,131 @@
+"""Read a whole scene: ask once, check the answer, and ask again about what fails the check."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from normas.language_models.answers import Answer
+from normas.language_models.questions import Question
+from normas.language_models.scenes import Agent
+from normas.norms.outline import Signature
+from normas.norms.vocabulary import Declaration
+from normas.perception.dialogue import Dialogue, together
+from normas.perception.names import Names
+from normas.perception.reading import Reading, ask_for, found_agents
+from normas.perception.topics import folded
+from normas.perception.whole_scene.checking import NOT_GIVEN, RowChecker, declaration_of
+from normas.perception.whole_scene.facts import StatedFacts, Statement
+from normas.perception.whole_scene.prompt import SceneRequest
+from normas.perception.whole_scene.reply import Reply, Row, read_reply, split_arguments
+
+_ARTICLES = {"the", "a", "an"}
+
+
+@dataclass
+class WholeReading:
+    """The reading of one scene. `opening` counts its questions and their failures."""
+
+    request: SceneRequest
+    opening: Reading = field(default_factory=Reading)
+    agents: list[Agent] = field(default_factory=list)
+    _is_cast: bool = False
+    _rows: dict[Declaration, list[Row]] = field(default_factory=lambda: defaultdict(list))
+    _failures: dict[Signature, str] = field(default_factory=dict)
+
+    def read(self, declarations: Sequence[Declaration]) -> Dialogue[StatedFacts | None]:
+        """What the scene shows, or None if not even its people could be made out."""
+        self.agents = list(self.request.scene.agents)
+        self._is_cast = bool(self.agents)
+        yield from self._read_part(declarations)
+        if not self._is_cast:
+            return None
+        settled = yield from together(self._settled(*each) for each in self._rows.items())
+        return StatedFacts((each for own in settled for each in own), self._failures)
+
+    def _read_part(self, declarations: Sequence[Declaration]) -> Dialogue[None]:
+        """A vocabulary that is too long for the model is read in halves."""
+        question = self.request.for_facts(declarations, self.agents)
+        (answer,) = yield from ask_for(self.opening, [question])
+        if not (answer.failure or answer.values):
+            middle = len(declarations) // 2
+            yield from self._read_part(declarations[:middle])
+            if self._is_cast:
+                yield from self._read_part(declarations[middle:])
+            return
+        failure = answer.failure or self._take(_reply_in(answer), declarations)
+        if failure:
+            self._failures |= {(each.name, len(each.types)): failure for each in declarations}
+        if failure and not answer.failure:
+            self.opening.failures.append(failure)
+
+    def _take(self, reply: Reply, declarations: Sequence[Declaration]) -> str | None:
+        """Keep a reply's people and rows, or say why it cannot be used."""
+        named = [(declaration_of(row, declarations), row) for row in reply.rows]
+        rows = [(declared, row) for declared, row in named if declared]
+        if any(row.status == "shown" for row in reply.rows) and not rows:
+            return "none of the reply's facts was in the vocabulary"
+        if not self._is_cast:
+            people = self._people(reply.people or [], rows)
+            if not people and reply.people != []:
+                return "the reply was not a list of people who are in the scene"
+            self.agents, failure = found_agents(Answer(values=people))
+            if failure:
+                return failure
+            self._is_cast = True
+        for declared, row in rows:
+            self._rows[declared].append(row)
+        return None
+
+    def _people(self, listed: list[str], rows: list[tuple[Declaration, Row]]) -> list[str]:
+        """Those of the list and of the facts who are in the scene, each once."""
+        people = list(dict.fromkeys(filter(self._is_in_the_scene, listed)))
+        for declared, row in rows:
+            values = split_arguments(row.arguments, len(declared.types)) or []
+            for kind, name in zip(declared.types, values, strict=False):
+                is_new = kind == "agent" and Names(people).find(name, in_part=True) is None
+                if is_new and row.status == "shown" and self._is_in_the_scene(name):
+                    people.append(name)
+        return people
+
+    def _is_in_the_scene(self, name: str) -> bool:
+        """A picture has no words to check against. In a diary, "he" may be from an earlier day."""
+        scene, diary = self.request.scene, self.request.diary
+        if name.lower() in NOT_GIVEN or name == "NAME":  # the prompt's own placeholder
+            return False
+        earlier = [*diary.entries, *map(str, diary.people)] if diary else []
+        known = folded(" ".join([scene.text or "", *earlier]))
+        own = set(re.findall(r"\w+", folded(name))) - _ARTICLES
+        is_told = bool(own) and (own & set(re.findall(r"\w+", known)) or folded(name) in known)
+        # Someone with no name, such as "the driver" of "A van ran the light", gets a phrase.
+        return bool(scene.image or is_told or name == "I" or name.lower().startswith("the "))
+
+    def _settled(self, declared: Declaration, rows: list[Row]) -> Dialogue[list[Statement]]:
+        """A declaration's statements. What fails the check twice is unclear."""
+        statements, faults = self._checked(declared, rows)
+        if not faults:
+            return statements
+        question: Question = self.request.once_more(declared, self.agents, faults)
+        (answer,) = yield from ask_for(self.opening, [question])
+        if answer.failure:
+            return statements
+        again = [row for row in _reply_in(answer).rows if declaration_of(row, [declared])]
+        return self._checked(declared, again)[0]
+
+    def _checked(self, declared: Declaration, rows: list[Row]) -> tuple[list[Statement], list[str]]:
+        # A denial counts only for an open fact or one that lasts. Any other is as silence is.
+        denials_count = declared.open or (self.request.diary and declared.kind == "fact")
+        checker, statements, faults = RowChecker(self.request.scene, self.agents), [], []
+        for row in rows:
+            statement, fault = checker.checked(row, declared)
+            if fault and row.status == "contradicted" and not denials_count:
+                continue
+            if statement:
+                statements.append(statement)
+            if fault:
+                faults.append(fault)
+        return statements, faults
+
+
+def _reply_in(answer: Answer) -> Reply:
+    return read_reply("".join(map(str, answer.values)))
