@@ -103,6 +103,7 @@ def server(monkeypatch):
         def do_POST(self):
             request = json.loads(self.rfile.read(int(self.headers["content-length"])))
             stub.requests.append(request)
+            stub.path = self.path
             self.reply(*stub.respond(request))
 
         def reply(self, status, body):

@@ -1,3 +1,4 @@
+import json
 import math
 import signal
 import subprocess
@@ -73,6 +74,21 @@ def completion(content, finish="stop", rivals=None, read=10, **message):
             "content": [{"token": '{"answer":"', "logprob": 0}, {**top[0], "top_logprobs": top}]
         }
     return 200, {"choices": [choice], "usage": {"prompt_tokens": read, "completion_tokens": 2}}
+
+
+def reading(shown=(), people=(), contradicted=(), unclear=()):
+    """A reply about a whole scene. Each list maps its facts to their quotations."""
+    lists = {"shown": shown, "contradicted": contradicted, "unclear": unclear}
+    rows = {
+        name: [{"quote": quote, "fact": fact} for fact, quote in dict(own).items()]
+        for name, own in lists.items()
+    }
+    return json.dumps({"people": list(people), **rows})
+
+
+def prompt_of(request):
+    content = request["messages"][0]["content"]
+    return content if isinstance(content, str) else content[-1]["text"]
 
 
 def fields_of(data, path=()):

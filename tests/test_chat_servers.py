@@ -4,6 +4,7 @@ import json
 import math
 import pickle
 import threading
+from dataclasses import replace
 from email.utils import formatdate
 from pathlib import Path
 
@@ -23,8 +24,12 @@ SCENE = Scene("Ann drove at 80 km/h and dropped a can.", agents=["Ann"])
 SCENES = [SCENE.but(text=f"Story {number}.") for number in range(40)]
 
 
+def asking_each(**options):
+    return normas.perceiver("openai:m", ask="each", **options)
+
+
 def judge(norms=BAN, scene=SCENE, **options):
-    return normas.perceiver("openai:m", **options).judge(norms, scene)
+    return asking_each(**options).judge(norms, scene)
 
 
 def error(status, message, **fields):
@@ -86,7 +91,7 @@ def test_openais_reasoning_models(server):
         return thinker(3_000)(request)
 
     server.respond = respond
-    perceiver = normas.perceiver("openai:m")
+    perceiver = asking_each()
     assert all(judgement.violations for judgement in perceiver.judge_all(BAN, SCENES))
     assert (perceiver.usage.calls, perceiver.usage.failed) == (40, 0)
 
@@ -150,14 +155,14 @@ def test_a_wait_may_be_a_date_and_a_long_one_stops_the_run(server, waits):
 def test_a_wrong_name_key_or_quota_stops_at_once_in_the_servers_words(server, response, words):
     server.respond = lambda _: response
     with pytest.raises(NormasError, match=words):
-        normas.perceiver("openai:m", concurrency=1).judge_all(BAN, SCENES)
+        asking_each(concurrency=1).judge_all(BAN, SCENES)
     assert len(server.requests) == 1
 
 
 def test_a_server_that_answers_nothing_is_given_up_on(server, waits):
     server.respond = lambda _: error(500, "out of memory")
     with pytest.raises(NormasError, match=r"none of 100 requests.*out of memory"):
-        normas.perceiver("openai:m", concurrency=1).judge_all(BAN, [*SCENES, *map(str, range(200))])
+        asking_each(concurrency=1).judge_all(BAN, [*SCENES, *map(str, range(200))])
     assert len(server.requests) == 100
 
 
@@ -198,6 +203,12 @@ def test_values_that_cannot_be_read_are_a_counted_failure(server, values):
         ("No Ann did not.", False),
         ("Unclear from the story", False),
         ("Answer - yes", True),
+        ("1. Yes", True),
+        ("- **Verdict:** No", False),
+        ("Final response:\nYes.", True),
+        ("a) Yes", True),
+        ("No: she did not. Yes is wrong", False),
+        ("Note: no one can tell", None),
         ("She dropped a can.\n\n**Answer:** Yes", True),
         ("No, wait. She did.</think>Yes", True),
         ("[THINK]No.[/THINK]Yes", True),
@@ -221,7 +232,7 @@ def test_a_verdict_in_plain_words(server, content, holds):
 @pytest.mark.parametrize("needs", [600, 9_000])
 def test_a_model_that_thinks_is_given_room(server, needs, shown):
     server.respond = thinker(needs, **shown)
-    perceiver = normas.perceiver("openai:m")
+    perceiver = asking_each()
     assert perceiver.judge(BAN, SCENE).violations
     server.requests.clear()
     assert perceiver.judge(BAN, SCENES[0]).violations
@@ -249,6 +260,7 @@ def test_thinking_can_be_turned_off_as_ollama_and_vllm_take_it(server, cli, writ
     server.respond = lambda _: completion("yes")
     write("r.pl", 'action(late(Who), "{Who} was late."). norm(n, forbidden(late(_))).')
     command = ["judge", "r.pl", "--text", "A story.", "--agent", "Ann", "--model", "openai:m"]
+    command += ["--ask", "each"]
     extra = {"chat_template_kwargs": {"enable_thinking": False}, "temperature": None}
     for flags in (
         ["--reasoning-effort", "none", "--reply-tokens", 77],
@@ -270,7 +282,7 @@ def test_thinking_can_be_turned_off_as_ollama_and_vllm_take_it(server, cli, writ
 
 def test_settings_reach_workers_and_a_refused_one_is_not_dropped(server):
     server.respond = lambda _: error(400, "Unrecognized request argument: reasoning_effort")
-    perceiver = normas.perceiver("openai:m", reasoning_effort="low", extra_body={"user": "secret"})
+    perceiver = asking_each(reasoning_effort="low", extra_body={"user": "secret"})
     with pytest.raises(NormasError, match="the setting reasoning_effort was refused"):
         pickle.loads(pickle.dumps(perceiver)).judge(BAN, SCENE)
     assert "secret" not in perceiver.name
@@ -333,7 +345,7 @@ def test_vllm_names_max_tokens_when_a_prompt_is_too_long(server, words):
         return thinker(600, reasoning="Hm.")(request)
 
     server.respond = respond
-    perceiver = normas.perceiver("openai:m")
+    perceiver = asking_each()
     assert words in perceiver.judge(BAN, SCENE.but(text="Long. " * 2_000)).failures[0]
     assert perceiver.judge(BAN, SCENE).violations  # with as much room to think as fits
     assert all("max_tokens" in request for request in server.requests)
@@ -384,7 +396,31 @@ def test_cached_replies_stand_unless_they_hold_thinking(server):
         cache_as_first_released(model.name, question, Answer(values=[reply]))
     choice = Question("choice", Scene("Pick."), "Q\nM", length=6)
     cache_as_first_released(model.name, choice, Answer(values=[0.9, 0.1]))
-    prompts = [prompt(text, 8, "Judge", draw=3) for text in ("Plain?\n", "Hard?")]
+    prompts = [replace(prompt(text, 8, "Judge"), draw=3) for text in ("Plain?\n", "Hard?")]
     prompts.append(prompt("Pick.", 6, options=("Q", "M")))
     assert prompts[-1].key("") == choice.key("")
     assert model.known(prompts) == [Answer(values=["Yes"]), None, None]
+
+
+def test_logprobs_that_are_only_0_and_minus_9999_are_a_stated_answer(server):
+    status, body = with_tokens("Yes", {"Yes": 1, "No": 1})
+    body["choices"][0]["logprobs"]["content"][0]["top_logprobs"][1]["logprob"] = -9999
+    server.respond = lambda _: (status, body)
+    (fact,) = judge().facts
+    assert (fact.holds, fact.stated) == (True, True)
+
+
+def test_a_label_or_a_marker_may_stand_before_people_and_values(server):
+    replies = iter(["People:\n1. Ann", "Speed: 80", "Yes"])
+    server.respond = lambda _: completion(next(replies))
+    (violation,) = judge(SPEEDING, SCENE.but(agents=[])).violations
+    assert violation.content == ("drive", "Ann", 80)
+
+
+def test_a_choice_asks_for_the_chance_of_every_option(server):
+    letters = "ABCDEFGHI"
+    server.respond = lambda sent: with_tokens(
+        "A", dict.fromkeys(letters[: sent["top_logprobs"]], 1 / 9)
+    )
+    (answer,) = chat_model("openai:m").ask([prompt("Pick.", 4, options=letters)])
+    assert answer.values == pytest.approx([1 / 9] * 9)

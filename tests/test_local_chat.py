@@ -1,6 +1,7 @@
 """Local chat models that think, played by a tiny one whose next word depends on the last alone."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -90,7 +91,7 @@ def test_replies_and_probabilities_are_the_answers(models, kind, options, probab
     policy = Policy.tabulate(name, ["Yes", "No"], memory=0, **options)
     assert policy.individual_bias == pytest.approx(probability, abs=0.001)
     assert (policy.on_topic, policy.samples > 0) == (pytest.approx(1), probability == 0.6)
-    judgement = normas.perceiver(name, **options).judge(
+    judgement = normas.perceiver(name, ask="each", **options).judge(
         rules("norm(n, forbidden(litter(_)))."), Scene("A story.", agents=["Ann"])
     )
     assert judgement.facts[0].probability == pytest.approx(probability, abs=0.001)
@@ -103,7 +104,7 @@ def test_thinking_that_is_cut_off_is_no_reply(models):
 
 def test_a_picture_does_not_hide_that_its_story_got_no_answer(models):
     Image.new("RGB", (9, 9)).save("p.png")
-    perceiver = normas.perceiver(models["is made to think"], reply_tokens=5)
+    perceiver = normas.perceiver(models["is made to think"], ask="each", reply_tokens=5)
     scene = Scene("A story.", image="p.png", agents=["Ann"])
     assert "cut off" in perceiver.judge(rules("norm(n, forbidden(litter(_)))."), scene).failures[0]
 
@@ -127,7 +128,7 @@ def test_no_float64_is_made_since_apples_gpus_have_none(models):
             return result
 
     model = chat_model(models["can stop thinking"])
-    prompts = [prompt("Pick.", 6, options=("Yes", "No No")), prompt("Well?", 4, draw=1)]
+    prompts = [prompt("Pick.", 6, options=("Yes", "No No")), replace(prompt("Well?", 4), draw=1)]
     with Watch():
         chances, _ = model.ask(prompts)
     assert chances.values == pytest.approx([0.8, 0.2e-12], rel=0.01, abs=0)
@@ -146,7 +147,7 @@ def test_a_story_is_read_once_for_all_its_questions(models, monkeypatch):
 
     monkeypatch.setattr(LlamaForCausalLM, "forward", counted)
     scene = Scene("one " * 500, agents=["Ann", "Bob", "Cy"])
-    judgement = normas.perceiver(models["can stop thinking"]).judge(
+    judgement = normas.perceiver(models["can stop thinking"], ask="each").judge(
         rules("norm(n, forbidden(litter(_)))."), scene
     )
     assert [fact.probability for fact in judgement.facts] == pytest.approx([0.8] * 3, abs=0.001)
@@ -178,7 +179,7 @@ def test_unclear_is_offered_only_where_it_differs_from_no(models, monkeypatch):
         norm(n, forbidden(swim(A)), [if((member(A), adult(A)))]).
         """
     )
-    perceiver = normas.perceiver(models["can stop thinking"], cache=False)
+    perceiver = normas.perceiver(models["can stop thinking"], ask="each", cache=False)
     scene = Scene("A story.", agents=["Ann"])
     perceiver.judge(norms, scene)
     assert offered == {"Ann swam.": False, "Ann is a member.": False, "Ann is an adult.": True}
@@ -187,3 +188,28 @@ def test_unclear_is_offered_only_where_it_differs_from_no(models, monkeypatch):
     Image.new("RGB", (9, 9)).save("p.png")
     perceiver.judge(norms, scene.but(image=Path("p.png")))
     assert offered["Ann swam."]
+
+
+def test_replies_that_are_written_side_by_side_are_those_written_alone():
+    from transformers import LlamaConfig, LlamaForCausalLM
+
+    from normas.language_models.local.batches import likeliest_replies
+    from normas.language_models.local.prefixes import Prefixes
+
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
+    config = LlamaConfig(
+        vocab_size=50, num_hidden_layers=2, initializer_range=0.5, eos_token_id=None, **sizes
+    )
+    model = LlamaForCausalLM(config).eval()
+    prompts, limits = [[3, 4, 5, 6], [3, 4, 7, 8, 9, 10, 11], [3, 4, 12]], [20, 6, 12]
+    together = likeliest_replies(model, prompts, Prefixes(model).cache(prompts[0], [2]), limits, [])
+    for ids, limit, reply in zip(prompts, limits, together, strict=True):
+        (alone,) = model.generate(torch.tensor([ids]), max_new_tokens=limit, do_sample=False)
+        assert reply == alone[len(ids) :].tolist()
+
+
+def test_a_chat_model_reads_a_story_whole_and_a_reply_that_is_no_json_fails(models):
+    perceiver = normas.perceiver(models["can stop thinking"])
+    judgement = perceiver.judge(rules(), Scene("A story.", agents=["Ann"]))
+    assert (judgement.questions, "not JSON" in judgement.failures[0]) == (1, True)

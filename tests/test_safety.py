@@ -11,7 +11,7 @@ import pytest
 
 import normas
 from normas import Answer
-from tests.helpers import KEY, Scripted, completion, rules
+from tests.helpers import KEY, Scripted, completion, reading, rules
 
 STREET = """import mesa, normas
 RULES = 'action(feed(W), "{W} fed the ducks."). norm(n, forbidden(feed(_))).'
@@ -36,7 +36,7 @@ def stored_text(folder):
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_budget_holds_for_a_whole_sweep_which_goes_on_under_another(cli, server, write, workers):
     write("street.py", STREET)
-    server.respond = lambda _: completion("No")
+    server.respond = lambda _: completion(reading())
     command = f"sweep street.py:Street --model openai:m --max-steps 2 --runs 6 --workers {workers}"
 
     def calls_in_manifest():
@@ -67,7 +67,7 @@ class Reader(mesa.Model):
 
 
 def test_a_perceivers_budget_spans_its_own_use_a_search_and_what_follows(server):
-    server.respond = lambda _: completion("No")
+    server.respond = lambda _: completion(reading())
     norms = rules("norm(f, forbidden(litter(_)), [sanction(fine(5))]).")
     perceiver = normas.perceiver("openai:m", max_calls=7)
     perceiver.judge(norms, normas.Scene("First.", agents=["Ann"]))

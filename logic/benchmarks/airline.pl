@@ -34,7 +34,7 @@ norm(pay_in_full, forbidden(pay(A, Paid)),
       text("Pay for the ticket, and the fees for each checked bag.")]).
 
 norm(accepted_bags, forbidden(bag(A, Item, _, _, _, _)),
-     [if((checked(A, Item), route(A, _), \+ surcharge(A, Item, charged, _))),
+     [if((checked(A, Item), route(A, Route), \+ surcharge(A, Item, Route, 50, _))),
       text("A bag that is too heavy or too large for the route is not accepted.")]).
 
 answer(total, Total) :- total(_, Total).
@@ -55,8 +55,8 @@ route(A, from(Place)) :- destination(A, Home), region(Home, domestic), origin(A,
                          \+ region(Place, domestic).
 
 % A row of a table lists places, regions, or one direction. The first row that fits counts.
-fits(A, Row) :-
-    route(A, Route), member(Route, [to(Place), from(Place)]),
+fits(Route, Row) :-
+    member(Route, [to(Place), from(Place)]),
     member(Name, Row),
     ( Name == Route ; Name == Place ; region(Place, Name) ).
 
@@ -104,80 +104,77 @@ column(premium_economy, 3).
 column(business, 4).
 column(first, 5).
 
-listed_fee(A, Nth, Fee) :-
-    Nth =< 3,
-    cabin(A, Class), column(Class, Column),
-    once(( bag_fees(Nth, Row, Fees), fits(A, Row) )),
-    nth1(Column, Fees, Fee).
-listed_fee(_, Nth, 200) :- Nth > 3.
-
-% Main Plus has one more free bag than Main Cabin, and at most two.
-bag_fee(A, Nth, Fee) :-
-    (   cabin(A, main_plus), ( Nth == 1 ; Nth == 2, listed_fee(A, 1, 0) )
-    ->  Fee = 0
-    ;   listed_fee(A, Nth, Fee)
+listed_fee(Class, Route, Nth, Fee) :-
+    (   bag_fees(Nth, Row, Fees), fits(Route, Row)
+    ->  column(Class, Column), nth1(Column, Fees, Fee)
+    ;   Nth > 3, Fee = 200
     ).
 
-% Weight and size. A bag with no fee in these tables is not accepted.
+% Main Plus has one more free bag than Main Cabin, and at most two.
+bag_fee(Class, Route, Nth, Fee) :-
+    (   Class == main_plus, ( Nth == 1 ; Nth == 2, listed_fee(Class, Route, 1, 0) )
+    ->  Fee = 0
+    ;   listed_fee(Class, Route, Nth, Fee)
+    ).
 
-weight_allowance(A, Kind, Pounds) :-
-    (   Kind == complimentary, ( cabin(A, first) ; cabin(A, business) ; fits(A, [oceania]) )
+% Weight and size. A charged bag may weigh 50 lbs. One with no fee in the tables is not accepted.
+
+complimentary_weight(Class, Route, Pounds) :-
+    (   ( Class == first ; Class == business ; fits(Route, [oceania]) )
     ->  Pounds = 70
     ;   Pounds = 50
     ).
 
-overweight_fee(A, Pounds, Kind, Fee) :-
-    weight_allowance(A, Kind, Allowed),
+overweight_fee(Route, Pounds, Allowed, Fee) :-
     (   Pounds =< Allowed -> Fee = 0
     ;   Pounds =< 53      -> Fee = 30
-    ;   Pounds =< 70      -> ( fits(A, [cuba]) -> Fee = 200 ; Fee = 100 )
-    ;   Pounds =< 100, \+ fits(A, [transatlantic, oceania]),
-        ( fits(A, [asia]) -> Fee = 450 ; Fee = 200 )
+    ;   Pounds =< 70      -> ( fits(Route, [cuba]) -> Fee = 200 ; Fee = 100 )
+    ;   Pounds =< 100, \+ fits(Route, [transatlantic, oceania]),
+        ( fits(Route, [asia]) -> Fee = 450 ; Fee = 200 )
     ).
 
-oversize_fee(A, Inches, Fee) :-
+oversize_fee(Route, Inches, Fee) :-
     (   Inches =< 62 -> Fee = 0
     ;   Inches =< 65 -> Fee = 30
     ;   Inches =< 115,
-        (   fits(A, [guyana, suriname])                    -> Fee = 200
-        ;   fits(A, [panama, south_america, transatlantic]) -> Fee = 150
+        (   fits(Route, [guyana, suriname])                     -> Fee = 200
+        ;   fits(Route, [panama, south_america, transatlantic]) -> Fee = 150
         ;   Fee = 200
         )
     ).
 
-% The higher of the two fees applies. Kind is complimentary or charged.
-surcharge(A, Item, Kind, Fee) :-
+% The higher of the two fees applies.
+surcharge(A, Item, Route, Allowed, Fee) :-
     bag(A, Item, Length, Width, Height, Pounds),
     Inches is Length + Width + Height,
-    overweight_fee(A, Pounds, Kind, Overweight),
-    oversize_fee(A, Inches, Oversize),
+    overweight_fee(Route, Pounds, Allowed, Overweight),
+    oversize_fee(Route, Inches, Oversize),
     Fee is max(Overweight, Oversize).
 
 % The total. The complimentary places go to the bags that gain most by them.
 
 total(A, Total) :-
-    ticket(A, Ticket), cabin(A, _), route(A, _),
+    ticket(A, Ticket),
     findall(Item, checked(A, Item), Items),
+    cabin(A, Class), route(A, Route),
     length(Items, Count),
-    findall(Fee, ( between(1, Count, Nth), bag_fee(A, Nth, Fee) ), Fees),
-    findall(Fee, ( member(Item, Items), surcharge(A, Item, charged, Fee) ), Surcharges),
+    findall(Fee, ( between(1, Count, Nth), bag_fee(Class, Route, Nth, Fee) ), Fees),
+    findall(Fee, ( member(Item, Items), surcharge(A, Item, Route, 50, Fee) ), Surcharges),
     length(Surcharges, Count),
-    aggregate_all(count, member(0, Fees), Free),
-    savings(A, Free, Saved),
-    sum_list(Fees, Checking),
-    sum_list(Surcharges, Excess),
-    Total is Ticket + Checking + Excess - Saved.
-
-savings(A, Free, Saved) :-
+    complimentary_weight(Class, Route, Allowed),
     findall(Gain,
-            ( checked(A, Item),
-              surcharge(A, Item, charged, Charged),
-              surcharge(A, Item, complimentary, Complimentary),
+            ( member(Item, Items),
+              surcharge(A, Item, Route, 50, Charged),
+              surcharge(A, Item, Route, Allowed, Complimentary),
               Gain is Charged - Complimentary
             ),
             Gains),
     sort(0, @>=, Gains, Greatest),
-    aggregate_all(sum(Gain), ( nth1(Nth, Greatest, Gain), Nth =< Free ), Saved).
+    aggregate_all(count, member(0, Fees), Free),
+    aggregate_all(sum(Gain), ( nth1(Nth, Greatest, Gain), Nth =< Free ), Saved),
+    sum_list(Fees, Checking),
+    sum_list(Surcharges, Excess),
+    Total is Ticket + Checking + Excess - Saved.
 
 example("a carry-on is free, and two plain bags are $40 and $45",
         [cabin(ann, main_cabin), origin(ann, us), destination(ann, us), ticket(ann, 100),

@@ -6,8 +6,7 @@
 fact(from(Who, State), "{Who} is from {State}.", [State: text]).
 action(claim(Plaintiff, Defendant, Cause, Dollars),
        "{Plaintiff} sues {Defendant} for {Cause}, for ${Dollars}.",
-       [Cause: text, Dollars: number,
-        means("Each claim has a row of its own, for each plaintiff and each defendant of that claim.")]).
+       [Cause: text, Dollars: number]).
 
 threshold(75000).
 

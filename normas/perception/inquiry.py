@@ -15,7 +15,7 @@ from normas.norms.situation import Doubt, Situation
 from normas.perception.casting import Cast, cast_of
 from normas.perception.dialogue import Dialogue
 from normas.perception.escalation import Cascade
-from normas.perception.reading import Reader, Reading
+from normas.perception.reading import UNSEEN, Reader, Reading
 from normas.perception.topics import Topic, find_topics, named_agents, stated_terms, topics_of
 from normas.perception.whole_scene.prompt import Diary
 from normas.prolog.terms import Term
@@ -128,6 +128,9 @@ class Inquiry:
             given += _beyond_asking(self.compiled, cast.scene, cast.agents)
         unasked = find_topics(vocabulary, cast.agents, given)
         if cast.has_failed:
+            if cast.agents == [UNSEEN]:  # who may have done something to someone else
+                pairs = find_topics(vocabulary, [UNSEEN, _STRANGER], given)
+                unasked += [topic for topic in pairs if topic.about == (UNSEEN, _STRANGER)]
             opening.doubts, unasked = [topic.doubt() for topic in unasked], []
             opening.weighed = opening.doubts
         return given, unasked
@@ -197,13 +200,14 @@ class Inquiry:
         ids, read = [agent.id for agent in agents], [f for each in readings for f in each.facts]
         quotes = {fact.term: fact.quote for fact in read if fact.quote}
         narrator = Narrator(self.compiled, {a.id: a.phrase for a in agents}, quotes=quotes)
-        weighed = None  # what is only stated has no probability to weigh
-        if not cast.stated:
-            weighed = Situation(given, [doubt for each in readings for doubt in each.weighed], ids)
+        weighed: Situation | None
+        weighed = Situation(given, [doubt for each in readings for doubt in each.weighed], ids)
         answered = _situation(given, readings, ids)
         # No reason may take a fact for false that was never asked about.
         whole = replace(answered, doubts=[*answered.doubts, *(topic.doubt() for topic in unasked)])
         partial = self.first_only or norms is not None
+        if cast.stated or cast.has_failed:  # there are no probabilities to weigh
+            weighed = None
         judgement = judge_situation(narrator, answered if partial else whole, self.show, weighed)
         # Only what was inquired into is reported.
         verdicts = [v for v in judgement.verdicts if norms is None or v.norm in norms]

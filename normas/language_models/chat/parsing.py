@@ -67,7 +67,7 @@ def find_json(text: str, field: str) -> Any:
     A reply that is a list, or has one in its fence, gives that. The result is None if there is
     no such JSON, or if the reply gives the field different values.
     """
-    values = [found[field] for found in _objects(text) if field in found]
+    values = [found[field] for found in json_objects(text) if field in found]
     if not values:
         for part in _FENCED.findall(text) or [text]:
             with suppress(ValueError, RecursionError):
@@ -76,7 +76,9 @@ def find_json(text: str, field: str) -> Any:
     return values[0] if values and all(value == values[0] for value in values) else None
 
 
-def _objects(text: str) -> Iterator[dict[str, Any]]:
+def json_objects(text: str) -> Iterator[dict[str, Any]]:
+    """Each JSON object in a reply, inner ones too."""
+    decoder = json.JSONDecoder(strict=False)  # a quote may span lines
     for brace in islice(re.finditer(r'\{\s*"', text), _OBJECTS_TRIED):
         with suppress(ValueError, RecursionError):
-            yield json.JSONDecoder().raw_decode(text, brace.start())[0]
+            yield decoder.raw_decode(text, brace.start())[0]

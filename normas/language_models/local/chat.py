@@ -39,9 +39,9 @@ CHAT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 # Part of every cache key: raise it when a method here changes.
 _METHOD = 1
 _MARK = "PROMPT"
-_SIDE_BY_SIDE, _LONG_REPLY = 16, 256
+_SIDE_BY_SIDE, _LONG_REPLY = 32, 256
 # Each row has its own copy of the attention cache, which is some 70 kB a token in a 3B model.
-_TOKENS_SIDE_BY_SIDE = 32_000
+_TOKENS_SIDE_BY_SIDE = 40_000
 
 
 class _Encoded(NamedTuple):

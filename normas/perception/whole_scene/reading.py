@@ -91,7 +91,7 @@ class WholeReading:
     def _is_in_the_scene(self, name: str) -> bool:
         """A picture has no words to check against. In a diary, "he" may be from an earlier day."""
         scene, diary = self.request.scene, self.request.diary
-        if name.lower() in NOT_GIVEN or name == "NAME":  # the prompt's own placeholder
+        if name.lower() in NOT_GIVEN:
             return False
         earlier = [*diary.entries, *map(str, diary.people)] if diary else []
         known = folded(" ".join([scene.text or "", *earlier]))

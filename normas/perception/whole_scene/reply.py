@@ -3,13 +3,18 @@
 import csv
 import json
 import re
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-from normas.language_models.chat.parsing import find_json
+import json_repair
+
+from normas.language_models.chat.parsing import json_objects
 
 LISTS = ("shown", "contradicted", "unclear")
 NOTHING_SHOWN = json.dumps({"people": ["first person", "second person"], "shown": []})
 _FACT = re.compile(r"\s*([^\s()]+?)\s*(?:\((.*)\))?[\s.]*", re.DOTALL)
+_ENDING = re.compile(r'(?s)"unclear"\s*:\s*\[.*\][\s,]*\}')
+_LONGEST_MENDED = 50_000
 _WRONG_SHAPE = "the reply was not JSON with the people and the facts that are shown"
 
 
@@ -35,20 +40,31 @@ def read_reply(text: str) -> Reply:
     Raises:
         ValueError: It has another shape, and so must not pass for a scene that shows nothing.
     """
-    if '"shown"' not in text or not isinstance(find_json(text, "shown"), list):
+    replies = [each for each in json_objects(text) if "shown" in each] or _mended(text)
+    if not replies or any(each != replies[0] for each in replies):
         raise ValueError(_WRONG_SHAPE)
-    people = find_json(text, "people")
-    rows: list[Row] = []
-    for status in LISTS:
-        listed = find_json(text, status) or []
-        if not isinstance(listed, list):
-            raise ValueError(_WRONG_SHAPE)
-        rows += filter(None, (_row(status, each) for each in listed))
-    if people is not None and not (
-        isinstance(people, list) and all(isinstance(name, str) for name in people)
-    ):
+    reply = replies[0]
+    people, lists = reply.get("people"), {status: reply.get(status) or [] for status in LISTS}
+    are_lists = all(isinstance(each, list) for each in (reply.get("shown"), *lists.values()))
+    are_names = isinstance(people or [], list) and all(isinstance(n, str) for n in people or [])
+    if not (are_lists and are_names):
         raise ValueError(_WRONG_SHAPE)
-    return Reply(people, rows)
+    rows = [_row(status, each) for status, listed in lists.items() for each in listed]
+    # A fact under a heading of the model's own, or a second one in a row, would be lost.
+    if len(re.findall(r'"fact"\s*:', text)) > len(rows) * len(replies):
+        raise ValueError(_WRONG_SHAPE)
+    return Reply(people, list(filter(None, rows)))
+
+
+def _mended(text: str) -> list[dict[str, Any]]:
+    """A small model slips on commas. A reply that lacks its end is never made whole."""
+    start, end = text.find("{"), _ENDING.search(text)
+    if not end or len(text) > _LONGEST_MENDED:
+        return []
+    with suppress(RecursionError):
+        if isinstance(mended := json_repair.loads(text[start : end.end()]), dict):
+            return [mended]
+    return []
 
 
 def _row(status: str, written: Any) -> Row | None:
