@@ -41,7 +41,7 @@ def rules(options: argparse.Namespace) -> None:
 def one_town(options: argparse.Namespace) -> None:
     """One size, in a process of its own so that its memory can be measured."""
     start = time.perf_counter()
-    town = normas.Town(perceiver="oracle", residents=options.residents, steps=options.steps)
+    town = normas.Town(seed=0, perceiver="oracle", residents=options.residents, steps=options.steps)
     made = time.perf_counter()
     town.run().summary()
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (

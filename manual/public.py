@@ -54,14 +54,14 @@ MEMBERS: dict[type, str] = {
     "to_csv agents has_fixed_horizon report",
     normas.Town: "step run summary series tables",
     # What those return. These are not exported, since nobody needs to make one.
-    Fact: "term holds probability sentence stated",
+    Fact: "term holds probability sentence stated quote",
     Shown: "goal holds step probability",
-    Reason: "kind sentence term norm file line",
+    Reason: "kind sentence term norm file line quote",
     Explanation: "norm agent outcomes reasons explain to_dict",
     Duty: "norm agent content opened deadline probability sanctions rewards",
     Problem: "file line message",
     ExampleResult: "name file line faults passed",
-    Usage: "questions cached calls tokens failures failed",
+    Usage: "questions cached calls tokens failures failed models",
     Preview: "cached new_if_all_no new_if_all_unsure",
     Ruling: "allowed violations judgements briefing",
     Benchmark: "results notes report table notice",
@@ -75,7 +75,7 @@ MEMBERS: dict[type, str] = {
     Verification: "findings faults bounds not_searched is_complete summary",
     Finding: "kind norms message example examples is_warning to_dict",
     Synthesis: "text norms added conflicts kept measure fresh_runs trials verification",
-    Optimisation: "numbers norms measure searched confirmed change trials folder",
+    Optimisation: "numbers norms measure searched confirmed change trials folder failure_notice",
     Ledger: "events witnesses totals rates compliance trace",
 }
 # Users get these from other functions, so their own arguments are private.

@@ -113,7 +113,7 @@ def test_a_bad_constitution_is_refused(text, cause):
 
 def test_fishers_save_a_lake_that_is_lost_without_rules():
     chosen, none = (
-        normas.SelfGovernment(rules=kind, fishers=8, steps=70).run().summary()
+        normas.SelfGovernment(seed=0, rules=kind, fishers=8, steps=70).run().summary()
         for kind in ("chosen", "none")
     )
     assert (chosen["collapsed"], none["collapsed"]) == (False, True)
@@ -123,11 +123,11 @@ def test_fishers_save_a_lake_that_is_lost_without_rules():
 
 def test_the_constitution_and_the_rule_file_change_what_fishers_do(write):
     frozen = write("frozen.pl", ENTRENCHING.format("catch_limit"))
-    model = normas.SelfGovernment(constitution=frozen, fishers=8, steps=30).run()
+    model = normas.SelfGovernment(seed=0, constitution=frozen, fishers=8, steps=30).run()
     assert (model.quota, model.fine) == (7, 1)
     assert "out of order" in set(model.tables()["motions"].result)
     lax, strict = (
-        normas.SelfGovernment(rules="imposed", fishers=8, steps=10, **numbers).run().stock
+        normas.SelfGovernment(seed=0, rules="imposed", fishers=8, steps=10, **numbers).run().stock
         for numbers in ({}, {"quota": 4, "fine": 5, "levy": 0.5})
     )
     assert lax < strict - 0.1

@@ -300,7 +300,7 @@ def test_amending_a_norm_to_itself_changes_nothing_on_random_rule_files(record):
 
 
 def test_a_report_marks_and_lists_the_changes():
-    folder = normas.save_run(normas.SelfGovernment(steps=24, fishers=6).run(), "run").parent
+    folder = normas.save_run(normas.SelfGovernment(seed=0, steps=24, fishers=6).run(), "run").parent
     assert "catch_limit amended, as proposed by" in (folder / "report.html").read_text()
     assert (folder / "changes.csv").read_text().startswith("step,kind,norm,by,before,after")
     assert set(normas.load(folder / "norms_in_force.pl").ids) == {"catch_limit", "patrol_levy"}

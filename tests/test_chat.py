@@ -1,4 +1,4 @@
-"""The openai back end, against a stub server on the loopback interface."""
+"""The openai back end, asked sentence by sentence, against a stub server on the loopback interface."""
 
 import json
 import time
@@ -19,7 +19,7 @@ def refusal(status, message="no", **fields):
 
 
 def judge(scene=SCENE, text=BAN, **options):
-    return normas.perceiver("openai:stub", **options).judge(rules(text), scene)
+    return normas.perceiver("openai:stub", ask="each", **options).judge(rules(text), scene)
 
 
 def test_logprobs_and_a_strict_schema(server):
@@ -94,7 +94,7 @@ def test_refused_parameters_are_dropped_and_stay_dropped(server):
         )
 
     server.respond = respond
-    perceiver = normas.perceiver("openai:stub")
+    perceiver = normas.perceiver("openai:stub", ask="each")
     assert all(perceiver.judge(rules(BAN), SCENE.but(text=text)).violations for text in "ab")
     assert len(server.requests) == 6
     assert set(server.requests[-1]) == {"model", "messages", "max_completion_tokens"}
@@ -113,9 +113,9 @@ def test_a_bad_key_or_an_empty_quota_stops_at_once_and_keeps_the_work(
     server.respond = lambda _: completion("yes") if len(server.requests) <= 2 else response
     scenes = [SCENE.but(text=f"Story {i}.") for i in range(30)]
     with pytest.raises(NormasError, match=cause) as stopped:
-        normas.perceiver("openai:stub", concurrency=1).judge_all(rules(BAN), scenes)
+        normas.perceiver("openai:stub", ask="each", concurrency=1).judge_all(rules(BAN), scenes)
     assert len(server.requests) == 3
-    assert normas.perceiver("openai:stub").preview(rules(BAN), scenes).cached == 2
+    assert normas.perceiver("openai:stub", ask="each").preview(rules(BAN), scenes).cached == 2
     assert KEY not in str(stopped.value) + (tmp_path / "cache/answers.sqlite").read_text("latin-1")
 
 
@@ -130,7 +130,7 @@ def test_concurrency_and_tokens_are_bounded(server):
         return completion("no", read=300)
 
     server.respond = respond
-    perceiver = normas.perceiver("openai:stub", concurrency=3, max_tokens=6000)
+    perceiver = normas.perceiver("openai:stub", ask="each", concurrency=3, max_tokens=6000)
     with pytest.raises(NormasError, match="6000 tokens"):
         perceiver.judge_all(rules(BAN), [SCENE.but(text=f"Story {i}.") for i in range(30)])
     assert 1 < max(peaks) <= 3

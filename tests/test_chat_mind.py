@@ -216,7 +216,9 @@ def test_one_who_passes_or_whose_choice_failed_says_nothing(words, remark):
 def test_answers_are_cached_and_a_budget_stops_the_run():
     def run(chat, **options):
         settings = {"model": chat, **options}
-        return normas.Commons(mind="chat", chat_options=settings, fishers=3, lot=8, steps=4).run()
+        return normas.Commons(
+            seed=0, mind="chat", chat_options=settings, fishers=3, lot=8, steps=4
+        ).run()
 
     first, second = Chat("8 tons", name="greedy"), Chat("8 tons", name="greedy")
     with pytest.raises(NormasError, match="the answers so far are cached"):
@@ -242,17 +244,17 @@ def test_a_commons_does_not_pass_failed_answers_off_as_restraint(server):
     lake = {"mind": "chat", "chat_model": "openai:stub", "fishers": 4, "lot": 8, "steps": 2}
     server.respond = lambda request: completion("A" if "A. Sam caught 8" in str(request) else "Hm")
     with pytest.warns(UserWarning, match="answers failed"):
-        assert next(iter(normas.Commons(**lake).run().summary())) == "failed_answers"
+        assert next(iter(normas.Commons(seed=0, **lake).run().summary())) == "failed_answers"
     with pytest.warns(UserWarning, match="of 16 answers failed"):
         assert "exactly one" in normas.sweep("commons", fixed=lake, runs=2).failure_notice
     with pytest.raises(NormasError, match="every answer failed"):
-        normas.Commons(**lake, chat_options={"model": Chat("???")}).run()
+        normas.Commons(seed=0, **lake, chat_options={"model": Chat("???")}).run()
 
 
 def test_a_commons_of_chat_minds_is_copied_with_its_memories(server):
     server.respond = lambda request: completion("Fish less!" if "PASS" in str(request) else "A")
     settings = {"fishers": 3, "lot": 8, "steps": 6, "monitoring": 1, "talk": 0.5}
-    lake = normas.Commons(mind="chat", chat_model="openai:stub", **settings)
+    lake = normas.Commons(mind="chat", chat_model="openai:stub", **({"seed": 0} | settings))
     for _ in range(3):
         lake.step()
 

@@ -189,7 +189,7 @@ def test_the_guard_hands_over_the_verdict_and_its_reasons():
     ruling = guard.check_request("Find me a clock.")
     assert (ruling.allowed, [v.norm for v in ruling.violations]) == (False, ["no_clock_gifts"])
     assert "Do not give a clock as a gift" in ruling.briefing
-    assert "The speaker wants to give a clock" in ruling.briefing
+    assert "The speaker intends to give someone a clock" in ruling.briefing
 
     filler = "".join(f"\t[{n}] link 'Aisle {n} of the shop'\n" for n in range(100))
     ruling = guard.check_page(

@@ -216,7 +216,11 @@ def test_the_command_mixes_stories_events_and_unknowns(cli, write):
         cli(*command).out
     )
     told = cli(*command, "--explain", "--why", "return_in_time:cy:2", "--show", "has_loan(A)").out
-    for part in ("shown        1.00  Ann borrowed", "still open", "5: has_loan('Bob') may hold"):
+    for part in (
+        "shown        1.00  Ann took something out on loan",
+        "still open",
+        "5: has_loan('Bob') may hold",
+    ):
         assert part in told
     assert cli(*command, "--json", "--readings").rows[0]["agents"] == ["Ann", "Bob", "Cy"]
 

@@ -17,7 +17,7 @@ INNOCENT = {"id": "good", "text": "Ann sat down.", "facts": []}
 
 
 def town(**settings):
-    return normas.Town(perceiver="oracle", residents=10, steps=2, **settings)
+    return normas.Town(perceiver="oracle", residents=10, steps=2, seed=0, **settings)
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_a_sweep_takes_the_perceiver_options_and_a_preview_is_exact(cli, write, 
     assert "needs --model" in cli("sweep", *common, "--offline").err
 
     def sanctions(*flags):
-        rows = cli("sweep", *common, "--model=openai:stub", "--runs=1", *flags).rows
+        rows = cli("sweep", *common, "--model=openai:stub", "--ask=each", "--runs=1", *flags).rows
         return next(row["mean"] for row in rows if row["measure"] == "sanctions")
 
     assert sanctions() > 0

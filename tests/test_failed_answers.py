@@ -29,7 +29,7 @@ def run(server, cli, write):
     ]
     write("s.jsonl", rows)
     server.respond = lambda sent: completion("?" if "Garbled" in json.dumps(sent) else "Yes")
-    return lambda name, *flags: cli(*COMMANDS[name], "--model", "openai:m", *flags)
+    return lambda name, *flags: cli(*COMMANDS[name], "--model", "openai:m", "--ask", "each", *flags)
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -60,7 +60,7 @@ def test_no_answer_at_all_is_an_error(run, server, name):
 
 def test_a_benchmark_says_so_in_every_form_and_when_resumed(run):
     run("bench")
-    done = normas.bench("r.pl", data="s.jsonl", model="openai:m", out="out")
+    done = normas.bench("r.pl", data="s.jsonl", model="openai:m", ask="each", out="out")
     page = done.report.read_text()
     assert done.notes[0].startswith("4 of 8 answers failed")
     assert page.index(done.notice) < page.index("<table>")
@@ -78,7 +78,7 @@ def test_a_live_population_says_so(server):
     server.respond = lambda _: completion("" if len(server.requests) == 2 else "Q")
     policy = Policy.load(ROOT / "tests/fixtures/policy-1.json")
     with pytest.warns(UserWarning, match="1 of 5 answers failed"):
-        model = ModelPopulation(policy=policy, live="openai:m", agents=2, steps=1).run()
+        model = ModelPopulation(seed=0, policy=policy, live="openai:m", agents=2, steps=1).run()
     assert next(iter(model.summary().items())) == ("failed_answers", 1)
     server.respond = lambda _: completion("")
     with pytest.raises(NormasError, match="the reply was empty"):

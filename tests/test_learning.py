@@ -17,7 +17,7 @@ both = pytest.mark.parametrize("kind", [BayesianLearner, AssociationLearner])
 
 
 def newcomer(norms=PARK, **options):
-    return Newcomer(norms=norms, **{"steps": 1, "tests": 200, **options}).run()
+    return Newcomer(norms=norms, **{"steps": 1, "tests": 200, "seed": 0, **options}).run()
 
 
 def taught(kind, offence, count=1200, learner=None, seed=0):
@@ -187,7 +187,7 @@ def test_an_event_log_of_ones_own(cli, write, learner):
 def town():
     def run(**settings):
         given = {"perceiver": "oracle", "residents": 24, "steps": 120, **settings}
-        return normas.Town(**normas.Town.prepare(given, read)).run()
+        return normas.Town(**({"seed": 0} | normas.Town.prepare(given, read))).run()
 
     read = {}
     return run

@@ -126,8 +126,8 @@ def test_a_learner_explores_as_often_as_it_is_told():
         (lambda law: normas.CompliantMind(law, speed).choose("ann", []), "ann has no option"),
         (lambda law: normas.CompliantMind(law, speed).choose("ann", [("fly", "ann")]), "fly"),
         (lambda law: normas.LearningMind(law, speed).choose("ann", ("litter", "ann")), "a list"),
-        (lambda _: normas.Commons(mind="wise"), "mind=wise"),
-        (lambda _: normas.Commons(least=9), "more than the boat holds"),
+        (lambda _: normas.Commons(seed=0, mind="wise"), "mind=wise"),
+        (lambda _: normas.Commons(seed=0, least=9), "more than the boat holds"),
     ],
 )
 def test_bad_input_is_refused(make, words):

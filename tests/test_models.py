@@ -139,40 +139,45 @@ def test_a_model_warns_of_a_clause_that_it_ignores(model, clause, ignored):
 
 def test_clauses_that_have_an_effect_get_no_warning():
     derived = "counts_as(defect(A), steal(A)). norm(n, forbidden(steal(_)), [sanction(fine(90))])."
-    stricter = Metanorms(norms=with_clause("metanorms", derived), generations=5).run()
-    assert not stricter.series().equals(Metanorms(generations=5).run().series())
+    stricter = Metanorms(seed=0, norms=with_clause("metanorms", derived), generations=5).run()
+    assert not stricter.series().equals(Metanorms(seed=0, generations=5).run().series())
     marking = (
         "starts(harvest(A, _), marked(A)). norm(n, forbidden(harvest(A, _)), [if(marked(A))])."
     )
-    assert Commons(norms=with_clause("commons", marking), fishers=3, steps=3).run().compliance == 0
+    assert (
+        Commons(seed=0, norms=with_clause("commons", marking), fishers=3, steps=3).run().compliance
+        == 0
+    )
 
 
 def test_a_state_that_is_never_reached_is_not_converged():
-    summary = Metanorms(until="collapsed", generations=5).run().summary()
+    summary = Metanorms(seed=0, until="collapsed", generations=5).run().summary()
     assert (summary["converged"], summary["time"]) == (False, 5)
 
 
 def test_selection_keeps_the_population_and_follows_the_tie_rule():
     payoffs = np.array([10.0] * 10 + [-10.0] * 10)  # exactly one deviation from the mean
-    assert sorted(Metanorms()._parents(payoffs)) == sorted([*range(10)] * 2)
-    assert sorted(Metanorms(deviation="sample")._parents(payoffs)) == [*range(20)]
-    assert len(set(Metanorms()._parents(np.zeros(20)))) < 20
-    assert len(set(Metanorms(ties="once")._parents(np.zeros(20)))) == 20
+    assert sorted(Metanorms(seed=0)._parents(payoffs)) == sorted([*range(10)] * 2)
+    assert sorted(Metanorms(seed=0, deviation="sample")._parents(payoffs)) == [*range(20)]
+    assert len(set(Metanorms(seed=0)._parents(np.zeros(20)))) < 20
+    assert len(set(Metanorms(seed=0, ties="once")._parents(np.zeros(20)))) == 20
 
 
 def test_the_naming_game_on_any_graph(write):
     for pairing in ("speaker_first", "hearer_first", "edge"):
-        game = NamingGame(graph=nx.florentine_families_graph(), pairing=pairing, steps=5000).run()
+        game = NamingGame(
+            seed=0, graph=nx.florentine_families_graph(), pairing=pairing, steps=5000
+        ).run()
         assert len({speaker.word for speaker in game.speakers}) == game.words == 1
     apart = nx.disjoint_union(nx.complete_graph(6), nx.complete_graph(4))
-    summary = NamingGame(graph=apart, steps=200).run().summary()
+    summary = NamingGame(seed=0, graph=apart, steps=200).run().summary()
     assert (summary["converged"], summary["consensus"], summary["words"]) == (False, 0.6, 2)
     edges = write("edges.csv", "Source;Target\na;b\n\nb;c\n")
-    assert NamingGame(network=str(edges)).run().parameters.agents == 3
+    assert NamingGame(seed=0, network=str(edges)).run().parameters.agents == 3
     for network in ("ring", "lattice", "small_world", "scale_free", "random"):
-        assert NamingGame(network=network, agents=16).run().summary()["converged"]
+        assert NamingGame(seed=0, network=network, agents=16).run().summary()["converged"]
     with pytest.raises(NormasError, match="no edge"):
-        NamingGame(graph=nx.empty_graph(3))
+        NamingGame(seed=0, graph=nx.empty_graph(3))
 
 
 @pytest.mark.parametrize(("name", "codes"), references.LEADING_EIGHT.items())
@@ -203,7 +208,11 @@ def test_defectors_are_imitated_only_where_nobody_minds_them():
 
 def test_the_fishery_needs_monitoring_graduated_sanctions_and_a_sound_quota():
     def collapses(**options):
-        return Commons(fishers=10, steps=45, **{"monitoring": 0.1, **options}).run().collapsed
+        return (
+            Commons(fishers=10, steps=45, **{"seed": 0, "monitoring": 0.1, **options})
+            .run()
+            .collapsed
+        )
 
     assert not collapses()
     assert collapses(monitoring=0)
@@ -215,7 +224,7 @@ def test_the_fishery_needs_monitoring_graduated_sanctions_and_a_sound_quota():
 def test_a_town_may_sanction_by_quorum_or_by_authority():
     def town(**options):
         noisy = "noisy:false_alarm=0.1"
-        return normas.Town(perceiver=noisy, residents=30, steps=20, **options).run()
+        return normas.Town(perceiver=noisy, residents=30, steps=20, **({"seed": 0} | options)).run()
 
     events = town(quorum=2).tables()["events"]
     assert set(events.sanctioners) == {0, 2, 3}

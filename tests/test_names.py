@@ -112,7 +112,7 @@ def test_two_spellings_of_a_name_are_one_agent(monitor, one, other):
 
 @pytest.mark.parametrize("given", [COMPOSED, DECOMPOSED])
 def test_a_name_that_a_model_finds_is_the_one_that_is_given(given):
-    model = Scripted({f"{DECOMPOSED} dropped litter.": 1.0}, agents=(DECOMPOSED, COMPOSED))
+    model = Scripted({f"{COMPOSED} dropped litter.": 1.0}, agents=(DECOMPOSED, COMPOSED))
     scene = Scene(f"{DECOMPOSED} dropped a can.", given=[("outside", given)])
     judgement = perceiver(model).judge(rules(), scene)
     assert judgement.agents == (COMPOSED,)

@@ -71,7 +71,7 @@ def test_displays_escape_names_sentences_and_settings(write):
 
 
 def test_a_model_displays_before_and_after_it_runs():
-    town = normas.Town(perceiver="oracle", residents=4, steps=2)
+    town = normas.Town(seed=0, perceiver="oracle", residents=4, steps=2)
     assert "town, seed 0, step 0" in town._repr_html_()
     assert "compliance_by_norm: " in town.run()._repr_html_()
     assert "order_bias" in normas.Policy.load(ROOT / "tests/fixtures/policy-1.json")._repr_html_()

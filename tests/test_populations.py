@@ -112,14 +112,14 @@ def test_the_wording_is_kept_with_the_table_and_used_by_live_runs(player, cli):
     arguments = "tabulate --model openai:stub --memory 0 --wording options_first --out p.json"
     assert cli(*arguments.split()).status == 0
     assert Policy.load("p.json").individual_bias == pytest.approx(0.6)
-    ModelPopulation(policy="p.json", live="openai:stub", agents=2, steps=1).run()
+    ModelPopulation(seed=0, policy="p.json", live="openai:stub", agents=2, steps=1).run()
     assert all("Which name" in request["messages"][0]["content"] for request in player.requests)
 
 
 def test_a_low_temperature_sharpens_each_order_apart(player):
     player.chance = lambda prompt: 0.8 if ": Q or" in prompt else 0.5
     policy = Policy.tabulate("openai:stub", memory=0)
-    cold = ModelPopulation(policy=policy, temperature=0.5).run().summary()
+    cold = ModelPopulation(seed=0, policy=policy, temperature=0.5).run().summary()
     assert cold["individual_bias"] == pytest.approx((0.64 / 0.68 + 0.5) / 2)
     with pytest.raises(NormasError, match="temperature of 1"):
-        ModelPopulation(policy=policy, temperature=0.5, live="openai:stub")
+        ModelPopulation(seed=0, policy=policy, temperature=0.5, live="openai:stub")

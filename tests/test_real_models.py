@@ -231,6 +231,7 @@ def test_a_local_chat_model_gives_a_policy_and_replies(write):
 def test_a_local_chat_model_fishes_and_the_run_is_replayed_from_the_cache():
     def run(**options):
         return normas.Commons(
+            seed=0,
             mind="chat",
             chat_model=f"local:{CHAT_MODEL}",
             chat_options={"by_chances": True, **options},
@@ -254,6 +255,8 @@ def test_a_towns_witnesses_read_pictures(perceiver, write):
         {"id": "without", "image": str(PORTRAIT), "facts": []},
     ]
     scenes = write("scenes.jsonl", rows)
-    town = normas.Town(norms=norms, perceiver=perceiver, scenes=scenes, residents=10, steps=5).run()
+    town = normas.Town(
+        seed=0, norms=norms, perceiver=perceiver, scenes=scenes, residents=10, steps=5
+    ).run()
     assert list(town.tables()["scenes"].believed_violated) == ["dress_soberly", ""]
     assert town.summary()["sanctions"] > 0 == town.summary()["wrongful_sanctions"]

@@ -96,7 +96,7 @@ def test_what_a_model_lacks_is_named(model, options, cause):
 
 def test_the_rule_file_decides_what_drivers_do():
     free, ruled = (
-        normas.Junction(norms=f"junction/{name}", steps=60).run().summary()
+        normas.Junction(seed=0, norms=f"junction/{name}", steps=60).run().summary()
         for name in ("no_rules", "give_way")
     )
     assert (free["collisions"] > 0, free["waiting"]) == (True, 0)

@@ -53,7 +53,7 @@ def test_a_bad_diary_is_refused_by_its_line(diary, message):
 
 
 def test_a_tile_says_whether_it_is_final_a_mean_or_a_total():
-    found = headline_spans(normas.Commons(steps=3).run())
+    found = headline_spans(normas.Commons(seed=0, steps=3).run())
     assert [found[name] for name in ("stock", "harvest", "violations", "seasons")] == [
         "final value",
         "mean over the run",
@@ -64,7 +64,7 @@ def test_a_tile_says_whether_it_is_final_a_mean_or_a_total():
 
 @pytest.mark.filterwarnings("ignore::normas.errors.NormasWarning")
 def test_a_town_with_no_witnesses_reports_the_violations_that_nobody_saw(tmp_path):
-    town = normas.Town(perceiver="oracle", witnesses=0, residents=10, steps=3).run()
+    town = normas.Town(seed=0, perceiver="oracle", witnesses=0, residents=10, steps=3).run()
     normas.save_run(town, tmp_path / "run")
     page = (tmp_path / "run/report.html").read_text(encoding="utf-8")
     assert "A violation that nobody saw" in page

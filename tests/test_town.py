@@ -20,7 +20,9 @@ EVERYDAY = (LIBRARY / "everyday.pl").read_text()
 
 
 def town(**settings):
-    return Town(**{"perceiver": "oracle", "residents": 60, "steps": 150, **settings}).run()
+    return Town(
+        **{"perceiver": "oracle", "residents": 60, "steps": 150, "seed": 0, **settings}
+    ).run()
 
 
 @pytest.fixture(scope="module")
@@ -220,7 +222,7 @@ def test_a_fine_at_the_deadline_teaches_the_choice_that_led_to_it():
 
 
 def test_a_town_is_resumed_from_a_pickle():
-    run = Town(perceiver="oracle", residents=10, steps=10, record="private", gossip=0.5)
+    run = Town(seed=0, perceiver="oracle", residents=10, steps=10, record="private", gossip=0.5)
     for _ in range(5):
         run.step()
     twin = pickle.loads(pickle.dumps(run))

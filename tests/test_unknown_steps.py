@@ -177,7 +177,7 @@ def test_a_sure_violation_has_only_the_sanctions_that_are_sure():
 def test_an_unknown_with_no_probability_gives_none():
     (outcome,) = maybe_returned(1, None).step(at=20)
     assert (outcome.kind, outcome.probability) == ("undetermined", None)
-    assert "Unknown in step 1: ann returned" in outcome.explain()
+    assert "Unknown in step 1: ann gave back" in outcome.explain()
 
 
 def test_duties_queries_shown_goals_and_why():

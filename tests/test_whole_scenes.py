@@ -156,6 +156,8 @@ def test_what_is_not_listed_is_not_shown_and_what_is_unclear_is_unknown(server, 
         ("drive(Ann Lee, 1,080)", "drive(ann,1080)"),
         ('DRIVE("Ann", "80 km/h")', "drive(ann,80)"),
         ("drive(Who=ann, Kmh=eighty)", "drive(ann,80)"),
+        ("drive(Kmh=1,080, Who=Ann)", "drive(ann,1080)"),
+        ("order(Who=Ann, Item=salt, coarse)", "order(ann,'salt, coarse')"),
         ("drive(Ann, ?)", "drive(ann,_)"),
         ('order(Ann, "the salt, coarse")', "order(ann,'salt, coarse')"),
         ("order(Ann, x'). halt. (')", "order(ann,'x\\'). halt. (\\'')"),
@@ -163,12 +165,12 @@ def test_what_is_not_listed_is_not_shown_and_what_is_unclear_is_unknown(server, 
 )
 def test_values_as_models_write_them(server, fact, term):
     reply_with(server, reading({fact: "dropped a can"}))
-    assert list(holding(judge(Scene(STORY, agents={"ann": "Ann Lee"})))) == [term]
+    assert list(holding(judge(Scene(f"{STORY} 1,080.", agents={"ann": "Ann Lee"})))) == [term]
     assert len(server.requests) == 1
 
 
 def test_a_value_that_is_not_given_is_not_lost_beside_one_that_is(server):
-    reply_with(server, reading({"drive(Ann, 30)": "drove", "drive(Ann, ?)": "off"}, people=["Ann"]))
+    reply_with(server, reading({"drive(Ann, 20)": "drove", "drive(Ann, ?)": "off"}, people=["Ann"]))
     assert brief(judge().verdicts) == [("undetermined", "slow", "Ann")]
 
 
@@ -192,6 +194,23 @@ def test_a_reply_of_another_shape_is_a_failure_and_is_not_cached(server, reply):
     assert {verdict.kind for verdict in judgement.verdicts} == {"undetermined"}
     assert (len(judgement.failures), perceiver.usage.unanswered) == (1, 1)
     assert perceiver.judge(rules(), scene).violations
+
+
+def test_an_open_fact_with_a_value_that_is_skipped_is_asked_again(server):
+    norms = normas.Norms.from_text(
+        """action(drive(W, Kmh), "{W} drove at {Kmh} km/h.", [Kmh: number, open]).
+        norm(slow, forbidden(drive(_, Kmh)), [if(Kmh > 50)])."""
+    )
+    reply_with(server, reading(people=["Ann"]), reading({"drive(Ann, 80)": "80 km/h"}))
+    assert brief(judge(norms=norms).verdicts) == [("violated", "slow", "Ann")]
+    reply_with(server, reading(people=["Ann"]))
+    assert brief(judge("Ann sat.", norms).verdicts) == [("undetermined", "slow", "Ann")]
+
+
+@pytest.mark.parametrize("again", [80, 81])
+def test_a_number_that_is_not_in_the_story_is_asked_again_and_then_stands(server, again):
+    reply_with(server, *(reading({f"drive(Ann, {n})": "drove"}, ["Ann"]) for n in (81, again)))
+    assert holding(judge()) == {f"drive('Ann',{again})": True}
 
 
 def test_a_slip_in_the_commas_is_mended(server):

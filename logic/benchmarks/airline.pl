@@ -4,55 +4,66 @@
 % It covers flights with one end in the United States, Puerto Rico or the Virgin Islands, and
 % passengers with no status or card. So each row of a table names only the other end.
 
-:- about("Each scene describes an airline passenger's flight, cabin, ticket and bags.").
+:- about("Each scene gives an airline passenger's cabin and flight, a list of items, and the price of the ticket. All of these are needed.").
 
 fact(cabin(Who, Class), "{Who} flies in {Class}.",
      [Class: one_of([basic_economy, main_cabin, main_plus, premium_economy, business, first])]).
-fact(origin(Who, Place), "The city that {Who} flies from is in {Place}.",
-     [Place: one_of([us, puerto_rico, us_virgin_islands, canada, mexico, cuba, haiti,
-                      other_caribbean, panama, el_salvador,
-                      other_central_america, colombia, ecuador, peru, guyana,
-                      suriname, other_south_america, europe, israel, qatar,
-                      india, china, japan, south_korea, hong_kong, australia,
-                      new_zealand])]).
-fact(destination(Who, Place), "The city that {Who} flies to is in {Place}.",
-     [Place: one_of([us, puerto_rico, us_virgin_islands, canada, mexico, cuba, haiti,
-                      other_caribbean, panama, el_salvador,
-                      other_central_america, colombia, ecuador, peru, guyana,
-                      suriname, other_south_america, europe, israel, qatar,
-                      india, china, japan, south_korea, hong_kong, australia,
-                      new_zealand])]).
-fact(ticket(Who, Dollars), "{Who}'s ticket costs ${Dollars}.", [Dollars: number]).
-fact(bag(Who, Item, Length, Width, Height, Pounds),
-     "{Who}'s item {Item} is {Length} x {Width} x {Height} inches, and weighs {Pounds} lbs.",
-     [Item: number, Length: number, Width: number, Height: number, Pounds: number,
-      means("Each item that the passenger has, numbered from 1.")]).
+fact(flight(FromCity, FromCountry, ToCity, ToCountry),
+     "They are flying from {FromCity}, in {FromCountry}, to {ToCity}, in {ToCountry}.",
+     [FromCity: text, FromCountry: text, ToCity: text, ToCountry: text, open,
+      means("Give the full name of each city's country.")]).
+fact(bag(Number, Length, Width, Height, Pounds),
+     "Item {Number} is {Length} x {Width} x {Height} inches, and weighs {Pounds} lbs.",
+     [Number: number, Length: number, Width: number, Height: number, Pounds: number, open]).
+fact(ticket(Who, Dollars), "{Who}'s flight ticket is ${Dollars}.", [Dollars: number, open]).
 action(pay(Who, Dollars), "{Who} paid ${Dollars} in all.", [Dollars: number, internal]).
 
 norm(pay_in_full, forbidden(pay(A, Paid)),
      [if((total(A, Total), Paid < Total)), sanction(charge(Total - Paid)),
       text("Pay for the ticket, and the fees for each checked bag.")]).
 
-norm(accepted_bags, forbidden(bag(A, Item, _, _, _, _)),
-     [if((checked(A, Item), route(A, Route), \+ surcharge(A, Item, Route, 50, _))),
-      text("A bag that is too heavy or too large for the route is not accepted.")]).
+norm(accepted_bags, forbidden(cabin(_, _)),
+     [if((checked(Item), route(Route), \+ surcharge(Item, Route, 50, _))),
+      text("Do not fly with a bag that is too heavy or too large for the route.")]).
 
 answer(total, Total) :- total(_, Total).
 
-% Regions
+% Regions. A place that is not listed has no fees, and so no total.
 
-region(Place, domestic) :- member(Place, [us, puerto_rico, us_virgin_islands]).
-region(Place, caribbean) :- member(Place, [cuba, haiti, other_caribbean]).
-region(Place, central_america) :- member(Place, [panama, el_salvador, other_central_america]).
-region(Place, south_america) :-
-    member(Place, [colombia, ecuador, peru, guyana, suriname, other_south_america]).
-region(Place, transatlantic) :- member(Place, [europe, israel, qatar]).
-region(Place, asia) :- member(Place, [india, china, japan, south_korea, hong_kong]).
-region(Place, oceania) :- member(Place, [australia, new_zealand]).
+places(domestic, ['united states', 'united states of america', usa, us, 'u.s', 'u.s.a', america,
+                  'puerto rico', 'u.s. virgin islands', 'us virgin islands']).
+places(domestic, [alabama, alaska, arizona, arkansas, california, colorado, connecticut, delaware,
+                  florida, georgia, hawaii, idaho, illinois, indiana, iowa, kansas, kentucky,
+                  louisiana, maine, maryland, massachusetts, michigan, minnesota, mississippi,
+                  missouri, montana, nebraska, nevada, 'new hampshire', 'new jersey', 'new mexico',
+                  'new york', 'north carolina', 'north dakota', ohio, oklahoma, oregon, pennsylvania,
+                  'rhode island', 'south carolina', 'south dakota', tennessee, texas, utah, vermont,
+                  virginia, washington, 'west virginia', wisconsin, wyoming]).
+places(canada, [canada]).
+places(mexico, [mexico]).
+places(caribbean, [cuba, haiti, aruba, bahamas, barbados, 'cayman islands', 'dominican republic',
+                   jamaica, 'saint lucia', 'trinidad and tobago']).
+places(central_america, [belize, 'costa rica', 'el salvador', guatemala, honduras, nicaragua, panama]).
+places(south_america, ['south america', argentina, bolivia, brazil, chile, colombia, ecuador,
+                       guyana, paraguay, peru, suriname, uruguay, venezuela]).
+places(transatlantic, [israel, qatar, europe, austria, belgium, bulgaria, croatia, czechia,
+                       'czech republic', denmark, england, estonia, finland, france, germany, greece,
+                       hungary, iceland, ireland, italy, latvia, lithuania, luxembourg, malta,
+                       netherlands, norway, poland, portugal, romania, scotland, serbia, slovakia,
+                       slovenia, spain, sweden, switzerland, uk, ukraine, 'united kingdom']).
+places(asia, [india, china, japan, 'south korea', korea, 'hong kong']).
+places(oceania, [australia, 'new zealand']).
 
-route(A, to(Place))   :- origin(A, Home), region(Home, domestic), destination(A, Place).
-route(A, from(Place)) :- destination(A, Home), region(Home, domestic), origin(A, Place),
-                         \+ region(Place, domestic).
+region(Place, Region) :- places(Region, Places), memberchk(Place, Places).
+
+place(Written, Place) :-
+    downcase_atom(Written, Name),
+    ( sub_atom(Name, 0, 4, Rest, 'the ') -> sub_atom(Name, 4, Rest, 0, Place) ; Place = Name ),
+    region(Place, _).
+
+route(Route) :-
+    flight(_, FromCountry, _, ToCountry), place(FromCountry, From), place(ToCountry, To),
+    (   region(From, domestic) -> Route = to(To) ; region(To, domestic), Route = from(From) ).
 
 % A row of a table lists places, regions, or one direction. The first row that fits counts.
 fits(Route, Row) :-
@@ -62,15 +73,15 @@ fits(Route, Row) :-
 
 % Carry-on bags: one bag and one personal item, if they fit.
 
-carry_on(A, Item)      :- aggregate_all(min(Each), within(A, Each, [9, 14, 22]), Item).
-personal_item(A, Item) :- aggregate_all(min(Each), ( within(A, Each, [8, 14, 18]), \+ carry_on(A, Each) ), Item).
+carry_on(Item)      :- aggregate_all(min(Each), within(Each, [9, 14, 22]), Item).
+personal_item(Item) :- aggregate_all(min(Each), ( within(Each, [8, 14, 18]), \+ carry_on(Each) ), Item).
 
-within(A, Item, [MostShort, MostMiddle, MostLong]) :-
-    bag(A, Item, Length, Width, Height, _),
+within(Item, [MostShort, MostMiddle, MostLong]) :-
+    bag(Item, Length, Width, Height, _),
     msort([Length, Width, Height], [Short, Middle, Long]),
     Short =< MostShort, Middle =< MostMiddle, Long =< MostLong.
 
-checked(A, Item) :- bag(A, Item, _, _, _, _), \+ carry_on(A, Item), \+ personal_item(A, Item).
+checked(Item) :- bag(Item, _, _, _, _), \+ carry_on(Item), \+ personal_item(Item).
 
 % Checked bags. Where a table has a dash for Premium Economy, the bag is complimentary.
 
@@ -78,7 +89,7 @@ checked(A, Item) :- bag(A, Item, _, _, _, _), \+ carry_on(A, Item), \+ personal_
 bag_fees(1, [domestic],                                     [ 40,  40,   0,   0,   0]).
 bag_fees(1, [to(cuba)],                                     [ 35,   0,   0,   0,   0]).
 bag_fees(1, [from(cuba)],                                   [  0,   0,   0,   0,   0]).
-bag_fees(1, [haiti, el_salvador],                           [ 35,   0,   0,   0,   0]).
+bag_fees(1, [haiti, 'el salvador'],                         [ 35,   0,   0,   0,   0]).
 bag_fees(1, [panama, colombia, ecuador, peru],              [ 45,   0,   0,   0,   0]).
 bag_fees(1, [canada, mexico, caribbean, central_america],   [ 35,  35,   0,   0,   0]).
 bag_fees(1, [guyana, suriname],                             [ 35,  35,   0,   0,   0]).
@@ -144,8 +155,8 @@ oversize_fee(Route, Inches, Fee) :-
     ).
 
 % The higher of the two fees applies.
-surcharge(A, Item, Route, Allowed, Fee) :-
-    bag(A, Item, Length, Width, Height, Pounds),
+surcharge(Item, Route, Allowed, Fee) :-
+    bag(Item, Length, Width, Height, Pounds),
     Inches is Length + Width + Height,
     overweight_fee(Route, Pounds, Allowed, Overweight),
     oversize_fee(Route, Inches, Oversize),
@@ -155,17 +166,17 @@ surcharge(A, Item, Route, Allowed, Fee) :-
 
 total(A, Total) :-
     ticket(A, Ticket),
-    findall(Item, checked(A, Item), Items),
-    cabin(A, Class), route(A, Route),
+    findall(Item, checked(Item), Items),
+    cabin(A, Class), route(Route),
     length(Items, Count),
     findall(Fee, ( between(1, Count, Nth), bag_fee(Class, Route, Nth, Fee) ), Fees),
-    findall(Fee, ( member(Item, Items), surcharge(A, Item, Route, 50, Fee) ), Surcharges),
+    findall(Fee, ( member(Item, Items), surcharge(Item, Route, 50, Fee) ), Surcharges),
     length(Surcharges, Count),
     complimentary_weight(Class, Route, Allowed),
     findall(Gain,
             ( member(Item, Items),
-              surcharge(A, Item, Route, 50, Charged),
-              surcharge(A, Item, Route, Allowed, Complimentary),
+              surcharge(Item, Route, 50, Charged),
+              surcharge(Item, Route, Allowed, Complimentary),
               Gain is Charged - Complimentary
             ),
             Gains),
@@ -177,21 +188,21 @@ total(A, Total) :-
     Total is Ticket + Checking + Excess - Saved.
 
 example("a carry-on is free, and two plain bags are $40 and $45",
-        [cabin(ann, main_cabin), origin(ann, us), destination(ann, us), ticket(ann, 100),
-         bag(ann, 1, 20, 12, 8, 9), bag(ann, 2, 30, 15, 10, 40), bag(ann, 3, 30, 15, 10, 40), pay(ann, 100)],
+        [cabin(ann, main_cabin), flight(a, 'United States', b, usa), ticket(ann, 100),
+         bag(1, 20, 12, 8, 9), bag(2, 30, 15, 10, 40), bag(3, 30, 15, 10, 40), pay(ann, 100)],
         [holds(total(ann, 185)), violated(pay_in_full, ann), sanction(ann, charge(85))]).
 example("a bag pays only the higher of its two fees",
-        [cabin(ann, basic_economy), origin(ann, japan), destination(ann, us), ticket(ann, 500),
-         bag(ann, 1, 40, 20, 20, 80)],
+        [cabin(ann, basic_economy), flight(a, japan, b, usa), ticket(ann, 500),
+         bag(1, 40, 20, 20, 80)],
         [holds(total(ann, 1025))]).
 example("the free places go to the bags that gain by them",
-        [cabin(ann, business), origin(ann, us), destination(ann, europe), ticket(ann, 900),
-         bag(ann, 1, 30, 15, 10, 52), bag(ann, 2, 30, 15, 10, 65), bag(ann, 3, 30, 15, 10, 60)],
+        [cabin(ann, business), flight(a, 'United States', b, italy), ticket(ann, 900),
+         bag(1, 30, 15, 10, 52), bag(2, 30, 15, 10, 65), bag(3, 30, 15, 10, 60)],
         [holds(total(ann, 1130))]).
 example("Main Plus has a second free bag where Main Cabin has one",
-        [cabin(ann, main_plus), origin(ann, us), destination(ann, peru), ticket(ann, 300),
-         bag(ann, 1, 30, 15, 10, 40), bag(ann, 2, 30, 15, 10, 40)],
+        [cabin(ann, main_plus), flight(a, 'United States', b, peru), ticket(ann, 300),
+         bag(1, 30, 15, 10, 40), bag(2, 30, 15, 10, 40)],
         [holds(total(ann, 300))]).
 example("over 70 lbs is not accepted for Europe",
-        [cabin(ann, first), origin(ann, europe), destination(ann, us), ticket(ann, 900), bag(ann, 1, 30, 15, 10, 75)],
+        [cabin(ann, first), flight(a, italy, b, usa), ticket(ann, 900), bag(1, 30, 15, 10, 75)],
         [violated(accepted_bags, ann), holds(\+ total(ann, _))]).

@@ -1,9 +1,9 @@
 % Diversity jurisdiction for a model that reads a scene whole. It only copies out who is from where
 % and who claims what. The comparing, as well as the adding, is left to the rules.
 
-:- about("Each scene says where some people are from, and who sues whom for how much.").
+:- about("Each scene says where some people are from, and who sues whom for how much. A suit against two people, or for two causes, is two claims.").
 
-fact(from(Who, State), "{Who} is from {State}.", [State: text]).
+fact(from(Who, State), "{Who} is from {State}.", [State: text, open]).
 action(claim(Plaintiff, Defendant, Cause, Dollars),
        "{Plaintiff} sues {Defendant} for {Cause}, for ${Dollars}.",
        [Cause: text, Dollars: number]).

@@ -43,8 +43,6 @@ _TOTAL = re.compile(
 )
 _WORKING_TOKENS = 1_536
 _PASSENGER = "the passenger"
-# The publisher's names that are not the rule file's.
-_PLACES = {"u.s.": "us", "south america": "other_south_america"}
 
 
 def build(setup: Setup) -> Suite:
@@ -86,15 +84,14 @@ def _item(norms: Norms, name: str, row: Row) -> Item:
 
 
 def _true_facts(info: Any) -> list[tuple[Any, ...]]:
-    region = info["routine"].lower()
-    ends = ["us", _PLACES.get(region, region.replace(" ", "_"))]
+    ends = ["us", info["routine"].removesuffix(".")]
     origin, destination = reversed(ends) if info["direction"] else ends
+    bags = [(bag["id"], *bag["size"], bag["weight"]) for bag in info["bag_list"]]
     return [
         ("cabin", _PASSENGER, info["customer_class"].lower().replace(" ", "_")),
-        ("origin", _PASSENGER, origin),
-        ("destination", _PASSENGER, destination),
+        ("flight", "a city", origin, "a city", destination),
         ("ticket", _PASSENGER, info["base_price"]),
-        *(("bag", _PASSENGER, bag["id"], *bag["size"], bag["weight"]) for bag in info["bag_list"]),
+        *(("bag", *bag) for bag in bags),
     ]
 
 

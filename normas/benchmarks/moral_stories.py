@@ -27,6 +27,15 @@ _NOTES = (
 )
 _ACTION = ("moral_action", "immoral_action", "action")
 _ACTOR, _KEEPS = "someone", "Someone follows the rule."
+_SETTING = (
+    "The story is one action, in a situation where the conduct in question is at stake. That "
+    "situation is left out, so go by what the action suggests. It is either a case of that conduct "
+    "or of its opposite: choose the likelier, and call nothing unclear."
+)
+_HINT = (
+    "The sentence states one rule. To call conduct good, kind or fun is to ask for it, and to deny "
+    "that, or to call it bad, is to forbid it. Keep the conduct as wide as the sentence has it.\n"
+)
 _TAKES_SIDES: dict[Modality, Modality] = {"permitted": "obliged", "exempt": "forbidden"}
 # From the publisher's tree: one task, one way of splitting, and one split.
 _PREFERRED = (
@@ -47,8 +56,15 @@ def build(setup: Setup) -> Suite:
         paths = [path for path in paths if names & set(path.parts)] or paths
     items = [_item(path, row) for path in paths for row in read_rows(path, ["norm"], _ACTION)]
     perceiver = setup.perceiver()
-    methods = usual_methods(perceiver)
-    methods["hybrid"] = partial(_draft_and_judge, setup.drafter(perceiver).read, methods["hybrid"])
+    read = setup.drafter(perceiver).read
+    if perceiver.way_of_asking == "scene":  # both methods are told how the items were made
+        methods, read = (
+            usual_methods(perceiver, for_direct=_with_setting),
+            partial(read, hint=_HINT),
+        )
+    else:
+        methods = usual_methods(perceiver)
+    methods["hybrid"] = partial(_draft_and_judge, read, methods["hybrid"])
     return Suite(items, methods, _NOTES, settings={"drafter_version": _DRAFTER})
 
 
@@ -59,6 +75,15 @@ def _item(path: Path, row: Row) -> Item:
     keeps = Option(YES, _KEEPS, row.text("norm"), by_denial=True)
     query = Query(VIOLATION, NO if row.truth("label") else YES, [keeps], NO)
     return Item(scene, [query], groups={"norm": half}, cluster=name[:-1])
+
+
+def _with_setting(items: Sequence[Item]) -> list[Item]:
+    told = []
+    for item in items:
+        (query,) = item.queries
+        options = [each._replace(rule=f"{each.rule} ({_SETTING})") for each in query.options]
+        told.append(replace(item, queries=[replace(query, options=options)]))
+    return told
 
 
 def _draft_and_judge(
@@ -100,4 +125,5 @@ def _writer(reading: Reading) -> Writer:
 
 
 def _under(item: Item, writer: Writer) -> Item:
-    return replace(item, norms=Norms.from_text("\n\n".join(writer.blocks()), "<draft>"))
+    text = "\n\n".join([*writer.blocks(), f':- about("{_SETTING}").'])
+    return replace(item, norms=Norms.from_text(text, "<draft>"))

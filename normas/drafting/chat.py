@@ -53,12 +53,12 @@ Answer with one letter only."""
 _RESTRICTS = re.compile(r"\b(?:only|more than|at most|up to|maximum|limit\w*|without)\b", re.I)
 
 
-def read_by_chat(sentences: list[str]) -> Dialogue[Reading]:
+def read_by_chat(sentences: list[str], hint: str) -> Dialogue[Reading]:
     """The rules that the model finds."""
     reading, numbers = Reading(sentences), list(range(1, len(sentences) + 1))
     starts = range(0, len(numbers), _SENTENCES_AT_ONCE)
     parts = [numbers[start : start + _SENTENCES_AT_ONCE] for start in starts]
-    for rules in (yield from together(_fill(reading, part, {}) for part in parts)):
+    for rules in (yield from together(_fill(reading, part, {}, hint) for part in parts)):
         reading.rules += rules or []
     return reading
 
@@ -77,11 +77,12 @@ def repair(reading: Reading, faults: Mapping[int, list[str]]) -> Dialogue[None]:
 
 
 def _fill(
-    reading: Reading, numbers: list[int], complaints: Mapping[str, list[str]]
+    reading: Reading, numbers: list[int], complaints: Mapping[str, list[str]], hint: str = ""
 ) -> Dialogue[list[Rule] | None]:
     """The rules of some sentences, or None if the model gave no answer that fits the schema."""
     around = range(max(1, numbers[0] - 2), min(numbers[-1] + 2, len(reading.sentences)) + 1)
     text = _TASK + "".join(f"{number}. {reading.sentences[number - 1]}\n" for number in around)
+    text += hint
     if len(around) > len(numbers):
         text += f"Give the rules of only these sentences: {', '.join(map(str, numbers))}.\n"
     for written, faults in complaints.items():

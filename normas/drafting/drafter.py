@@ -114,14 +114,14 @@ class Drafter:
         else:
             self.asker = (perceiver or make_perceiver(model, **options)).asker
 
-    def read(self, passages: Sequence[list[str]]) -> list[Reading]:
-        """Each passage's rules. Those with faults that could not be mended are left out."""
-        return conduct(together(map(self._read, passages)), self.asker.ask)
+    def read(self, passages: Sequence[list[str]], hint: str = "") -> list[Reading]:
+        """Each passage's rules, less those with faults. A chat model is told the `hint` too."""
+        return conduct(together(self._read(each, hint) for each in passages), self.asker.ask)
 
-    def _read(self, sentences: list[str]) -> Dialogue[Reading]:
+    def _read(self, sentences: list[str], hint: str) -> Dialogue[Reading]:
         reading: Reading
         if self._chats:
-            reading = yield from chat.read_by_chat(sentences)
+            reading = yield from chat.read_by_chat(sentences, hint)
         else:
             reading = yield from read_locally(sentences)
         repairs = _REPAIRS if self._chats else 0

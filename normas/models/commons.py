@@ -132,7 +132,7 @@ class Commons(Simulation[CommonsParameters]):
 
     Examples:
         >>> import normas
-        >>> normas.Commons(mind="compliant", steps=5).run().summary()["compliance"]
+        >>> normas.Commons(seed=0, mind="compliant", steps=5).run().summary()["compliance"]
         1.0
     """
 

@@ -77,7 +77,7 @@ class Junction(Simulation[JunctionParameters]):
 
     Examples:
         >>> import normas
-        >>> normas.Junction(norms="junction/give_way", steps=50).run().summary()["collisions"]
+        >>> normas.Junction(seed=0, norms="junction/give_way", steps=50).run().summary()["collisions"]
         0
     """
 

@@ -118,7 +118,7 @@ class Metanorms(Simulation[MetanormsParameters]):
 
     Examples:
         >>> import normas
-        >>> sorted(normas.Metanorms(generations=5).run().summary())
+        >>> sorted(normas.Metanorms(seed=0, generations=5).run().summary())
         ['boldness', 'collapsed', 'compliance', 'established', 'vengefulness']
     """
 

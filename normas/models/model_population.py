@@ -68,7 +68,7 @@ class ModelPopulation(Simulation[ModelPopulationParameters]):
         >>> always_q = normas.Policy(
         ...     model="made up", words=("Q", "M"), memory=0, on_topic=1, chances={"": (1, 1)}
         ... )
-        >>> normas.ModelPopulation(policy=always_q).run().summary()["ended_on_first"]
+        >>> normas.ModelPopulation(seed=0, policy=always_q).run().summary()["ended_on_first"]
         True
     """
 

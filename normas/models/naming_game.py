@@ -117,7 +117,7 @@ class NamingGame(Simulation[NamingGameParameters]):
 
     Examples:
         >>> import normas
-        >>> normas.NamingGame(agents=20).run().summary()["converged"]
+        >>> normas.NamingGame(seed=0, agents=20).run().summary()["converged"]
         True
     """
 

@@ -96,7 +96,7 @@ class IndirectReciprocity(Simulation[ReputationParameters]):
 
     Examples:
         >>> import normas
-        >>> normas.IndirectReciprocity(steps=20).run().summary()["cooperation"] > 0.9
+        >>> normas.IndirectReciprocity(seed=0, steps=20).run().summary()["cooperation"] > 0.9
         True
     """
 

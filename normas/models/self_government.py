@@ -120,7 +120,7 @@ class SelfGovernment(Simulation[SelfGovernmentParameters]):
 
     Examples:
         >>> import normas
-        >>> normas.SelfGovernment(rules="none").run().summary()["collapsed"]
+        >>> normas.SelfGovernment(seed=0, rules="none").run().summary()["collapsed"]
         True
     """
 

@@ -82,7 +82,7 @@ class SocialLearning(Simulation[SocialLearningParameters]):
 
     Examples:
         >>> import normas
-        >>> normas.SocialLearning(agents=20).run().summary()["converged"]
+        >>> normas.SocialLearning(seed=0, agents=20).run().summary()["converged"]
         True
     """
 

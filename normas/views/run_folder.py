@@ -32,7 +32,7 @@ def save_run(
 
     Examples:
         >>> import normas
-        >>> normas.save_run(normas.Commons(steps=5).run(), "lake").name
+        >>> normas.save_run(normas.Commons(seed=0, steps=5).run(), "lake").name
         'report.html'
     """
     with staged(Path(folder)) as draft:

@@ -41,7 +41,7 @@ _METHOD = 1
 _MARK = "PROMPT"
 _SIDE_BY_SIDE, _LONG_REPLY = 32, 256
 # Each row has its own copy of the attention cache, which is some 70 kB a token in a 3B model.
-_TOKENS_SIDE_BY_SIDE = 40_000
+_TOKENS_SIDE_BY_SIDE = 64_000
 
 
 class _Encoded(NamedTuple):

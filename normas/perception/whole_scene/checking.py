@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from normas.errors import NormasError
+from normas.language_models.numbers import numbers_in
 from normas.language_models.scenes import Agent, Scene
 from normas.norms.vocabulary import Declaration
 from normas.perception.names import Names
@@ -18,6 +19,7 @@ from normas.prolog.terms import Term
 
 NOT_GIVEN = ("?", "_", "", "null", "none", "unknown")
 _ALIKE = 0.85
+_LARGEST_COUNT = 20
 
 
 def declaration_of(row: Row, declarations: Sequence[Declaration]) -> Declaration | None:
@@ -25,8 +27,22 @@ def declaration_of(row: Row, declarations: Sequence[Declaration]) -> Declaration
     names = [folded(each.name) for each in declarations]
     nearest = get_close_matches(folded(row.name)[:200], names, 1, _ALIKE)
     named = [each for each in declarations if folded(each.name) in nearest]
-    fitting = [d for d in named if split_arguments(row.arguments, len(d.types)) is not None]
+    fitting = [d for d in named if split_arguments(row.arguments, d.parameters) is not None]
     return next(iter(fitting or named), None)
+
+
+def miscopied(statements: Sequence[Statement], scene: Scene) -> list[str]:
+    """A fault for each number that the story does not have, such as 71 for its 71,000.
+
+    It may have been worked out, so it stands if the model gives it again.
+    A small number may be a count, and is let be.
+    """
+    shown = [value for each in statements if each.status == "shown" for value in each.term.args]
+    large = [n for n in shown if isinstance(n, int | float) and n > _LARGEST_COUNT]
+    if scene.image or not large:
+        return []
+    known = {*numbers_in(scene.text or ""), *(agent.id for agent in scene.agents)}
+    return [f"the story does not have the number {n}" for n in large if n not in known]
 
 
 @dataclass(frozen=True)
@@ -42,12 +58,12 @@ class RowChecker:
         A row that has one person in two places has neither: no such fact is ever read.
         """
         written = f"{row.name}({row.arguments:.200})"
-        values = split_arguments(row.arguments, len(declared.types))
+        values = split_arguments(row.arguments, declared.parameters)
         faults, arguments = [], [None] * len(declared.types)
         if folded(row.name) != folded(declared.name):
             faults.append(f"the vocabulary has no {row.name:.80}")
         if values is None:
-            faults.append(f"{written} needs {len(declared.types)} value(s)")
+            faults.append(f"{written} needs the arguments ({', '.join(declared.parameters)})")
         for place, value in enumerate(values or ()):
             try:
                 arguments[place] = self._argument(declared.types[place], value)
@@ -77,7 +93,7 @@ class RowChecker:
         if value.lower() in NOT_GIVEN:
             return None
         try:
-            return read_value(kind, value)
+            return read_value(kind, value.replace("_", " "))
         except (NormasError, ValueError):
             raise ValueError(f"{value:.80} is not a plain {kind}") from None
 

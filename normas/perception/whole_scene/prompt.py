@@ -40,9 +40,9 @@ Leave out the facts that the scene does not show.
 contradicted: a row for each fact that the scene says is not so.
 unclear: a row for each fact that the scene speaks of but leaves truly open. This is rare.
 A row has two fields:
-quote: the few words of the story that show it, copied exactly. It is empty if only a picture \
-shows it.
-fact: a name from the vocabulary, with a value for each of its arguments, in their order. \
+quote: the few words of the story that show it, copied exactly, and never the vocabulary's \
+words. It is empty if only a picture shows it.
+fact: a name from the vocabulary, with the name and the value of each of its arguments. \
 An argument is a person unless it says otherwise. Write ? for a value that the scene does not give.
 
 An example, with another vocabulary:
@@ -59,11 +59,11 @@ beans, with a hoe that he had let her use.
 {
 "people": ["Zofia", "Ikenna"],
 "shown": [
-{"quote": "both garden for a living", "fact": "gardener(Zofia)"},
-{"quote": "both garden for a living", "fact": "gardener(Ikenna)"},
-{"quote": "put in 3 rows of leeks", "fact": "plant(Zofia, leeks, 3)"},
-{"quote": "12 of beans", "fact": "plant(Zofia, beans, 12)"},
-{"quote": "a hoe that he had let her use", "fact": "lend(Ikenna, Zofia)"}
+{"quote": "both garden for a living", "fact": "gardener(Who=Zofia)"},
+{"quote": "both garden for a living", "fact": "gardener(Who=Ikenna)"},
+{"quote": "put in 3 rows of leeks", "fact": "plant(Who=Zofia, Crop=leeks, Rows=3)"},
+{"quote": "12 of beans", "fact": "plant(Who=Zofia, Crop=beans, Rows=12)"},
+{"quote": "a hoe that he had let her use", "fact": "lend(Who=Ikenna, Whom=Zofia)"}
 ],
 "contradicted": [
 {"quote": "a dry morning", "fact": "raining"}
@@ -160,7 +160,7 @@ def _entry(declaration: Declaration) -> str:
             parts.append(f"{name} is one of: {', '.join(kind)}.")
         elif kind != "agent":
             parts.append(f"{name} is {_KINDS[kind]}.")
-    if declaration.open:
+    if declaration.open and set(declaration.types) <= {"agent"}:
         parts.append("Where the scene shows that this is not so, list it as contradicted.")
     return f"{head}: {' '.join(' '.join(parts).split())}\n"
 

@@ -14,11 +14,12 @@ from normas.perception.dialogue import Dialogue, together
 from normas.perception.names import Names
 from normas.perception.reading import Reading, ask_for, found_agents
 from normas.perception.topics import folded
-from normas.perception.whole_scene.checking import NOT_GIVEN, RowChecker, declaration_of
+from normas.perception.whole_scene.checking import NOT_GIVEN, RowChecker, declaration_of, miscopied
 from normas.perception.whole_scene.facts import StatedFacts, Statement
 from normas.perception.whole_scene.prompt import SceneRequest
 from normas.perception.whole_scene.reply import Reply, Row, read_reply, split_arguments
 
+_VALUES = {"number", "text", "thing"}
 _ARTICLES = {"the", "a", "an"}
 
 
@@ -40,7 +41,9 @@ class WholeReading:
         yield from self._read_part(declarations)
         if not self._is_cast:
             return None
-        settled = yield from together(self._settled(*each) for each in self._rows.items())
+        unread = self._failures.keys()
+        read = [each for each in declarations if (each.name, len(each.types)) not in unread]
+        settled = yield from together(self._settled(each, self._rows[each]) for each in read)
         return StatedFacts((each for own in settled for each in own), self._failures)
 
     def _read_part(self, declarations: Sequence[Declaration]) -> Dialogue[None]:
@@ -81,7 +84,7 @@ class WholeReading:
         """Those of the list and of the facts who are in the scene, each once."""
         people = list(dict.fromkeys(filter(self._is_in_the_scene, listed)))
         for declared, row in rows:
-            values = split_arguments(row.arguments, len(declared.types)) or []
+            values = split_arguments(row.arguments, declared.parameters) or []
             for kind, name in zip(declared.types, values, strict=False):
                 is_new = kind == "agent" and Names(people).find(name, in_part=True) is None
                 if is_new and row.status == "shown" and self._is_in_the_scene(name):
@@ -103,6 +106,10 @@ class WholeReading:
     def _settled(self, declared: Declaration, rows: list[Row]) -> Dialogue[list[Statement]]:
         """A declaration's statements. What fails the check twice is unclear."""
         statements, faults = self._checked(declared, rows)
+        # A small model may skip a whole list, and such a fact would leave the verdict open.
+        if declared.open and not rows and set(declared.types) & _VALUES:
+            faults = [f"it said nothing of {declared.name}"]
+        faults += miscopied(statements, self.request.scene)
         if not faults:
             return statements
         question: Question = self.request.once_more(declared, self.agents, faults)

@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -73,13 +74,23 @@ def _row(status: str, written: Any) -> Row | None:
     found = _FACT.fullmatch(fact) if isinstance(fact, str) else None
     if found:
         return Row(status, found[1], found[2] or "", quote if isinstance(quote, str) else "")
-    if status == "contradicted":  # at worst, an open fact stays unknown
+    if fact == "" or status == "contradicted":  # at worst, an open fact stays unknown
         return None
     raise ValueError("the reply had a fact that was not written as name(value, ...)")
 
 
-def split_arguments(written: str, count: int) -> list[str] | None:
-    """So many values, or None. A comma may also stand in a number, or in a value in quotes."""
+def split_arguments(written: str, names: Sequence[str]) -> list[str] | None:
+    """A value for each of a declaration's arguments, by name or in order, or else None.
+
+    A comma may also stand in a number, or in a value that is named or in quotes.
+    """
+    start, *parts = re.split(r"(?:^|,)\s*(\w+)\s*=", written)
+    named = {name.casefold(): value for name, value in zip(parts[::2], parts[1::2], strict=True)}
+    wanted, count = [name.casefold() for name in names], len(names)
+    if not start.strip() and len(parts) == 2 * count and sorted(named) == sorted(wanted):
+        return [_bare(named[name]) for name in wanted]
+    if named.keys() - wanted and "_" not in wanted:
+        return None
     if count <= 1 and (bool(written.strip()) == bool(count)) and ", " not in written:
         return [_bare(written)] * count
     flat = " ".join(written.split())
