@@ -18,7 +18,9 @@ DOUBTS = (0.1, 0.01, 0.001)
 
 def measured(options: argparse.Namespace, model: str, **settings: Any) -> tuple[float, Rate]:
     """The dear model's questions for each item, cached or not, and the items that are right."""
-    server = {name: getattr(options, name) for name in ("base_url", "concurrency", "timeout")}
+    server = {
+        name: getattr(options, name) for name in ("base_url", "ask", "concurrency", "timeout")
+    }
     setup = Setup(options.data, model, options=server | settings)
     _, suite = build_suite(options.suite, setup)
     items = sample(suite.items, options.limit, 0)
@@ -44,6 +46,7 @@ def main() -> None:
     parser.add_argument("--dear", required=True, help="local:NAME or openai:MODEL")
     parser.add_argument("--out", type=Path, default=Path("escalation.png"))
     parser.add_argument("--base-url", help="the dear model's server")
+    parser.add_argument("--ask", help="each hands on single questions, and not whole scenes")
     parser.add_argument("--concurrency", type=int, default=4)
     parser.add_argument("--timeout", type=float, default=120.0)
     options = parser.parse_args()

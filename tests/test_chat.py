@@ -1,4 +1,4 @@
-"""The openai back end, asked sentence by sentence, against a stub server on the loopback interface."""
+"""The openai back end, asked sentence by sentence, against a stub server."""
 
 import json
 import time

@@ -1,4 +1,5 @@
 import pickle
+import re
 
 import pytest
 from hypothesis import given
@@ -222,3 +223,28 @@ def test_a_damaged_file_loads_or_is_refused(position, removed, inserted):
     else:
         lines = [problem.line for problem in norms.warnings()]
     assert all(FIRST_LINE <= line <= FIRST_LINE + 3 for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (":- about(3).", "about must be text"),
+        ('action(a(W), "{W}.", [means(1)]).', "means must be text"),
+        ('action(a(W), "{W}.", [simply("{Who} did.")]).', "{Who}, which is not an argument"),
+        ('action(a(W), "{W}.", [means("x"), means("y")]).', "means is given more than once"),
+        ('action(a(W), "{W}.", [simple("x")]).', "did you mean simply"),
+        ('action(a(W), "{W} x.", [means("x")]). action(a(W), "{W} y.").', "in another way"),
+    ],
+)
+def test_wordings_are_checked(text, cause):
+    with pytest.raises(RuleFileError, match=re.escape(cause)):
+        Norms.from_text(text)
+
+
+def test_a_file_may_still_repeat_a_library_sentence_as_it_was_or_join_two_countries():
+    old = 'action(borrow(Who), "{Who} borrowed the item."). :- include(loans).'
+    declared = Norms.from_text(old).vocabulary.declarations["borrow", 1]
+    assert declared.template == "{Who} took something out on loan."
+    both = Norms.from_text(":- include('customs/morocco'). :- include('customs/brazil').")
+    revealing = both.vocabulary.declarations["wear_revealing_clothes", 1]
+    assert ("in company" in revealing.template, "see-through" in revealing.means) == (True, True)

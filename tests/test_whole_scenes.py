@@ -184,6 +184,7 @@ def test_a_value_that_is_not_given_is_not_lost_beside_one_that_is(server):
         '{"people": ["Ann"], "shown": [], "litter": [{"fact": "litter(Ann)"}]}',
         '{"people": ["Ann"], "shown": [{"fact": "litter(Ann)", "fact": "hurt(Ann)"}]}',
         reading({"Ann dropped litter.": "a can"}),
+        reading({"drop_rubbish(Ann)": "a can"}),
         reading(SHOWN) + reading(),
     ],
 )

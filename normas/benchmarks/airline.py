@@ -38,9 +38,7 @@ and the complimentary places go to the bags that gain most by them.
 Work step by step, briefly, and end with the line: The total cost is $NUMBER.
 
 """
-_TOTAL = re.compile(
-    r"total(?: cost)?\W{0,6}(?:is|=|:)[^\d\n]{0,20}(\d[\d,.]*)(?![\d,.]* ?[-+*])", re.I
-)
+_TOTAL = re.compile(r"total[^\d\n]{0,40}?(?:\bis\b|[=:])(?:[^\n]*=)?[^\d]{0,20}(\d[\d,.]*)", re.I)
 _WORKING_TOKENS = 1_536
 _PASSENGER = "the passenger"
 

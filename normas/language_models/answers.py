@@ -67,3 +67,8 @@ def checked(answer: object) -> Answer:
     except (TypeError, ValueError, OverflowError) as cause:
         return Answer(failure=f"the back end's answer is not valid: {cause}")
     return valid
+
+
+def reply_text(answer: Answer) -> str:
+    """What a chat model wrote, in an answer to a prompt."""
+    return "".join(map(str, answer.values or ()))

@@ -9,7 +9,7 @@ from typing import Any
 
 from normas.errors import NormasError, warn
 from normas.language_models import stopping
-from normas.language_models.answers import Answer, checked
+from normas.language_models.answers import Answer, checked, reply_text
 from normas.language_models.budget import Budget, Stopped
 from normas.language_models.cache import AnswerCache
 from normas.language_models.questions import Backend, Question
@@ -105,7 +105,8 @@ class Asker:
     def _cached(self, questions: dict[str, Question]) -> dict[str, Answer]:
         if self.cache is None:
             return {}
-        found = self.cache.get(questions)
+        stored = self.cache.get(questions)
+        found = {k: each for k, each in stored.items() if not _usable(questions[k], each).failure}
         missing = {key: each for key, each in questions.items() if key not in found}
         return found | self._cached_by_earlier_releases(self.cache, missing)
 
@@ -210,7 +211,7 @@ def _usable(question: Question, answer: Answer) -> Answer:
     if answer.failure or not question.check or (question.divisible and not answer.values):
         return answer
     try:
-        question.check("".join(map(str, answer.values)))
+        question.check(reply_text(answer))
     except ValueError as cause:
         return Answer(failure=str(cause), tokens=answer.tokens)
     return answer

@@ -77,7 +77,8 @@ class Junction(Simulation[JunctionParameters]):
 
     Examples:
         >>> import normas
-        >>> normas.Junction(seed=0, norms="junction/give_way", steps=50).run().summary()["collisions"]
+        >>> junction = normas.Junction(norms="junction/give_way", steps=50, seed=0)
+        >>> junction.run().summary()["collisions"]
         0
     """
 

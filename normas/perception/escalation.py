@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any, Literal, TypeVar
 
 from normas.errors import NormasError
-from normas.language_models.answers import Answer
-from normas.language_models.asker import Asker
+from normas.language_models.answers import Answer, reply_text
+from normas.language_models.asker import WHOLE_SCENE, Asker
 from normas.language_models.questions import Question
 from normas.language_models.usage import Usage
 from normas.perception.dialogue import Dialogue
@@ -76,9 +76,8 @@ class Cascade(Asker):
     def _is_in_doubt(self, question: Question, answer: Answer) -> bool:
         if answer.failure:
             return True
-        if question.is_prompt and answer.values:  # a whole scene, with a fact that is unclear
-            rows = read_reply("".join(map(str, answer.values))).rows
-            return any(row.status == "unclear" for row in rows)
+        if question.sentence == WHOLE_SCENE and answer.values:
+            return any(row.status == "unclear" for row in read_reply(reply_text(answer)).rows)
         return question.kind == "claim" and self._doubt <= answer.yes <= 1 - self._doubt
 
     def hand_on_whole(self, first: Dialogue[T], second: Dialogue[T]) -> Dialogue[T]:

@@ -89,8 +89,9 @@ class Perceiver:
 
     def reads_whole(self, question: Question) -> bool:
         """Whether the scene of this request is read in one."""
-        if self.ask == "scene" and not hasattr(self.asker.backend, "reads_whole"):
-            return True  # a user's own back end, which stands in for a chat model
+        is_own = not (hasattr(self.asker.backend, "reads_whole") or self.asker.sees_truth)
+        if self.ask == "scene" and is_own:
+            return True  # it stands in for a chat model
         return self.ask != "each" and self.asker.reads_whole(question)
 
     @property
@@ -384,9 +385,10 @@ def perceiver(
     if fitted and asker.name not in (fitted.model, f"table of {fitted.model}"):
         raise NormasError(f"{calibration}: it was fitted to {fitted.model}, not to {asker.name}")
     reader = Reader(yes, min(yes, 0.5) if no is None else no, fitted, asker.sees_truth)
-    if ask == "scene" and model == "local" and escalate is None:
+    made = Perceiver(asker, reader, _way_to_ask(ask, reader), shortlist, record)
+    if ask == "scene" != made.way_of_asking and str(model).startswith("local") and not escalate:
         raise NormasError("--ask scene needs a chat model: write openai:MODEL or local:NAME")
-    return Perceiver(asker, reader, _way_to_ask(ask, reader), shortlist, record)
+    return made
 
 
 def _way_to_ask(ask: str | None, reader: Reader) -> str | None:

@@ -42,7 +42,8 @@ declare(RuleSet, Kind, Head, Sentence0, Traits, VariableNames) :-
 fuller(Words, Words, Words).
 fuller(Full, Bare, Full) :- repeats(Bare, Full).
 fuller(Bare, Full, Full) :- repeats(Bare, Full).
-fuller(words(Sentence, Means, Simply), words(Other, OtherMeans, Simply), words(Sentence, Both, Simply)) :-
+fuller(words(Sentence, Means, Simply), words(Other, OtherMeans, Simply),
+       words(Sentence, Both, Simply)) :-
     Simply \== '',
     atomic_list_concat([Means, 'It also covers this:', Other, OtherMeans], ' ', Both).
 

@@ -232,7 +232,11 @@ class HostedModel:
         longer = replace(message, text=text + " ." * (2 * _NEAR_A_WINDOW))
         brief = {name: 16 if name in _LIMITS else value for name, value in fields.items()}
         brief.pop("response_format", None)
-        return abs(prompt_tokens(self._send(_content(longer), brief)) - read) < _NEAR_A_WINDOW / 2
+        try:
+            again = prompt_tokens(self._send(_content(longer), brief))
+        except _Refused:  # a server that minds is not one that cuts in silence
+            return False
+        return abs(again - read) < _NEAR_A_WINDOW / 2
 
     def _picture_was_read(self, text: str, read: int, fields: dict[str, Any]) -> bool:
         def count(words: str) -> int:

@@ -14,7 +14,7 @@ from normas.language_models.chat.messages import strict_format, strict_object
 from normas.language_models.questions import Question, prompt
 from normas.language_models.scenes import WHOLE_PICTURE, Agent, Scene
 from normas.norms.vocabulary import Declaration
-from normas.perception.whole_scene.reply import LISTS, read_reply
+from normas.perception.whole_scene.reply import LISTS
 
 ONE_FACT = "one fact again"
 _REPLY_TOKENS = 2_048
@@ -124,7 +124,7 @@ class SceneRequest:
         if self.about:
             shared += f"\nAbout the scenes: {self.about}\n"
         shared += "\nVocabulary:\n" + "".join(map(_entry, declarations)) + "\n"
-        question = prompt(
+        return prompt(
             shared + self._earlier() + self._scene() + _people(agents) + note,
             _REPLY_TOKENS,
             label,
@@ -133,7 +133,6 @@ class SceneRequest:
             schema=_SCHEMA,
             shared=shared,
         )
-        return replace(question, check=read_reply)
 
     def _earlier(self) -> str:
         diary = self.diary or Diary()

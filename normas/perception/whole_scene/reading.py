@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
-from normas.language_models.answers import Answer
-from normas.language_models.questions import Question
+from normas.language_models.answers import Answer, reply_text
 from normas.language_models.scenes import Agent
 from normas.norms.outline import Signature
 from normas.norms.vocabulary import Declaration
@@ -17,7 +17,7 @@ from normas.perception.topics import folded
 from normas.perception.whole_scene.checking import NOT_GIVEN, RowChecker, declaration_of, miscopied
 from normas.perception.whole_scene.facts import StatedFacts, Statement
 from normas.perception.whole_scene.prompt import SceneRequest
-from normas.perception.whole_scene.reply import Reply, Row, read_reply, split_arguments
+from normas.perception.whole_scene.reply import Row, read_reply, split_arguments
 
 _VALUES = {"number", "text", "thing"}
 _ARTICLES = {"the", "a", "an"}
@@ -49,36 +49,40 @@ class WholeReading:
     def _read_part(self, declarations: Sequence[Declaration]) -> Dialogue[None]:
         """A vocabulary that is too long for the model is read in halves."""
         question = self.request.for_facts(declarations, self.agents)
+        question = replace(question, check=partial(self._parsed, declarations))
         (answer,) = yield from ask_for(self.opening, [question])
-        if not (answer.failure or answer.values):
+        if answer.failure:
+            self._failures |= {(d.name, len(d.types)): answer.failure for d in declarations}
+        elif answer.values:
+            self.agents, rows = self._parsed(declarations, reply_text(answer))
+            self._is_cast = True
+            for declared, row in rows:
+                self._rows[declared].append(row)
+        else:
             middle = len(declarations) // 2
             yield from self._read_part(declarations[:middle])
             if self._is_cast:
                 yield from self._read_part(declarations[middle:])
-            return
-        failure = answer.failure or self._take(_reply_in(answer), declarations)
-        if failure:
-            self._failures |= {(each.name, len(each.types)): failure for each in declarations}
-        if failure and not answer.failure:
-            self.opening.failures.append(failure)
 
-    def _take(self, reply: Reply, declarations: Sequence[Declaration]) -> str | None:
-        """Keep a reply's people and rows, or say why it cannot be used."""
+    def _parsed(
+        self, declarations: Sequence[Declaration], text: str
+    ) -> tuple[list[Agent], list[tuple[Declaration, Row]]]:
+        """A reply's people, and its rows in the vocabulary. Raises ValueError if it is no use."""
+        reply = read_reply(text)
         named = [(declaration_of(row, declarations), row) for row in reply.rows]
         rows = [(declared, row) for declared, row in named if declared]
         if any(row.status == "shown" for row in reply.rows) and not rows:
-            return "none of the reply's facts was in the vocabulary"
-        if not self._is_cast:
-            people = self._people(reply.people or [], rows)
-            if not people and reply.people != []:
-                return "the reply was not a list of people who are in the scene"
-            self.agents, failure = found_agents(Answer(values=people))
-            if failure:
-                return failure
-            self._is_cast = True
-        for declared, row in rows:
-            self._rows[declared].append(row)
-        return None
+            raise ValueError("none of the reply's facts was in the vocabulary")
+        if self._is_cast:
+            return self.agents, rows
+        people = self._people(reply.people or [], rows)
+        needs_people = reply.people != [] or any("agent" in each.types for each, _ in rows)
+        if needs_people and not people:
+            raise ValueError("the reply was not a list of people who are in the scene")
+        agents, failure = found_agents(Answer(values=people))
+        if failure:
+            raise ValueError(failure)
+        return agents, rows
 
     def _people(self, listed: list[str], rows: list[tuple[Declaration, Row]]) -> list[str]:
         """Those of the list and of the facts who are in the scene, each once."""
@@ -112,11 +116,11 @@ class WholeReading:
         faults += miscopied(statements, self.request.scene)
         if not faults:
             return statements
-        question: Question = self.request.once_more(declared, self.agents, faults)
+        question = replace(self.request.once_more(declared, self.agents, faults), check=read_reply)
         (answer,) = yield from ask_for(self.opening, [question])
         if answer.failure:
             return statements
-        again = [row for row in _reply_in(answer).rows if declaration_of(row, [declared])]
+        again = [r for r in read_reply(reply_text(answer)).rows if declaration_of(r, [declared])]
         return self._checked(declared, again)[0]
 
     def _checked(self, declared: Declaration, rows: list[Row]) -> tuple[list[Statement], list[str]]:
@@ -132,7 +136,3 @@ class WholeReading:
             if fault:
                 faults.append(fault)
         return statements, faults
-
-
-def _reply_in(answer: Answer) -> Reply:
-    return read_reply("".join(map(str, answer.values)))

@@ -12,7 +12,7 @@ import json_repair
 from normas.language_models.chat.parsing import json_objects
 
 LISTS = ("shown", "contradicted", "unclear")
-NOTHING_SHOWN = json.dumps({"people": ["first person", "second person"], "shown": []})
+NOTHING_SHOWN = json.dumps({"people": ["the first person", "the second person"], "shown": []})
 _FACT = re.compile(r"\s*([^\s()]+?)\s*(?:\((.*)\))?[\s.]*", re.DOTALL)
 _ENDING = re.compile(r'(?s)"unclear"\s*:\s*\[.*\][\s,]*\}')
 _LONGEST_MENDED = 50_000

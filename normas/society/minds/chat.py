@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from normas.errors import NormasError, check_flags
-from normas.language_models.answers import Answer
+from normas.language_models.answers import Answer, reply_text
 from normas.language_models.choosing import chat_model
 from normas.language_models.questions import Backend, Question, prompt
 from normas.language_models.usage import Usage
@@ -200,7 +200,7 @@ class ChatMind(Mind):
 
     def _speak(self, invitations: Mapping[Agent, Question], audience: Witnesses) -> None:
         for agent, answer in self._answers(invitations).items():
-            text = " ".join("".join(map(str, answer.values or ())).split())[:_REMARK_CHARACTERS]
+            text = " ".join(reply_text(answer).split())[:_REMARK_CHARACTERS]
             if text.strip(" .\"'*").lower() in ("", "pass"):
                 continue
             self.said.append(Remark(self.law.model.steps, agent, text))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from string import ascii_uppercase
 
-from normas.language_models.answers import Answer
+from normas.language_models.answers import Answer, reply_text
 from normas.language_models.chat.parsing import without_label
 
 LETTERS = ascii_uppercase
@@ -24,7 +24,7 @@ def as_weights(answer: Answer, letters: Sequence[str], by_chances: bool) -> Answ
     """The answer with a weight for each letter as its values, or else with a failure."""
     if by_chances:
         return _from_chances(answer, len(letters))
-    text = "".join(map(str, answer.values or ()))
+    text = reply_text(answer)
     chosen = {*_LEADING.findall(without_label(text)), *_LABELLED.findall(text)}
     if len(chosen) != 1 or not chosen <= {*letters} or {*_LISTED.findall(text)} - chosen:
         return Answer(failure="the reply did not name exactly one of the options")
