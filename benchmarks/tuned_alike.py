@@ -16,9 +16,9 @@ from normas.benchmarks.methods import NORM, direct_question, norm_text, with_nea
 from normas.benchmarks.runner import run_suite, sample
 from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import YES, Item, Option, Suite
-from normas.experiments.tuning.lessons import Lesson, lessons_of, with_people
-from normas.experiments.tuning.picture_course import PictureCourse
-from normas.experiments.tuning.story_course import StoryCourse
+from normas.experiments.tuning.examples import TrainingExample, examples_of, with_people
+from normas.experiments.tuning.picture_trainer import PictureTrainer
+from normas.experiments.tuning.story_trainer import StoryTrainer
 from normas.language_models.local.loading import HALF
 from normas.norms.reasons import opening
 from normas.perception.guard import SPEAKER
@@ -29,18 +29,18 @@ LAYERS, ROUNDS, SEED = 3, 2, 0
 
 @dataclass
 class Experiment:
-    """`suite` makes the suite for a model. `lessons` are by method."""
+    """`suite` makes the suite for a model. `examples` are by method."""
 
     suite: Callable[[Setup], Suite]
     model: str
-    lessons: dict[str, list[Lesson]]
+    examples: dict[str, list[TrainingExample]]
     tests: Sequence[Item]
 
 
-def direct_lesson(item: Item, option: Option, is_right: bool) -> Lesson:
+def direct_example(item: Item, option: Option, is_right: bool) -> TrainingExample:
     """The question that `direct` asks for an option, with its true answer."""
     question = direct_question(item.scene, option.claim, option.rule)
-    return Lesson(question, normas.Answer(yes=float(is_right != option.by_denial)))
+    return TrainingExample(question, normas.Answer(yes=float(is_right != option.by_denial)))
 
 
 def on_casa(options: argparse.Namespace) -> Experiment:
@@ -54,7 +54,7 @@ def on_casa(options: argparse.Namespace) -> Experiment:
     taught_in = set(random.Random(SEED).sample(countries, len(countries) // 2))
     items = [item for item in every if item.groups["country"] in taught_in]
     broken = {item.unit: q.truth for item in items for q in item.queries if q.name == NORM}
-    lessons: dict[str, list[Lesson]] = {"hybrid": [], "direct": []}
+    examples: dict[str, list[TrainingExample]] = {"hybrid": [], "direct": []}
     for item in with_nearest_norms(setup.perceiver(shortlist=2), items):
         assert item.norms is not None
         compiled, (asked, *_) = item.norms.compiled, item.queries
@@ -66,11 +66,11 @@ def on_casa(options: argparse.Namespace) -> Experiment:
                 continue
             is_broken = asked.truth == YES and norm.id == broken.get(item.unit)
             claim = normas.Question("claim", item.scene, opening(act.sentence([SPEAKER])))
-            lessons["hybrid"].append(Lesson(claim, normas.Answer(yes=float(is_broken))))
-            lessons["direct"].append(direct_lesson(item, option, is_broken))
+            examples["hybrid"].append(TrainingExample(claim, normas.Answer(yes=float(is_broken))))
+            examples["direct"].append(direct_example(item, option, is_broken))
     # From the sample of the suite's own results, so that their cached answers serve.
     others = [item for item in sample(every, 300, SEED) if item.groups["country"] not in taught_in]
-    return Experiment(casa.build, TEXT_MODEL, lessons, sample(others, options.limit, SEED))
+    return Experiment(casa.build, TEXT_MODEL, examples, sample(others, options.limit, SEED))
 
 
 def is_plain_prohibition(norms: normas.Norms, norm: str, act: str) -> bool:
@@ -93,32 +93,34 @@ def on_strips(options: argparse.Namespace) -> Experiment:
     for item in practice:
         own = norm_text(norms, next(q.truth for q in item.queries if q.name == "which_norm"))
         direct += [
-            direct_lesson(item, option, option.answer == query.truth and option.rule in ("", own))
+            direct_example(item, option, option.answer == query.truth and option.rule in ("", own))
             for query in item.queries
             for option in query.options
         ]
-    lessons = {"hybrid": lessons_of(norms, scenes, oracle, None, SEED), "direct": direct}
+    examples = {"hybrid": examples_of(norms, scenes, oracle, None, SEED), "direct": direct}
     strips = [
         replace(i, apart=False) for i in stories.build(Setup(None, "oracle")).items if i.apart
     ]
-    return Experiment(stories.build, options.vision, lessons, sample(strips, options.limit, SEED))
+    return Experiment(stories.build, options.vision, examples, sample(strips, options.limit, SEED))
 
 
 def tuned(experiment: Experiment, method: str, folder: Path) -> str:
     """The name of the model for one method."""
     if not (folder / "config.json").exists():
-        lessons, pictures = experiment.lessons[method], experiment.model != TEXT_MODEL
-        print(f"{method}: tuning on {len(lessons)} claims, {sum(e.is_true for e in lessons)} true")
+        examples, pictures = experiment.examples[method], experiment.model != TEXT_MODEL
+        print(
+            f"{method}: tuning on {len(examples)} claims, {sum(e.is_true for e in examples)} true"
+        )
         work = folder.with_name("work")  # both methods' pictures are read once
         for each in (folder, work):
             each.mkdir(parents=True, exist_ok=True)
-        course = (
-            PictureCourse(experiment.model, work, lambda *_: None)
+        trainer = (
+            PictureTrainer(experiment.model, work, lambda *_: None)
             if pictures
-            else StoryCourse(experiment.model, LAYERS, ROUNDS, SEED, work, lambda *_: None)
+            else StoryTrainer(experiment.model, LAYERS, ROUNDS, SEED, work, lambda *_: None)
         )
-        course.take(lessons, lessons[:1])
-        course.save(folder)
+        trainer.train(examples, examples[:1])
+        trainer.save(folder)
     precision = HALF if experiment.model.endswith(HALF) else ""
     return f"local:{folder}{precision}"
 
@@ -151,8 +153,10 @@ def main() -> None:
     options = parser.parse_args()
     experiment, out = parts[options.part](options), options.out / options.part
     if not options.tuned_only:
-        report(experiment, dict.fromkeys(experiment.lessons, "local"), options.data, out / "before")
-    models = {method: tuned(experiment, method, out / method) for method in experiment.lessons}
+        report(
+            experiment, dict.fromkeys(experiment.examples, "local"), options.data, out / "before"
+        )
+    models = {method: tuned(experiment, method, out / method) for method in experiment.examples}
     report(experiment, models, options.data, out / "after")
 
 

@@ -11,7 +11,7 @@ from normas import Answer, Monitor, NormasError, Norms, Scene
 from normas.errors import FailedAnswers
 from normas.language_models.scenes import Agent
 from normas.perception.diaries.names import Names
-from normas.perception.local.happenings import confirmed, narrated, with_things_only
+from normas.perception.local.acts import confirmed, narrated, with_things_only
 from tests.helpers import ROOT
 from tests.reference.generator import AGENTS, Generator
 

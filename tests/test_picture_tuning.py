@@ -9,7 +9,7 @@ from PIL import Image
 
 import normas
 from normas import NormasError, Question, Scene
-from normas.experiments.tuning.lessons import lessons_of, with_people
+from normas.experiments.tuning.examples import examples_of, with_people
 from normas.language_models.local.vision import VisionModel
 from normas.perception.local.probes import FILE, Probes, claim_of
 
@@ -40,7 +40,7 @@ class Colours:
         return normas.Answer(yes=0.0)
 
 
-def lessons(numbers):
+def examples(numbers):
     """Whoever drops litter is red, and nobody sings."""
     scenes = []
     for number in numbers:
@@ -51,33 +51,33 @@ def lessons(numbers):
         facts = [f"litter({culprit})"] if culprit else []
         scenes.append(Scene(image=f"{number}.png", agents=PEOPLE, facts=facts))
     oracle = normas.perceiver("oracle")
-    return lessons_of(NORMS, with_people(NORMS, scenes, oracle), oracle, None, 0)
+    return examples_of(NORMS, with_people(NORMS, scenes, oracle), oracle, None, 0)
 
 
 @pytest.fixture
-def course(monkeypatch):
+def trainer(monkeypatch):
     pytest.importorskip("torch")
-    from normas.experiments.tuning import picture_course
+    from normas.experiments.tuning import picture_trainer
 
-    monkeypatch.setattr(picture_course, "VisionModel", Colours)
-    return lambda: picture_course.PictureCourse("colours", Path(), lambda *_: None)
+    monkeypatch.setattr(picture_trainer, "VisionModel", Colours)
+    return lambda: picture_trainer.PictureTrainer("colours", Path(), lambda *_: None)
 
 
-def test_probes_learn_whether_it_happened_and_who_did_it(course):
-    results = course().take(lessons(range(24)), lessons(range(24, 33)))
+def test_probes_learn_whether_it_happened_and_who_did_it(trainer):
+    results = trainer().train(examples(range(24)), examples(range(24, 33)))
     truths, before, after = zip(*results, strict=True)
     assert (sum(truths), sum(before), after) == (6, 0, truths)
 
 
-def test_a_second_try_reads_no_picture_again(course):
-    taught = lessons(range(12))
-    first, readings = course().take(taught, taught), Colours.readings
-    assert (course().take(taught, taught), Colours.readings) == (first, readings)
+def test_a_second_try_reads_no_picture_again(trainer):
+    taught = examples(range(12))
+    first, readings = trainer().train(taught, taught), Colours.readings
+    assert (trainer().train(taught, taught), Colours.readings) == (first, readings)
 
 
-def test_a_sentence_that_is_true_in_too_few_pictures_is_not_learnt(course):
+def test_a_sentence_that_is_true_in_too_few_pictures_is_not_learnt(trainer):
     with pytest.raises(NormasError, match="must be true in 3 pictures"):
-        course().take(lessons(range(3)), lessons([4]))
+        trainer().train(examples(range(3)), examples([4]))
 
 
 def test_people_are_numbered_in_the_order_of_the_sentence():

@@ -8,7 +8,7 @@ import pytest
 import normas
 from normas import Answer, NormasError, Scene
 from normas.errors import NormasWarning
-from normas.experiments.tuning.lessons import lessons_of, split, with_people
+from normas.experiments.tuning.examples import examples_of, split, with_people
 from tests.helpers import ROOT, Scripted, rules
 
 torch = pytest.importorskip("torch")
@@ -70,14 +70,14 @@ def test_a_model_learns_the_true_facts_and_is_then_used_by_its_folder(tune, tiny
 
 def test_the_cut_model_answers_as_the_whole_one(tiny):
     from normas.language_models.local.entailment import Entailment
-    from normas.language_models.local.pupil import Pupil
     from normas.language_models.local.training import chances, read_once
+    from normas.language_models.local.tunable import TunableModel
 
     name, claims = tiny.removeprefix("local:"), [("Ann so so so", "Ann sang"), ("Ann", "Ann so")]
-    pupil = Pupil(name, 4, layers=1)
-    stored = read_once(pupil, claims, ["a", "b"], Path("work"), lambda *_: None)
+    tunable = TunableModel(name, 4, layers=1)
+    stored = read_once(tunable, claims, ["a", "b"], Path("work"), lambda *_: None)
     whole = [answer.yes for answer in Entailment(name, 4).answer(claims)]
-    assert chances(pupil, stored) == pytest.approx(whole, abs=1e-5)
+    assert chances(tunable, stored) == pytest.approx(whole, abs=1e-5)
 
 
 def test_a_teacher_stands_in_for_true_facts_and_its_failures_teach_nothing(tune):
@@ -141,10 +141,10 @@ def test_tellings_of_one_act_and_copies_are_held_out_together():
 def test_values_are_learnt_with_the_wrong_people_too():
     norms, oracle = rules(), normas.perceiver("oracle")
     scenes = with_people(norms, [Scene("x", agents=["Al", "Bo"], facts=["drive(Al, 70)"])], oracle)
-    taught = {e.question.sentence: e.is_true for e in lessons_of(norms, scenes, oracle, 99, 0)}
+    taught = {e.question.sentence: e.is_true for e in examples_of(norms, scenes, oracle, 99, 0)}
     assert (taught["Al drove at 70 km/h."], taught["Bo drove at 70 km/h."]) == (True, False)
-    few = lessons_of(norms, scenes, oracle, 4, 0)
-    assert [lesson.is_true for lesson in few] == [True, True, False, False]
+    few = examples_of(norms, scenes, oracle, 4, 0)
+    assert [example.is_true for example in few] == [True, True, False, False]
 
 
 @pytest.mark.parametrize(

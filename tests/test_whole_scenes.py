@@ -11,7 +11,7 @@ from PIL import Image
 import normas
 from normas import Answer, NormasError, Scene
 from normas.experiments.calibrate import assess
-from normas.experiments.tuning.lessons import lessons_of
+from normas.experiments.tuning.examples import examples_of
 from normas.perception.whole_scene.quotations import find_quotation
 from tests.helpers import Scripted, brief, completion, prompt_of, reading, rules
 
@@ -339,7 +339,7 @@ def test_the_guard_calibration_and_tuning_take_one_request_for_a_scene(server):
     assert errors["{Who} is outside."].false_alarms.count == 1
     taught = {
         each.question.sentence: each.is_true
-        for each in lessons_of(rules(), [scene], perceiver, None, 0)
+        for each in examples_of(rules(), [scene], perceiver, None, 0)
     }
     assert (taught["Ann dropped litter."], "Ann is hurt." in taught) == (True, False)
     assert len(server.requests) == 2

@@ -16,7 +16,7 @@ from normas.benchmarks.suite import Item, Record, Suite
 from normas.errors import NormasError
 from normas.experiments.sweeps.answers import stored_usage
 from normas.experiments.versions import machine, versions
-from normas.language_models.usage import NoAnswers, Usage, counting_usage, failure_notice, total
+from normas.language_models.usage import NoAnswers, Usage, counting_usage, total
 from normas.storage.files import write_over
 from normas.storage.journal import MANIFEST, Journal, Manifest, digest, resuming
 from normas.storage.pictures import picture_digest
@@ -114,7 +114,7 @@ def _failure_notice(records: Sequence[Record]) -> str | None:
     """From the records, since a resumed run asks only what failed before."""
     asked = [record for record in records if record.questions]
     failures = [cause for record in asked for cause in record.failures]
-    notice = failure_notice(failures, sum(record.questions for record in asked))
+    notice = Usage.of(sum(record.questions for record in asked), failures).failure_notice()
     if notice and not any(answer for record in asked for answer in record.answers.values()):
         raise NoAnswers(f"no item was decided, so there is no result. {notice}")
     return notice

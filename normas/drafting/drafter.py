@@ -21,7 +21,7 @@ from normas.language_models.choosing import chat_model, chat_options
 from normas.language_models.local.chat import is_chat_model
 from normas.language_models.numbers import numbers_in
 from normas.language_models.questions import Backend
-from normas.language_models.usage import Usage, failure_notice
+from normas.language_models.usage import Usage
 from normas.norms.rule_set import Norms
 from normas.perception.dialogue import Dialogue, conduct, together
 from normas.perception.perceiver import Perceiver
@@ -147,7 +147,7 @@ class Drafter:
         norms = Norms.from_text(text, "<draft>")
         understood = [Note(reading.source(r), account_of(r, writer)) for r in reading.rules]
         warnings = _warnings(reading, writer, norms)
-        notice = failure_notice(reading.failures, reading.questions)
+        notice = Usage.of(reading.questions, reading.failures).failure_notice()
         notes = tuple(understood), tuple(left_out), tuple(warnings)
         return Draft(text, norms, *notes, writer.step, notice, self.asker.usage)
 

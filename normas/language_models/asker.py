@@ -32,8 +32,8 @@ class Asker:
     - `most_tokens(question)` is the most that a question can use.
     - `reads_whole(question)` says whether it should be asked about that scene in one request.
     - `revision(question)` is text to add to the name in the question's cache key.
-    - `stands(question, answer)` says whether what is cached under the name alone is still good.
-    - `replays(question)` says whether that will do offline in any case.
+    - `is_still_valid(question, answer)` says whether one cached under the name alone is good.
+    - `is_valid_offline(question)` says whether that will do offline in any case.
     """
 
     backend: Backend
@@ -114,8 +114,10 @@ class Asker:
         self, cache: AnswerCache, questions: dict[str, Question]
     ) -> dict[str, Answer]:
         """The first release had no revisions in its keys, and the second had no `lasts`."""
-        stands = getattr(self.backend, "stands", lambda *_: False)
-        replays = getattr(self.backend, "replays", lambda _: not hasattr(self.backend, "revision"))
+        is_still_valid = getattr(self.backend, "is_still_valid", lambda *_: False)
+        is_valid_offline = getattr(
+            self.backend, "is_valid_offline", lambda _: not hasattr(self.backend, "revision")
+        )
         first = {key: question.key(self.name) for key, question in questions.items()}
         second = {
             key: self._key(replace(question, lasts=False))
@@ -127,7 +129,9 @@ class Asker:
             answer = stored.get(first[key])
             if second.get(key) in stored:
                 found[key] = stored[second[key]]
-            elif answer and (stands(question, answer) or (self.offline and replays(question))):
+            elif answer and (
+                is_still_valid(question, answer) or (self.offline and is_valid_offline(question))
+            ):
                 found[key] = answer
         return found
 

@@ -1,7 +1,7 @@
 """Count what a model was asked, and say when a result rests on answers that failed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -15,41 +15,6 @@ _SERVED_AS = ", served as "
 
 class NoAnswers(NormasError):
     """Every answer failed, so there is no result."""
-
-
-def failure_notice(failures: Iterable[str] | Mapping[str, int], questions: int) -> str | None:
-    """The sentence that a result must begin with if some of its answers failed.
-
-    Args:
-        failures: The cause of each failed answer, or a count for each cause.
-        questions: How many questions the result needed, the failed ones included.
-
-    Returns:
-        The sentence, or None if no answer failed.
-
-    Raises:
-        NoAnswers: If every answer failed.
-
-    Examples:
-        >>> print(failure_notice(["the reply was cut off"], 40))
-        1 of 40 answers failed, so this result may mislead. Commonest cause: the reply was cut off
-    """
-    causes = Counter(failures)
-    return _notice(causes.total(), questions, causes)
-
-
-def _notice(failed: int, questions: int, causes: Counter[str]) -> str | None:
-    if not failed:
-        return None
-    ((cause, _),) = causes.most_common(1)
-    if failed >= questions:
-        raise NoAnswers(
-            f"every answer failed ({failed:,}), so there is no result. Commonest cause: {cause}"
-        )
-    return (
-        f"{failed:,} of {questions:,} answers failed, so this result may mislead. "
-        f"Commonest cause: {cause}"
-    )
 
 
 @dataclass
@@ -76,6 +41,11 @@ class Usage:
     escalated: int = 0
     models: Counter[str] = field(default_factory=Counter)
 
+    @classmethod
+    def of(cls, questions: int, failures: Sequence[str]) -> "Usage":
+        """Of a result that needed so many questions, with the cause of each that failed."""
+        return cls(questions, failures=Counter(failures), unanswered=len(failures))
+
     def add(self, other: "Usage | Mapping[str, Any]") -> None:
         """Count another usage in, which may be as `to_dict` gave it."""
         for name, count in (vars(other) if isinstance(other, Usage) else other).items():
@@ -92,8 +62,23 @@ class Usage:
         return self.failures.total()
 
     def failure_notice(self) -> str | None:
-        """As `failure_notice`, for a result that rests on all of these questions."""
-        return _notice(self.unanswered, self.questions, self.failures)
+        """The sentence that a result must begin with if some of these answers failed.
+
+        Raises:
+            NoAnswers: If every answer failed.
+        """
+        if not self.unanswered:
+            return None
+        ((cause, _),) = self.failures.most_common(1) or [("the model does not record it", 0)]
+        if self.unanswered >= self.questions:
+            raise NoAnswers(
+                f"every answer failed ({self.unanswered:,}), so there is no result. "
+                f"Commonest cause: {cause}"
+            )
+        return (
+            f"{self.unanswered:,} of {self.questions:,} answers failed, so this result may "
+            f"mislead. Commonest cause: {cause}"
+        )
 
     def mixture_notice(self) -> str | None:
         """What to say if one name stood for several models, as when a provider moves an alias."""

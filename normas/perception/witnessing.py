@@ -11,7 +11,7 @@ from normas.errors import NormasError, RuleError
 from normas.language_models.answers import Answer
 from normas.language_models.questions import Question
 from normas.language_models.scenes import Scene
-from normas.language_models.usage import failure_notice
+from normas.language_models.usage import Usage
 from normas.norms.compiled import goal_texts
 from normas.norms.judgement import Fact
 from normas.norms.outline import ECHOES, Signature, has_memory, lasting_facts, signature
@@ -198,7 +198,7 @@ class Readings:
 
     def failure_notice(self) -> str | None:
         """What a result must say first if some answers failed. It is an error if all did."""
-        return failure_notice(self.failures, self.questions)
+        return Usage.of(self.questions, self.failures).failure_notice()
 
     @property
     def fingerprint(self) -> str:

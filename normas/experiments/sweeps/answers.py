@@ -1,6 +1,5 @@
 """What the runs of a sweep ask of language models: one budget for all, and the sum of their use."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,8 +10,6 @@ from normas.language_models.budget import Account, FileAccount, current_account,
 from normas.language_models.usage import NoAnswers, Usage, total
 from normas.perception.perceiver import Perceiver
 from normas.perception.shortlist import Embedder
-
-_NO_CAUSE = "the model does not record it"
 
 
 @contextmanager
@@ -51,27 +48,12 @@ def summed_usage(parts: Iterable[Mapping[str, Mapping[str, Any]]]) -> dict[str, 
     return stored_usage(by_model)
 
 
-def answers_of(by_model: Mapping[str, Usage], results: Mapping[str, Any]) -> dict[str, Any]:
-    """A run's counts, for its record. A model that read its scenes beforehand reports its own."""
+def answers_of(by_model: Mapping[str, Usage], results: Mapping[str, Any]) -> Usage:
+    """Those that a run rests on. A model that read its scenes beforehand reports its own."""
     used = total(stored_usage(by_model).values())
     if results.get("failed_answers") and results.get("questions"):
         used.questions, used.unanswered = results["questions"], results["failed_answers"]
-    return {"questions": used.questions, "failed": used.unanswered, "causes": dict(used.failures)}
-
-
-def notice_of(counts: Iterable[Mapping[str, Any]], causes: Mapping[str, int]) -> str | None:
-    """What must be said first of results with these counts. `causes` were met in preparing them.
-
-    Raises:
-        NoAnswers: If every answer failed.
-    """
-    used = Usage(failures=Counter(causes))
-    for count in counts:
-        used.questions += count["questions"]
-        used.unanswered += count["failed"]
-        used.failures.update(count["causes"])
-    used.failures = used.failures or Counter([_NO_CAUSE])
-    return used.failure_notice()
+    return used
 
 
 def is_for_lack_of_answers(error: str | None) -> bool:

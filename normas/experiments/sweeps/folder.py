@@ -1,7 +1,6 @@
 """A sweep's folder: its records, and the tables that are made from them."""
 
 import io
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain, count
@@ -12,7 +11,7 @@ import pandas as pd
 
 from normas.errors import NormasError, warn
 from normas.experiments.manifest import perception_of
-from normas.experiments.sweeps.answers import is_for_lack_of_answers, notice_of, summed_usage
+from normas.experiments.sweeps.answers import is_for_lack_of_answers, summed_usage
 from normas.experiments.sweeps.inputs import file_hash
 from normas.experiments.sweeps.plan import Plan
 from normas.experiments.sweeps.worker import CENSORED, Record
@@ -160,9 +159,10 @@ def _warn_of_changed_files(finished: list[Record]) -> None:
 
 
 def _failure_notice(finished: list[Record], plan: Plan) -> str | None:
-    counts = [record["answers"] for record in finished if "answers" in record]
-    causes = sum((perceiver.usage.failures for perceiver in plan.perceivers), Counter[str]())
-    notice = notice_of(counts, causes)
+    used = total(record.get("answers", {}) for record in finished)
+    for perceiver in plan.perceivers:  # which may have read the scenes beforehand
+        used.failures += perceiver.usage.failures
+    notice = used.failure_notice()
     # A model that raises the error itself leaves no counts.
     errors = [record["error"] for record in finished if is_for_lack_of_answers(record["error"])]
     if len(errors) == len(finished):
@@ -174,7 +174,7 @@ def _failure_notice(finished: list[Record], plan: Plan) -> str | None:
 
 def _table_of_runs(finished: list[Record], plan: Plan) -> pd.DataFrame:
     rows = []
-    failed_answers = [record.get("answers", {}).get("failed", 0) for record in finished]
+    failed_answers = [record.get("answers", {}).get("unanswered", 0) for record in finished]
     for record in finished:
         setting, replicate = divmod(record["run"], len(plan.seeds))
         row = {"run": record["run"], "replicate": replicate, "seed": plan.seeds[replicate]}

@@ -140,4 +140,4 @@ def _run_plan(
 
 
 def _stands(record: Record) -> bool:
-    return record["status"] != FAILED and not record.get("answers", {}).get("failed")
+    return record["status"] != FAILED and not record.get("answers", {}).get("unanswered")

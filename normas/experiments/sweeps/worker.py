@@ -15,7 +15,7 @@ import mesa
 import numpy as np
 
 from normas.errors import NormasError, NormasWarning
-from normas.experiments.sweeps.answers import answers_of, notice_of, stored_usage
+from normas.experiments.sweeps.answers import answers_of, stored_usage
 from normas.experiments.sweeps.collecting import Collection
 from normas.experiments.sweeps.fingerprint import normas_build
 from normas.experiments.sweeps.inputs import noting_files
@@ -140,9 +140,9 @@ def _run(model: Any, task: Task, usage: Mapping[str, Usage]) -> Record:
     results = collection.results()
     answers = answers_of(usage, results)
     try:
-        notice_of([answers], {})
+        answers.failure_notice()
     except NoAnswers as cause:
-        return failure(task, f"{type(cause).__name__}: {cause}") | {"answers": answers}
+        return failure(task, f"{type(cause).__name__}: {cause}") | {"answers": answers.to_dict()}
     stopped = not getattr(model, "running", True)
     return {
         "run": task.run,
@@ -151,5 +151,5 @@ def _run(model: Any, task: Task, usage: Mapping[str, Usage]) -> Record:
         "results": {"steps_run": steps, **results},
         "series": collection.series(job.every),
         "agents": collection.agents(job.every),
-        "answers": answers,
+        "answers": answers.to_dict(),
     }

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from normas.errors import NormasError
-from normas.experiments.tuning.lessons import lessons_of, split, with_people
+from normas.experiments.tuning.examples import examples_of, split, with_people
 from normas.experiments.tuning.report import FORMAT, VERSION, Mistakes, Tuning
 from normas.language_models.local.chat import is_chat_model
 from normas.language_models.local.loading import (
@@ -99,8 +99,8 @@ def tune(
         done = read_stored(Tuning, text, FORMAT, VERSION, str(folder / report))
         return done.model_copy(update={"model": f"local:{folder}"})
     require_local_extra()
-    from normas.experiments.tuning.picture_course import PictureCourse
-    from normas.experiments.tuning.story_course import StoryCourse
+    from normas.experiments.tuning.picture_trainer import PictureTrainer
+    from normas.experiments.tuning.story_trainer import StoryTrainer
 
     if taught_by.asker.sees_truth:  # bad facts must not leave a folder behind
         listed = with_people(rules, listed, taught_by)
@@ -109,17 +109,17 @@ def tune(
             listed = with_people(rules, listed, taught_by)
         training, testing = split(listed, held_out, seed)
         # A picture is read once for all its claims, so more of those cost nothing.
-        taught = lessons_of(rules, training, taught_by, None if pictures else claims, seed)
-        tested = lessons_of(rules, testing, taught_by, claims, seed)
+        taught = examples_of(rules, training, taught_by, None if pictures else claims, seed)
+        tested = examples_of(rules, testing, taught_by, claims, seed)
         notice = taught_by.usage.failure_notice()
         say(f"{len(taught):,} claims to learn from, and {len(tested):,} to test on")
         work, progress = folder / "work", _now_and_then(say)
-        course = (
-            PictureCourse(base, work, progress)
+        trainer = (
+            PictureTrainer(base, work, progress)
             if pictures
-            else StoryCourse(base, layers, rounds, seed, work, progress)
+            else StoryTrainer(base, layers, rounds, seed, work, progress)
         )
-        results = course.take(taught, tested)
+        results = trainer.train(taught, tested)
         truths, before, after = zip(*results, strict=True)
         tuning = Tuning(
             model=f"local:{folder}",
@@ -132,9 +132,9 @@ def tune(
             spoilt=sum(old == truth != new for truth, old, new in results),
             notice=notice,
         )
-        course.save(folder)
+        trainer.save(folder)
         write_over(folder / report, tuning.model_dump_json(indent=1))
-        shutil.rmtree(course.work)
+        shutil.rmtree(trainer.work)
     return tuning
 
 

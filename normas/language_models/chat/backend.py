@@ -24,7 +24,7 @@ from normas.language_models.local.chat import LocalChatModel
 from normas.language_models.questions import TEMPLATE_TOKENS, Question
 from normas.language_models.retries import Transient, with_retries
 
-# Added to cache keys since answers are told from thinking. `stands` says which older ones hold.
+# Added to cache keys since answers are told from thinking. See `is_still_valid`.
 _ANSWER_ONLY = "; answer only"
 _ROOMY_REPLY, _LONGEST_THOUGHT = 4_096, 16_384
 # A generous bound, since some hosted models count a picture as tens of thousands of tokens.
@@ -69,7 +69,7 @@ class Chat:
         """Earlier releases asked a server for the chances of only its likeliest few tokens."""
         return len(question.options) > RIVALS and not self._is_local
 
-    def stands(self, question: Question, answer: Answer) -> bool:
+    def is_still_valid(self, question: Question, answer: Answer) -> bool:
         """Whether an answer that the first release cached came from the model's answer."""
         texts = "".join(value for value in answer.values if isinstance(value, str))
         if question.kind == "values":  # it took a whole reply that was not JSON for one value

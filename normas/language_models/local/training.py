@@ -1,4 +1,4 @@
-"""Train a pupil with the Trainer of transformers, in steps that a later run can take up.
+"""Train a model with the Trainer of transformers, in steps that a later run can take up.
 
 The Trainer's own checkpoints are pickles. So each round is a run of its own, and only the weights
 are kept between rounds.
@@ -15,7 +15,7 @@ from torch import Tensor
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
 from normas.errors import NormasError
-from normas.language_models.local.pupil import Pupil
+from normas.language_models.local.tunable import TunableModel
 from normas.storage.files import write_over
 from normas.storage.journal import digest
 
@@ -48,7 +48,11 @@ class Target(NamedTuple):
 
 
 def read_once(
-    pupil: Pupil, claims: Sequence[Any], keys: Sequence[str], work: Path, progress: Progress
+    tunable: TunableModel,
+    claims: Sequence[Any],
+    keys: Sequence[str],
+    work: Path,
+    progress: Progress,
 ) -> list[Stored | None]:
     """Put each claim through the lower layers, unless an earlier run has. None is too long."""
     found: list[Stored | None] = []
@@ -56,7 +60,7 @@ def read_once(
         own = keys[start : start + _CLAIMS_IN_A_FILE]
         file = work / f"states-{digest(own)[:16]}.safetensors"
         if not file.exists():
-            states = pupil.states(claims[start : start + _CLAIMS_IN_A_FILE])
+            states = tunable.states(claims[start : start + _CLAIMS_IN_A_FILE])
             read = {key: each for key, each in zip(own, states, strict=True) if each is not None}
             write_over(file, save(read))
             progress("reading the claims", start + len(own), len(claims))
@@ -65,23 +69,28 @@ def read_once(
     return found
 
 
-def chances(pupil: Pupil, claims: Sequence[Stored]) -> list[float]:
+def chances(tunable: TunableModel, claims: Sequence[Stored]) -> list[float]:
     """The probability of a yes to each claim."""
     found = []
     with torch.no_grad():
         for start in range(0, len(claims), _BATCH):
-            logits = pupil.logits(**_padded(claims[start : start + _BATCH]))
+            logits = tunable.logits(**_padded(claims[start : start + _BATCH]))
             found += logits.softmax(1)[:, 0].tolist()
     return found
 
 
 def train(
-    pupil: Pupil, targets: Sequence[Target], rounds: int, seed: int, work: Path, progress: Progress
+    tunable: TunableModel,
+    targets: Sequence[Target],
+    rounds: int,
+    seed: int,
+    work: Path,
+    progress: Progress,
 ) -> None:
     """Go through the targets so many times, at a rate that falls from round to round."""
-    lessons = digest([(each.states.key, *each[1:]) for each in targets])[:16]
+    examples = digest([(each.states.key, *each[1:]) for each in targets])[:16]
     for number in range(1, rounds + 1):
-        file = work / f"weights-{lessons}-{number}.safetensors"
+        file = work / f"weights-{examples}-{number}.safetensors"
         if not file.exists():
             arguments = TrainingArguments(
                 str(work),
@@ -97,15 +106,15 @@ def train(
                 dataloader_pin_memory=False,
                 remove_unused_columns=False,
             )
-            arguments._n_gpu = min(1, arguments.n_gpu)  # the pupil is on one device
+            arguments._n_gpu = min(1, arguments.n_gpu)  # the model is on one device
             told = _Told(progress, f"round {number} of {rounds}")
-            trainer = Trainer(_Loss(pupil), arguments, _batch, list(targets), callbacks=[told])
+            trainer = Trainer(_Loss(tunable), arguments, _batch, list(targets), callbacks=[told])
             trainer.remove_callback(PrinterCallback)
             trainer.train()
             # Rounded as they will be saved, so that what is measured is what the user gets.
-            write_over(file, save({n: w.detach().half().cpu() for n, w in pupil.trained.items()}))
+            write_over(file, save({n: w.detach().half().cpu() for n, w in tunable.trained.items()}))
         for name, weights in _tensors_in(file).items():
-            pupil.trained[name].data.copy_(weights)
+            tunable.trained[name].data.copy_(weights)
 
 
 def _tensors_in(file: Path) -> dict[str, Tensor]:
@@ -133,13 +142,13 @@ def _batch(targets: Sequence[Target]) -> dict[str, Tensor]:
 class _Loss(torch.nn.Module):  # type: ignore[misc]
     """The cross-entropy over yes, no, neither, and either of the last two."""
 
-    def __init__(self, pupil: Pupil) -> None:
+    def __init__(self, tunable: TunableModel) -> None:
         super().__init__()
-        self._pupil = pupil
-        self.weights = torch.nn.ParameterList(pupil.trained.values())
+        self._tunable = tunable
+        self.weights = torch.nn.ParameterList(tunable.trained.values())
 
     def forward(self, states: Tensor, mask: Tensor, shares: Tensor) -> dict[str, Tensor]:
-        each = self._pupil.logits(states, mask).log_softmax(1)
+        each = self._tunable.logits(states, mask).log_softmax(1)
         answers = torch.cat([each, each[:, 1:].logsumexp(1, keepdim=True)], 1)
         return {"loss": -(shares * answers).sum(1).mean()}
 

@@ -10,7 +10,7 @@ from normas.norms.entries import Background, Entry, Memory
 from normas.norms.judgement import Fact
 from normas.norms.vocabulary import Vocabulary
 from normas.perception.dialogue import Dialogue
-from normas.perception.diaries.names import Register
+from normas.perception.diaries.names import KnownNames
 from normas.perception.diaries.scene import ReadScene, SceneReading, check_scene
 from normas.perception.inquiry import Inquiry
 from normas.perception.reading import Reading
@@ -31,10 +31,10 @@ def read_entry(
     vocabulary, memory = inquiry.compiled.vocabulary, background.memory
     for scene in scenes:
         check_scene(inquiry, scene)
-    register = Register(vocabulary, [*memory.people, *background.agents], memory.things)
+    names = KnownNames(vocabulary, [*memory.people, *background.agents], memory.things)
     for term in [*background.facts, *(duty.content for duty in background.duties)]:
-        register.meet_names_in(term)
-    known = list(map(register.respelled, events))
+        names.meet_names_in(term)
+    known = list(map(names.respelled, events))
     cast: dict[Any, None] = {}
     readings: list[Reading] = []
     earlier, is_whole = [story for _, story in sorted(memory.stories.items())], False
@@ -43,12 +43,12 @@ def read_entry(
         named = scene.but(id=scene.id or f"step {background.step}, scene {number}")
         diary = Diary(
             _latest([*earlier, *(each.text for each in scenes[: number - 1] if each.text)]),
-            register.people.all[-_NAMES_TOLD:],
-            register.things.all[-_NAMES_TOLD:],
+            names.people.all[-_NAMES_TOLD:],
+            names.things.all[-_NAMES_TOLD:],
         )
-        reading = partial(_read_scene, named, background, register, diary)
+        reading = partial(_read_scene, named, background, names, diary)
         read = yield from inquiry.escalating(named, reading)
-        register, is_whole = read.register, read.is_whole
+        names, is_whole = read.names, read.is_whole
         cast |= dict.fromkeys(read.people)
         readings += read.readings
     stated = {_subject(term) for term in known if term.name != "unknown"}
@@ -74,8 +74,8 @@ def read_entry(
     settled = [str(t) for t in met if vocabulary.is_fact(t) and vocabulary.declared(t).open]
     memory = replace(
         memory,
-        people=register.people.all,
-        things=register.things.all,
+        people=names.people.all,
+        things=names.things.all,
         last_cast=tuple(cast) or memory.last_cast,
         settled=tuple(dict.fromkeys([*memory.settled, *settled])),
     )
@@ -88,10 +88,10 @@ def read_entry(
 
 
 def _read_scene(
-    scene: Scene, background: Background, register: Register, diary: Diary, inquiry: Inquiry
+    scene: Scene, background: Background, names: KnownNames, diary: Diary, inquiry: Inquiry
 ) -> Dialogue[ReadScene]:
     """With a copy of the names, since a reading that is handed on must leave none behind."""
-    own = Register(inquiry.compiled.vocabulary, register.people.all, register.things.all)
+    own = KnownNames(inquiry.compiled.vocabulary, names.people.all, names.things.all)
     return SceneReading(inquiry, background, own).read(scene, diary)
 
 

@@ -8,7 +8,7 @@ from normas.perception.names import Names
 from normas.prolog.terms import Term
 
 
-class Register:
+class KnownNames:
     """The names of a timeline's people and things."""
 
     def __init__(

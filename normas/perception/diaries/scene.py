@@ -17,7 +17,7 @@ from normas.norms.vocabulary import Vocabulary
 from normas.perception.casting import Cast
 from normas.perception.dialogue import Dialogue
 from normas.perception.diaries.follow_up import follow_up
-from normas.perception.diaries.names import Register
+from normas.perception.diaries.names import KnownNames
 from normas.perception.diaries.reader import StepReader
 from normas.perception.inquiry import Inquiry
 from normas.perception.reading import Reading
@@ -56,7 +56,7 @@ class ReadScene(NamedTuple):
 
     people: list[Any]
     readings: list[Reading]
-    register: Register
+    names: KnownNames
     is_whole: bool
 
 
@@ -66,7 +66,7 @@ class SceneReading:
 
     inquiry: Inquiry
     background: Background
-    register: Register
+    names: KnownNames
 
     @property
     def compiled(self) -> CompiledRules:
@@ -89,7 +89,7 @@ class SceneReading:
 
         def stated(terms: list[Term]) -> list[Term]:
             spelled = stated_terms(vocabulary, terms, found)
-            return [self.register.respelled(term, aliases) for term in spelled]
+            return [self.names.respelled(term, aliases) for term in spelled]
 
         scene = scene.but(given=stated(given), facts=stated(truth) if sees_truth else None)
         reader = StepReader(
@@ -100,12 +100,12 @@ class SceneReading:
             true_stops=stated(true_stops),
             settled=list(map(parse_term, self.background.memory.settled)),
         )
-        respell = partial(self.register.respelled, aliases=aliases, in_part=True)
+        respell = partial(self.names.respelled, aliases=aliases, in_part=True)
         facts = first.stated and first.stated.renamed(respell)
         readings = yield from self._ask(
             reader, replace(first, scene=scene, agents=cast, stated=facts)
         )
-        return ReadScene([agent.id for agent in cast], readings, self.register, bool(facts))
+        return ReadScene([agent.id for agent in cast], readings, self.names, bool(facts))
 
     def _ask(self, reader: StepReader, cast: Cast) -> Dialogue[list[Reading]]:
         scene, opening = cast.scene, cast.opening
@@ -150,12 +150,12 @@ class SceneReading:
         if not failed:
             return found or [Agent(name, "I") for name in last_cast if name == "I"]
         bound = [duty.agent for duty in self.background.duties]
-        people = dict.fromkeys([*bound, *last_cast, *reversed(self.register.people.all)])
+        people = dict.fromkeys([*bound, *last_cast, *reversed(self.names.people.all)])
         return [*found, *(Agent(name, str(name)) for name in people)][:MAX_AGENTS]
 
     def _known_as(self, name: Any, listed: bool) -> Any:
         """A pronoun is the last scene's only person, or its only one with an open duty."""
-        people = self.register.people
+        people = self.names.people
         if not listed and str(name).lower() in _PRONOUNS:
             last = [each for each in self.background.memory.last_cast if each != "I"]
             bound = {duty.agent for duty in self.background.duties}.intersection(last)
@@ -168,7 +168,7 @@ class SceneReading:
     def _with_known_things(self, reading: Reading) -> Reading:
         def respelled(terms: Sequence[Term]) -> list[Term]:
             in_part = not self.inquiry.reader.sees_truth
-            return [self.register.respelled(term, in_part=in_part) for term in terms]
+            return [self.names.respelled(term, in_part=in_part) for term in terms]
 
         return replace(
             reading,

@@ -23,7 +23,7 @@ from normas.language_models.questions import Question
 from normas.language_models.scenes import WHOLE_PICTURE
 from normas.language_models.stopping import may_be_stopped
 from normas.norms.vocabulary import SOME_NUMBER
-from normas.perception.local.happenings import confirmed, with_things_only
+from normas.perception.local.acts import confirmed, with_things_only
 from normas.perception.local.people import People
 from normas.perception.local.pictures import answer_from_picture
 from normas.perception.local.probes import Claim, Probes, Vector, View, claim_of, states_of
@@ -138,11 +138,13 @@ class Local:
         is_open_to_doubt = any(self._further_claims(question, yes) for yes in (True, False))
         return self._earlier_revision(question) + ("; a second look" if is_open_to_doubt else "")
 
-    def stands(self, question: Question, answer: Answer) -> bool:
+    def is_still_valid(self, question: Question, answer: Answer) -> bool:
         """Whether an answer that the first release cached is the one that would be given now."""
-        return self.replays(question) and not self._further_claims(question, answer.yes >= 0.5)
+        return self.is_valid_offline(question) and not self._further_claims(
+            question, answer.yes >= 0.5
+        )
 
-    def replays(self, question: Question) -> bool:
+    def is_valid_offline(self, question: Question) -> bool:
         """Whether that answer will do when the model may not be asked."""
         return not self._earlier_revision(question)
 

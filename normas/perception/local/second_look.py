@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from normas.language_models.answers import Answer
 from normas.language_models.questions import Question
+from normas.perception.local.acts import Entails
 from normas.perception.local.alternatives import alternatives
-from normas.perception.local.happenings import Entails
 from normas.perception.local.places import checks, is_elsewhere
 
 

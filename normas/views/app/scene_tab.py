@@ -9,7 +9,7 @@ import solara
 from normas.display.pages import thumbnail
 from normas.errors import NormasError
 from normas.language_models.scenes import Scene
-from normas.language_models.usage import failure_notice
+from normas.language_models.usage import Usage
 from normas.norms.judgement import Judgement
 from normas.views.app.jobs import request_button, use_request
 from normas.views.app.widgets import failure, or_error, rendered, text_area, use_kept
@@ -40,7 +40,7 @@ def SceneTab(draft: Draft, is_broken: bool) -> None:
         if workbench.perceiver.asker.sees_truth:  # all that an oracle can know of a typed story
             scene = scene.but(facts=scene.given or None)
         judgement = workbench.perceiver.judge(draft.load(), scene)
-        failure_notice(judgement.failures, judgement.questions)  # raises if no answer came
+        Usage.of(judgement.questions, judgement.failures).failure_notice()  # raises if all failed
         return judgement
 
     def take(file: dict[str, Any], data: Sequence[bytes] = ()) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from normas.errors import FailedAnswers, NormasError
 from normas.language_models.scenes import Scene
-from normas.language_models.usage import failure_notice
+from normas.language_models.usage import Usage
 from normas.logs.dates import read_times, step_for_dates
 from normas.norms.clock import Clock
 from normas.norms.duties import Duty
@@ -68,7 +68,7 @@ def follow(norms: Norms, diary: str, perceiver: Perceiver) -> Followed:
             entries += [monitor.entry] if monitor.entry else []
         duties = monitor.duties()
     failures = [cause for entry in entries for cause in entry.failures]
-    notice = failure_notice(failures, sum(entry.questions for entry in entries))
+    notice = Usage.of(sum(entry.questions for entry in entries), failures).failure_notice()
     return Followed(outcomes, duties, entries, max(steps), clock, notice)
 
 

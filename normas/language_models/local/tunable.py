@@ -18,7 +18,7 @@ from normas.language_models.local.entailment import Entailment, by_length
 _NEVER = -1e4  # the logit of an answer that a model does not have
 
 
-class Pupil:
+class TunableModel:
     """A model whose top `layers` are trained. `trained` has their weights, by name.
 
     A claim is a story and a sentence.

@@ -1,4 +1,4 @@
-"""Fit probes on the vision model's states to some lessons about pictures, and save them."""
+"""Fit probes on the vision model's states to some examples about pictures, and save them."""
 
 import io
 from collections import defaultdict
@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 
 from normas.errors import NormasError
-from normas.experiments.tuning.lessons import TOO_FEW, Lesson
+from normas.experiments.tuning.examples import TOO_FEW, TrainingExample
 from normas.experiments.tuning.saving import save_model
 from normas.language_models.local.vision import VisionModel
 from normas.perception.local.pictures import picture_claim
@@ -30,7 +30,7 @@ _Key = tuple[str, int]
 
 
 @dataclass
-class PictureCourse:
+class PictureTrainer:
     """The model stays as it is, so each picture is read once. `work` keeps those readings."""
 
     model: str
@@ -41,8 +41,8 @@ class PictureCourse:
         self._vision, self._probes = VisionModel(self.model), Probes.of(self.model)
         self._states: dict[View, Vector] = {}
 
-    def take(
-        self, taught: Sequence[Lesson], tested: Sequence[Lesson]
+    def train(
+        self, taught: Sequence[TrainingExample], tested: Sequence[TrainingExample]
     ) -> list[tuple[bool, bool, bool]]:
         """Fit, and return for each tested claim the truth, and the answers before and after."""
         truths = _learnable(taught)
@@ -55,18 +55,18 @@ class PictureCourse:
         earlier, fitted = self._probes, self._of_anyone(truths) | self._of_whom(truths)
         self._probes = Probes(earlier.weights | fitted)
         results = []
-        for lesson in sorted(tested, key=lambda lesson: lesson.question.batch_order()):
-            before = after = self._says(earlier, lesson)
-            if self._probes.knows(claim_of(lesson.question)):
-                after = self._says(self._probes, lesson)
-            results.append((lesson.is_true, before, after))
+        for example in sorted(tested, key=lambda example: example.question.batch_order()):
+            before = after = self._says(earlier, example)
+            if self._probes.knows(claim_of(example.question)):
+                after = self._says(self._probes, example)
+            results.append((example.is_true, before, after))
             self.progress("testing", len(results), len(tested))
         return results
 
-    def _says(self, probes: Probes, lesson: Lesson) -> bool:
-        if probes.knows(claim := claim_of(lesson.question)):
+    def _says(self, probes: Probes, example: TrainingExample) -> bool:
+        if probes.knows(claim := claim_of(example.question)):
             return probes.chance(claim, self._read(claim.view)) >= 0.5
-        return self._vision.whether(*picture_claim(lesson.question)).yes >= 0.5
+        return self._vision.whether(*picture_claim(example.question)).yes >= 0.5
 
     def _read(self, view: View) -> Vector:
         if view not in self._states:
@@ -119,13 +119,13 @@ class PictureCourse:
         save_model(self._vision.model, self._vision.processor, self.work, folder)
 
 
-def _learnable(lessons: Sequence[Lesson]) -> _Truths:
+def _learnable(examples: Sequence[TrainingExample]) -> _Truths:
     """The truths of the sentences that hold in enough pictures for each fold to have one."""
     truths: _Truths = defaultdict(lambda: defaultdict(set))
-    for lesson in lessons:
-        claim = claim_of(lesson.question)
+    for example in examples:
+        claim = claim_of(example.question)
         true_of = truths[claim.sentence][claim.view]  # left empty, it is a false example
-        if lesson.is_true:
+        if example.is_true:
             true_of.add(claim.named)
     return {
         sentence: by_view

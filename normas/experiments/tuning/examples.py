@@ -28,7 +28,7 @@ _MOST_WEIGHT = 4.0
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingExample:
     """A claim, the teacher's answer, and how much it counts in training."""
 
     question: Question
@@ -81,24 +81,24 @@ def split(scenes: Sequence[Scene], share: float, seed: int) -> tuple[list[Scene]
     return [s for s, g in pairs if g not in held_out], [s for s, g in pairs if g in held_out]
 
 
-def lessons_of(
+def examples_of(
     norms: Norms, scenes: Sequence[Scene], teacher: Perceiver, claims: int | None, seed: int
-) -> list[Lesson]:
+) -> list[TrainingExample]:
     """The teacher is asked every sentence about each scene, and so many claims are then drawn.
 
     With None for `claims`, all are kept.
     """
-    lessons, inquiry = [], teacher.inquiry(norms.compiled)
+    examples, inquiry = [], teacher.inquiry(norms.compiled)
     for start in range(0, len(scenes), _SCENES_AT_ONCE):
         some = scenes[start : start + _SCENES_AT_ONCE]
         teaching = (inquiry.escalating(scene, partial(_taught, scene)) for scene in some)
         taught = conduct(together(teaching), teacher.asker.ask)
         for place, every in enumerate(taught, start):
-            lessons += _drawn(every, claims, random.Random(f"{seed} {place}")) if claims else every
-    return lessons
+            examples += _drawn(every, claims, random.Random(f"{seed} {place}")) if claims else every
+    return examples
 
 
-def _taught(scene: Scene, inquiry: Inquiry) -> Dialogue[list[Lesson]]:
+def _taught(scene: Scene, inquiry: Inquiry) -> Dialogue[list[TrainingExample]]:
     vocabulary = inquiry.compiled.vocabulary
     cast = (yield from inquiry.cast(scene)) if scene.agents else Cast(scene, [])
     given = stated_terms(vocabulary, scene.given, scene.agents)
@@ -112,7 +112,7 @@ def _taught(scene: Scene, inquiry: Inquiry) -> Dialogue[list[Lesson]]:
     ]
     answers = yield from cast.answer(ask_for(Reading(), questions))
     pairs = zip(questions, answers, strict=True)
-    return [Lesson(q, a) for q, a in pairs if not (a.failure or is_unclear(a))]
+    return [TrainingExample(q, a) for q, a in pairs if not (a.failure or is_unclear(a))]
 
 
 def _with_values(topic: Topic, valued: Sequence[Term]) -> list[Term]:
@@ -125,22 +125,24 @@ def _with_values(topic: Topic, valued: Sequence[Term]) -> list[Term]:
     ]
 
 
-def _drawn(every: list[Lesson], claims: int, draws: random.Random) -> list[Lesson]:
+def _drawn(
+    every: list[TrainingExample], claims: int, draws: random.Random
+) -> list[TrainingExample]:
     """True claims, the same sentences about the wrong people, and other false ones, in turn."""
-    true = [lesson for lesson in every if lesson.is_true]
-    named = {_name(lesson) for lesson in true}
-    near = [lesson for lesson in every if not lesson.is_true and _name(lesson) in named]
-    far = [lesson for lesson in every if _name(lesson) not in named]
+    true = [example for example in every if example.is_true]
+    named = {_name(example) for example in true}
+    near = [example for example in every if not example.is_true and _name(example) in named]
+    far = [example for example in every if _name(example) not in named]
     counts = [min(len(true), (claims + 1) // 2)]
     left = claims - counts[0]
     counts.append(min(len(near), max(left // 2, left - len(far))))
     counts.append(min(len(far), left - counts[1]))
     return [
-        Lesson(lesson.question, lesson.answer, min(_MOST_WEIGHT, len(kind) / count))
+        TrainingExample(example.question, example.answer, min(_MOST_WEIGHT, len(kind) / count))
         for kind, count in zip((true, near, far), counts, strict=True)
-        for lesson in draws.sample(kind, count)
+        for example in draws.sample(kind, count)
     ]
 
 
-def _name(lesson: Lesson) -> object:
-    return lesson.question.term and lesson.question.term[0]
+def _name(example: TrainingExample) -> object:
+    return example.question.term and example.question.term[0]
