@@ -2,6 +2,7 @@ import json
 import multiprocessing
 import os
 import signal
+import struct
 
 import pytest
 from PIL import Image
@@ -9,6 +10,7 @@ from PIL import Image
 import normas
 from normas import Answer, NormasError, Norms, Scene
 from normas.language_models.numbers import numbers_in
+from normas.perception.frames.panels import frame_scenes
 from normas.perception.local.people import cast_of
 from normas.storage.pictures import load_picture
 from tests.helpers import ROOT, SHOP, Scripted, brief, rules
@@ -282,10 +284,36 @@ def test_phone_photos_come_out_upright_small_and_in_colour():
         ("clear.png", Image.new("RGBA", (9, 9), (0, 0, 0, 0)), (255, 255, 255)),
         ("grey.png", Image.new("L", (9, 9), 90), (90, 90, 90)),
         ("deep.png", Image.new("I;16", (9, 9), 257 * 90), (90, 90, 90)),
+        ("12 bits.tif", Image.new("I;16", (9, 9), 1450), (90, 90, 90)),
+        ("fractions.tif", Image.new("F", (9, 9), 0.355), (90, 90, 90)),
         ("web.webp", Image.new("RGB", (9, 9), (0, 0, 0)), (0, 0, 0)),
     ):
         image.save(name)
         assert load_picture(Scene(image=name).image).getpixel((4, 4)) == colour
+
+
+@pytest.mark.parametrize("name", ["mistyped.jpg", "plain.tif", "packed.tif"])
+def test_a_rotation_is_undone_whatever_else_the_file_has(name):
+    wide = Image.new("L", (200, 100))
+    wide.paste(255, (0, 0, 100, 100))
+    resolution_as_text = struct.pack("<HHI4s", 282, 2, 3, b"72")
+    tags = struct.pack("<HHII", 274, 3, 1, 6) + resolution_as_text
+    wide.save("mistyped.jpg", exif=b"Exif\0\0II*\0\x08\0\0\0\x02\0" + tags + bytes(4))
+    wide.save("plain.tif", tiffinfo={274: 6})
+    wide.save("packed.tif", tiffinfo={274: 6}, compression="tiff_lzw")
+    picture = load_picture(Scene(image=name).image)
+    assert picture.size == (100, 200)
+    assert picture.getpixel((90, 10))[0] > 200 > picture.getpixel((10, 190))[0]
+
+
+def test_a_frame_is_read_or_refused_by_name_and_never_dropped(write):
+    folder = write("frames/notes.txt", "Not a frame.").parent
+    for name in ("1.jpg", "2.jfif"):
+        Image.new("RGB", (64, 64)).save(folder / name, "JPEG")
+    assert len(frame_scenes(folder, ["Pat"])) == 2
+    write("frames/3.HEIC", "ftypheic")
+    with pytest.raises(NormasError, match=r"3\.HEIC: not an image that can be read"):
+        frame_scenes(folder, ["Pat"])
 
 
 def test_input_past_the_limits_is_refused_before_anything_is_asked(write):
