@@ -32,6 +32,7 @@ class Asker:
     - `most_tokens(question)` is the most that a question can use.
     - `reads_whole(question)` says whether it should be asked about that scene in one request.
     - `revision(question)` is text to add to the name in the question's cache key.
+    - `released_revision(question)` is that of the second release, if it has changed since.
     - `is_still_valid(question, answer)` says whether one cached under the name alone is good.
     - `is_valid_offline(question)` says whether that will do offline in any case.
     """
@@ -97,8 +98,8 @@ class Asker:
             return [str(index) for index in range(len(questions))]
         return list(map(self._key, questions))
 
-    def _key(self, question: Question) -> str:
-        if revision := getattr(self.backend, "revision", None):
+    def _key(self, question: Question, revision: Callable[[Question], str] | None = None) -> str:
+        if revision := revision or getattr(self.backend, "revision", None):
             return question.key(self.name + revision(question))
         return question.key(self.name + question.timeline_marks)
 
@@ -113,16 +114,17 @@ class Asker:
     def _cached_by_earlier_releases(
         self, cache: AnswerCache, questions: dict[str, Question]
     ) -> dict[str, Answer]:
-        """The first release had no revisions in its keys, and the second had no `lasts`."""
+        """The first release had no revisions in its keys, and the second had fewer."""
         is_still_valid = getattr(self.backend, "is_still_valid", lambda *_: False)
         is_valid_offline = getattr(
             self.backend, "is_valid_offline", lambda _: not hasattr(self.backend, "revision")
         )
         first = {key: question.key(self.name) for key, question in questions.items()}
+        released = getattr(self.backend, "released_revision", None)
         second = {
-            key: self._key(replace(question, lasts=False))
+            key: self._key(replace(question, lasts=False), released)
             for key, question in questions.items()
-            if question.lasts and self.offline
+            if self.offline
         }
         stored, found = cache.get({*first.values(), *second.values()}), {}
         for key, question in questions.items():

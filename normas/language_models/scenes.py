@@ -2,7 +2,8 @@
 
 import math
 import os
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
@@ -131,7 +132,7 @@ def _terms(written: Any) -> tuple[Term, ...]:
 
 def _agents(written: Any) -> tuple[Agent, ...]:
     if isinstance(written, str):
-        names = written.split(";") if ";" in written else written.split(",")
+        names = written.split(";") if ";" in written else _listed(written)
         written = [name.strip().strip("'\"") for name in names if name.strip()]
     elif isinstance(written, Mapping):
         written = [{"id": name, "phrase": phrase} for name, phrase in written.items()]
@@ -141,6 +142,14 @@ def _agents(written: Any) -> tuple[Agent, ...]:
     if len(agents) > MAX_AGENTS:
         raise NormasError(f"the scene has {len(agents)} agents, and the limit is {MAX_AGENTS}")
     return tuple(agents.values())
+
+
+def _listed(prose: str) -> Iterator[str]:
+    """The people in "Tom, Ann and the cook". "The man in black and white" is one."""
+    for part in re.split(r",\s*(?:and |& )?", prose.strip()):
+        pieces = re.split(" (?:and|&) ", part)
+        begin_as_names = all(re.match(r"[^\Wa-z]|(?:the|an?) ", each) for each in pieces[1:])
+        yield from pieces if begin_as_names or " " not in "".join(pieces) else [part]
 
 
 def _agent(written: Any) -> Agent:

@@ -78,6 +78,7 @@ class Entry:
         facts: What was shown (`holds` is True), contradicted (False) or left unknown (None).
         questions: How many were needed, cached or not.
         failures: Why some of them got no answer.
+        pronouns: Whom "he", "she" or "they" was taken for. Of several, it is unknown which.
     """
 
     step: int
@@ -87,12 +88,16 @@ class Entry:
     facts: tuple[Fact, ...] = ()
     questions: int = 0
     failures: tuple[str, ...] = ()
+    pronouns: Mapping[str, tuple[Any, ...]] = field(default_factory=dict, hash=False)
 
     def explain(self) -> str:
         """A line for each thing that was read."""
         words = {True: "shown", False: "contradicted", None: "unknown"}
         lines = [f"Step {self.step} was read as{':' if self.facts else ' nothing that matters.'}"]
         lines += [f"  {words[fact.holds]:<12} {fact.line()}" for fact in self.facts]
+        for word, people in self.pronouns.items():
+            whom = " or ".join(map(str, people)) or "someone new"
+            lines.append(f'  "{word}" was taken for {whom}.')
         return "\n".join(lines)
 
     def to_dict(self) -> dict[str, Any]:
@@ -103,7 +108,7 @@ class Entry:
             "agents": list(self.agents),
             "questions": self.questions,
             "failures": list(self.failures),
-        }
+        } | ({"pronouns": {k: list(v) for k, v in self.pronouns.items()}} if self.pronouns else {})
 
 
 class EntryReader(Protocol):

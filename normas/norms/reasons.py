@@ -23,7 +23,7 @@ _ABOUT_A_TERM = {
 _SIGNS = {"+": "+", "-": "-", "*": "×", "/": "/"}  # noqa: RUF001
 _COMPARISONS = {">": "more than", "<": "less than", ">=": "at least", "=<": "at most"}
 # Where no unit follows, as in "signed on some number of."
-_DANGLING = re.compile(rf"{SOME_NUMBER}(?! \w)")
+_DANGLING = re.compile(rf"{SOME_NUMBER}(?! (?!(?:in|on|at|to|for|by|from|and|or)\b)\w)")
 _PLAIN_OPENINGS = ("the ", "a ", "an ", "my ", "person ", "someone ", "it is no", "agent ", "case ")
 _MODALITIES = {
     "forbidden": "It is a violation if {}.",
@@ -182,7 +182,9 @@ class Narrator:
             typed = zip(declared.types, term[1:], strict=True)
             numbered = {v: self.name(v) for kind, v in typed if kind == "agent" and type(v) is int}
             declared = declared.literal if self.literal else declared
-            words = declared.sentence(term[1:], {**self.phrases, **numbered})
+            words = declared.sentence(
+                term[1:], {**self.phrases, **numbered}, agree=not self.literal
+            )
             return _DANGLING.sub("some number", words.rstrip("."))
         match term:
             case ("is", int() | float() as result, formula):

@@ -18,6 +18,11 @@ TermLike: TypeAlias = str | Sequence[Any]
 
 SANCTIONED = "sanctioned"  # a ledger's note in a trace, which is no event unless it is declared
 SOME_NUMBER = "some number of"
+_VERBS_AFTER_I = {"is": "am", "has": "have", "does": "do", "goes": "go"} | {
+    verb: verb for verb in ("was", "had", "did", "can", "will", "must")
+}
+_OF_THE_NARRATOR = {"their": "my", "they had": "I had", "themselves": "myself"}
+_OWN_WORDS = re.compile(rf"\b(?:{'|'.join(_OF_THE_NARRATOR)})\b")
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _FORBIDDEN = re.compile(f"[\0{SEPARATOR}\ud800-\udfff]")
 BUILT_IN_EVENTS = {"enact": (1,), "repeal": (1,), "violated": (2, 3), "fulfilled": (2, 3)}
@@ -42,8 +47,13 @@ class Declaration:
         """The declaration as a model is asked it sentence by sentence: in its simple wording."""
         return replace(self, template=self.simply or self.template, means="", simply="")
 
-    def sentence(self, args: Sequence[Any], phrases: Mapping[Any, str] | None = None) -> str:
-        """Fill the sentence. An argument that is None reads as someone or something."""
+    def sentence(
+        self, args: Sequence[Any], phrases: Mapping[Any, str] | None = None, *, agree: bool = True
+    ) -> str:
+        """Fill the sentence. An argument that is None reads as someone or something.
+
+        With `agree`, it is put in the first person where it is about "I".
+        """
         words = {}
         for name, kind, value in zip(self.parameters, self.types, args, strict=True):
             if value is None:
@@ -57,7 +67,29 @@ class Declaration:
                 words[name] = str(value)
             else:
                 words[name] = (phrases or {}).get(value, str(value))
-        return _PLACEHOLDER.sub(lambda found: words.get(found[1], found[0]), self.template)
+        template = self.template
+        for name, kind in zip(self.parameters, self.types, strict=True):
+            if agree and kind == "agent" and words[name] == "I":
+                template = _in_first_person(template, f"{{{name}}}")
+        return _PLACEHOLDER.sub(lambda found: words.get(found[1], found[0]), template)
+
+
+def _in_first_person(template: str, narrator: str) -> str:
+    """A template in which a placeholder is "I", "me" or "my", as its place requires."""
+    template = template.replace(f"{narrator}'s", "my")
+    if template.startswith(narrator):
+        template = _OWN_WORDS.sub(lambda found: _OF_THE_NARRATOR[found[0]], template)
+
+    def agreed(found: re.Match[str]) -> str:
+        word = found[1] or ""
+        if found.start() and not (word in _VERBS_AFTER_I or word.endswith("ed")):
+            return f"me {word}".rstrip()
+        is_present = re.fullmatch(r"\w+[^aisu]s", word) and word not in _VERBS_AFTER_I
+        plain = re.sub(r"(?<=ch|sh|ss)es$|s$", "", re.sub("(?<=..)ies$", "y", word))
+        return f"I {plain if is_present else _VERBS_AFTER_I.get(word, word)}".rstrip()
+
+    template = re.sub(rf"{re.escape(narrator)}(?: (\w+))?", agreed, template)
+    return template[:1].upper() + template[1:]
 
 
 def as_term(value: TermLike) -> Term:

@@ -166,7 +166,8 @@ def is_unclear(answer: Answer) -> bool:
 def sentence_of(topic: Topic, term: Sequence[Any], literal: bool = False) -> str:
     """One of a topic's terms in words: as it is meant, or as a model is asked it."""
     declared = topic.declaration.literal if literal else topic.declaration
-    sentence = declared.sentence(term[1:], {a.id: a.phrase for a in topic.about})
+    # A question keeps the third person, so that a back end can put a name for "I".
+    sentence = declared.sentence(term[1:], {a.id: a.phrase for a in topic.about}, agree=not literal)
     return sentence[:1].upper() + sentence[1:]
 
 

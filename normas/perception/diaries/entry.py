@@ -37,6 +37,7 @@ def read_entry(
     known = list(map(names.respelled, events))
     cast: dict[Any, None] = {}
     readings: list[Reading] = []
+    pronouns: dict[str, tuple[Any, ...]] = {}
     earlier, is_whole = [story for _, story in sorted(memory.stories.items())], False
     for number, scene in enumerate(scenes, 1):
         # An oracle's errors and a table's answers go by a scene's id.
@@ -51,6 +52,7 @@ def read_entry(
         names, is_whole = read.names, read.is_whole
         cast |= dict.fromkeys(read.people)
         readings += read.readings
+        pronouns |= read.pronouns
     stated = {_subject(term) for term in known if term.name != "unknown"}
     facts = _agreed(f for reading in readings for f in reading.facts if f.term not in stated)
     decided = stated | {fact.term for fact in facts if fact.holds is not None}
@@ -69,6 +71,7 @@ def read_entry(
         tuple(facts),
         sum(reading.questions for reading in readings),
         tuple(failure for reading in readings for failure in reading.failures),
+        pronouns,
     )
     met = [*map(_subject, known), *(fact.term for fact in facts)]
     settled = [str(t) for t in met if vocabulary.is_fact(t) and vocabulary.declared(t).open]

@@ -12,12 +12,15 @@ from normas.language_models.scenes import MAX_STORY_CHARACTERS, Agent, Scene
 from normas.norms.compiled import CompiledRules
 from normas.norms.entries import Background, OpenDuty
 from normas.norms.outline import Rule, Signature, signature
+from normas.norms.reasons import Narrator
 from normas.norms.vocabulary import Declaration
 from normas.perception.dialogue import Dialogue, together
 from normas.perception.diaries.reader import StepReader
 from normas.perception.reading import Reading
 from normas.perception.topics import Topic
 from normas.prolog.terms import Term
+
+_FACTS_TOLD = 5
 
 
 def follow_up(
@@ -32,7 +35,7 @@ def follow_up(
     present = {agent.id for agent in reader.cast}
     owing = {duty.agent for duty in background.duties}
     asked = {
-        topic.terms[0]: (background.memory.story_by(duty.opened), topic)
+        topic.terms[0]: (_story_of(compiled, background, duty), topic)
         for duty in background.duties
         for topic in _topics(compiled, duty, reader.cast)
         # "The book went back today" names nobody, and can mean only one person.
@@ -53,6 +56,16 @@ def follow_up(
         reading.facts = [fact for fact in reading.facts if not is_spent(fact.term)]
         reading.doubts = [doubt for doubt in reading.doubts if not is_spent(doubt.terms[0])]
     return [*readings, *more, checks]
+
+
+def _story_of(compiled: CompiledRules, background: Background, duty: OpenDuty) -> str:
+    """What opened a duty. If no story did, the facts about its bearer stand for one."""
+    memory = background.memory
+    if duty.opened in memory.stories:
+        return memory.story_by(duty.opened)
+    narrator = Narrator(compiled, literal=True)
+    own = [narrator.sentence(fact) for fact in background.facts if duty.agent in fact[1:]]
+    return " ".join([memory.story_by(duty.opened), *own[:_FACTS_TOLD]]).strip()
 
 
 def _retold(

@@ -18,6 +18,7 @@ from normas.perception.casting import Cast
 from normas.perception.dialogue import Dialogue
 from normas.perception.diaries.follow_up import follow_up
 from normas.perception.diaries.names import KnownNames
+from normas.perception.diaries.pronouns import PRONOUNS, attributed, opening_pronoun, referents
 from normas.perception.diaries.reader import StepReader
 from normas.perception.inquiry import Inquiry
 from normas.perception.reading import Reading
@@ -26,8 +27,6 @@ from normas.perception.whole_scene.prompt import Diary
 from normas.prolog.syntax import parse_term
 from normas.prolog.terms import Term
 from normas.storage.pictures import picture_digest
-
-_PRONOUNS = ("he", "she", "they")
 
 
 def check_scene(inquiry: Inquiry, scene: Scene) -> None:
@@ -58,6 +57,7 @@ class ReadScene(NamedTuple):
     readings: list[Reading]
     names: KnownNames
     is_whole: bool
+    pronouns: dict[str, tuple[Any, ...]]
 
 
 @dataclass(frozen=True)
@@ -82,10 +82,15 @@ class SceneReading:
         whole = scene.but(given=[*given, *given_stops], facts=[*truth, *true_stops])
         first = yield from self.inquiry.cast(whole, diary)
         found, listed = first.agents, bool(scene.agents) or sees_truth
+        pronouns: dict[str, tuple[Any, ...]] = {}
         if not listed:
+            if not (first.stated or first.has_failed):
+                found = [*opening_pronoun(scene.text or "", found), *found]
             found = self._with_the_unnamed(found, first.has_failed)
-        aliases = {agent.id: self._known_as(agent.id, listed) for agent in found}
-        cast = list({aliases[a.id]: replace(a, id=aliases[a.id]) for a in found}.values())
+            pronouns = yield from self._pronouns(scene, found, first.opening)
+        meant = {a.id: pronouns.get(str(a.id)) or (self._known_as(a.id, listed),) for a in found}
+        aliases = {name: people[0] for name, people in meant.items()}
+        cast = list({each: replace(a, id=each) for a in found for each in meant[a.id]}.values())
 
         def stated(terms: list[Term]) -> list[Term]:
             spelled = stated_terms(vocabulary, terms, found)
@@ -105,7 +110,21 @@ class SceneReading:
         readings = yield from self._ask(
             reader, replace(first, scene=scene, agents=cast, stated=facts)
         )
-        return ReadScene([agent.id for agent in cast], readings, self.names, bool(facts))
+        for people in pronouns.values():
+            readings = [attributed(self.compiled, reading, people) for reading in readings]
+        return ReadScene([agent.id for agent in cast], readings, self.names, bool(facts), pronouns)
+
+    def _pronouns(
+        self, scene: Scene, found: list[Agent], counted: Reading
+    ) -> Dialogue[dict[str, tuple[Any, ...]]]:
+        """Whom each pronoun among the people may mean."""
+        named = [self.names.people.find(agent.id, in_part=True) for agent in found]
+        pronouns = {}
+        for word in (str(agent.id) for agent in found if str(agent.id).lower() in PRONOUNS):
+            pronouns[word] = yield from referents(
+                word.lower(), scene, self.background, named, counted
+            )
+        return pronouns
 
     def _ask(self, reader: StepReader, cast: Cast) -> Dialogue[list[Reading]]:
         scene, opening = cast.scene, cast.opening
@@ -154,14 +173,7 @@ class SceneReading:
         return [*found, *(Agent(name, str(name)) for name in people)][:MAX_AGENTS]
 
     def _known_as(self, name: Any, listed: bool) -> Any:
-        """A pronoun is the last scene's only person, or its only one with an open duty."""
         people = self.names.people
-        if not listed and str(name).lower() in _PRONOUNS:
-            last = [each for each in self.background.memory.last_cast if each != "I"]
-            bound = {duty.agent for duty in self.background.duties}.intersection(last)
-            for candidates in (last, list(bound)):
-                if len(candidates) == 1:
-                    return candidates[0]
         known = people.find(name, in_part=not listed)
         return people.meet(name) if known is None else known
 

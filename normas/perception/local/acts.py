@@ -5,11 +5,12 @@ Omar who lent it. In a timeline either error stands for good, so a yes is put to
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from normas.language_models.answers import Answer
 from normas.language_models.questions import Question
+from normas.perception.local.presupposition import negated
 
 Entails = Callable[[Sequence[tuple[str, str]]], list[Answer]]
 
@@ -39,7 +40,8 @@ _DONE_AFTER_ALL = re.compile(
     re.IGNORECASE,
 )
 _BOTH_ACT = re.compile(r"\b(?:both|each|too|also|so did|as did|together|the same)\b", re.IGNORECASE)
-
+_COMPANY = re.compile(r"\b(?:with|beside|accompanied by) (?:[\w'\u2019,-]+ ){0,6}$")
+_LIKELY, _LEAD_OF_A_COMPANION = 0.5, 0.1
 
 _DETERMINER = (
     r"(?:an?|the|his|her|their|my|our|its|some|another|this|that|these|those|several|"
@@ -70,17 +72,24 @@ def confirmed(entails: Entails, question: Question, sentence: str, answer: Answe
     if answer.failure or answer.yes < 0.1:
         return answer
     plain, tokens = narrated(story), answer.tokens
+
+    def chance(premise: str, claim: str = sentence) -> float:
+        nonlocal tokens
+        (said,) = entails([(premise, claim)])
+        tokens += said.tokens
+        return said.yes
+
     # "Returned something" is affirmed of almost anyone, so it needs the story's own word for it.
     if " something" in sentence and None in (question.term or ()) and not _verb_in(plain, question):
         return replace(answer, yes=0.0)
-    if plain != story:
-        (again,) = entails([(plain, sentence)])
-        tokens += again.tokens
-        answer = replace(answer, yes=min(answer.yes, again.yes))
-    rivals = entails([(story, other) for other in _of_rivals(question, sentence)])
-    tokens += sum(rival.tokens for rival in rivals)
-    outdone = any(rival.yes > max(answer.yes, 0.5) for rival in rivals)
-    return replace(answer, yes=0.0 if outdone else answer.yes, tokens=tokens)
+    yes = answer.yes if plain == story else min(answer.yes, chance(plain))
+    reverse, rest = negated(plain)
+    if yes >= _LIKELY and reverse != plain and chance(reverse) >= _LIKELY:
+        yes = min(yes, chance(rest)) if rest else 0.0
+    for claim, lead in _of_rivals(question, sentence):
+        if yes and chance(story, claim) > max(answer.yes + lead, _LIKELY):
+            yes = 0.0
+    return replace(answer, yes=yes, tokens=tokens)
 
 
 def with_things_only(question: Question, answer: Answer) -> Answer:
@@ -118,26 +127,31 @@ def _verb_in(story: str, question: Question) -> bool:
     return _verb(question).lower() in story.lower()
 
 
-def _of_rivals(question: Question, sentence: str) -> list[str]:
-    """The claim about each other person whom the story names in one breath with its subject."""
+def _of_rivals(question: Question, sentence: str) -> Iterator[tuple[str, float]]:
+    """The claim about each other person whom the story names in one breath with its subject.
+
+    With it comes the lead that it needs: less against a mere companion, and more about one.
+    """
     story = question.scene.text or ""
     if len(question.about) != 1 or _BOTH_ACT.search(story):
-        return []
+        return
     own = _name(question.about[0].phrase)
     verb = re.search(rf"{own} (\w+)", sentence, re.IGNORECASE)
     if not verb or story.lower().count(verb[1].lower()) > 1:
-        return []
-    claims = []
+        return
     for phrase in question.others:
         other = _name(phrase)
-        between = re.search(rf"{own}([^.;!?]*?){other}|{other}([^.;!?]*?){own}", story, re.I)
-        if between and not re.search(
-            r"\b(?:and|while|with)\b|^, $", between[1] or between[2] or ""
-        ):
+        found = re.search(rf"{own}([^.;!?]*?){other}|{other}([^.;!?]*?){own}", story, re.I)
+        between = (found[1] or found[2] or "") if found else ", "
+        is_company = _COMPANY.search(between)
+        if is_company or not re.search(r"\b(?:and|while)\b|^, $", between):
             claim = sentence[: verb.start()] + f"{phrase} {verb[1]}" + sentence[verb.end() :]
-            claims.append(claim[:1].upper() + claim[1:])
-    return claims
+            lead = _LEAD_OF_A_COMPANION * (1 if found and found[1] else -1) if is_company else 0
+            yield claim[:1].upper() + claim[1:], lead
 
 
 def _name(phrase: str) -> str:
-    return rf"(?<!\w){re.escape(phrase)}(?!\w)"
+    """A pattern for it, in which the daughter is also his daughter."""
+    noun = re.sub("^[Tt]he ", "", phrase)
+    article = f"{_DETERMINER} " if noun != phrase else ""
+    return rf"(?<!\w){article}{re.escape(noun)}(?!\w)"

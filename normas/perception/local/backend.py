@@ -20,12 +20,17 @@ from normas.language_models.local.spans import SPAN_MODEL, SpanFinder
 from normas.language_models.local.vision import VisionModel
 from normas.language_models.numbers import spelled_as_in
 from normas.language_models.questions import Question
-from normas.language_models.scenes import WHOLE_PICTURE
+from normas.language_models.scenes import WHOLE_PICTURE, PromptText
 from normas.language_models.stopping import may_be_stopped
 from normas.norms.vocabulary import SOME_NUMBER
 from normas.perception.local.acts import confirmed, with_things_only
+from normas.perception.local.narrator import in_third_person
 from normas.perception.local.people import People
-from normas.perception.local.pictures import answer_from_picture
+from normas.perception.local.pictures import (
+    answer_for_any_figure,
+    answer_from_picture,
+    is_about_an_unplaced_name,
+)
 from normas.perception.local.probes import Claim, Probes, Vector, View, claim_of, states_of
 from normas.perception.local.second_look import further_claims, looked_at_again
 from normas.perception.local.spans import propose_values
@@ -128,11 +133,22 @@ class Local:
         return People(self._entailment)
 
     @cached_property
-    def _detector(self) -> Detector:
-        return Detector()
+    def _figures(self) -> Callable[[Path, str], Answer]:
+        """The people in a picture, by its path and its hash."""
+        detector = Detector()
+        return lru_cache(_REMEMBERED_STATES)(lambda path, _: detector.answer(load_picture(path)))
 
     def revision(self, question: Question) -> str:
         """Added to the cache key of a question that is not asked as `_METHOD` first asked it."""
+        released = self.released_revision(question)
+        is_retold = question.kind == "claim" and (
+            "; happens" in released or _is_about_the_narrator(question)
+        )
+        is_placed = question.scene.image and is_about_an_unplaced_name(question)
+        return released + ("; who and when" if is_retold or is_placed else "")
+
+    def released_revision(self, question: Question) -> str:
+        """That of the second release, whose answers an offline run replays."""
         if question.is_prompt:
             return ""
         is_open_to_doubt = any(self._further_claims(question, yes) for yes in (True, False))
@@ -140,9 +156,9 @@ class Local:
 
     def is_still_valid(self, question: Question, answer: Answer) -> bool:
         """Whether an answer that the first release cached is the one that would be given now."""
-        return self.is_valid_offline(question) and not self._further_claims(
-            question, answer.yes >= 0.5
-        )
+        is_mended = self.revision(question) != self.released_revision(question)
+        is_doubted = self._further_claims(question, answer.yes >= 0.5)
+        return self.is_valid_offline(question) and not (is_mended or is_doubted)
 
     def is_valid_offline(self, question: Question) -> bool:
         """Whether that answer will do when the model may not be asked."""
@@ -151,7 +167,8 @@ class Local:
     def _further_claims(self, question: Question, is_affirmed: bool) -> list[str]:
         if not self._looks_again:
             return []
-        return further_claims(question, text_claim(question)[1], is_affirmed)
+        sentence = spelled_as_in(question.scene.text or "", _without_amounts(question))
+        return further_claims(question, sentence, is_affirmed)
 
     def _earlier_revision(self, question: Question) -> str:
         respelled = spelled_as_in(question.scene.text or "", question.sentence) != question.sentence
@@ -194,9 +211,7 @@ class Local:
                 (answer,) = self._chat.answer([_without_picture(question)])
                 picture = None if answer.failure else picture  # it must not hide the failure
             elif question.kind == "claim":
-                sentence, answer = next(read)
-                if question.happens:
-                    answer = confirmed(self._entailment.answer, question, sentence, answer)
+                answer = next(read)
             elif question.kind == "agents":
                 answer = self._people.answer(story)
             else:
@@ -206,24 +221,36 @@ class Local:
             if picture and question.kind == "agents":
                 answer = self._with_picture(answer, story, picture)
             elif picture and max(answer.yes, answer.no) < 0.5:
-                seen = answer_from_picture(self._vision, question, self._probed(question))
+                seen = self._from_picture(question, picture)
                 values, tokens = [*answer.values, *seen.values], answer.tokens + seen.tokens
                 answer = replace(seen, values=values, tokens=tokens)
             answers.append(answer)
         return answers
 
-    def _from_stories(self, claims: list[Question]) -> list[tuple[str, Answer]]:
-        """Each claim's sentence as the entailment model read it, and the answer."""
-        pairs = list(map(text_claim, claims))
-        sentences, answers = [sentence for _, sentence in pairs], self._entailment.answer(pairs)
+    def _from_stories(self, claims: list[Question]) -> list[Answer]:
+        """The entailment model's answers, as the tests of its usual mistakes leave them."""
+        entails, pairs = self._entailment.answer, list(map(text_claim, claims))
+        asked = [(_retold(claim), said) for claim, (_, said) in zip(claims, pairs, strict=True)]
+        answers = entails(pairs)
         if self._looks_again:
-            asked = list(zip(claims, sentences, strict=True))
-            answers = looked_at_again(self._entailment.answer, asked, answers)
-        return list(zip(sentences, answers, strict=True))
+            answers = looked_at_again(entails, asked, answers)
+        return [
+            confirmed(entails, claim, sentence, answer) if claim.happens else answer
+            for (claim, sentence), answer in zip(asked, answers, strict=True)
+        ]
+
+    def _from_picture(self, question: Question, picture: Path) -> Answer:
+        probed = self._probed(question)
+        if probed is None and is_about_an_unplaced_name(question):
+            figures = self._figures(picture, picture_digest(picture))
+            if len(figures.values) > 1:
+                boxes = figures.boxes[: len(figures.values)]
+                return answer_for_any_figure(self._vision, question, boxes)
+        return answer_from_picture(self._vision, question, probed)
 
     def _with_picture(self, told: Answer, story: str | None, picture: Path) -> Answer:
         """The story's people, each with the box of the figure that is dressed as it says."""
-        seen = self._detector.answer(load_picture(picture))
+        seen = self._figures(picture, picture_digest(picture))
         if not (story and told.values):
             return seen
         names, count = list(map(str, told.values)), len(seen.values)
@@ -244,8 +271,23 @@ def caution_of(name: str) -> float:
 
 def text_claim(question: Question) -> tuple[str, str]:
     """All that the entailment model is shown for a claim."""
+    question = _retold(question)
     story = question.scene.text or ""
     return story, spelled_as_in(story, _without_amounts(question))
+
+
+def _is_about_the_narrator(question: Question) -> bool:
+    return any(agent.phrase == "I" for agent in question.about)
+
+
+def _retold(question: Question) -> Question:
+    """A claim about the narrator, as one about someone with a name."""
+    if not _is_about_the_narrator(question):
+        return question
+    story, name = in_third_person(question.scene.text or "")
+    about = tuple(replace(a, phrase=name) if a.phrase == "I" else a for a in question.about)
+    sentence = re.sub(r"\bI\b", name, question.sentence)
+    return replace(question, scene=PromptText(story), sentence=sentence, about=about)
 
 
 def _without_picture(question: Question) -> Question:

@@ -1,11 +1,14 @@
 """Put a question about a picture into words for a small vision model."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from normas.language_models.answers import Answer
 from normas.language_models.local.vision import Crop, VisionModel
 from normas.language_models.questions import Question
+from normas.language_models.scenes import WHOLE_PICTURE
 
 _UNSURE_WITHIN = 0.1
 
@@ -55,3 +58,24 @@ def answer_from_picture(
     if question.open and abs(answer.yes - 0.5) < _UNSURE_WITHIN:
         return Answer(tokens=answer.tokens)  # it has no word for "not shown", but it can waver
     return answer
+
+
+def is_about_an_unplaced_name(question: Question) -> bool:
+    """Whether it is a claim about one person, whom neither a box nor a description picks out."""
+    if question.kind != "claim" or len(question.about) != 1:
+        return False
+    (agent,) = question.about
+    return agent.box in (None, WHOLE_PICTURE) and agent.phrase.istitle()
+
+
+def answer_for_any_figure(
+    model: VisionModel, question: Question, boxes: Sequence[Sequence[float]]
+) -> Answer:
+    """What is so of all figures, or of none, holds whichever is meant. The rest is unknown."""
+    placed = (replace(question.about[0], box=tuple(box)) for box in boxes)
+    answers = [answer_from_picture(model, replace(question, about=(each,))) for each in placed]
+    tokens = sum(answer.tokens for answer in answers)
+    least_sure = min(answers, key=lambda answer: max(answer.yes, answer.no))
+    if len({answer.yes >= 0.5 for answer in answers}) > 1:
+        return Answer(0.5, 0.5, stated=True, tokens=tokens)
+    return replace(least_sure, tokens=tokens)

@@ -1,0 +1,36 @@
+"""Give a story's narrator a name. An entailment model affirms less of "I" than of anyone else."""
+
+import re
+
+_NAMES = ("Alex", "Robin", "Jamie", "Morgan")
+_FORMS = {
+    "i am": "{} is",
+    "i'm": "{} is",
+    "i have": "{} has",
+    "i've": "{} has",
+    "i'd": "{} had",
+    "i'll": "{} will",
+    "i": "{}",
+    "me": "{}",
+    "my": "{}'s",
+}
+_QUOTED = r'"[^"]*"|\u201c[^\u201d]*\u201d'
+_FIRST_PERSON = re.compile(
+    rf"{_QUOTED}|\b(I(?: am| have|['\u2019](?:m|ve|d|ll))?|me|[Mm]y)\b(?!['\u2019]\w)"
+)
+
+
+def in_third_person(story: str) -> tuple[str, str]:
+    """The story, and its narrator's name. What people say in it stays as it is.
+
+    >>> in_third_person('I am late. "I know," Alex told me.')
+    ('Robin is late. "I know," Alex told Robin.', 'Robin')
+    """
+    name = next((each for each in _NAMES if each not in story), "I")
+
+    def named(found: re.Match[str]) -> str:
+        form = found[1] and _FORMS[found[1].lower().replace("\u2019", "'")]
+        return form.format(name) if form else found[0]
+
+    retold = _FIRST_PERSON.sub(named, story)
+    return retold, "I" if retold == story else name
