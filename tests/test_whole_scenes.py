@@ -214,6 +214,16 @@ def test_a_number_that_is_not_in_the_story_is_asked_again_and_then_stands(server
     assert holding(judge()) == {f"drive('Ann',{again})": True}
 
 
+@pytest.mark.parametrize(
+    ("story", "speed"),
+    [("Ann drove at 63,000 km/h.", 63_000), ("Ann drove at 63 km/h for 63,000 km.", 63)],
+)
+def test_a_number_that_was_cut_at_its_comma_is_the_storys_own(server, story, speed):
+    reply_with(server, reading({"drive(Ann, 63)": "drove"}, ["Ann"]))
+    assert holding(judge(story)) == {f"drive('Ann',{speed})": True}
+    assert len(server.requests) == 1
+
+
 def test_a_slip_in_the_commas_is_mended(server):
     reply_with(server, reading(SHOWN, ["Ann"]).replace('"}], "contra', '"},] "contra'))
     assert judge().violations

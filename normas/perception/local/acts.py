@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from normas.language_models.answers import Answer
+from normas.language_models.local.entailment import discounted
 from normas.language_models.questions import Question
 from normas.perception.local.presupposition import negated
 
@@ -42,6 +43,7 @@ _DONE_AFTER_ALL = re.compile(
 _BOTH_ACT = re.compile(r"\b(?:both|each|too|also|so did|as did|together|the same)\b", re.IGNORECASE)
 _COMPANY = re.compile(r"\b(?:with|beside|accompanied by) (?:[\w'\u2019,-]+ ){0,6}$")
 _LIKELY, _LEAD_OF_A_COMPANION = 0.5, 0.1
+_ODDS_LOST = 6  # negation takes less than this from what is presupposed, and more from a deed
 
 _DETERMINER = (
     r"(?:an?|the|his|her|their|my|our|its|some|another|this|that|these|those|several|"
@@ -84,7 +86,8 @@ def confirmed(entails: Entails, question: Question, sentence: str, answer: Answe
         return replace(answer, yes=0.0)
     yes = answer.yes if plain == story else min(answer.yes, chance(plain))
     reverse, rest = negated(plain)
-    if yes >= _LIKELY and reverse != plain and chance(reverse) >= _LIKELY:
+    survives = max(_LIKELY, discounted(yes, _ODDS_LOST))
+    if yes >= _LIKELY and reverse != plain and chance(reverse) >= survives:
         yes = min(yes, chance(rest)) if rest else 0.0
     for claim, lead in _of_rivals(question, sentence):
         if yes and chance(story, claim) > max(answer.yes + lead, _LIKELY):

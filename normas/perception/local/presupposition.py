@@ -42,11 +42,15 @@ def _reversed(clause: str) -> str:
 def _denied(found: re.Match[str]) -> str:
     word, verb = found[0], lemmas(found[0]).get("VERB")
     before = found.string[max(0, found.start() - 60) : found.start()].rstrip()
-    is_relative = _RELATIVE.search(before) and any(map(is_past, before.split()))
-    if is_relative or _NO_SUBJECT.search(before) or (before and word.istitle()):
+    is_later = any(map(is_past, before.split()))
+    if (
+        (is_later and _RELATIVE.search(before))
+        or _NO_SUBJECT.search(before)
+        or (before and word.istitle())
+    ):
         return word
     if word in _AUXILIARIES:
-        return f"{word} not"
+        return word if is_later and word == "have" else f"{word} not"
     is_helped = _AUXILIARIES.intersection(before.split()[-2:])
     is_finite = is_past(word) and verb not in ("be", "have", "do") and not is_helped
     return f"did not {verb}" if is_finite else word

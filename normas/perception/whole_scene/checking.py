@@ -1,5 +1,6 @@
 """Hold a reply's rows against the vocabulary, the people and the story."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -32,7 +33,7 @@ def declaration_of(row: Row, declarations: Sequence[Declaration]) -> Declaration
 
 
 def miscopied(statements: Sequence[Statement], scene: Scene) -> list[str]:
-    """A fault for each number that the story does not have, such as 71 for its 71,000.
+    """A fault for each number that the story does not have.
 
     It may have been worked out, so it stands if the model gives it again.
     A small number may be a count, and is let be.
@@ -43,6 +44,14 @@ def miscopied(statements: Sequence[Statement], scene: Scene) -> list[str]:
         return []
     known = {*numbers_in(scene.text or ""), *(agent.id for agent in scene.agents)}
     return [f"the story does not have the number {n}" for n in large if n not in known]
+
+
+def _whole_number(number: int, story: str) -> int | float:
+    """A comma ends an argument, so a small model writes 71 for a story's 71,000."""
+    begun = set(re.findall(rf"(?<![\d.,]){number}(?:,\d{{3}})+(?:\.\d+)?", story))
+    if number <= _LARGEST_COUNT or len(begun) != 1 or number in numbers_in(story):
+        return number
+    return numbers_in(begun.pop())[0]
 
 
 @dataclass(frozen=True)
@@ -93,9 +102,10 @@ class RowChecker:
         if value.lower() in NOT_GIVEN:
             return None
         try:
-            return read_value(kind, value.replace("_", " "))
+            read = read_value(kind, value.replace("_", " "))
         except (NormasError, ValueError):
             raise ValueError(f"{value:.80} is not a plain {kind}") from None
+        return _whole_number(read, self.scene.text or "") if isinstance(read, int) else read
 
     def agent_called(self, name: str) -> Agent | None:
         """By phrase or id, or by a shorter or a longer form if just one fits."""
