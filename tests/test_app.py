@@ -20,7 +20,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 import normas
-from tests.helpers import ROOT, completion, started, wait_for
+from tests.helpers import ROOT, completion, reading, started, wait_for
 
 HOSTILE = "<img src=x onerror=document.title='run'> {{ 6 * 7 }} =1+1'). halt. ('"
 RULES = """\
@@ -216,8 +216,8 @@ def test_ctrl_c_does_not_wait_for_a_model(visit, server):
 
 def test_the_playground_checks_rules_and_judges_a_story_and_a_photo(visit, server, write):
     def respond(request):
-        said = "no" if "is hurt" in str(request) else "yes"
-        return completion(json.dumps({"answer": said}), read=len(str(request)))
+        who = "the walker" if "data:image/" in str(request) else HOSTILE
+        return completion(reading({f"litter({who})": HOSTILE}), read=len(str(request)))
 
     server.respond = respond
     with visit("playground", "--model=openai:stub") as page:
@@ -243,7 +243,7 @@ def test_the_playground_checks_rules_and_judges_a_story_and_a_photo(visit, serve
         verdict = page.locator(".playground .normas")
         expect(verdict).to_contain_text("onerror=document.title='run'> {{ 6 * 7 }}")
         expect(verdict).to_contain_text("Sanction: fine(9)")
-        expect(verdict.locator("tr", has_text="is hurt.")).to_contain_text("no")
+        expect(verdict.locator("tr", has_text="dropped litter")).to_contain_text("=1+1")
 
         drop(page, write("notes.png", "no picture"))
         expect(page.get_by_text("notes.png: not an image")).to_be_visible()
@@ -273,7 +273,7 @@ def test_a_photo_is_chosen_by_click_and_takes_the_place_of_the_last_or_of_the_sa
 
 
 def says_no(request):
-    return completion(json.dumps({"answer": "no"}), read=len(str(request)))
+    return completion(reading(), read=len(str(request)))
 
 
 def test_a_failing_server_is_named_and_a_hanging_one_can_be_stopped(visit, server):

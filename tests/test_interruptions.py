@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import normas
-from tests.helpers import ROOT, completion, started, wait_for
+from tests.helpers import ROOT, completion, reading, started, wait_for
 
 PARK = ROOT / "tests/fixtures/park"
 TOWN = f"run town --norms {PARK}.pl --set scenes={PARK}.jsonl --set residents=10 --set steps=5"
@@ -30,7 +30,7 @@ def test_a_stopped_command_keeps_its_answers(server, cli, command, how):
         return completion(json.dumps({"answer": "no" if "is hurt" in question else "yes"}))
 
     server.respond = respond
-    arguments = [*command.split(), "--model", "openai:stub", "--json"]
+    arguments = [*command.split(), "--model", "openai:stub", "--ask", "each", "--json"]
     with started("normas", *arguments, "--out", "cut", stderr=subprocess.PIPE) as process:
         wait_for(stalled.is_set)
         process.send_signal(how)
@@ -96,7 +96,7 @@ def test_output_to_a_full_disk_is_one_error(tmp_path):
 
 
 def test_a_cache_on_a_full_disk_keeps_its_answers(server):
-    server.respond = lambda _: completion('{"answer": "no"}')
+    server.respond = lambda _: completion(reading(people=["Ann"]))
     norms, scenes = normas.load(f"{PARK}.pl"), normas.read_scenes(f"{PARK}.jsonl")
     normas.perceiver("openai:stub").judge_all(norms, scenes)
     command = ["judge", f"{PARK}.pl", "--text=New.", "--agent=Ann", "--model=openai:stub"]

@@ -204,7 +204,7 @@ def served(tmp_path):
 
 
 def test_a_real_server_that_ignores_logprobs_schemas_and_pictures(served):
-    perceiver = normas.perceiver(f"openai:{CHAT_MODEL}", base_url=served, concurrency=1)
+    perceiver = normas.perceiver(f"openai:{CHAT_MODEL}", base_url=served, concurrency=1, ask="each")
     norms = rules("norm(a, forbidden(litter(_))). norm(b, forbidden(hurt(_))).")
     judgement = perceiver.judge(norms, Scene(STORY, agents=["Ines", "Omar"]))
     assert perceiver.usage.tokens > 200
