@@ -12,7 +12,9 @@ from normas import Answer, Question, Scene
 from normas.language_models.asker import Asker
 from normas.language_models.cache import AnswerCache
 from normas.language_models.scenes import Agent
+from normas.perception.local.acts import narrated
 from normas.perception.local.backend import Local
+from normas.perception.local.narrator import with_its_narrator
 from normas.perception.local.pictures import answer_for_any_figure
 from normas.perception.local.presupposition import negated
 from tests.test_diaries import LOANS, YES, Reader
@@ -81,11 +83,33 @@ def test_a_pronoun_that_fits_two_people_leaves_both_undetermined():
         ("It was returned by Ann.", "It was not returned by Ann."),
         ("Ann still hasn't returned it.", "Ann still has returned it."),
         ("Ann was late and had not told us.", "Ann was not late and had told us."),
+        ("Ann came, saying it wasn't far.", "Ann did not come, saying it was far."),
+        ("They each took one.", "They each did not take one."),
         ("Ann fed the dog while he slept.", "Ann did not feed the dog while he did not sleep."),
     ],
 )
 def test_a_story_is_negated_clause_by_clause(story, reverse):
     assert negated(story) == (reverse, "")
+
+
+@pytest.mark.parametrize(
+    ("story", "left"),
+    [
+        ("Bo is raving about the soup Ann made on Sunday.", "Bo is raving about the soup."),
+        ("Bo told us how he once broke a vase.", "Bo told us how."),
+        ("Bo returned the saw from last year.", None),
+        ("Bo went to the library and Ann borrowed a book.", None),
+        ("On the way to the gym she returned it.", None),
+        ("Bo had a flat tyre the day Ann returned it.", None),
+    ],
+)
+def test_only_what_is_recalled_is_taken_out_of_a_story(story, left):
+    assert narrated(story) == (left or story)
+
+
+@pytest.mark.parametrize("story", ["Delayed by rain, Ann ran.", "Tired of it, he left."])
+def test_an_opening_participle_is_no_diarist(story):
+    assert with_its_narrator(story) == story
 
 
 @pytest.mark.parametrize(

@@ -9,18 +9,20 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from normas.language_models.answers import Answer
-from normas.language_models.local.entailment import discounted
 from normas.language_models.questions import Question
 from normas.perception.local.presupposition import negated
+from normas.perception.words import is_past
 
 Entails = Callable[[Sequence[tuple[str, str]]], list[Answer]]
 
 _SUBJECT = r"(?:he|she|they|I|we)"
+_CONJUNCTION = r"(?:and|but|so|or|then|while|when|where|as|because|before|after|until|once)"
 _CLAUSE = r"(?:(?! (?:but|so|because|until)\b)[^,;.!?])*"
 _INTENDS = (
     "mean[st]?|meaning|intend(?:s|ed|ing)?|plan(?:s|ned|ning)?|hop(?:es?|ed|ing)|want(?:s|ed)?|"
     "promis(?:es?|ed|ing)|vow(?:s|ed)?|forg[eo]ts?|forgotten|forgetting|fail(?:s|ed)?|tr(?:y|ies|ied)|"
-    "(?:am|is|are|was|were) (?:going|about|supposed)|ought|(?:reminder|note|reminded \\w+)"
+    "(?:am|is|are|was|were|(?<=['\u2019])(?:s|m|re)) (?:going|about|supposed)|"
+    "ought|(?:reminder|note|reminded \\w+)"
 )
 _NOT_DONE = re.compile(
     rf"\b(?:{_INTENDS}) to {_CLAUSE}"
@@ -35,6 +37,17 @@ _RECALLED = re.compile(
     r"(?: out)?(?: from (?:the )?\w+)?",
     re.IGNORECASE,
 )
+# "Admired the cake Ann made". Without a verb before it, "on the way Ann fell" would match too.
+_DESCRIBED = re.compile(
+    rf"\b((?:the|that|those) (?:(?!{_CONJUNCTION} )[a-z-]+ ){{1,2}}?)"
+    rf"(?:that |which )?(?:{_SUBJECT}|[A-Z]\w+) (\w+)"
+    r"(?:(?! (?:and|but|so)\b)[^,;.!?])*"
+)
+_TIME = re.compile(r"\b(?:day|morning|afternoon|evening|night|moment|minute|time|week) $")
+_LONG_AGO = re.compile(
+    rf"\b(?:(?:^|(?<=[.!?] )|(?<=that )|(?<=how ))[Ll]ast year,? |{_SUBJECT} once |used to )"
+    + _CLAUSE
+)
 _DONE_AFTER_ALL = re.compile(
     r"\b(?:did (?:so|it|just that)|(?:and|finally|he|she|I) did[,.]|managed|succeeded|it worked|"
     r"agreed|(?:his|her|my|their) word)",
@@ -43,7 +56,8 @@ _DONE_AFTER_ALL = re.compile(
 _BOTH_ACT = re.compile(r"\b(?:both|each|too|also|so did|as did|together|the same)\b", re.IGNORECASE)
 _COMPANY = re.compile(r"\b(?:with|beside|accompanied by) (?:[\w'\u2019,-]+ ){0,6}$")
 _LIKELY, _LEAD_OF_A_COMPANION = 0.5, 0.1
-_ODDS_LOST = 6  # negation takes less than this from what is presupposed, and more from a deed
+# The yes that a negated story must keep. Of a sure deed, the model overlooks the negation at times.
+_SURVIVES, _SURE, _SURVIVES_IF_SURE = 0.25, 0.97, 0.9
 
 _DETERMINER = (
     r"(?:an?|the|his|her|their|my|our|its|some|another|this|that|these|those|several|"
@@ -64,8 +78,15 @@ def narrated(story: str) -> str:
     """
     if not _DONE_AFTER_ALL.search(story):
         story = _NOT_DONE.sub("", story)
-    story = _RECALLED.sub(r"\1", story)
+    story = _DESCRIBED.sub(_without_its_clause, _RECALLED.sub(r"\1", story))
+    story = _LONG_AGO.sub("", story)
     return re.sub(r"\s+(?=[,;.!?\s])", "", story)
+
+
+def _without_its_clause(found: re.Match[str]) -> str:
+    before = re.split(r"[,;.!?]| and | but ", found.string[: found.start()][-200:])[-1].split()
+    has_verb = any(is_past(word) or word in ("is", "are", "has") for word in before)
+    return found[1] if has_verb and is_past(found[2]) and not _TIME.search(found[1]) else found[0]
 
 
 def confirmed(entails: Entails, question: Question, sentence: str, answer: Answer) -> Answer:
@@ -86,7 +107,7 @@ def confirmed(entails: Entails, question: Question, sentence: str, answer: Answe
         return replace(answer, yes=0.0)
     yes = answer.yes if plain == story else min(answer.yes, chance(plain))
     reverse, rest = negated(plain)
-    survives = max(_LIKELY, discounted(yes, _ODDS_LOST))
+    survives = _SURVIVES_IF_SURE if yes > _SURE else _SURVIVES
     if yes >= _LIKELY and reverse != plain and chance(reverse) >= survives:
         yes = min(yes, chance(rest)) if rest else 0.0
     for claim, lead in _of_rivals(question, sentence):

@@ -24,7 +24,7 @@ from normas.language_models.scenes import WHOLE_PICTURE, PromptText
 from normas.language_models.stopping import may_be_stopped
 from normas.norms.vocabulary import SOME_NUMBER
 from normas.perception.local.acts import confirmed, with_things_only
-from normas.perception.local.narrator import in_third_person
+from normas.perception.local.narrator import in_third_person, with_its_narrator
 from normas.perception.local.people import People
 from normas.perception.local.pictures import (
     answer_for_any_figure,
@@ -144,6 +144,8 @@ class Local:
         is_retold = question.kind == "claim" and (
             "; happens" in released or _is_about_the_narrator(question)
         )
+        if question.kind == "agents" and (story := question.scene.text):
+            is_retold = with_its_narrator(story) != story
         is_placed = question.scene.image and is_about_an_unplaced_name(question)
         return released + ("; who and when" if is_retold or is_placed else "")
 
@@ -213,7 +215,7 @@ class Local:
             elif question.kind == "claim":
                 answer = next(read)
             elif question.kind == "agents":
-                answer = self._people.answer(story)
+                answer = self._people.answer(with_its_narrator(story))
             else:
                 answer = propose_values(self._spans, question)
                 if question.happens:

@@ -2,6 +2,8 @@
 
 import re
 
+from normas.perception.words import DETERMINERS, PREPOSITIONS, is_past
+
 _NAMES = ("Alex", "Robin", "Jamie", "Morgan")
 _FORMS = {
     "i am": "{} is",
@@ -14,10 +16,27 @@ _FORMS = {
     "me": "{}",
     "my": "{}'s",
 }
+_OPENING_VERB = re.compile(
+    rf"(?:^|(?<=[.!?] ))([A-Z][a-z]+)(?= (?:{DETERMINERS}|{PREPOSITIONS}|my|it|them)\b)"
+    r"(?! by |[^,.!?]*, (?:[A-Z]|he |she |they |the ))"  # as in "Tired of it, Ann left"
+)
 _QUOTED = r'"[^"]*"|\u201c[^\u201d]*\u201d'
 _FIRST_PERSON = re.compile(
     rf"{_QUOTED}|\b(I(?: am| have|['\u2019](?:m|ve|d|ll))?|me|[Mm]y)\b(?!['\u2019]\w)"
 )
+
+
+def with_its_narrator(story: str) -> str:
+    """The story with the "I" that a diarist leaves out before a verb.
+
+    >>> with_its_narrator("Went to town. Drew borrowed a saw.")
+    'I went to town. Drew borrowed a saw.'
+    """
+
+    def completed(found: re.Match[str]) -> str:
+        return f"I {found[1].lower()}" if is_past(found[1]) else found[1]
+
+    return _OPENING_VERB.sub(completed, story)
 
 
 def in_third_person(story: str) -> tuple[str, str]:
@@ -32,5 +51,5 @@ def in_third_person(story: str) -> tuple[str, str]:
         form = found[1] and _FORMS[found[1].lower().replace("\u2019", "'")]
         return form.format(name) if form else found[0]
 
-    retold = _FIRST_PERSON.sub(named, story)
+    retold = _FIRST_PERSON.sub(named, with_its_narrator(story))
     return retold, "I" if retold == story else name

@@ -10,12 +10,14 @@ from normas.perception.words import DETERMINERS, is_past, lemmas
 
 _CLAUSE_BREAK = re.compile(r"((?<=[.;!?]) +|,? (?:and|but|so|then|while|when|because) )")
 _AUXILIARIES = frozenset({"is", "are", "am", "was", "were", "has", "have"})
-_NEGATION = re.compile(r"(?<!\bca)(?<!\bwo)n['\u2019]t\b| (?:not|never)\b")
+_NEGATION = r"n['\u2019]t\b| (?:not|never)\b"
 # A relative clause is itself taken for granted, so it is left as it is.
 _RELATIVE = re.compile(
     rf"\b(?:(?:who|which)|(?:{DETERMINERS}) (?:\w+ )?\w+ (?:that )?(?:he|she|they|we|I))$"
 )
-_NO_SUBJECT = re.compile(rf"\b(?:{DETERMINERS}|had|been|being|\w+['\u2019][sd])$", re.IGNORECASE)
+_NO_SUBJECT = re.compile(
+    rf"\b(?!each|all)(?:{DETERMINERS}|had|been|being|\w+['\u2019][sd])$", re.IGNORECASE
+)
 
 
 def negated(story: str) -> tuple[str, str]:
@@ -34,23 +36,23 @@ def negated(story: str) -> tuple[str, str]:
 
 
 def _reversed(clause: str) -> str:
-    if _NEGATION.search(clause):
-        return _NEGATION.sub("", clause)
-    return re.sub(r"\b[^\W\d]+\b", _denied, clause)
+    return re.sub(rf"{_NEGATION}|\b[^\W\d]+?(?=n['\u2019]t\b|\b)", _opposite, clause)
 
 
-def _denied(found: re.Match[str]) -> str:
+def _opposite(found: re.Match[str]) -> str:
+    """A negation goes, and a verb that has none gets one."""
     word, verb = found[0], lemmas(found[0]).get("VERB")
+    if re.fullmatch(_NEGATION, word):
+        return ""
     before = found.string[max(0, found.start() - 60) : found.start()].rstrip()
+    near = " ".join(["", *before.split()[-2:], found.string[found.start() : found.end() + 7]])
     is_later = any(map(is_past, before.split()))
-    if (
-        (is_later and _RELATIVE.search(before))
-        or _NO_SUBJECT.search(before)
-        or (before and word.istitle())
-    ):
+    if re.search(_NEGATION, near) or (before and word.istitle()) or _NO_SUBJECT.search(before):
+        return word
+    if is_later and (word == "have" or _RELATIVE.search(before)):
         return word
     if word in _AUXILIARIES:
-        return word if is_later and word == "have" else f"{word} not"
+        return f"{word} not"
     is_helped = _AUXILIARIES.intersection(before.split()[-2:])
     is_finite = is_past(word) and verb not in ("be", "have", "do") and not is_helped
     return f"did not {verb}" if is_finite else word
