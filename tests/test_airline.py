@@ -67,6 +67,17 @@ def test_a_reading_that_lacks_the_bags_gives_no_total(server, data):
     assert hybrid["metrics"]["coverage"] == 0
 
 
+def test_a_price_is_a_number_in_any_spelling(data, write):
+    def priced(price):
+        row = PROBLEM | {"info": PROBLEM["info"] | {"base_price": price}}
+        write("airline/problems/comp_0.jsonl", [row])
+        return accuracies(data, "oracle")
+
+    assert priced(float(PROBLEM["info"]["base_price"])) == {"logic": 1}
+    with pytest.raises(NormasError, match=r"comp_0\.jsonl:1: .*'n/a' is not a number"):
+        priced("n/a")
+
+
 def test_the_suite_says_what_it_needs(data, write, tmp_path):
     assert accuracies(data, "oracle") == {"logic": 1}
     with pytest.raises(NormasError, match="needs a chat model"):

@@ -74,7 +74,7 @@ def _item(norms: Norms, name: str, row: Row) -> Item:
     info = row.fields.get("info")
     try:
         facts = _true_facts(info) if info else None
-    except (LookupError, TypeError, AttributeError) as cause:
+    except (LookupError, TypeError, AttributeError, ValueError) as cause:
         raise NormasError(f"{row.place}: info is not as RuleArena writes it: {cause!r}") from None
     level = name.partition("/")[0]
     query = Query("total", str(totals[0]), kind=level)
@@ -84,13 +84,20 @@ def _item(norms: Norms, name: str, row: Row) -> Item:
 def _true_facts(info: Any) -> list[tuple[Any, ...]]:
     ends = ["us", info["routine"].removesuffix(".")]
     origin, destination = reversed(ends) if info["direction"] else ends
-    bags = [(bag["id"], *bag["size"], bag["weight"]) for bag in info["bag_list"]]
+    bags = [map(_number, (bag["id"], *bag["size"], bag["weight"])) for bag in info["bag_list"]]
     return [
         ("cabin", _PASSENGER, info["customer_class"].lower().replace(" ", "_")),
         ("flight", "a city", origin, "a city", destination),
-        ("ticket", _PASSENGER, info["base_price"]),
+        ("ticket", _PASSENGER, _number(info["base_price"])),
         *(("bag", *bag) for bag in bags),
     ]
+
+
+def _number(cell: Any) -> int | float:
+    """216.0 is 216, so that a total is spelled as its label is."""
+    if len(numbers := numbers_in(str(cell))) != 1:
+        raise ValueError(f"{cell!r:.40} is not a number")
+    return numbers[0]
 
 
 def _policy(problems: Path) -> str:
