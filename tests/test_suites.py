@@ -60,6 +60,17 @@ def test_a_users_own_picture_is_reported_apart_from_text(write):
     assert accuracy(found["direct"]) == 2 / 8  # it affirms nothing, and nobody is praised
 
 
+def test_vests_go_by_their_own_boxes(write):
+    for name, classes in (("mixed", "47"), ("vest", "27"), ("hat", "0")):
+        write(f"export/labels/{name}.txt", "\n".join(f"{each} 0 0 1 1" for each in classes))
+        Path("export/images").mkdir(exist_ok=True)
+        Image.new("RGB", (8, 8), len(name)).save(f"export/images/{name}.jpg")
+    model = Scripted({"Ann is wearing a safety vest.": 0.1})
+    hybrid = results("vests", data="export", model=model)["hybrid"]
+    assert (hybrid["n"], accuracy(hybrid), hybrid["metrics"]["false_alarm_rate"]) == (2, 0.5, 1)
+    assert accuracy(results("vests", data="export", model="oracle")["hybrid"]) == 1
+
+
 def test_hard_hats_in_roboflows_layout(write):
     boxes = {"both": "0 .1 .1 .1 .1\n3 .5 .5 .1 .1\n", "hat": "3 .1 .1 .1 .1", "cone": "1 0 0 1 1"}
     write("export/data.yaml", "names: ['NO-Hardhat', 'Cone', 'Person', 'Hardhat']\n")

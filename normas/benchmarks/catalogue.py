@@ -16,6 +16,7 @@ SUITES = (
     "stories",
     "casa",
     "hard_hats",
+    "vests",
     "hearsay",
     "diversity",
     "airline",

@@ -9,7 +9,8 @@ from normas.cli import options as opt
 from normas.cli.perceiving import perceiver_settings, say_first, with_perceiver_options
 
 _SUITES = (
-    "stories, casa, hard_hats, hearsay, diversity, airline, moral_stories, social, or a rule file."
+    "stories, casa, hard_hats, vests, hearsay, diversity, airline, moral_stories, social, "
+    "or a rule file."
 )
 
 
