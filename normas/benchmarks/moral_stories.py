@@ -58,10 +58,8 @@ def build(setup: Setup) -> Suite:
     perceiver = setup.perceiver()
     read = setup.drafter(perceiver).read
     if perceiver.way_of_asking == "scene":  # both methods are told how the items were made
-        methods, read = (
-            usual_methods(perceiver, for_direct=_with_setting),
-            partial(read, hint=_HINT),
-        )
+        methods = usual_methods(perceiver, for_direct=_with_setting)
+        read = partial(read, hint=_HINT)
     else:
         methods = usual_methods(perceiver)
     methods["hybrid"] = partial(_draft_and_judge, read, methods["hybrid"])

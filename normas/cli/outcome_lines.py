@@ -70,9 +70,8 @@ class Printer:
             agents, contents = batch.columns[0], texts_of(batch.name, batch.columns)
             if self._as_json:
                 fields = first.to_dict(reasons=False)
-                start = json_line({name: fields.pop(name) for name in ("t", "outcome", "norm")})[
-                    :-1
-                ]
+                opening = {name: fields.pop(name) for name in ("t", "outcome", "norm")}
+                start = json_line(opening)[:-1]
                 del fields["agent"], fields["content"]
                 end = json_line(fields)[1:]
                 quoted = map(json.encoder.encode_basestring, contents)

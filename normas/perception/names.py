@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from normas.perception.topics import folded
+from normas.perception.words import ARTICLES
 
 _TITLES = frozenset({"mr", "mrs", "ms", "miss", "dr", "prof", "professor"})
-_ARTICLES = frozenset({"a", "an", "the"})
 
 
 class Names:
@@ -49,5 +49,5 @@ def _one_in_the_other(first: Any, second: Any) -> bool:
         return False
     if ("other" in one) != ("other" in other) or "of" in one ^ other:
         return False
-    one, other = one - _TITLES - _ARTICLES, other - _TITLES - _ARTICLES
+    one, other = one - _TITLES - ARTICLES, other - _TITLES - ARTICLES
     return bool(one and other) and (one <= other or other <= one)

@@ -386,7 +386,8 @@ def perceiver(
         raise NormasError(f"{calibration}: it was fitted to {fitted.model}, not to {asker.name}")
     reader = Reader(yes, min(yes, 0.5) if no is None else no, fitted, asker.sees_truth)
     made = Perceiver(asker, reader, _way_to_ask(ask, reader), shortlist, record)
-    if ask == "scene" != made.way_of_asking and str(model).startswith("local") and not escalate:
+    is_local_alone = str(model).startswith("local") and not escalate
+    if ask == "scene" and made.way_of_asking == "each" and is_local_alone:
         raise NormasError("--ask scene needs a chat model: write openai:MODEL or local:NAME")
     return made
 

@@ -8,6 +8,8 @@ PREPOSITIONS = (
     "in|on|at|by|to|from|for|with|within|of|into|onto|over|under|near|inside|outside|during|"
     "after|before|between|around|across|through|throughout|down|up|off|out|back|about|beyond"
 )
+ARTICLES = frozenset({"a", "an", "the"})
+QUOTED = r'"[^"]*"|\u201c[^\u201d]*\u201d'
 _FUNCTION_WORDS = frozenset(
     f"{DETERMINERS}|{PREPOSITIONS}|who|amount|be|have|do|it|they|them|themselves|you|and|or|that|"
     "s|not|no|someone|something|person|other|own|there".split("|")

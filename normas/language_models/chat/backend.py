@@ -92,10 +92,10 @@ class Chat:
 
     def answer(self, questions: Sequence[Question]) -> list[Answer]:
         """Ask the questions. After a fatal failure no more are sent."""
+        messages = list(map(self.message, questions))
         # Fixed now, since these are the limits that the budget has allowed for.
-        limits = [self._limit(self.message(question)) for question in questions]
+        limits = list(map(self._limit, messages))
         if isinstance(self.model, LocalChatModel):  # it must finish what it has begun
-            messages = list(map(self.message, questions))
             return list(map(self._ask, questions, limits, self.model.begin(messages, limits)))
         fatal: list[Answer] = []
         stop = Event()

@@ -95,7 +95,7 @@ class HostedModel:
             raise NormasError("set OPENAI_API_KEY, or give --base-url for a server of your own")
         # The client would put its path after a query, such as Azure's ?api-version=.
         address, _, query = (self._base_url or "").partition("?")
-        # It would also retry an exhausted quota too, so retries are made round it.
+        # It would also retry an exhausted quota, so retries are made round it.
         return openai.OpenAI(
             api_key=self._key or "none",
             base_url=address or None,

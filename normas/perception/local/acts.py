@@ -56,7 +56,8 @@ _DONE_AFTER_ALL = re.compile(
 _BOTH_ACT = re.compile(r"\b(?:both|each|too|also|so did|as did|together|the same)\b", re.IGNORECASE)
 _COMPANY = re.compile(r"\b(?:with|beside|accompanied by) (?:[\w'\u2019,-]+ ){0,6}$")
 _LIKELY, _LEAD_OF_A_COMPANION = 0.5, 0.1
-# The yes that a negated story must keep. Of a sure deed, the model overlooks the negation at times.
+# An act is presupposed if the negated story still gets this much of a yes. Where the model is sure
+# of an act it may overlook the negation, so it then takes more.
 _SURVIVES, _SURE, _SURVIVES_IF_SURE = 0.25, 0.97, 0.9
 
 _DETERMINER = (
@@ -154,7 +155,7 @@ def _verb_in(story: str, question: Question) -> bool:
 def _of_rivals(question: Question, sentence: str) -> Iterator[tuple[str, float]]:
     """The claim about each other person whom the story names in one breath with its subject.
 
-    With it comes the lead that it needs: less against a mere companion, and more about one.
+    With it comes the lead by which it must be likelier, for the act to be the other's.
     """
     story = question.scene.text or ""
     if len(question.about) != 1 or _BOTH_ACT.search(story):
@@ -164,14 +165,23 @@ def _of_rivals(question: Question, sentence: str) -> Iterator[tuple[str, float]]
     if not verb or story.lower().count(verb[1].lower()) > 1:
         return
     for phrase in question.others:
-        other = _name(phrase)
-        found = re.search(rf"{own}([^.;!?]*?){other}|{other}([^.;!?]*?){own}", story, re.I)
-        between = (found[1] or found[2] or "") if found else ", "
-        is_company = _COMPANY.search(between)
-        if is_company or not re.search(r"\b(?:and|while)\b|^, $", between):
+        lead = _lead_needed(story, own, _name(phrase))
+        if lead is not None:
             claim = sentence[: verb.start()] + f"{phrase} {verb[1]}" + sentence[verb.end() :]
-            lead = _LEAD_OF_A_COMPANION * (1 if found and found[1] else -1) if is_company else 0
             yield claim[:1].upper() + claim[1:], lead
+
+
+def _lead_needed(story: str, own: str, other: str) -> float | None:
+    """None if the two are no rivals. In "Tom came with Ann", the doubt goes against Ann."""
+    found = re.search(rf"{own}([^.;!?]*?){other}|{other}([^.;!?]*?){own}", story, re.IGNORECASE)
+    if not found:
+        return None
+    between = found[1] or found[2] or ""
+    if _COMPANY.search(between):
+        is_the_others_company = not found[1]
+        return -_LEAD_OF_A_COMPANION if is_the_others_company else _LEAD_OF_A_COMPANION
+    may_both_act = re.search(r"\b(?:and|while)\b|^, $", between)
+    return None if may_both_act else 0
 
 
 def _name(phrase: str) -> str:

@@ -20,11 +20,11 @@ from normas.language_models.local.spans import SPAN_MODEL, SpanFinder
 from normas.language_models.local.vision import VisionModel
 from normas.language_models.numbers import spelled_as_in
 from normas.language_models.questions import Question
-from normas.language_models.scenes import WHOLE_PICTURE, PromptText
+from normas.language_models.scenes import WHOLE_PICTURE
 from normas.language_models.stopping import may_be_stopped
 from normas.norms.vocabulary import SOME_NUMBER
 from normas.perception.local.acts import confirmed, with_things_only
-from normas.perception.local.narrator import in_third_person, with_its_narrator
+from normas.perception.local.narrator import is_about_the_narrator, retold, with_its_narrator
 from normas.perception.local.people import People
 from normas.perception.local.pictures import (
     answer_for_any_figure,
@@ -140,14 +140,22 @@ class Local:
 
     def revision(self, question: Question) -> str:
         """Added to the cache key of a question that is not asked as `_METHOD` first asked it."""
-        released = self.released_revision(question)
-        is_retold = question.kind == "claim" and (
-            "; happens" in released or _is_about_the_narrator(question)
-        )
-        if question.kind == "agents" and (story := question.scene.text):
-            is_retold = with_its_narrator(story) != story
-        is_placed = question.scene.image and is_about_an_unplaced_name(question)
-        return released + ("; who and when" if is_retold or is_placed else "")
+        mended = "; who and when" if self._is_mended(question) else ""
+        return self.released_revision(question) + mended
+
+    def _is_mended(self, question: Question) -> bool:
+        """Whether the second release may have got wrong who did it, or when."""
+        story = question.scene.text
+        if question.kind == "agents":
+            return bool(story and with_its_narrator(story) != story)
+        if question.kind != "claim":
+            return False
+        is_unplaced = question.scene.image and is_about_an_unplaced_name(question)
+        return bool(self._is_tested(question) or is_about_the_narrator(question) or is_unplaced)
+
+    def _is_tested(self, question: Question) -> bool:
+        """Whether it is about an action in a diary, which `acts` puts to further tests."""
+        return bool(question.happens and question.scene.text and not self._chat)
 
     def released_revision(self, question: Question) -> str:
         """That of the second release, whose answers an offline run replays."""
@@ -158,9 +166,8 @@ class Local:
 
     def is_still_valid(self, question: Question, answer: Answer) -> bool:
         """Whether an answer that the first release cached is the one that would be given now."""
-        is_mended = self.revision(question) != self.released_revision(question)
         is_doubted = self._further_claims(question, answer.yes >= 0.5)
-        return self.is_valid_offline(question) and not (is_mended or is_doubted)
+        return self.is_valid_offline(question) and not (self._is_mended(question) or is_doubted)
 
     def is_valid_offline(self, question: Question) -> bool:
         """Whether that answer will do when the model may not be asked."""
@@ -169,8 +176,7 @@ class Local:
     def _further_claims(self, question: Question, is_affirmed: bool) -> list[str]:
         if not self._looks_again:
             return []
-        sentence = spelled_as_in(question.scene.text or "", _without_amounts(question))
-        return further_claims(question, sentence, is_affirmed)
+        return further_claims(question, _as_worded(question), is_affirmed)
 
     def _earlier_revision(self, question: Question) -> str:
         respelled = spelled_as_in(question.scene.text or "", question.sentence) != question.sentence
@@ -178,8 +184,7 @@ class Local:
         # Under the plain key, a cache may hold what a downloaded model said without its vocabulary.
         downloaded = self._chosen and not Path(self._chosen.removesuffix(HALF)).is_dir()
         vocabulary = "; with its vocabulary" if downloaded and question.scene.text else ""
-        tested = question.happens and question.scene.text and not self._chat
-        happens = f"; happens, beside {question.others}" if tested else ""
+        happens = f"; happens, beside {question.others}" if self._is_tested(question) else ""
         # A probe tells each person from the others, so its answer depends on who those are.
         claim = self._claim_with_a_probe(question)
         among = f"; among {claim.view.people}" if claim else ""
@@ -231,9 +236,9 @@ class Local:
 
     def _from_stories(self, claims: list[Question]) -> list[Answer]:
         """The entailment model's answers, as the tests of its usual mistakes leave them."""
-        entails, pairs = self._entailment.answer, list(map(text_claim, claims))
-        asked = [(_retold(claim), said) for claim, (_, said) in zip(claims, pairs, strict=True)]
-        answers = entails(pairs)
+        entails = self._entailment.answer
+        asked = [(claim, _as_worded(claim)) for claim in map(retold, claims)]
+        answers = entails([(claim.scene.text or "", sentence) for claim, sentence in asked])
         if self._looks_again:
             answers = looked_at_again(entails, asked, answers)
         return [
@@ -273,23 +278,12 @@ def caution_of(name: str) -> float:
 
 def text_claim(question: Question) -> tuple[str, str]:
     """All that the entailment model is shown for a claim."""
-    question = _retold(question)
-    story = question.scene.text or ""
-    return story, spelled_as_in(story, _without_amounts(question))
+    question = retold(question)
+    return question.scene.text or "", _as_worded(question)
 
 
-def _is_about_the_narrator(question: Question) -> bool:
-    return any(agent.phrase == "I" for agent in question.about)
-
-
-def _retold(question: Question) -> Question:
-    """A claim about the narrator, as one about someone with a name."""
-    if not _is_about_the_narrator(question):
-        return question
-    story, name = in_third_person(question.scene.text or "")
-    about = tuple(replace(a, phrase=name) if a.phrase == "I" else a for a in question.about)
-    sentence = re.sub(r"\bI\b", name, question.sentence)
-    return replace(question, scene=PromptText(story), sentence=sentence, about=about)
+def _as_worded(question: Question) -> str:
+    return spelled_as_in(question.scene.text or "", _without_amounts(question))
 
 
 def _without_picture(question: Question) -> Question:

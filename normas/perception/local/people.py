@@ -7,6 +7,7 @@ from pathlib import Path
 from normas.language_models.answers import Answer
 from normas.language_models.local.entailment import Entailment
 from normas.language_models.local.names import NameTagger
+from normas.perception.words import QUOTED
 
 _NOUNS = "|".join(Path(__file__).with_name("person_nouns.txt").read_text(encoding="utf-8").split())
 _NOT_A_MODIFIER = (
@@ -25,7 +26,6 @@ _COMMON = re.compile(
     re.IGNORECASE,
 )
 _SECOND_OPINIONS = 12
-_QUOTED = re.compile(r'"[^"]*"|\u201c[^\u201d]*\u201d')
 _NARRATOR = re.compile(r"\b(?:I|[Mm]e|[Mm]y|[Ww]e)\b")
 _PRONOUN = re.compile(r"\b(?:he|she|they|someone|somebody|you)\b", re.IGNORECASE)
 _SAYS_WHO_IT_IS = re.compile(r"(?:\b(?:is|was|am|as|like|being|became)|I'm) $")
@@ -66,7 +66,7 @@ def cast_of(story: str, name_spans: list[tuple[int, int]]) -> list[str]:
     """Put together the names that a tagger found and the people who have none."""
     spans = _whole_names(story, name_spans)
     mentions = [*_named(story, spans), *_described(story, spans)]
-    narration = _QUOTED.sub(lambda quote: " " * len(quote[0]), story)
+    narration = re.sub(QUOTED, lambda quote: " " * len(quote[0]), story)
     if narrator := _NARRATOR.search(narration):
         mentions.append((narrator.start(), "I"))
     pronoun = _PRONOUN.search(narration)

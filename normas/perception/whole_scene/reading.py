@@ -18,9 +18,9 @@ from normas.perception.whole_scene.checking import NOT_GIVEN, RowChecker, declar
 from normas.perception.whole_scene.facts import StatedFacts, Statement
 from normas.perception.whole_scene.prompt import SceneRequest
 from normas.perception.whole_scene.reply import Row, read_reply, split_arguments
+from normas.perception.words import ARTICLES
 
 _VALUES = {"number", "text", "thing"}
-_ARTICLES = {"the", "a", "an"}
 
 
 @dataclass
@@ -102,7 +102,7 @@ class WholeReading:
             return False
         earlier = [*diary.entries, *map(str, diary.people)] if diary else []
         known = folded(" ".join([scene.text or "", *earlier]))
-        own = set(re.findall(r"\w+", folded(name))) - _ARTICLES
+        own = set(re.findall(r"\w+", folded(name))) - ARTICLES
         is_told = bool(own) and (own & set(re.findall(r"\w+", known)) or folded(name) in known)
         # Someone with no name, such as "the driver" of "A van ran the light", gets a phrase.
         return bool(scene.image or is_told or name == "I" or name.lower().startswith("the "))
