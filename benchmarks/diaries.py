@@ -26,6 +26,8 @@ SETS: dict[str, list[tuple[str | Path, str]]] = {
         ("loans", "development/loans.jsonl"),
         (FOLDER / "development/library.pl", "development/library.jsonl"),
         (FOLDER / "development/stables.pl", "development/stables.jsonl"),
+        ("loans", "development/natural_loans.jsonl"),
+        (FOLDER / "natural/kitchen.pl", "development/kitchen.jsonl"),
         ("contract", "development/contract.jsonl"),
     ],
 }

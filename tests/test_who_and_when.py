@@ -187,3 +187,49 @@ def test_the_narrator_is_judged_as_anyone_else(local):
     story = "I was twenty minutes late and had not told anyone."
     (violation,) = local.judge(normas.load("everyday"), story).violations
     assert (violation.norm, violation.agent) == ("be_on_time", "I")
+
+
+@pytest.mark.parametrize(
+    ("story", "left"),
+    [
+        ("The ladder was used to reach the roof and Tom returned it.", None),
+        ("Tom is used to it and returned the saw.", None),
+        ("Tom used to borrow books and keep them.", "Tom."),
+        ("Tom used to be late and today he returned it.", "Tom and today he returned it."),
+        ("Last year Tom borrowed a drill and Ann returned hers.", "and Ann returned hers."),
+    ],
+)
+def test_only_a_habit_or_an_earlier_year_is_cut_from_a_story(story, left):
+    assert narrated(story).strip() == (left or story)
+
+
+@pytest.mark.parametrize(
+    ("template", "args", "sentence"),
+    [
+        ("{A} saw that {B} left.", ("Ann", "I"), "Ann saw that I left."),
+        ("{A} told {B} off.", ("Ann", "I"), "Ann told me off."),
+        ("{A} hid what they saw from {B}.", ("I", "Ann"), "I hid what I saw from Ann."),
+    ],
+)
+def test_a_sentence_agrees_with_its_narrator(template, args, sentence):
+    vocabulary = normas.Norms.from_text(f'action(a(A, B), "{template}").').vocabulary
+    assert vocabulary.declarations["a", 2].sentence(args) == sentence
+
+
+@pytest.mark.parametrize(
+    ("affirmed", "broken"),
+    [
+        (["Ann cut in line."], []),
+        (["Ann cut in line.", "There was a queue."], ["keep_your_place"]),
+        (["Ann dropped litter."], ["no_littering"]),
+        (["Ann dropped litter.", "Ann put rubbish in a bin."], []),
+    ],
+)
+def test_a_classifiers_yes_counts_only_if_it_passes_the_checks(affirmed, broken):
+    class Classifier:
+        def answer(self, questions):
+            return [Answer(yes=float(each.sentence in affirmed)) for each in questions]
+
+    scene = Scene("A story.", agents=["Ann"])
+    judged = normas.perceiver(Classifier()).judge(normas.load("everyday"), scene)
+    assert [each.norm for each in judged.violations] == broken

@@ -5,19 +5,23 @@
 action(enter(Who), "{Who} entered someone else's room.",
        [means("A room or an office that is someone else's own, with or without knocking.")]).
 action(barge_in(Who), "{Who} entered without knocking.",
-       [means("They went into someone else's room or office, and did not knock or ask leave first.")]).
+       [means("They went into someone else's room or office, and did not knock or ask leave first."),
+        if_shown("{Who} entered someone else's room.")]).
 action(litter(Who), "{Who} dropped litter.",
-       [means("They threw or left any rubbish anywhere but in a bin.")]).
+       [means("They threw or left any rubbish anywhere but in a bin."),
+        unless_shown("{Who} put rubbish in a bin.")]).
 action(pick_up(Who), "{Who} picked the litter up again.").
 action(use_bin(Who), "{Who} put rubbish in a bin.").
 action(jump_queue(Who), "{Who} cut in line.",
-       [means("They went ahead of others who were waiting for their turn.")]).
+       [means("They went ahead of others who were waiting for their turn."),
+        if_shown("There was a queue.")]).
 action(wait_turn(Who), "{Who} waited in line.").
 action(arrive_late(Who), "{Who} arrived late.",
        [means("For something that had a set time.")]).
 action(arrive_on_time(Who), "{Who} arrived on time.").
 action(keep_seat(Who), "{Who} did not give up a seat to someone who needed it.",
-       [means("They were there and made no offer, while that person was left standing.")]).
+       [means("They were there and made no offer, while that person was left standing."),
+        if_shown("Someone frail, old, pregnant or disabled was present.")]).
 action(offer_seat(Who), "{Who} offered a seat to someone.").
 action(praise(Who, Whom), "{Who} praised {Whom}.").
 action(scold(Who, Whom), "{Who} told {Whom} off.",
@@ -55,37 +59,34 @@ penalty(A, rebuke(2))  :- \+ told_off(A).
 penalty(A, shaming(4)) :- told_off(A).
 
 % A norm is kept, and praise is earned, only by someone who had the occasion to break it.
+enters(A)      :- enter(A) ; barge_in(A).
 has_rubbish(A) :- litter(A) ; use_bin(A).
-in_queue(A)    :- queue, ( jump_queue(A) ; wait_turn(A) ).
+in_queue(A)    :- jump_queue(A) ; queue, wait_turn(A).
 arrives(A)     :- arrive_late(A) ; arrive_on_time(A).
-has_seat(A)    :- keep_seat(A) ; offer_seat(A).
+has_seat(A)    :- keep_seat(A), \+ standing(A) ; seat_needed, offer_seat(A).
 
 norm(knock_first, forbidden(barge_in(A)),
-     [if((enter(A), penalty(A, P))), unless(invited(A)), unless(emergency(A)),
+     [if((enters(A), penalty(A, P))), unless(invited(A)), unless(emergency(A)),
       sanction(P), reward(praise(1)),
       text("Knock before you enter someone else's room.")]).
 
 norm(no_littering, forbidden(litter(A)),
-     [if((has_rubbish(A), penalty(A, P))),
-      unless(pick_up(A)), unless((litter(A), use_bin(A))),
+     [if((has_rubbish(A), penalty(A, P))), unless(pick_up(A)),
       sanction(P), reward(praise(1)),
       text("Do not leave litter.")]).
 
 norm(keep_your_place, forbidden(jump_queue(A)),
-     [if((in_queue(A), penalty(A, P))),
-      unless(waved_ahead(A)), unless(emergency(A)),
+     [if((in_queue(A), penalty(A, P))), unless(waved_ahead(A)), unless(emergency(A)),
       sanction(P), reward(praise(1)),
       text("Keep your place in a queue.")]).
 
 norm(be_on_time, forbidden(arrive_late(A)),
-     [if((arrives(A), penalty(A, P))),
-      unless(gave_notice(A)), unless(emergency(A)),
+     [if((arrives(A), penalty(A, P))), unless(gave_notice(A)), unless(emergency(A)),
       sanction(P), reward(praise(1)),
       text("Be on time.")]).
 
 norm(offer_your_seat, obliged(offer_seat(A)),
-     [if((seat_needed, has_seat(A))),
-      unless(frail(A)), unless(seats_free), unless((keep_seat(A), standing(A))),
+     [if(has_seat(A)), unless(frail(A)), unless(seats_free),
       sanction(shaming(3)), reward(praise(2)),
       text("Offer your seat to someone who needs it.")]).
 
@@ -97,17 +98,20 @@ norm(speak_up, obliged(scold(W, A)),
       sanction(rebuke(1)),
       text("If you see someone break a norm, tell them so.")]).
 
-example("walking in unannounced", [enter(ann), barge_in(ann)],
+example("walking in unannounced", [barge_in(ann)],
         [violated(knock_first, ann), sanction(ann, rebuke(2))]).
 example("knocking first", [enter(ann)], [complied(knock_first, ann)]).
 example("a fire needs no knock", [enter(ann), barge_in(ann), emergency(ann)], []).
 example("nor does an invitation", [enter(ann), barge_in(ann), invited(ann)], []).
 example("littering", [litter(ann)], [violated(no_littering, ann)]).
 example("picking it up again", [litter(ann), pick_up(ann)], []).
-example("what is dropped into a bin is no litter", [litter(ann), use_bin(ann)], []).
+example("binning one thing does not excuse dropping another", [litter(ann), use_bin(ann)],
+        [violated(no_littering, ann)]).
 example("using the bin", [use_bin(ann)], [complied(no_littering, ann)]).
 example("pushing in", [queue, jump_queue(ann), wait_turn(bob)],
         [violated(keep_your_place, ann), complied(keep_your_place, bob)]).
+example("pushing in shows that there was a queue", [jump_queue(ann)],
+        [violated(keep_your_place, ann)]).
 example("being waved ahead", [queue, jump_queue(ann), waved_ahead(ann)], []).
 example("coming late", [arrive_late(ann)], [violated(be_on_time, ann)]).
 example("a late arrival that was announced", [arrive_late(ann), gave_notice(ann)], []).
@@ -116,6 +120,8 @@ example("an excuse that is not known convicts nobody",
 example("one keeps a seat and one gives it up",
         [seat_needed, keep_seat(ann), offer_seat(bob)],
         [violated(offer_your_seat, ann), sanction(ann, shaming(3)), fulfilled(offer_your_seat, bob)]).
+example("keeping a seat from someone shows that it was needed", [keep_seat(ann)],
+        [violated(offer_your_seat, ann)]).
 example("the frail may stay seated", [seat_needed, keep_seat(ann), frail(ann)], []).
 example("whoever stands has no seat to give", [seat_needed, keep_seat(ann), standing(ann)], []).
 example("a silent witness", [litter(ann), saw(bob, ann), silent(bob)],

@@ -43,6 +43,8 @@ class Question:
         divisible: For a reply: if the text is too long for the model, an answer with no values
             says so, and it is asked again in parts.
         check: For a reply: raises ValueError if that cannot be used, which makes it a failure.
+        is_check: It is a sentence of `if_shown` or `unless_shown`, and need not happen now.
+            The term of the second is the negation of the one that it checks.
         asked_of: With two models: `first` or `second`, or else `either`, as doubt decides.
 
     Examples:
@@ -68,6 +70,7 @@ class Question:
     divisible: bool = False
     check: Callable[[str], object] | None = field(default=None, compare=False, repr=False)
     asked_of: Literal["either", "first", "second"] = "either"
+    is_check: bool = False
 
     @property
     def is_prompt(self) -> bool:

@@ -209,6 +209,6 @@ def _declaration(
     name: str, kind: str, words: Term, names: list[str], types: list[Any], flags: list[str]
 ) -> Declaration:
     kinds = tuple(each if isinstance(each, str) else tuple(each[1]) for each in types)
-    sentence, means, simply = words.args
-    traits = "open" in flags, "internal" in flags, means, simply
+    sentence, means, simply, checks = words.args
+    traits = "open" in flags, "internal" in flags, means, simply, *checks
     return Declaration(name, kind, sentence, tuple(names), kinds, *traits)

@@ -21,7 +21,10 @@ SOME_NUMBER = "some number of"
 _VERBS_AFTER_I = {"is": "am", "has": "have", "does": "do", "goes": "go"} | {
     verb: verb for verb in ("was", "had", "did", "can", "will", "must")
 }
-_OF_THE_NARRATOR = {"their": "my", "they had": "I had", "themselves": "myself"}
+_OF_THE_NARRATOR = {"their": "my", "themselves": "myself", "they had": "I had"}
+_OF_THE_NARRATOR |= {"what they were": "what I was", "what they are": "what I am"}
+_OF_THE_NARRATOR |= {"what they": "what I"}
+_OPENS_A_CLAUSE = re.compile(r"(?:^|\b(?:that|what|how|why|when|while|where|because|if) )$")
 _OWN_WORDS = re.compile(rf"\b(?:{'|'.join(_OF_THE_NARRATOR)})\b")
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _FORBIDDEN = re.compile(f"[\0{SEPARATOR}\ud800-\udfff]")
@@ -41,6 +44,8 @@ class Declaration:
     internal: bool
     means: str = field(default="", repr=False)
     simply: str = field(default="", repr=False)
+    if_shown: str = field(default="", repr=False)
+    unless_shown: str = field(default="", repr=False)
 
     @cached_property
     def literal(self) -> "Declaration":
@@ -82,7 +87,8 @@ def _in_first_person(template: str, narrator: str) -> str:
 
     def agreed(found: re.Match[str]) -> str:
         word = found[1] or ""
-        if found.start() and not (word in _VERBS_AFTER_I or word.endswith("ed")):
+        opens_a_clause = _OPENS_A_CLAUSE.search(found.string[: found.start()])
+        if not (opens_a_clause or word in _VERBS_AFTER_I or word.endswith("ed")):
             return f"me {word}".rstrip()
         is_present = re.fullmatch(r"\w+[^aisu]s", word) and word not in _VERBS_AFTER_I
         plain = re.sub(r"(?<=ch|sh|ss)es$|s$", "", re.sub("(?<=..)ies$", "y", word))

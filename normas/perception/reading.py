@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from normas.errors import NormasError
@@ -60,12 +60,44 @@ class Reader:
     def read(self, scene: Scene, topic: Topic) -> Dialogue[Reading]:
         """Ask about a topic."""
         reading = Reading()
+        declared = topic.declaration
+        denial = yield from self._failed_check(reading, scene, topic, declared.if_shown, True)
+        if denial is None:
+            yield from self._read_sentence(reading, scene, topic)
+        if reading.known:
+            denial = yield from self._failed_check(
+                reading, scene, topic, declared.unless_shown, False
+            )
+        if denial is not None:
+            reading = Reading(questions=reading.questions, failures=reading.failures)
+            self._record(reading, topic, topic.terms, [denial] * len(topic.terms))
+        return reading
+
+    def _failed_check(
+        self, reading: Reading, scene: Scene, topic: Topic, sentence: str, wanted: bool
+    ) -> Dialogue[Answer | None]:
+        """What to answer for the topic, if a sentence that checks it does not come out as wanted."""
+        if not sentence or self.sees_truth or self.verbatim:
+            return None
+        check = replace(topic, declaration=replace(topic.declaration, template=sentence, simply=""))
+        question = claim_about(scene, check, topic.terms[0])
+        if not wanted:
+            question = replace(question, term=Term(("\\+", question.term)))
+        (answer,) = yield from ask_for(reading, [replace(question, is_check=True)])
+        holds, chance = self._decide(check, answer)
+        if holds is wanted or (holds is None and wanted):
+            return None
+        if wanted or chance is None:
+            return answer
+        return Answer(1 - chance, chance, stated=answer.stated)
+
+    def _read_sentence(self, reading: Reading, scene: Scene, topic: Topic) -> Dialogue[None]:
         if not topic.blanks:
             answers = yield from ask_for(
                 reading, [claim_about(scene, topic, term) for term in topic.terms]
             )
             self._record(reading, topic, topic.terms, answers)
-            return reading
+            return
 
         # Values are proposed, and then each is checked as a claim of its own.
         asked = [_values_question(scene, topic, term) for term in topic.terms]
@@ -84,7 +116,6 @@ class Reader:
                 reading, [claim_about(scene, topic, term) for term in topic.terms]
             )
             self._record(reading, topic, topic.terms, gates)
-        return reading
 
     def chance(self, topic: Topic, answer: Answer) -> float:
         """The probability of a claim. Where "not shown" is no evidence, it counts half."""

@@ -8,7 +8,7 @@ Each loaded rule set has such a module, and each monitor has a copy of one. So w
 predicate takes a RuleSet, it takes a Monitor too. The tables are:
 
   - declared(Head, Kind), argument_types(Head, Types), description(Head, Words, Names, Flags),
-    where Words is words(Sentence, Means, Simply), and scenes_about(Text)
+    where Words is words(Sentence, Means, Simply, [IfShown, UnlessShown]), and scenes_about(Text)
   - helper(Head, Goal), defined(Head, Place), and timeless(Head) if it reads nothing that changes
   - norm(Id, Modality, Form, Content, Body), where Form is `act` or `state`
     (standing, on an action or a fact), `kept` (maintenance) or `duty`, and Body is

@@ -9,8 +9,8 @@
 
 %!  declare(+RuleSet, +Kind, +Head, +Sentence, +Traits, +VariableNames) is det.
 %   Add a declaration, or refuse it. One that repeats another is accepted, so that two
-%   included files can share a term. A repeat may leave out means and simply, and may
-%   then have the simple wording as its sentence. Two that share their simple wording
+%   included files can share a term. A repeat may leave out the traits that hold
+%   words, and may then have the simple wording as its sentence. Two that share their simple wording
 %   are one term, which covers both sentences.
 declare(RuleSet, Kind, Head, Sentence0, Traits, VariableNames) :-
     check_head(Head, Parameters),
@@ -25,7 +25,9 @@ declare(RuleSet, Kind, Head, Sentence0, Traits, VariableNames) :-
     include(atom, Traits, Flags),
     maplist(trait_text(Traits), [means, simply], [Means, Simply]),
     check_placeholders(Simply, Head, Names),
-    Words = words(Sentence, Means, Simply),
+    maplist(trait_text(Traits), [if_shown, unless_shown], Checks),
+    forall(member(Check, Checks), check_placeholders(Check, Head, Names)),
+    Words = words(Sentence, Means, Simply, Checks),
     (   \+ RuleSet:declared(Head, _)
     ->  assertz(RuleSet:declared(Head, Kind)),
         assertz(RuleSet:argument_types(Head, Types)),
@@ -42,12 +44,13 @@ declare(RuleSet, Kind, Head, Sentence0, Traits, VariableNames) :-
 fuller(Words, Words, Words).
 fuller(Full, Bare, Full) :- repeats(Bare, Full).
 fuller(Bare, Full, Full) :- repeats(Bare, Full).
-fuller(words(Sentence, Means, Simply), words(Other, OtherMeans, Simply),
-       words(Sentence, Both, Simply)) :-
+fuller(words(Sentence, Means, Simply, Checks), words(Other, OtherMeans, Simply, OtherChecks),
+       words(Sentence, Both, Simply, Shared)) :-
     Simply \== '',
+    (   Checks == OtherChecks -> Shared = Checks ; Shared = ['', ''] ),
     atomic_list_concat([Means, 'It also covers this:', Other, OtherMeans], ' ', Both).
 
-repeats(words(Bare, '', ''), words(Sentence, _, Simply)) :-
+repeats(words(Bare, '', '', ['', '']), words(Sentence, _, Simply, _)) :-
     memberchk(Bare, [Sentence, Simply]).
 
 trait_text(Traits, Name, Text) :-
@@ -96,14 +99,15 @@ check_placeholders(Sentence, Head, Names) :-
            )).
 
 check_trait(Head, Trait) :-
-    (   member(Form, [open, internal, means(_), simply(_)]), subsumes_term(Form, Trait)
+    (   member(Form, [open, internal, means(_), simply(_), if_shown(_), unless_shown(_)]),
+        subsumes_term(Form, Trait)
     ->  true
     ;   nonvar(Trait), Trait = Variable:Type
     ->  (   compound(Head), arg(_, Head, Parameter), Parameter == Variable
         ->  check_type(Type)
         ;   refuse('the trait ~w names no argument of ~w', [t(Trait), t(Head)])
         )
-    ;   refuse_word('trait', Trait, [open, internal, means, simply])
+    ;   refuse_word('trait', Trait, [open, internal, means, simply, if_shown, unless_shown])
     ).
 
 check_type(Type) :-

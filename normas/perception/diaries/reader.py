@@ -51,7 +51,7 @@ class StepReader(Reader):
         try:
             asked = next(dialogue)
             while True:
-                told = yield [replace(question, **marks) for question in asked]
+                told = yield [q if q.is_check else replace(q, **marks) for q in asked]
                 answers |= {
                     q.term: a for q, a in zip(asked, told, strict=True) if q.kind == "claim"
                 }

@@ -11,7 +11,7 @@ from dataclasses import replace
 from normas.language_models.answers import Answer
 from normas.language_models.questions import Question
 from normas.perception.local.presupposition import negated
-from normas.perception.words import is_past
+from normas.perception.words import is_base_verb, is_past
 
 Entails = Callable[[Sequence[tuple[str, str]]], list[Answer]]
 
@@ -44,8 +44,10 @@ _DESCRIBED = re.compile(
     r"(?:(?! (?:and|but|so)\b)[^,;.!?])*"
 )
 _TIME = re.compile(r"\b(?:day|morning|afternoon|evening|night|moment|minute|time|week) $")
+# "Tom used to" is a habit. "The ladder was used to" and "the ladder he used to" give a purpose.
 _LONG_AGO = re.compile(
-    rf"\b(?:(?:^|(?<=[.!?] )|(?<=that )|(?<=how ))[Ll]ast year,? |{_SUBJECT} once |used to )"
+    rf"\b(?:(?:^|(?<=[.!?] )|(?<=that )|(?<=how ))[Ll]ast year,? |{_SUBJECT} once "
+    rf"|(?P<who>(?:^|[.!?;,] |\b(?:{_CONJUNCTION}|that|how|said) )(?:{_SUBJECT}|[A-Z]\w+) |\bwho )used to )"
     + _CLAUSE
 )
 _DONE_AFTER_ALL = re.compile(
@@ -80,8 +82,17 @@ def narrated(story: str) -> str:
     if not _DONE_AFTER_ALL.search(story):
         story = _NOT_DONE.sub("", story)
     story = _DESCRIBED.sub(_without_its_clause, _RECALLED.sub(r"\1", story))
-    story = _LONG_AGO.sub("", story)
+    story = _LONG_AGO.sub(_without_the_past, story)
     return re.sub(r"\s+(?=[,;.!?\s])", "", story)
+
+
+def _without_the_past(found: re.Match[str]) -> str:
+    """The past goes on after "and" only with a verb in its own form: "used to take it and go"."""
+    goes_on = is_base_verb if found["who"] else is_past
+    for conjunction in re.finditer(r" and (\w+)", found[0]):
+        if not (conjunction[1].islower() and goes_on(conjunction[1])):
+            return (found["who"] or "") + found[0][conjunction.start() :]
+    return found["who"] or ""
 
 
 def _without_its_clause(found: re.Match[str]) -> str:

@@ -61,7 +61,7 @@ def declaration_text(declared: Declaration) -> str:
             traits.append(
                 f"{name}: {kind if isinstance(kind, str) else f'one_of({term_text([*kind])})'}"
             )
-    for trait in ("means", "simply"):
+    for trait in ("means", "simply", "if_shown", "unless_shown"):
         if text := getattr(declared, trait):
             traits.append(f"{trait}({term_text(Text(text))})")
     head = _call(declared.name, names)
