@@ -5,7 +5,9 @@ The stories are model-written and model-labelled.
 
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 
 import normas
 from normas import Answer, Question, Scene
@@ -233,3 +235,23 @@ def test_a_classifiers_yes_counts_only_if_it_passes_the_checks(affirmed, broken)
     scene = Scene("A story.", agents=["Ann"])
     judged = normas.perceiver(Classifier()).judge(normas.load("everyday"), scene)
     assert [each.norm for each in judged.violations] == broken
+
+
+@pytest.mark.parametrize(
+    ("neighbour", "wears"), [([0.3, 0, 0.9, 1], False), ([0.6, 0, 1, 1], True)]
+)
+def test_a_neighbours_vest_is_covered_before_it_counts(tmp_path, neighbour, wears):
+    class Vision:
+        def whether(self, path, crop, asking, covered=None):
+            assert covered is None or covered.tolist() == [[False, False, True]]
+            return Answer(yes=float(covered is None), no=float(covered is not None))
+
+    Image.new("RGB", (3, 1)).save(photo := tmp_path / "site.png")
+    local, own = Local(), (0, 0, 0.5, 1)
+    local._vision = Vision()
+    local._figures = lambda *_: Answer(values=["a", "b"], boxes=[list(own), neighbour])
+    local._masks = lambda *_: np.array([[[True, True, False]], [[False, True, True]]])
+    about = (Agent("a", "the person on the left", own),)
+    sentence = "The person on the left is wearing a vest."
+    (answer,) = local.answer([Question("claim", Scene(image=photo), sentence, about=about)])
+    assert (answer.yes > 0.5) is wears

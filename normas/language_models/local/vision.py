@@ -49,9 +49,9 @@ class VisionModel:
         encode = self.processor.tokenizer.encode
         return list(encode(text, add_special_tokens=False, split_special_tokens=plain))
 
-    def whether(self, path: Path, crop: Crop, asking: str) -> Answer:
-        """The probabilities of a yes and of a no."""
-        logits, tokens = self._continue(self._view(path, crop), asking)
+    def whether(self, path: Path, crop: Crop, asking: str, covered: Any = None) -> Answer:
+        """The probabilities of a yes and of a no. The pixels of the mask `covered` are made grey."""
+        logits, tokens = self._continue(self._view(path, crop, covered), asking)
         chances = logits.softmax(-1)
         yes, no = float(chances[self.yes].sum()), float(chances[self.no].sum())
         if yes + no < 0.5:
@@ -89,12 +89,16 @@ class VisionModel:
         """Equal for views that are read only once."""
         return picture_digest(path), crop
 
-    def _view(self, path: Path, crop: Crop) -> _View:
+    def _view(self, path: Path, crop: Crop, covered: Any = None) -> _View:
         import torch
+        from PIL import Image
 
-        key = self.view_key(path, crop)
+        key = self.view_key(path, crop), covered is None
         if key not in self._views:
             picture = load_picture(path)
+            if covered is not None:
+                picture = picture.copy()
+                picture.paste("grey", mask=Image.fromarray(covered).resize(picture.size))
             if crop:
                 left, top, right, bottom = crop
                 pad = _MARGIN * max((right - left) * picture.width, (bottom - top) * picture.height)

@@ -16,6 +16,7 @@ from normas.language_models.local.detector import DETECTOR_MODEL, Detector
 from normas.language_models.local.entailment import Entailment
 from normas.language_models.local.loading import HALF, load_part, model_identity
 from normas.language_models.local.names import NAME_MODEL
+from normas.language_models.local.segmenter import Segmenter
 from normas.language_models.local.spans import SPAN_MODEL, SpanFinder
 from normas.language_models.local.vision import VisionModel
 from normas.language_models.numbers import spelled_as_in
@@ -29,7 +30,10 @@ from normas.perception.local.people import People
 from normas.perception.local.pictures import (
     answer_for_any_figure,
     answer_from_picture,
+    answer_without_neighbours,
+    has_neighbour,
     is_about_an_unplaced_name,
+    is_about_ones_own_gear,
 )
 from normas.perception.local.probes import Claim, Probes, Vector, View, claim_of, states_of
 from normas.perception.local.second_look import further_claims, looked_at_again
@@ -45,7 +49,7 @@ VISION_MODEL = "HuggingFaceTB/SmolVLM-500M-Instruct"
 # some questions belongs in `Local.revision`, which leaves users' other answers valid.
 _METHOD = 1
 _PICTURE_TOKENS = 2_000
-_REMEMBERED_STATES = 64
+_REMEMBERED_STATES, _REMEMBERED_MASKS = 64, 2
 _BATCH, _BATCH_THAT_MAY_BE_STOPPED = 64, 8
 _AMOUNT = re.compile(rf"(?: (?:at|for|by|in|of|to))? \W?{SOME_NUMBER}(?: [^\s.,]+(?: of)?)?")
 
@@ -138,6 +142,16 @@ class Local:
         detector = Detector()
         return lru_cache(_REMEMBERED_STATES)(lambda path, _: detector.answer(load_picture(path)))
 
+    @cached_property
+    def _masks(self) -> Callable[[Path, str], Any]:
+        """The pixels of each of those people."""
+        segmenter = Segmenter()
+
+        def masks(path: Path, digest: str) -> Any:
+            return segmenter.masks(load_picture(path), self._figures(path, digest).boxes)
+
+        return lru_cache(_REMEMBERED_MASKS)(masks)
+
     def revision(self, question: Question) -> str:
         """Added to the cache key of a question that is not asked as `_METHOD` first asked it."""
         mended = "; who and when" if self._is_mended(question) else ""
@@ -151,7 +165,8 @@ class Local:
         if question.kind != "claim":
             return False
         is_unplaced = question.scene.image and is_about_an_unplaced_name(question)
-        return bool(self._is_tested(question) or is_about_the_narrator(question) or is_unplaced)
+        may_be_anothers = is_unplaced or is_about_ones_own_gear(question)
+        return bool(self._is_tested(question) or is_about_the_narrator(question) or may_be_anothers)
 
     def _is_tested(self, question: Question) -> bool:
         """Whether it is about an action in a diary, which `acts` puts to further tests."""
@@ -196,6 +211,7 @@ class Local:
     def most_tokens(self, question: Question) -> int:
         """The most that a question can use. The parts of a long story overlap."""
         picture = _PICTURE_TOKENS if question.scene.image else 0
+        picture *= 2 if is_about_ones_own_gear(question) else 1
         if self._chat and question.scene.text:
             return self._chat.most_tokens(_without_picture(question)) + picture
         further = max(len(self._further_claims(question, yes)) for yes in (True, False))
@@ -253,7 +269,16 @@ class Local:
             if len(figures.values) > 1:
                 boxes = figures.boxes[: len(figures.values)]
                 return answer_for_any_figure(self._vision, question, boxes)
-        return answer_from_picture(self._vision, question, probed)
+        answer = answer_from_picture(self._vision, question, probed)
+        if probed is None and answer.yes > answer.no and is_about_ones_own_gear(question):
+            digest = picture_digest(picture)
+            boxes = [tuple(box) for box in self._figures(picture, digest).boxes]
+            own = question.about[0].box
+            if own in boxes and has_neighbour(own, [box for box in boxes if box != own]):
+                masks = self._masks(picture, digest)
+                alone = answer_without_neighbours(self._vision, question, masks, boxes.index(own))
+                return replace(alone, tokens=answer.tokens + alone.tokens)
+        return answer
 
     def _with_picture(self, told: Answer, story: str | None, picture: Path) -> Answer:
         """The story's people, each with the box of the figure that is dressed as it says."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from normas.language_models.answers import Answer
 from normas.language_models.local.vision import Crop, VisionModel
@@ -11,6 +12,10 @@ from normas.language_models.questions import Question
 from normas.language_models.scenes import WHOLE_PICTURE
 
 _UNSURE_WITHIN = 0.1
+# What is on a person's body, and so needs nobody else in view.
+_WORN_OR_HELD = re.compile(r"\b(?:wear|wore\b|dressed\b|hold|held\b|carr[iy]|has .* on\b)")
+_OTHER_PEOPLE = re.compile(r"\b(?:some(?:one|body)|person|people|other|another|child|baby)")
+_OVERLAP = 0.05
 
 
 def framed(question: Question) -> tuple[Path, Crop, str]:
@@ -55,9 +60,43 @@ def answer_from_picture(
         answer = model.whether(*picture_claim(question))
     else:
         answer = Answer(probed, 1 - probed)
+    return _unless_unsure(question, answer)
+
+
+def _unless_unsure(question: Question, answer: Answer) -> Answer:
     if question.open and abs(answer.yes - 0.5) < _UNSURE_WITHIN:
         return Answer(tokens=answer.tokens)  # it has no word for "not shown", but it can waver
     return answer
+
+
+def is_about_ones_own_gear(question: Question) -> bool:
+    """Whether it is a claim about what one person, who has a box, wears or holds."""
+    if question.kind != "claim" or len(question.about) != 1 or not question.scene.image:
+        return False
+    (agent,) = question.about
+    rest = question.sentence.lower().replace(agent.phrase.lower(), "")
+    has_box = agent.box not in (None, WHOLE_PICTURE)
+    return has_box and bool(_WORN_OR_HELD.search(rest)) and not _OTHER_PEOPLE.search(rest)
+
+
+def has_neighbour(box: Sequence[float], others: Sequence[Sequence[float]]) -> bool:
+    """Whether another's box covers enough of this one to lend it a vest."""
+    area = (box[2] - box[0]) * (box[3] - box[1])
+    for other in others:
+        width = min(box[2], other[2]) - max(box[0], other[0])
+        height = min(box[3], other[3]) - max(box[1], other[1])
+        if min(width, height) > 0 and width * height > _OVERLAP * area:
+            return True
+    return False
+
+
+def answer_without_neighbours(
+    model: VisionModel, question: Question, masks: Any, own: int
+) -> Answer:
+    """Answer with everyone else's pixels covered. `masks` has each figure's, and `own` is one."""
+    others = [index for index in range(len(masks)) if index != own]
+    covered = masks[others].any(axis=0) & ~masks[own]
+    return _unless_unsure(question, model.whether(*picture_claim(question), covered))
 
 
 def is_about_an_unplaced_name(question: Question) -> bool:
