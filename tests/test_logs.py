@@ -268,7 +268,7 @@ def test_sharing_turns_changes_no_outcome(monkeypatch):
     for seed in range(400):
         generator = Generator(f"turns {seed}")
         norms = Norms.from_text(text := generator.rules().text())
-        if following._cases_are_apart(norms):
+        if following.may_share_turns(norms):
             rng, shared = random.Random(seed), shared + 1
             events = [
                 str(normas.Term(generator.ground(["go", "hop", "give", "pay"]))) for _ in range(60)
@@ -277,7 +277,7 @@ def test_sharing_turns_changes_no_outcome(monkeypatch):
                 {"t": [date(2024, 1, rng.randint(1, 8)) for _ in events], "event": events}
             )
             with monkeypatch.context() as patch:
-                patch.setattr(following, "_cases_are_apart", lambda _: False)
+                patch.setattr(following, "may_share_turns", lambda _: False)
                 apart = normas.audit(norms, log, step="day").outcomes
             together = normas.audit(norms, log, step="day").outcomes
             assert sorted(map(str, together.values.tolist())) == sorted(

@@ -46,7 +46,7 @@ def test_a_cell_is_a_number_or_a_name_and_never_a_term(monitor):
     ("text", "cause"),
     [
         ("t,event,agent,a,b\n1,order,ann,tea,shop", "call the arguments' columns who, item"),
-        ("t,event,agent,item,note\n1,order,ann,,late", "order takes 2 argument(s)"),
+        ("t,event,agent,thing,note\n1,order,ann,,late", "order takes 2 argument(s)"),
         ("t,event,arg1,arg2,arg3\n1,order,ann,,tea", "an argument before arg3 is empty"),
         ("t,event,arg1,arg2\n1,order,,tea", "order takes 2 argument(s), not 1"),
         ("t,event,agent\n1,start,ann", "start needs a fact"),

@@ -73,7 +73,6 @@ def test_norms_change_between_steps_and_the_later_turn_decides(monitor):
     ("arguments", "cause"),
     [
         ({"events": ["order(ann)"], "turns": [[]]}, "not both"),
-        ({"turns": ["order(ann)", "unknown(ship(ann))"]}, "while anything is unknown"),
         ({"turns": [["order(ann)"], 7]}, "a turn is a list"),
         ({"turns": [["order(ann)"], [("shipp", "ann")]]}, "ship"),
         ({"turns": [["bill(ann, 5)"], ["order(ann)"], ["pay(ann, lots)"]]}, "lots"),

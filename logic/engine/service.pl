@@ -23,6 +23,7 @@
 :- use_module('timeline/ending').
 :- use_module('timeline/influence').
 :- use_module('timeline/input').
+:- use_module('timeline/lateness').
 :- use_module('timeline/monitor').
 :- use_module('timeline/revision').
 :- use_module('timeline/snapshot').
@@ -98,10 +99,13 @@ operation(warnings, [RuleSet], _, Warnings) :-
     warnings(RuleSet, Warnings).
 operation(outline, [RuleSet], _, Rules) :-
     outline(RuleSet, Rules).
-operation(timing, [RuleSet], _, timing(Steps, Units, Plain)) :-
+operation(timing, [RuleSet], _, timing(Steps, Stated, Units, Plain, Calendar, Origins)) :-
     findall(Length, RuleSet:step_length(Length, true), Steps),
+    findall(Length, RuleSet:plain_step(Length, _), Stated),
     findall(Length-Place, RuleSet:finest_unit(Length, Place), Units),
-    findall(Place, RuleSet:counts_steps(Place), Plain).
+    findall(Place, RuleSet:counts_steps(Place), Plain),
+    findall(Place, RuleSet:calendar_unit(Place), Calendar),
+    findall(Origin, ( ( RuleSet:clock(_, Origin) ; RuleSet:origin(Origin) ), Origin \== none ), Origins).
 operation(with_duties, [RuleSet], _, Norms) :-
     findall(Norm, RuleSet:norm(Norm, _, duty, _, _), Norms).
 operation(opposing, [RuleSet, Modality, Name, Arity], _, Norms) :-
@@ -176,6 +180,10 @@ operation(duties, [Monitor], _, Duties) :-
     open_duty_list(Monitor, Duties).
 operation(left_open, [Monitor], _, Duties) :-
     left_open(Monitor, Duties).
+operation(follow_lateness, [Monitor], _, done) :-
+    restore_lateness(follows_lateness, Monitor).
+operation(late_duties, [Monitor], _, Duties) :-
+    late_duties(Monitor, Duties).
 operation(snapshot, [Monitor], _, Texts) :-
     state_items(Monitor, _, Items),
     maplist(item_text, Items, Texts).
@@ -211,7 +219,7 @@ operation(not_in_force, [Monitor], _, Norms) :-
 operation(owing, [Monitor], _, Norms) :-
     with_open_duties(Monitor, Norms).
 
-source(turns(Count, Numbers), Tables, Codes, turns(Count, Tables, Numbers, Codes)) :- !.
+source(turns(Count, Numbers, Present), Tables, Codes, turns(Count, Tables, Numbers, Codes, Present)) :- !.
 source(Newcomers, Tables, Codes, tables(Tables, Newcomers, Codes)).
 
 slice(Packed, Length, Text, Start, End) :-

@@ -34,6 +34,8 @@ def learn(
     activity: logs.Column = None,
     time: logs.Column = None,
     day_first: logs.DayFirst = None,
+    time_as: logs.TimeAs = None,
+    sheet: logs.Sheets = None,
 ) -> None:
     """Infer norms from an event log, and write them as a rule file."""
     from normas.logs.reading import LogOptions
@@ -48,9 +50,9 @@ def learn(
         check_new(out)
     kind = BayesianLearner if learner == "bayes" else AssociationLearner
     options: dict[str, Any] = {"case": case, "activity": activity, "time": time}
-    options |= {"step": step, "day_first": day_first}
+    options |= {"step": step, "day_first": day_first, "time_as": time_as, "sheet": sheet}
     with twice_readable(trace) as log:
-        mind = kind(norms or vocabulary_of_log(log, LogOptions.of(**options)), memory=memory)
+        mind = kind(norms or vocabulary_of_log(log, LogOptions(**options)), memory=memory)
         mind.read_log(log, sanction, within=within, delay=delay, **options)
     text, ids = mind.rule_file(), mind.norms().ids
     if out:

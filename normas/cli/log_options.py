@@ -12,3 +12,9 @@ Column = Annotated[str | None, Option(metavar="COLUMN", help="If it has no usual
 DayFirst = Annotated[
     bool | None, Option("--day-first/--month-first", help="For dates such as 03/04/2024.")
 ]
+TimeAs = Annotated[
+    str | None, Option(help="For times that are numbers: steps, compact, unix or serial.")
+]
+Sheets = Annotated[
+    list[str] | None, Option("--sheet", help="The sheet of a workbook to read. May repeat.")
+]

@@ -24,9 +24,8 @@ class Printer:
         self._timeline, self._as_json, self._explain, self._full = timeline, as_json, explain, full
         self._causes = Causes(timeline)
 
-    def step(self, outcomes: list[Outcome], entry: Entry | None) -> None:
+    def step(self, outcomes: list[Outcome], changes: list[Shown], entry: Entry | None) -> None:
         """The last call of the monitor, after what was read for it."""
-        changes = self._timeline.changes
         reasons = self._causes.reasons(changes) if self._explain else [None] * len(changes)
         shown = [(c.step, self._change(c, r)) for c, r in zip(changes, reasons, strict=True)]
         read = (

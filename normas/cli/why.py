@@ -47,8 +47,12 @@ class WhyQuestion:
         """A trace may hold the agent 7 as a number or, in quotes, as a name."""
         return [parse_value(self.name), parse_cell(self.name), self.name]
 
-    def note(self, outcomes: Sequence[Outcome]) -> None:
-        """Add to the history."""
+    def note(self, timeline: Monitor, outcomes: Sequence[Outcome]) -> None:
+        """Add to the history. In a diary, the name is spelled as its stories have it."""
+        if timeline.entry:
+            from normas.perception.names import Names
+
+            self.name = str(Names(timeline.entry.agents).find(self.name) or self.name)
         readings = set(self._readings)
         for _, batch in batches_of(outcomes):
             about_it = batch.norm == self.norm and not readings.isdisjoint(batch.columns[0])

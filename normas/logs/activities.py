@@ -1,70 +1,37 @@
 """From the rows of a log of cases and activities to the actions that a rule file declares."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Any
 
 from normas.errors import NormasError
+from normas.logs.cells import argument, case_id, is_gap, required
+from normas.logs.columns import Column
+from normas.logs.names import action_name, bare, identity
 from normas.norms.compiled import CompiledRules
-from normas.norms.event_columns import argument, is_blank
-from normas.norms.vocabulary import BUILT_IN_EVENTS, Declaration, checked_argument
-from normas.prolog.syntax import parse_cell
+from normas.norms.vocabulary import Declaration, checked_argument
+from normas.storage.blocks import Block
 
-CASE_COLUMNS = ("case:concept:name", "case id", "case_id", "caseid", "case-id", "case")
-ACTIVITY_COLUMNS = ("concept:name", "activity", "activity name", "activity_name", "event", "action")
-TIME_COLUMNS = (
-    "t",
-    "time:timestamp",
-    "timestamp",
-    "complete timestamp",
-    "time",
-    "date",
-    "datetime",
+# The stages of an activity's life cycle, in XES and in BPAF, other than its completion.
+_UNFINISHED = re.compile(
+    r"schedul|assign|withdr|start|suspend|resum|abort|skip|cancel|fail|open\.|closed\.(?!completed)"
 )
-_RESERVED = {*BUILT_IN_EVENTS, "now", "agent", "start", "stop", "tick", "unknown", "holds"}
-_RESERVED |= {"action", "fact", "norm", "overrides", "counts_as", "starts", "stops", "example"}
-_RESERVED |= {"forbidden", "permitted", "obliged", "exempt", "include"}
-
-
-@dataclass(frozen=True)
-class Columns:
-    """The names of a log's columns, in lower case. Any that is None is found by its usual names."""
-
-    case: str | None = None
-    activity: str | None = None
-    time: str | None = None
-
-
-def bare(name: str) -> str:
-    """A name without its case, spaces and punctuation: `Send Fine` is like `send_fine`."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFC", name).casefold())
-
-
-def action_name(activity: str) -> str:
-    """What to call an activity in a rule file. One of the language's own names gets `_case`."""
-    name = "_".join(re.findall(r"[^\W_]+", activity.casefold())) or "nameless"
-    return f"{name}_case" if name in _RESERVED else name
+_LISTED = 10
 
 
 def declarations_of(activities: Iterable[str]) -> list[Declaration]:
     """An action of the case for each activity."""
-    spellings = {bare(each): each for each in reversed(list(activities))}
-    return [
-        Declaration(
-            action_name(each),
-            "action",
-            f"{{Case}}: {re.sub('[{}]', '', each)}.",
-            ("Case",),
-            ("agent",),
-            False,
-            False,
+    declarations: dict[str, Declaration] = {}
+    for activity in activities:
+        sentence = f"{{Case}}: {re.sub('[{}]', '', activity)}."
+        declared = Declaration(
+            action_name(activity), "action", sentence, ("Case",), ("agent",), False, False
         )
-        for each in reversed(spellings.values())
-    ]
+        declarations.setdefault(identity(activity), declared)
+    return list(declarations.values())
 
 
 class Activities:
@@ -75,93 +42,170 @@ class Activities:
 
     Attributes:
         counts: How often each activity has occurred, as it is written.
+        gaps: How many arguments were missing.
     """
 
-    def __init__(self, compiled: CompiledRules | None, case: str, activity: str) -> None:
-        self._compiled, self._case, self._activity = compiled, case, activity
+    def __init__(self, compiled: CompiledRules | None, case: Column, activity: Column) -> None:
+        self._compiled = compiled
+        self._case = case
+        self._activity = activity
+        self._transition = Column.for_role("transition")
         declared = compiled.vocabulary.declarations.values() if compiled else ()
         self._actions = [each for each in declared if each.kind == "action"]
         self._matched: dict[Any, Declaration | None] = {}
-        self._columns: dict[str, str] = {}
-        self.counts: Counter[str] = Counter()
+        self._claimed: dict[str, str] = {}
+        self._arguments: dict[str, Column] = {}
+        self._lacking: dict[str, str] = {}
+        self._ids: dict[Any, Any] = {}
+        self._unfinished: Counter[str] = Counter()
+        self.counts: Counter[Any] = Counter()
+        self.gaps = 0
 
-    def event(self, row: Mapping[str, Any]) -> tuple[Any, ...] | None:
-        """The row's action, with the case as its first argument, or None if none is declared."""
-        activity = row.get(self._activity)
-        if type(activity) is not str:
-            activity = "" if is_blank(activity) else str(activity)
-        if activity not in self._matched:
-            self._matched[activity] = self._match(activity)
-        self.counts[activity] += 1
-        if (declared := self._matched[activity]) is None:
-            return None
-        if not declared.types:
-            return (declared.name,)
-        event = declared.name, self._case_of(row)
-        if len(declared.types) == 1:
-            return event
-        typed = zip(declared.parameters[1:], declared.types[1:], strict=True)
-        return *event, *(self._argument(row, declared, *each) for each in typed)
+    @property
+    def cases(self) -> set[Any]:
+        """Every case of the log, whether or not any of its activities is declared."""
+        return set(self._ids.values())
 
-    def _match(self, activity: str) -> Declaration | None:
-        if not activity.strip():
-            raise NormasError(f"the row has no activity in the column {self._activity}")
+    def events(self, block: Block) -> list[Any]:
+        """Each row's action, with the case as its first argument, or None if it is no act."""
+        activities = self._activity.cells(block)
+        rows = zip(activities, self._case.cells(block), self._transition.cells(block), strict=True)
+        arguments: dict[str, Sequence[Any]] = {}
+        events: list[Any] = []
+        matched, ids = self._matched, self._ids
+        try:
+            for activity, case, transition in rows:
+                if activity not in matched:
+                    matched[activity] = self._match(activity)
+                if case not in ids:
+                    ids[case] = case_id(case, self._case.name)
+                declared = matched[activity]
+                if declared is None or (transition and self._is_unfinished(declared, transition)):
+                    events.append(None)
+                elif len(declared.types) == 1:
+                    events.append((declared.name, ids[case]))
+                else:
+                    values = self._values(declared, block, len(events), arguments)
+                    events.append((declared.name, ids[case], *values)[: len(declared.types) + 1])
+        except NormasError as cause:
+            is_placed = str(cause).startswith(f"{block.origin}:")
+            raise NormasError(
+                str(cause) if is_placed else f"{block.place(len(events))}: {cause}"
+            ) from None
+        except TypeError:  # a list cannot be looked up
+            raise NormasError(
+                f"{block.place(len(events))}: the case, the activity and the transition must each "
+                "be one name"
+            ) from None
+        self.counts.update(activities)
+        return events
+
+    def _is_unfinished(self, declared: Declaration, transition: Any) -> bool:
+        if not _is_unfinished(transition) or _has_transition(declared):
+            return False
+        self._unfinished[str(transition).strip().lower()] += 1
+        return True
+
+    def _match(self, cell: Any) -> Declaration | None:
+        activity = required(cell, "activity", self._activity.name)
         if self._compiled is None:
-            return declarations_of([activity])[0]
-        names = {bare(activity), bare(action_name(activity))}
-        found = [each for each in self._actions if bare(each.name) in names]
+            found = declarations_of([activity])
+        else:
+            names = {identity(activity), identity(action_name(activity))}
+            found = [each for each in self._actions if identity(each.name) in names]
+            if not found:  # `amount_100` will do for "Amount > 100", if nothing else claims it
+                plain = (
+                    a for a in self._actions if identity(a.name).replace("_", "") == bare(a.name)
+                )
+                found = [each for each in plain if bare(each.name) == bare(activity)]
         if len(found) > 1:
             both = " and ".join(f"{each.name}/{len(each.types)}" for each in found)
             raise NormasError(f"the activity {activity} matches both {both}; declare only one")
-        return found[0] if found else None
-
-    def _case_of(self, row: Mapping[str, Any]) -> Any:
-        """A case has no missing value, so NA is a name here."""
-        cell = row.get(self._case)
-        if cell is None or cell != cell or not (text := str(cell).strip()):
-            raise NormasError(f"the row has no case in the column {self._case}")
-        return parse_cell(text) if text.isalnum() else checked_argument(parse_cell(text))
-
-    def _argument(self, row: Mapping[str, Any], declared: Declaration, name: str, kind: Any) -> Any:
-        column = self._columns.get(name) or self._column_for(row, declared, name)
-        cell = row.get(column)
-        if is_blank(cell) and (kind == "number" or not isinstance(cell, str) or not cell.strip()):
+        if not found:
+            return None
+        other = self._claimed.setdefault(found[0].name, activity)
+        if identity(other) != identity(activity):
             raise NormasError(
-                f"{declared.name} needs a value for {name}, and the column {column} has none here"
+                f"the activities {other} and {activity} would both be {found[0].name}; declare "
+                f"each under a name of its own, as {action_name(other)} and {action_name(activity)}"
             )
-        value = argument(str(cell).strip(), kind)
-        if kind == "number" and isinstance(value, str):
-            raise NormasError(
-                f"{name} is declared a number, and the column {column} has {cell!r:.40}"
-            )
-        if isinstance(kind, tuple):
-            return next((each for each in kind if bare(each) == bare(str(cell))), value)
-        return checked_argument(value)
+        return found[0]
 
-    def _column_for(self, row: Mapping[str, Any], declared: Declaration, name: str) -> str:
-        """The column of that name, or else one such as `org:resource` that ends in it."""
-        for spelling in (bare, lambda column: bare(column.rpartition(":")[2])):
-            if found := [column for column in row if spelling(column) == bare(name)]:
-                return self._columns.setdefault(name, found[0])
-        raise NormasError(
-            f"{declared.name} takes {name} from a column of that name, and this row has only "
-            f"{', '.join(filter(None, row))}"
-        )
+    def _values(
+        self, declared: Declaration, block: Block, row: int, arguments: dict[str, Sequence[Any]]
+    ) -> list[Any]:
+        """The arguments after the case. `arguments` keeps the block's columns as they are found."""
+        values = []
+        for name, kind in zip(declared.parameters[1:], declared.types[1:], strict=True):
+            if name not in arguments:
+                arguments[name] = self._argument_cells(declared, name, block, row)
+            value = _value(arguments[name][row], name, kind)
+            if name.lower() == "transition":
+                value = value.lower() if isinstance(value, str) else value or "complete"
+            self.gaps += value is None
+            values.append(value)
+        return values
+
+    def _argument_cells(
+        self, declared: Declaration, name: str, block: Block, row: int
+    ) -> Sequence[Any]:
+        if name.lower() == "transition":
+            return self._transition.cells(block)
+        if name not in self._arguments:
+            self._arguments[name] = Column.for_argument(name)
+            self._lacking[name] = (
+                f"{block.place(row)}: {declared.name} takes {name} from a column of that name, "
+                f"and the log has only {', '.join(filter(None, block.columns))}"
+            )
+        return self._arguments[name].cells(block)
+
+    def check_columns(self) -> None:
+        """An argument that no row at all has a column for is a mistake, and no gap."""
+        for name, column in self._arguments.items():
+            if not column.name:
+                raise NormasError(self._lacking[name])
 
     def notes(self) -> Iterator[str]:
         """What was skipped, and each declared action that never occurred."""
-        skipped = {a: n for a, n in self.counts.most_common() if self._matched[a] is None}
+        skipped = Counter({str(a): n for a, n in self.counts.items() if self._matched[a] is None})
         if skipped:
-            listed = ", ".join(f"{name} ({count:,})" for name, count in list(skipped.items())[:10])
-            more = f", and {len(skipped) - 10:,} more" * (len(skipped) > 10)
-            total = sum(skipped.values())
-            yield f"skipped {total:,} events of undeclared activities: {listed}{more}"
+            yield f"skipped {skipped.total():,} events of undeclared activities: {_listed(skipped)}"
+        if self._unfinished:
+            yield (
+                f"skipped {self._unfinished.total():,} events that do not complete their "
+                f"activity: {_listed(self._unfinished)}"
+            )
         rules = self._compiled.rules if self._compiled else ()
         derived = {rule.head.name for rule in rules if rule.statement == "counts_as"}
         for each in self._actions:
-            if each not in self._matched.values() and each.name not in derived:
-                hint = _nearest(each.name, skipped or self.counts)
+            if each.name not in self._claimed and each.name not in derived:
+                hint = _nearest(each.name, skipped or list(map(str, self.counts)))
                 yield f"warning: {each.name} never occurs in the log{hint}"
+
+
+@lru_cache(maxsize=256)
+def _is_unfinished(transition: Any) -> bool:
+    return bool(_UNFINISHED.search(str(transition).lower()))
+
+
+def _has_transition(declared: Declaration) -> bool:
+    return any(name.lower() == "transition" for name in declared.parameters[1:])
+
+
+def _value(cell: Any, name: str, kind: Any) -> Any:
+    if isinstance(kind, tuple):
+        for choice in kind:
+            if cell is not None and identity(choice) == identity(str(cell)):
+                return choice
+    value = None if is_gap(cell) else argument(cell, kind)
+    if kind == "number" and isinstance(value, str):
+        raise NormasError(f"{name} is declared a number, and its column has {cell!r:.40}")
+    return None if value is None else checked_argument(value)
+
+
+def _listed(counts: Counter[str]) -> str:
+    listed = ", ".join(f"{name} ({count:,})" for name, count in counts.most_common(_LISTED))
+    return f"{listed}, and {len(counts) - _LISTED:,} more" if len(counts) > _LISTED else listed
 
 
 def _nearest(name: str, activities: Collection[str]) -> str:

@@ -2,30 +2,31 @@
 
 import json
 import os
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from normas._version import __version__
 from normas.display.pages import page_templates
-from normas.errors import NormasError
-from normas.logs.following import Follower, at_the_end, check_ending
+from normas.logs.following import Follower, check_ending
 from normas.logs.reading import Log, LogOptions, read_log
 from normas.norms.clock import DAY, StepLength
-from normas.norms.monitor import open_monitor
 from normas.norms.outcome import Outcome
 from normas.norms.reasons import Narrator
 from normas.norms.rule_set import Norms, as_norms
-from normas.norms.trace import TraceStep
-from normas.norms.vocabulary import as_term, is_change
-from normas.prolog.terms import term_text
+from normas.norms.vocabulary import BUILT_IN_EVENTS, as_term, is_change
+from normas.prolog.terms import Term, term_text
 from normas.storage.files import staged
 from normas.storage.spreadsheets import write_csv
 
+if TYPE_CHECKING:
+    from normas.perception.perceiver import Perceiver
+
+_ABOUT_NOBODY = {*BUILT_IN_EVENTS, "start", "stop", "unknown"}
 _TRACED_CASES, _TRACED_ROWS = 3, 40
 _COLUMNS = ["t", "step", "outcome", "norm", "agent", "content", "sanctions", "rewards", "late_by"]
 
@@ -39,19 +40,32 @@ class Audit:
 
     notes: Sequence[str] = ()
 
-    def __init__(self, log: Log, norms: Norms, end: str | None) -> None:
-        self._log, self._norms, self._end = log, norms, end
-        self._outcomes: list[Outcome] = []
-        self._events: dict[Any, list[tuple[int, Any]]] = defaultdict(list)
-        self.notes = list(log.activities.notes()) if log.activities else []
+    def __init__(self, log: Log, end: str | None, outcomes: list[Outcome], ended: Follower) -> None:
+        assert log.norms is not None
+        self._log = log
+        self._norms = log.norms
+        self._end = end
+        self._outcomes = outcomes
+        self._open = ended.open_duties()
+        self._met_late = ended.met_late()
+        self._people = ended.people
+        self.notes = log.notes
 
-    def _note(self, rows: TraceStep | None, outcomes: Iterable[Outcome]) -> None:
-        self._outcomes += outcomes
-        for written in rows.events if rows else ():
-            event = written if type(written) is tuple else as_term(written)
-            about = event[1] if is_change(event) else event  # type: ignore[arg-type]
-            if rows and len(about) > 1 and not isinstance(about[1], list):
-                self._events[about[1]].append((rows.step, event))
+    def _events(self) -> Iterator[tuple[int, Any, Term]]:
+        """Each event that is about someone, after its step and who that is."""
+        for step in self._log.steps():
+            for written in step.events:
+                if isinstance(written, str | tuple | list):
+                    event = as_term(written)
+                    about = event[1] if is_change(event) else event
+                    if len(about) > 1 and about[0].lower() not in _ABOUT_NOBODY:
+                        yield step.step, about[1], event
+
+    @cached_property
+    def _cases(self) -> set[Any]:
+        if self._log.activities:
+            return self._log.activities.cases
+        return {agent for _, agent, _ in self._events()} | set(self._people)
 
     def _when(self, step: int) -> Any:
         return self._log.clock.written(step) if self._log.clock else step
@@ -61,44 +75,34 @@ class Audit:
         """What `late_by` counts: `days` in a dated log, and otherwise `steps`."""
         return "days" if self._log.clock else "steps"
 
-    def _late_by(self, outcome: Outcome) -> float | None:
-        """From a missed deadline to when the content was done after all."""
-        if outcome.kind != "violated" or outcome.norm not in self._norms.compiled.with_duties:
-            return None
-        clock, content, due = self._log.clock, outcome.content, outcome.step or 0
-        for step, event in self._events.get(outcome.agent, ()):
-            done = event[1] if event[0] == "start" else event
-            fits = len(done) == len(content) and all(
-                c in (None, d) for c, d in zip(content, done, strict=True)
-            )
-            if step > due and fits:
-                return (step - due) * (clock.length / DAY if clock else 1)  # type: ignore[operator]
-        return None
-
     @cached_property
     def outcomes(self) -> pd.DataFrame:
         """A row for each outcome. `late_by` is for a duty that was done after its deadline."""
-        rows = [
-            (
-                self._when(each.step or 0),
-                each.step,
-                each.kind,
-                each.norm,
-                each.agent,
-                term_text(each.content),
-                "; ".join(map(term_text, each.sanctions)),
-                "; ".join(map(term_text, each.rewards)),
-                self._late_by(each),
-            )
-            for each in self._outcomes
-        ]
-        return pd.DataFrame(rows, columns=_COLUMNS).astype({"late_by": float})
+        clock = self._log.clock
+        days = clock.length / DAY if clock and isinstance(clock.length, timedelta) else 1
+        unclaimed = {missed: iter(steps) for missed, steps in self._met_late.items()}
+        when = cache(self._when)
+        rows = []
+        for each in self._outcomes:
+            step, content, late_by = each.step or 0, each.content, None
+            if each.kind == "violated" and unclaimed:
+                missed = each.norm, content, term_text([*each.sanctions]), step
+                met = next(unclaimed.get(missed, iter(())), None)
+                late_by = None if met is None else (met - step) * days
+            terms = ("; ".join(map(term_text, some)) for some in (each.sanctions, each.rewards))
+            names = each.kind, each.norm, each.agent, term_text(content)
+            rows.append((when(step), step, *names, *terms, late_by))
+        table = pd.DataFrame(rows, columns=_COLUMNS).astype({"late_by": float})
+        if table.agent.dtype.kind == "f":  # or the case 1 would become 1.0 beside a case 1.5
+            table["agent"] = pd.Series([each.agent for each in self._outcomes], dtype=object)
+        return table
 
     def summary(self) -> pd.DataFrame:
         """For each norm: how many cases kept it and broke it, and how late its duties were done.
 
         An obligation counts the cases that had a duty under it, and any other norm every case.
-        A case that never broke it is `other` if a duty was excused, lapsed, in conflict or pending.
+        A case that never broke it is `other` if a duty was excused, lapsed, in conflict or
+        still open, or if a verdict is undetermined.
 
         Returns:
             A row for each norm, as in `norms.csv`.
@@ -114,9 +118,11 @@ class Audit:
         for norm in self._norms.compiled.breachable:
             own = self.outcomes[self.outcomes.norm == norm]
             broken = set(own.agent[own.outcome == "violated"])
-            other = set(own.agent[own.outcome != "fulfilled"]) - broken
-            everyone = () if norm in self._norms.compiled.with_duties else self._events
-            cases, late = len({*own.agent, *everyone}), own.late_by.dropna()
+            owing = {agent for name, agent, _ in self._open if name == norm}
+            other = {*own.agent[own.outcome != "fulfilled"], *owing} - broken
+            everyone = owing if norm in self._norms.compiled.with_duties else self._cases
+            cases = len({*own.agent, *everyone})
+            late = own.late_by.dropna()
             counts = {"kept": cases - len(broken) - len(other), "broken": len(broken)}
             lateness = {
                 "done_late": len(late),
@@ -132,11 +138,17 @@ class Audit:
         broken = own.agent[own.outcome == "violated"].drop_duplicates()
         kept = own.agent[(own.outcome == "fulfilled") & ~own.agent.isin(broken)]
         narrator, cases = Narrator(self._norms.compiled), []
-        for agent in [*broken.head(_TRACED_CASES), *kept.head(1)]:
-            rows = [(step, narrator.sentence(event), False) for step, event in self._events[agent]]
-            theirs = own[own.agent == agent]
+        events: dict[Any, list[tuple[int, Term]]] = {
+            agent: [] for agent in [*broken.head(_TRACED_CASES), *kept.head(1)]
+        }
+        for step, agent, event in self._events() if events else ():
+            if agent in events and len(events[agent]) < _TRACED_ROWS:
+                events[agent].append((step, event))
+        for agent, theirs in events.items():
+            rows = [(step, narrator.sentence(event), False) for step, event in theirs]
+            judged = own[own.agent == agent].head(_TRACED_ROWS)
             for step, kind, sanctions in zip(
-                theirs.step, theirs.outcome, theirs.sanctions, strict=True
+                judged.step, judged.outcome, judged.sanctions, strict=True
             ):
                 rows.append((step, f"{norm}: {kind}{f', {sanctions}' * bool(sanctions)}", True))
             rows.sort(key=lambda row: row[0])
@@ -175,7 +187,7 @@ class Audit:
         ]
         template = page_templates("normas.logs").get_template("audit.html")
         page = template.render(
-            manifest=manifest, norms=norms, cases=len(self._events), unit=self.unit
+            manifest=manifest, norms=norms, cases=len(self._cases), unit=self.unit
         )
         with staged(Path(folder)) as draft:
             draft.mkdir()
@@ -199,6 +211,9 @@ def audit(
     activity: str | None = None,
     time: str | None = None,
     day_first: bool | None = None,
+    time_as: str | None = None,
+    sheet: str | Sequence[str] | None = None,
+    perceiver: "Perceiver | None" = None,
 ) -> Audit:
     """Follow a whole event log, as `normas monitor` does.
 
@@ -209,8 +224,12 @@ def audit(
         end: `pending` lists the duties that are still open at the end, and `violated` closes them.
         case: The column of the case, if it has none of the usual names.
         activity: The same for the activity.
-        time: The same for the time.
+        time: The same for the time. `Day+Hour` names a date and a time of day.
         day_first: Whether 03/04/2024 is in April. By default, the other rows tell.
+        time_as: What times that are numbers stand for: `steps`, `compact` dates, `unix` times or
+            a spreadsheet's `serial` dates. By default their size tells, where it can.
+        sheet: The sheet or sheets to read, if a workbook has several with rows.
+        perceiver: Reads the rows that are stories or pictures.
 
     Returns:
         The `outcomes` as a table, with a `summary` for each norm.
@@ -230,17 +249,8 @@ def audit(
         0  2024-03-03  violated    A1      5.0
     """  # noqa: E501
     check_ending(end)
-    opened = read_log(log, as_norms(norms), LogOptions.of(case, activity, time, step, day_first))
-    assert opened.norms is not None
-    result = Audit(opened, opened.norms, end)
-    with open_monitor(opened.norms.compiled, (), False, clock=opened.clock) as monitor:
-        monitor._has_reasons = False
-        follower = Follower(opened.norms, monitor, opened.name)
-        for rows in opened.steps:
-            if rows.scenes:
-                raise NormasError(
-                    f"{opened.name}:{rows.scenes[0][0]}: a story needs a model; use Monitor.read"
-                )
-            result._note(rows, follower.take(rows))
-        result._note(None, at_the_end(monitor, end))
-    return result
+    options = LogOptions(case, activity, time, step, day_first, time_as, sheet)
+    read = read_log(log, as_norms(norms), options)
+    with Follower(read, perceiver, lateness=True) as follower:
+        outcomes = [outcome for _, some in follower.steps() for outcome in some]
+        return Audit(read, end, outcomes + follower.at_the_end(end), follower)

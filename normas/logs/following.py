@@ -1,19 +1,28 @@
 """Take a log's steps on a monitor, and close it."""
 
-from collections import Counter
-from collections.abc import Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
 
 from normas.errors import NormasError, RuleError
+from normas.logs.reading import Log, LogStep
+from normas.logs.turns import cases_are_apart, may_share_turns, shared_turns
 from normas.norms.inputs import Tabulator
-from normas.norms.monitor import Monitor
+from normas.norms.judgement import Shown
+from normas.norms.monitor import Monitor, open_monitor
 from normas.norms.outcome import Batch, Outcome
-from normas.norms.rule_set import Norms
-from normas.norms.trace import TraceStep
-from normas.norms.vocabulary import Vocabulary, as_term
-from normas.prolog.terms import Term
+from normas.prolog.terms import Term, term_text
+
+if TYPE_CHECKING:
+    from normas.language_models.scenes import Scene
+    from normas.logs.gaps import Gaps
+    from normas.perception.perceiver import Perceiver
 
 ENDINGS = ("pending", "violated")
+
+# A duty that was missed: its norm, its content, its sanctions as text, and the step.
+Missed = tuple[str, Term, str, int]
 
 
 class BadRow(NormasError):
@@ -21,68 +30,179 @@ class BadRow(NormasError):
 
 
 class Follower:
-    """Gives a monitor the rows of each step: as one set, or as turns if they have an order."""
+    """Gives a monitor the rows of each step: as one set, or as turns if they have an order.
 
-    def __init__(self, norms: Norms, monitor: Monitor, name: str) -> None:
-        self._vocabulary, self._monitor, self._name = norms.vocabulary, monitor, name
-        self._cases_are_apart = _cases_are_apart(norms) and not monitor._show
+    Args:
+        perceiver: Reads the rows that are stories or pictures.
+        reasons: Whether anyone will ask for them. A step of many turns is far quicker if not.
+        lateness: Whether to note when a missed duty is done after all.
 
-    def take(self, rows: TraceStep, read: Any = None) -> list[Outcome]:
-        """Run a step, with `read` in place of the monitor's own `step` if it has scenes."""
-        monitor = self._monitor
+    Attributes:
+        monitor: Where a log has gaps, it follows the first of the ways to fill them.
+        changes: Those of the goals to show, in the last step that was taken.
+    """
+
+    def __init__(
+        self,
+        log: Log,
+        perceiver: "Perceiver | None" = None,
+        *,
+        show: Sequence[str] = (),
+        explain: bool = False,
+        reasons: bool = False,
+        lateness: bool = False,
+        seed: int = 0,
+    ) -> None:
+        assert log.norms is not None
+        self._log = log
+        self._norms = log.norms
+        self._perceiver = perceiver
+        self._shares_turns = may_share_turns(log.norms) and not show
+        self._scenes = self._checked_scenes() if log.has_scenes else {}
+        self._gaps: Gaps | None = None
+        if log.gaps:
+            from normas.logs import gaps
+
+            self._gaps = gaps.Gaps(log, log.norms, cases_are_apart(log.norms) and not show)
+        self.monitor = open_monitor(log.norms.compiled, show, explain, seed, log.clock)
+        self.monitor._has_reasons = explain or reasons
+        if lateness:
+            self.monitor._call("follow_lateness")
+        self._ways = {0: self.monitor}
+        for way in range(1, self._gaps.ways if self._gaps else 1):
+            self._ways[way] = self.monitor.fork()
+            self._ways[way]._has_reasons = explain
+        self.changes: list[Shown] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for monitor in self._ways.values():
+            monitor.close()
+
+    def _checked_scenes(self) -> dict[int, "Scene"]:
+        """The scenes by their rows. Every row is checked before a model is asked about any."""
+        from normas.language_models.scenes import Scene
+        from normas.perception.diaries.scene import check_scene
+
+        scenes = {}
+        for step in self._log.steps():
+            for row, written in zip(step.rows, step.events, strict=True):
+                place = self._log.place(row)
+                if not isinstance(written, dict | Scene):
+                    self._check_event(row, written)
+                    continue
+                if self._perceiver is None:
+                    raise NormasError(f"{place}: a story needs a model; give a perceiver")
+                scenes[row] = written if isinstance(written, Scene) else _scene_in(written, place)
+                check_scene(self._perceiver.inquiry(self._norms.compiled), scenes[row])
+        return scenes
+
+    def _check_event(self, row: int, event: Any) -> None:
         try:
-            if read:
-                return list(read(monitor, rows))
-            if not rows.is_ordered or len(rows.events) < 2:
-                return monitor.step(rows.events, at=rows.step)
-            return monitor.step(turns=self._turns(rows.events), at=rows.step)
-        except RuleError as error:
-            when = monitor._narrator.during(rows.step).removeprefix("in ")
-            raise RuleError(f"{self._name}:{(rows.lines or [1])[0]}: by {when}: {error}") from None
-        except NormasError as error:
-            check_events(self._vocabulary, rows, self._name)
-            raise BadRow(f"{self._name}: step {rows.step}: {error}") from None
-
-    def _turns(self, events: Sequence[Any]) -> list[list[Any]]:
-        """Rows of cases that cannot bear on each other share a turn, which is many times quicker.
-
-        Echoes come with the first turn and deadlines with the last, so those two stay as they are.
-        """
-        if not self._cases_are_apart:
-            return [[event] for event in events]
-        turns: list[list[Any]] = []
-        taken: Counter[Any] = Counter()
-        for written in events[1:-1]:
-            event = written if type(written) is tuple else as_term(written)
-            if len(event) < 2 or not self._vocabulary.is_action(event):
-                return [[event] for event in events]
-            if (turn := taken[event[1]]) == len(turns):
-                turns.append([])
-            turns[turn].append(event)
-            taken[event[1]] = turn + 1
-        return [[events[0]], *turns, [events[-1]]]
-
-
-def _cases_are_apart(norms: Norms) -> bool:
-    """Whether each rule is about one agent, and none would notice a turn in which it is idle."""
-    vocabulary = norms.vocabulary
-    for rule in norms.compiled.rules:
-        is_set_off = rule.trigger or (
-            rule.statement != "obliged" and vocabulary.is_action(rule.head)
-        )
-        reads_acts = any(not vocabulary.is_fact(term) for term in rule.reads)
-        if rule.foreign or not rule.head.args or (reads_acts and not is_set_off):
-            return False
-    return True
-
-
-def check_events(vocabulary: Vocabulary, rows: TraceStep, name: object) -> None:
-    """Input is checked in bulk, so the row at fault is found by trying them one by one."""
-    for line, event in zip(rows.lines, rows.events, strict=True):
-        try:
-            Tabulator(vocabulary, lambda *_, packed: None).tabulate([event])
+            Tabulator(self._norms.vocabulary, lambda *_, packed: None).tabulate([event])
         except NormasError as cause:
-            raise BadRow(f"{name}:{line}: {cause}") from None
+            raise BadRow(f"{self._log.place(row)}: {cause}") from None
+
+    def steps(self, stops: Iterable[int] = ()) -> Iterator[tuple[LogStep, list[Outcome]]]:
+        """Each step that has input or is one of the `stops`, with the outcomes up to it."""
+        waiting = sorted(stops, reverse=True)
+        for step in self._log.steps():
+            while waiting and waiting[-1] <= step.step:
+                if (stop := waiting.pop()) < step.step:
+                    yield (empty := LogStep(stop, [], [])), self._take(empty)
+            yield step, self._take(step)
+
+    def has_scenes(self, step: LogStep) -> bool:
+        """Whether anything was read for a step."""
+        return bool(self._scenes) and not self._scenes.keys().isdisjoint(step.rows)
+
+    def _take(self, step: LogStep) -> list[Outcome]:
+        if self._gaps is None:
+            outcomes = self._run(self.monitor, step)
+            self.changes = self.monitor.changes
+            return outcomes
+        found = {}
+        for way, monitor in list(self._ways.items()):
+            try:
+                found[way] = self._run(monitor, self._gaps.filled(step, way))
+            except RuleError:
+                if not way:
+                    raise
+                self._ways.pop(way).close()  # no rule could have been meant for such a value
+        self.changes = self._gaps.agreed_changes([each.changes for each in self._ways.values()])
+        return self._gaps.agreed(found)
+
+    def _run(self, monitor: Monitor, step: LogStep) -> list[Outcome]:
+        events = step.events
+        try:
+            if self._scenes:
+                return self._read(step)
+            if not self._log.has_turns or len(events) < 2:
+                return monitor.step(events, at=step.step)
+            if self._shares_turns:
+                return monitor.step(
+                    turns=shared_turns(self._norms.vocabulary, events), at=step.step
+                )
+            return monitor.step(turns=[[event] for event in events], at=step.step)
+        except RuleError as error:
+            when = monitor._narrator.during(step.step).removeprefix("in ")
+            place = self._log.place(step.rows[0]) if step.rows else self._log.name
+            raise RuleError(f"{place}: by {when}: {error}") from None
+        except NormasError as error:
+            # Input is checked in bulk, so the row at fault is found by trying them one by one.
+            for row, event in zip(step.rows, events, strict=True):
+                if row not in self._scenes:
+                    self._check_event(row, event)
+            raise BadRow(f"{self._log.name}: step {step.step}: {error}") from None
+
+    def _read(self, step: LogStep) -> list[Outcome]:
+        """A diary's events are read too, so that their people are those of the stories."""
+        assert self._perceiver is not None
+        turns: list[tuple[list[Any], list[Any]]] = []
+        for row, event in zip(step.rows, step.events, strict=True):
+            if self._log.has_turns or not turns:
+                turns.append(([], []))
+            scenes, events = turns[-1]
+            if row in self._scenes:
+                scenes.append(self._scenes[row])
+            else:
+                events.append(event)
+        return self.monitor._read_turns(turns or [([], [])], self._perceiver, step.step)
+
+    def at_the_end(self, end: str | None) -> list[Outcome]:
+        """An outcome in the last step for each open duty: `pending`, or the breach it would be."""
+        if end is None:
+            return []
+        found = {way: _left_open(monitor, end) for way, monitor in self._ways.items()}
+        return self._gaps.agreed(found) if self._gaps else found[0]
+
+    def open_duties(self) -> list[tuple[str, Any, bool]]:
+        """The norm and the agent of each duty that may be open, and whether it surely is."""
+        if self._gaps:
+            return self._gaps.agreed_duties({w: m.duties() for w, m in self._ways.items()})
+        return [(each.norm, each.agent, each.probability == 1) for each in self.monitor.duties()]
+
+    @property
+    def people(self) -> Sequence[Any]:
+        """Everyone whom a diary's scenes have shown."""
+        return self.monitor._memory.people
+
+    def met_late(self) -> dict[Missed, list[int]]:
+        """For each duty that was missed and surely done later, the step in which it was."""
+        found = {way: _met_late(monitor) for way, monitor in self._ways.items()}
+        return self._gaps.agreed_lateness(found) if self._gaps else found[0]
+
+
+def _scene_in(cells: dict[str, Any], place: str) -> "Scene":
+    from normas.perception.scene_files import scene_of
+
+    file, _, line = place.rpartition(":")
+    try:
+        return scene_of(cells, Path(file), int(line))
+    except NormasError as cause:
+        raise NormasError(f"{place}: {cause}") from None
 
 
 def check_ending(end: str | None) -> None:
@@ -91,22 +211,26 @@ def check_ending(end: str | None) -> None:
         raise NormasError(f"the end is pending or violated, not {end!r:.40}")
 
 
-def at_the_end(monitor: Monitor, end: str | None) -> list[Outcome]:
-    """An outcome in the last step for each open duty: `pending`, or the breach that it would be."""
-    if end is None:
-        return []
+def _met_late(monitor: Monitor) -> dict[Missed, list[int]]:
+    found: dict[Missed, list[int]] = defaultdict(list)
+    norms = monitor._compiled.norms
+    for _, norm, content, sanctions, missed, met in monitor._surely("late_duties"):
+        found[norms[norm].current_id, content, term_text(sanctions), missed].append(met)
+    return found
+
+
+def _left_open(monitor: Monitor, end: str) -> list[Outcome]:
     if monitor._uncertain and monitor._uncertain.state.uncertain:
         raise NormasError(
             "the log cannot be closed, since unknowns leave open which duties there are"
         )
-    if monitor._uncertain:
-        monitor._leave_uncertainty(monitor._uncertain)
     outcomes = []
-    for _, norm, content, opened, deadline, breach, sanctions in monitor._call("left_open"):
+    step = monitor.next_step - 1
+    for _, norm, content, opened, deadline, breach, sanctions in monitor._surely("left_open"):
         kind = "pending" if end == "pending" else breach
         reasons = [Term.of("opened", opened, deadline), Term.of("lacking", content), "log_ended"]
-        columns, terms = [[each] for each in content.args], tuple(sanctions) * (kind == "violated")
-        step = monitor.next_step - 1
+        columns = [[each] for each in content.args]
+        terms = tuple(sanctions) if kind == "violated" else ()
         batch = Batch(monitor._narrator, step, kind, norm, content.name, columns, terms, [reasons])
         outcomes.append(Outcome(batch, 0))
     return outcomes

@@ -12,6 +12,7 @@ from normas.errors import NormasError
 StepLength: TypeAlias = str | timedelta | float
 
 MICROSECOND, DAY = timedelta(microseconds=1), timedelta(days=1)
+EPOCH = datetime(1970, 1, 1)
 UNITS = {
     "week": timedelta(weeks=1),
     "day": DAY,

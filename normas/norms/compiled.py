@@ -3,13 +3,14 @@
 import math
 import weakref
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import timedelta
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from functools import cached_property
 from itertools import repeat
 from typing import Any, NamedTuple
 
 from normas.errors import NormasError, Problem, RuleError, RuleFileError, suggestion
+from normas.norms.clock import EPOCH, MICROSECOND
 from normas.norms.outline import Rule, Signature
 from normas.norms.sources import Source, check_nesting
 from normas.norms.vocabulary import (
@@ -23,6 +24,7 @@ from normas.prolog.bridge import EngineFailure, Reply, call, post
 from normas.prolog.syntax import composed_source
 from normas.prolog.terms import Term, Text, term_text
 
+_TIMELINE = "<the step>"
 _CURLY_QUOTES = "\u2018\u2019\u201c\u201d"
 
 
@@ -48,15 +50,21 @@ class Timing(NamedTuple):
 
     Attributes:
         step: What a step is worth, if it has been told.
+        plain: What its plain numbers are worth, if a file says so.
         finest: The finest unit of its durations, if it has any.
-        needs_step: The file and line of such a duration, if it has not been told.
+        has_unit: The file and line of such a duration.
         counts_steps: The file and line of a duration in plain steps.
+        by_calendar: The file and line of a duration in months, years or working days.
+        origin: When step 0 begins, if it has been told.
     """
 
     step: timedelta | None
+    plain: timedelta | None
     finest: timedelta | None
-    needs_step: str | None
+    has_unit: str | None
     counts_steps: str | None
+    by_calendar: str | None
+    origin: datetime | None
 
 
 def goal_texts(goals: Sequence[TermLike] | str, vocabulary: Vocabulary | None = None) -> list[str]:
@@ -128,14 +136,41 @@ class CompiledRules:
     @cached_property
     def timing(self) -> Timing:
         """What it says of time."""
-        _, steps, units, plain = self.call("timing", self.handle)
-        step, finest = (
-            timedelta(microseconds=n[0]) if n else None for n in (steps, [u[1] for u in units])
-        )
-        needs_step = "{}:{}".format(*self.place(units[0][2])) if units and not step else None
+        _, steps, stated, units, plain, calendar, origins = self.call("timing", self.handle)
+
+        def length(found: list[int]) -> timedelta | None:
+            return found[0] * MICROSECOND if found else None
+
+        def place(found: list[Term]) -> str | None:
+            return "{}:{}".format(*self.place(found[0])) if found else None
+
         return Timing(
-            step, finest, needs_step, "{}:{}".format(*self.place(plain[0])) if plain else None
+            step=length(steps),
+            plain=length(stated),
+            finest=length([unit[1] for unit in units]),
+            has_unit=place([unit[2] for unit in units]),
+            counts_steps=place(plain),
+            by_calendar=place(calendar),
+            origin=EPOCH + origins[0] * MICROSECOND if origins else None,
         )
+
+    def on_timeline(self, length: timedelta, origin: datetime | None = None) -> "CompiledRules":
+        """The rules, told what a step is worth and, by the wall clock, when step 0 begins."""
+        own = self.sources
+        if own[0].name == _TIMELINE:
+            own = tuple(_moved(source, -1) for source in own[1:])
+        rules = self if own is self.sources else CompiledRules(own)
+        origin = origin or self.timing.origin
+        start = "none" if origin is None else (origin.replace(tzinfo=None) - EPOCH) // MICROSECOND
+        text = f":- clock({length // MICROSECOND}, {start})."
+        if origin is None and rules.timing.plain is None:
+            text = f":- step(microseconds({length // MICROSECOND}))."
+        return CompiledRules([Source(_TIMELINE, text), *(_moved(source, 1) for source in own)])
+
+    @cached_property
+    def reads_clock(self) -> bool:
+        """Whether the same events may come out otherwise if they all happen later."""
+        return ("now", 1) in self.mentioned or bool(self.timing.by_calendar)
 
     @cached_property
     def with_duties(self) -> frozenset[str]:
@@ -205,10 +240,15 @@ class CompiledRules:
         return "the goal"
 
 
+def _moved(source: Source, places: int) -> Source:
+    includes = (index + places for index in source.includes)
+    return replace(source, includes=tuple(index for index in includes if index >= 0))
+
+
 def _declaration(
     name: str, kind: str, words: Term, names: list[str], types: list[Any], flags: list[str]
 ) -> Declaration:
     kinds = tuple(each if isinstance(each, str) else tuple(each[1]) for each in types)
     sentence, means, simply, checks = words.args
-    traits = "open" in flags, "internal" in flags, means, simply, *checks
-    return Declaration(name, kind, sentence, tuple(names), kinds, *traits)
+    flagged = "open" in flags, "internal" in flags
+    return Declaration(name, kind, sentence, tuple(names), kinds, *flagged, means, simply, *checks)

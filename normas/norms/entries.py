@@ -1,7 +1,7 @@
 """What passes between a monitor and a perceiver when a step is read from scenes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Protocol
 
 from normas.norms.compiled import CompiledRules
@@ -89,6 +89,23 @@ class Entry:
     questions: int = 0
     failures: tuple[str, ...] = ()
     pronouns: Mapping[str, tuple[Any, ...]] = field(default_factory=dict, hash=False)
+
+    @classmethod
+    def of_turns(cls, turns: Sequence["Entry"]) -> "Entry":
+        """One entry for a step whose turns were read one by one."""
+        doubts = [
+            replace(doubt, turn=turn) for turn, each in enumerate(turns) for doubt in each.doubts
+        ]
+        return cls(
+            turns[0].step,
+            tuple(dict.fromkeys(agent for each in turns for agent in each.agents)),
+            tuple(event for each in turns for event in each.events),
+            tuple(doubts),
+            tuple(fact for each in turns for fact in each.facts),
+            sum(each.questions for each in turns),
+            tuple(failure for each in turns for failure in each.failures),
+            {word: people for each in turns for word, people in each.pronouns.items()},
+        )
 
     def explain(self) -> str:
         """A line for each thing that was read."""

@@ -58,7 +58,7 @@ class Stage:
         self.norms, rules = norms, norms.compiled.rules
         self.has_memory = has_memory(rules)
         self._mentioned, self._lasting = norms.compiled.mentioned, lasting_facts(rules)
-        self._reads_clock = ("now", 1) in self._mentioned
+        self._reads_clock = norms.compiled.reads_clock
         # A meta-norm hears of a violation too, but binds others than the violator.
         triggers = [
             rule.trigger for rule in rules if rule.trigger and rule.trigger not in rule.foreign

@@ -7,7 +7,7 @@ would cost more than the reasoning does.
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from operator import itemgetter
 from typing import Any
 
@@ -29,6 +29,7 @@ from normas.prolog.wire import SEPARATOR, compound
 
 _FIRST_CODE = 0xE000
 _REMEMBERED_NAMES = 200_000
+_LONG_TURN = 20
 
 _Columns = list[list[Any]]
 # A mode, a name and an arity. The mode is event, start, stop or unknown.
@@ -90,6 +91,7 @@ class StepInput:
     """The arguments of the engine's `advance`, and the `unknown` inputs, which it never gets.
 
     If there are several `turns`, `numbers` gives the turn of each row of each table.
+    `present` are agents who count as met though no event is theirs.
     """
 
     tables: list[Any] = field(default_factory=list)
@@ -98,13 +100,14 @@ class StepInput:
     doubts: list[Doubt] = field(default_factory=list)
     turns: int = 1
     numbers: list[list[int]] = field(default_factory=list)
+    present: list[Any] = field(default_factory=list)
 
     @property
     def arguments(self) -> tuple[Any, Any]:
         """The tables, and then the new agents or the turns."""
         if self.turns == 1:
-            return self.tables, self.newcomers
-        return self.tables, compound(("turns", self.turns, self.numbers))
+            return self.tables, [*self.newcomers, self.present]
+        return self.tables, compound(("turns", self.turns, self.numbers, self.present))
 
     def add(self, coded: str) -> dict[str, Any]:
         """Append a column of codes, and return the term that points to it."""
@@ -133,8 +136,14 @@ class Tabulator:
         for events, their_turns in _alike(turns):
             for shape, columns in self._shapes(events).items():
                 _extend(shapes, shape, columns)
-                numbers[shape] += their_turns
+                numbers[shape] += their_turns[: len(columns[0]) if columns else None]
+        unknown = shapes.pop(("unknown", "", 0), [[]])[0]
+        by_turn = defaultdict(list)
+        for row, turn in zip(unknown, numbers["unknown", "", 0], strict=True):
+            by_turn[turn].append(row)
         laid = self._laid_out(shapes)
+        for turn, rows in sorted(by_turn.items()):
+            laid.doubts += [replace(d, turn=turn) for d in written_doubts(rows, self._vocabulary)]
         laid.turns, laid.numbers = len(turns), [numbers[shape] for shape in sorted(shapes)]
         return laid
 
@@ -242,9 +251,12 @@ def _turn(turn: Any) -> list[Any]:
 
 
 def _alike(turns: list[list[Any]]) -> Iterable[tuple[list[Any], list[int]]]:
-    """Events of one shape, so that checking keeps their order, with the turn of each."""
+    """Events with the turn of each: those of a long turn, or else those of one shape."""
     groups: dict[Any, tuple[list[Any], list[int]]] = defaultdict(lambda: ([], []))
     for number, turn in enumerate(turns):
+        if len(turn) > _LONG_TURN:
+            groups[number] = turn, [number] * len(turn)
+            continue
         for written in turn:
             event = _sequence(written)
             key: tuple[Any, ...] = event[0], len(event)

@@ -6,12 +6,13 @@ import threading
 import weakref
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from normas.errors import NormasError
-from normas.norms.clock import Clock
-from normas.norms.compiled import CompiledRules, goal_texts
+from normas.norms.clock import DAY, Clock
+from normas.norms.compiled import CompiledRules, Timing, goal_texts
 from normas.norms.duties import Duty as Duty
 from normas.norms.duties import by_agent
 from normas.norms.entries import Background, Entry, EntryReader, Memory, OpenDuty
@@ -102,8 +103,24 @@ class Monitor:
                 operation, self._handle, *arguments, packed=packed, reply=reply
             )
 
+    def _surely(self, operation: str) -> Any:
+        """As `_call`, on the part of the state that every completion has."""
+        if not self._uncertain:
+            return self._call(operation)
+        state, compiled = self._uncertain.state, self._compiled
+        items = [item for item in state.items if item not in state.uncertain]
+        handle = compiled.call("restore", compiled.handle, self._show, state.last_step, items)
+        with Monitor(compiled, handle, self._show, self._explain) as sure:
+            return sure._call(operation)
+
     def _set_clock(self, clock: Clock | None) -> None:
         self._clock, self._narrator = clock, replace(self._narrator, clock=clock)
+
+    def _start_clock(self, clock: Clock) -> None:
+        """The first date says when step 0 begins, which rules that go by the calendar need."""
+        if clock != self._clock and isinstance(clock.length, timedelta):
+            self._go_on_under(self._compiled.on_timeline(clock.length, clock.origin))
+        self._set_clock(clock)
 
     def _check_open(self) -> None:
         if not self._release.alive:
@@ -155,7 +172,7 @@ class Monitor:
             at: The step to run. The empty steps before it run first, and give their outcomes too.
                 If the monitor has a `step`, this may be a datetime, or a simulation's time.
             turns: In place of `events`, a list of such lists. They run in order, and each sees
-                the effects of those before it. Several turns cannot be mixed with unknowns.
+                the effects of those before it.
 
         Returns:
             The outcomes, in the order of their steps and norms.
@@ -204,22 +221,48 @@ class Monitor:
             [<step 15: violated return_in_time give_back('Ann')>]
         """
         scenes = list(scene) if isinstance(scene, list | tuple) else [scene]
+        return self._read_turns([(scenes, as_list(events))], perceiver, at)
+
+    def _read_turns(
+        self, turns: Sequence[tuple[list[Any], list[Any]]], perceiver: EntryReader, at: Any
+    ) -> list[Outcome]:
+        """Run a step whose turns each have some scenes and some events."""
         with self._lock:
-            target, known = self._target(at), as_list(events)
-            self._inputs.tabulate(known)  # refuses a bad event before the model is asked
-            background = self._background(target) if scenes else Background(target, self._memory)
-            terms = list(map(as_term, known))
-            entry, memory = perceiver.read_entry(self._compiled, scenes, terms, background)
-            outcomes = self._run([list(entry.events)], target, entry)
-            self._entry, self._memory, self._undelivered = entry, memory, []
+            target, memory = self._target(at), self._memory
+            for _, known in turns:  # a bad event is refused before the model is asked
+                self._inputs.tabulate(known)
+            entries: list[Entry] = []
+            for scenes, known in turns:
+                background = Background(target, memory)
+                if scenes:
+                    background = self._background(background, entries)
+                terms = list(map(as_term, known))
+                entry, memory = perceiver.read_entry(self._compiled, scenes, terms, background)
+                entries.append(entry)
+            whole = Entry.of_turns(entries)
+            outcomes = self._run([list(each.events) for each in entries], target, whole)
+            self._entry, self._memory, self._undelivered = whole, memory, []
             return outcomes
 
-    def _background(self, target: int) -> Background:
-        """Duties may open and close in the gap, so it is run here, and again when it counts."""
-        ahead = self._timeline().before(target)
-        agents = [agent for (agent,), _ in ahead.meanings("agent")]
-        duties = [OpenDuty(n, c[1], c, opened) for (n, c, opened, *_), _ in ahead.meanings("open")]
-        return Background(target, self._memory, self._show, agents, ahead.facts(), duties)
+    def _background(self, bare: Background, earlier: Sequence[Entry]) -> Background:
+        """The gap and the step's earlier turns are run here, and again when it counts."""
+        stages = [self._timeline().before(bare.step)]
+        if earlier:
+            turns = [list(each.events) for each in earlier]
+            doubts = self._tabulate(turns, Entry.of_turns(earlier)).doubts
+            stages.append(stages[0].advance(bare.step, turns, doubts, self._seed))
+        duties = [
+            OpenDuty(norm, content[1], content, opened)
+            for stage in stages
+            for (norm, content, opened, *_), _ in stage.meanings("open")
+        ]
+        return replace(
+            bare,
+            show=self._show,
+            agents=[agent for (agent,), _ in stages[-1].meanings("agent")],
+            facts=stages[-1].facts(),
+            duties=list(dict.fromkeys(duties)) if earlier else duties,
+        )
 
     def _run(
         self, turns: list[list[Any]], target: int, entry: Entry | None = None
@@ -227,7 +270,7 @@ class Monitor:
         laid = self._tabulate(turns, entry)
         if laid.doubts or (self._uncertain and self._uncertain.state.uncertain):
             agents = entry.agents if entry else ()
-            after = self._timeline().advance(target, turns[0], laid.doubts, self._seed, agents)
+            after = self._timeline().advance(target, turns, laid.doubts, self._seed, agents)
             undelivered = [*self._undelivered, after]
             self._uncertain, self._duties, self._undelivered = after, None, undelivered
         elif self._uncertain:
@@ -250,15 +293,9 @@ class Monitor:
 
     def _tabulate(self, turns: list[list[Any]], entry: Entry | None = None) -> StepInput:
         laid = self._inputs.tabulate_turns(turns)
-        if len(turns) > 1 and (
-            laid.doubts or (self._uncertain and self._uncertain.state.uncertain)
-        ):
-            raise NormasError(
-                "a step cannot have several turns while anything is unknown; make each turn a step"
-            )
         if entry:
             laid.doubts += entry.doubts
-            laid.newcomers.append(list(entry.agents))
+            laid.present = list(entry.agents)
         return laid
 
     def _leave_uncertainty(self, timeline: "Timeline") -> None:
@@ -288,16 +325,16 @@ class Monitor:
             NormasError: As for `step`, or the gap before `at` has too many busy steps.
         """
         with self._lock:
-            target, listed = self._target(at), as_turns(events, turns)
-            laid = self._tabulate(listed)
-            if self._uncertain and len(listed) > 1:
+            listed = as_turns(events, turns)
+            if self._clock and self._clock.origin is None:  # a first date would start the clock
                 with self.fork() as fork:
                     fork._explain = True
-                    return fork.step(turns=listed, at=target)
+                    return fork.step(turns=listed, at=at)
+            target, laid = self._target(at), self._tabulate(listed)
             if laid.doubts or self._uncertain:
                 timeline = self._timeline()
                 explained = replace(timeline, engine=replace(timeline.engine, explain=True))
-                return explained.advance(target, listed[0], laid.doubts, self._seed).outcomes
+                return explained.advance(target, listed, laid.doubts, self._seed).outcomes
             reports = self._call("imagine", target, *laid.arguments, packed=laid.codes)
             return self._read(reports)[0]
 
@@ -347,7 +384,7 @@ class Monitor:
                     f"{at} falls in a step that has been run, or before it; give the events of one "
                     "step together, as turns, or make the step shorter"
                 )
-            self._set_clock(clock.started(at))
+            self._start_clock(clock.started(at))
             at = target
         try:
             target = self.next_step if at is None else operator.index(at)
@@ -458,6 +495,7 @@ class Monitor:
             compiled = CompiledRules(
                 text_sources(text, f"<added in step {self.next_step}>", sources)
             )
+            _check_timing(compiled.timing, is_dated=self._clock is not None)
             self._go_on_under(compiled)
 
     def _go_on_under(self, compiled: CompiledRules, changes: Sequence[Term] = ()) -> None:
@@ -554,11 +592,7 @@ def open_monitor(
     clock: Clock | None = None,
 ) -> Monitor:
     """A monitor that stands before step 0."""
-    if place := compiled.timing.needs_step:
-        raise NormasError(
-            f"{place}: this rule has a unit of time, so it needs to know what a step is worth; "
-            "give dates, or --step day, or write :- step(day). in the rule file"
-        )
+    _check_timing(compiled.timing, is_dated=bool(clock and isinstance(clock.length, timedelta)))
     if not isinstance(seed, numbers.Integral):
         raise NormasError(f"a seed is a whole number, not {seed!r:.40}")
     goals = goal_texts(show, compiled.vocabulary)
@@ -566,6 +600,20 @@ def open_monitor(
     monitor = Monitor(compiled, handle, goals, explain, int(seed))
     monitor._set_clock(clock)
     return monitor
+
+
+def _check_timing(timing: Timing, is_dated: bool) -> None:
+    if timing.by_calendar and not (timing.origin or is_dated):
+        raise NormasError(
+            f"{timing.by_calendar}: this rule goes by the calendar, so it needs dates; give them, "
+            'or the date of step 0 in the rule file, as :- calendar("2024-01-01").'
+        )
+    counts_days = timing.origin and timing.finest == DAY
+    if timing.has_unit and not (timing.step or counts_days):
+        raise NormasError(
+            f"{timing.has_unit}: this rule has a unit of time, so it needs to know what a step is "
+            "worth; give dates, or --step day, or write :- step(day). in the rule file"
+        )
 
 
 def _fetch_reasons(owner: "weakref.ref[Monitor]", step: int, index: int) -> Any:

@@ -6,7 +6,6 @@ import os
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property, lru_cache
 from typing import Any, Self
@@ -15,7 +14,7 @@ from normas.display import html
 from normas.errors import NormasError, Problem
 from normas.norms.checking import ExampleResult, find_warnings, run_examples
 from normas.norms.clauses import clauses_of, sources_of
-from normas.norms.clock import MICROSECOND, Clock, StepLength, step_length
+from normas.norms.clock import Clock, StepLength, step_length
 from normas.norms.compiled import CompiledRules, goal_texts
 from normas.norms.judgement import Judgement, judge_situation
 from normas.norms.monitor import Monitor, open_monitor
@@ -196,10 +195,11 @@ class Norms:
         """The rule set, told what a step is worth, as durations such as `days(3)` need.
 
         Args:
-            step: Such as `day`, `15min` or a `timedelta`. It replaces any `:- step` of the file.
+            step: Such as `day`, `15min` or a `timedelta`. The file's own `:- step` still says what
+                its plain numbers are worth.
 
         Returns:
-            The rule set, which is a new one if the step matters to it.
+            The rule set, in steps of that length.
 
         Raises:
             NormasError: It is no length of time, or a duration is no whole number of steps.
@@ -212,16 +212,12 @@ class Norms:
             >>> monitor.step(["ask(ann)"]), monitor.duties()[0].deadline
             ([], 48)
         """
-        length, timing = step_length(step), self.compiled.timing
+        length = step_length(step)
         if not isinstance(length, timedelta):
             raise NormasError(f"a step is a length of time such as day or 15min, not {step!r:.40}")
-        if timing.finest is None or timing.step == length:
+        if self.compiled.timing.step == length:
             return self
-        told = Source("<the step>", f":- step(microseconds({length // MICROSECOND})).")
-        moved = (
-            replace(s, includes=tuple(i + 1 for i in s.includes)) for s in self.compiled.sources
-        )
-        return Norms(CompiledRules([told, *moved]))
+        return Norms(self.compiled.on_timeline(length))
 
     def monitor(
         self,

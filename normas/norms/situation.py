@@ -15,12 +15,14 @@ from normas.prolog.wire import compound
 class Doubt:
     """One unknown term, or several of which at most one is so (exactly one if `exhaustive`).
 
-    An argument that is None is a value that has not been read.
+    An argument that is None is a value that has not been read. In a timeline, `turn` says in
+    which turn of its step it is input.
     """
 
     terms: tuple[Term, ...]
     chances: tuple[float | None, ...]
     exhaustive: bool = False
+    turn: int = 0
 
     def to_wire(self) -> dict[str, Any]:
         """The doubt as `situation.pl` describes it."""

@@ -17,6 +17,7 @@ class StoredUnknown(BaseModel):
     """An unknown that still matters, with the probability of each way in which it can turn out."""
 
     step: int
+    turn: NonNegativeInt = 0
     terms: list[str]
     chances: list[Annotated[float, Field(ge=0, le=1)] | None] = Field(min_length=1)
 

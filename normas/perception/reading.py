@@ -76,7 +76,7 @@ class Reader:
     def _failed_check(
         self, reading: Reading, scene: Scene, topic: Topic, sentence: str, wanted: bool
     ) -> Dialogue[Answer | None]:
-        """What to answer for the topic, if a sentence that checks it does not come out as wanted."""
+        """What to answer for the topic, if a sentence that checks it is not as wanted."""
         if not sentence or self.sees_truth or self.verbatim:
             return None
         check = replace(topic, declaration=replace(topic.declaration, template=sentence, simply=""))

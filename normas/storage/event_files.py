@@ -2,49 +2,61 @@
 
 import gzip
 import io
+import os
 import shutil
 import sys
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import date, time
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO, Any
-from xml.parsers import expat
+from typing import Any
 
 from normas.errors import NormasError
+from normas.storage.blocks import Block, Needed, blocks_of, field_name, fields_of
 from normas.storage.files import as_text, open_binary
-from normas.storage.records import (
-    Chunk,
-    NoHeader,
-    columns_wanted,
-    field_name,
-    header_among,
-    stream_chunks,
-)
+from normas.storage.records import text_blocks
+from normas.storage.xes import xes_blocks
 
 STANDARD_INPUT = Path("-")
-_ROWS_AT_A_TIME = 20_000
-_TITLE_ROWS = 50
-_XES_TYPES = {"string", "date", "int", "float", "boolean", "id"}
+TABLE = "the table"
+_TABLE_ROWS = 20_000
 
 
-def log_chunks(path: Path, needed: Sequence[Sequence[str]], parse_float: Any) -> Iterator[Chunk]:
-    """As `read_chunks`, also for XES, Parquet and Excel, gzipped or not, and for standard input.
+def log_blocks(
+    source: Any,
+    needed: Needed,
+    parse_float: Callable[[str], Any],
+    sheets: Sequence[str],
+    note: Callable[[str], None],
+) -> Iterator[Block]:
+    """Read a pandas table, or CSV, JSON Lines, XES, Parquet or Excel, gzipped or not.
 
-    A row of Parquet goes by its number, and one of a spreadsheet by that of its line.
+    A date or a time comes as ISO text, which keeps its offset and its nanoseconds.
     """
+    if isinstance(source, Block):
+        yield source
+        return
+    if not isinstance(source, str | os.PathLike):
+        yield from _table_blocks(source)
+        return
+    path = Path(source)
     with _unpacked(path) as binary:
         start = binary.peek(512)[:512]
-        if start.startswith(b"PAR1"):
-            yield from _parquet(path, io.BytesIO(binary.read()))
-        elif start.startswith(b"PK\x03\x04"):
-            yield from _excel(path, io.BytesIO(binary.read()), needed)
+        if start.startswith(b"PK\x03\x04"):
+            from normas.storage.workbooks import workbook_blocks
+
+            yield from workbook_blocks(path, binary.read(), needed, sheets, note)
+        elif sheets:
+            raise NormasError(f"{path}: --sheet is for a workbook, and this is none")
+        elif start.startswith(b"PAR1"):
+            yield from _parquet_blocks(path, binary.read())
         elif start.removeprefix(b"\xef\xbb\xbf").lstrip().startswith((b"<?xml", b"<log", b"<!--")):
-            yield from _xes(path, binary)
+            yield from xes_blocks(path, binary)
         else:
             with as_text(path, binary) as stream:
-                yield from stream_chunks(path, stream, needed, parse_float)
+                yield from text_blocks(path, stream, needed, parse_float)
 
 
 @contextmanager
@@ -69,99 +81,64 @@ def _unpacked(path: Path) -> Iterator[Any]:
             raise NormasError(f"{path}: the gzip file is damaged or cut short: {cause}") from None
 
 
-def table_chunks(
-    names: Iterable[Any], rows: Iterable[Sequence[Any]], first: int
-) -> Iterator[Chunk]:
-    """Rows of cells as chunks, numbered from `first`. Empty cells and rows are left out."""
-    header = [field_name(str(name)) for name in names]
-    for number, cells in enumerate(rows, first):
-        row = {name: cell for name, cell in zip(header, cells, strict=False) if cell is not None}
-        if row:
-            yield (number,), [dict.fromkeys(header) | row]
-
-
-def _parquet(path: Path, data: IO[bytes]) -> Iterator[Chunk]:
+def _parquet_blocks(path: Path, data: bytes) -> Iterator[Block]:
     import pyarrow
     import pyarrow.parquet
 
     try:
         # With no threads: one of Arrow's that outlives the read can abort Python as it exits.
-        table, first = pyarrow.parquet.ParquetFile(data, pre_buffer=False), 1
-        for batch in table.iter_batches(_ROWS_AT_A_TIME, use_threads=False):
-            columns = [column.to_pylist() for column in batch.columns]
-            yield from table_chunks(batch.schema.names, zip(*columns, strict=True), first)
+        file = pyarrow.parquet.ParquetFile(io.BytesIO(data), pre_buffer=False)
+        first = 1
+        for batch in file.iter_batches(_TABLE_ROWS, use_threads=False):
+            table = batch.to_pandas(
+                use_threads=False, integer_object_nulls=True, ignore_metadata=True
+            )
+            named = [pair for pair in table.items() if not pair[0].startswith("__index_level_")]
+            yield from _series_blocks(str(path), first, named)
             first += len(batch)
-    except (pyarrow.ArrowException, OSError) as cause:
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as cause:
         raise NormasError(f"{path}: the Parquet file cannot be read: {cause}") from None
 
 
-def _excel(path: Path, data: IO[bytes], needed: Sequence[Sequence[str]]) -> Iterator[Chunk]:
-    """The first sheet that has the columns."""
-    import openpyxl
-
-    try:
-        book = openpyxl.load_workbook(data, read_only=True, data_only=True)
-    except Exception:  # it raises many kinds for a zip archive that is something else
-        raise NormasError(
-            f"{path}: the file is a zip archive, a document or a spreadsheet not Excel's; "
-            "unpack it, or save it as .xlsx or CSV"
-        ) from None
-    for sheet in book.worksheets:
-        sheet.reset_dimensions()  # some programs save wrong ones
-        rows = sheet.iter_rows(values_only=True)
-        for number, cells in zip(range(1, _TITLE_ROWS + 1), rows, strict=False):
-            if header_among([field_name(str(cell or "")) for cell in cells], needed):
-                yield from table_chunks((cell or "" for cell in cells), rows, number + 1)
-                return
-    raise NoHeader(f"{path}: no sheet has a header row with the columns {columns_wanted(needed)}")
+def _table_blocks(table: Any) -> Iterator[Block]:
+    """A named level of the index is a column too."""
+    if not hasattr(table, "itertuples"):
+        raise NormasError(f"a log is a path or a pandas table, not {table!r:.40}")
+    for start in range(0, len(table), _TABLE_ROWS):
+        part = table.iloc[start : start + _TABLE_ROWS]
+        levels = [
+            (name, part.index.get_level_values(level).to_series())
+            for level, name in enumerate(part.index.names)
+            if name is not None
+        ]
+        yield from _series_blocks(TABLE, start + 1, [*levels, *part.items()])
 
 
-class _XesReader:
-    """Gives each event the attributes of its trace too, with `case:` before their names."""
-
-    def __init__(self, path: Path) -> None:
-        self._path, self.parser = path, expat.ParserCreate(namespace_separator=" ")
-        self.parser.StartElementHandler, self.parser.EndElementHandler = self._start, self._end
-        self.parser.EntityDeclHandler = self._refuse_entity
-        self._open: list[str] = []
-        self._case: dict[str, Any] = {}
-        self._lines: list[int] = []
-        self._events: list[dict[str, Any]] = []
-        self.ready: list[Chunk] = []
-
-    def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        name, parent = tag.rpartition(" ")[2], self._open[-1] if self._open else None
-        if parent is None and name != "log":
-            raise NormasError(
-                f"{self._path}: the file is XML, but no XES log: it starts with <{name:.40}>"
-            )
-        self._open.append(name)
-        if name in _XES_TYPES and parent == "event" and self._events:
-            self._events[-1][field_name(attributes.get("key", ""))] = attributes.get("value")
-        elif name in _XES_TYPES and parent == "trace":
-            self._case[f"case:{field_name(attributes.get('key', ''))}"] = attributes.get("value")
-        elif name == "event" and parent in ("trace", "log"):
-            self._lines.append(self.parser.CurrentLineNumber)
-            self._events.append({})
-
-    def _end(self, _tag: str) -> None:
-        if self._open.pop() in ("trace", "log"):
-            if self._events:
-                self.ready.append((self._lines, [event | self._case for event in self._events]))
-            self._case, self._lines, self._events = {}, [], []
-
-    def _refuse_entity(self, *_: object) -> None:
-        raise NormasError(f"{self._path}:{self.parser.CurrentLineNumber}: XES has no XML entities")
+def _series_blocks(origin: str, first: int, named: Sequence[tuple[Any, Any]]) -> Iterator[Block]:
+    names = [field_name(str(name)) for name, _ in named]
+    columns = [_cells(series) for _, series in named]
+    if len(set(names)) == len(names) and any(series.notna().all() for _, series in named):
+        lines = range(first, first + len(columns[0]))
+        yield Block(origin, lines, dict(zip(names, columns, strict=True)))
+        return
+    rows = enumerate(zip(*columns, strict=True), first)
+    filled = ((line, row) for line, row in rows if any(cell is not None for cell in row))
+    yield from blocks_of(
+        origin, ((n, fields_of(zip(names, row, strict=True))) for n, row in filled)
+    )
 
 
-def _xes(path: Path, binary: IO[bytes]) -> Iterator[Chunk]:
-    reader, block = _XesReader(path), b"start"
-    while block:
-        try:
-            reader.parser.Parse(block := binary.read(1 << 20), not block)
-        except expat.ExpatError as cause:
-            raise NormasError(
-                f"{path}:{cause.lineno}: not valid XML: {expat.ErrorString(cause.code)}"
-            ) from None
-        yield from reader.ready
-        reader.ready = []
+def _cells(series: Any) -> list[Any]:
+    is_missing = series.isna().tolist()
+    if series.dtype.kind == "f" and series.dtype.itemsize < 8:  # or 0.1 would be 0.10000000149
+        series = series.astype(str).where(series.notna()).astype(float)
+    pairs = zip(series.tolist(), is_missing, strict=True)
+    return [None if missing else _typed(cell) for cell, missing in pairs]
+
+
+def _typed(cell: Any) -> Any:
+    if isinstance(cell, date | time):
+        return cell.isoformat()
+    if type(cell).__module__ == "numpy":
+        return str(cell) if cell.dtype.kind == "M" else cell.tolist()
+    return cell

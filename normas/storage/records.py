@@ -3,7 +3,6 @@
 import csv
 import json
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from io import StringIO
 from itertools import chain, islice
@@ -11,37 +10,37 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from normas.errors import NormasError
+from normas.storage.blocks import (
+    ROWS_AT_A_TIME,
+    BadCell,
+    Block,
+    MissingMark,
+    Needed,
+    NoHeader,
+    Record,
+    block_of,
+    blocks_of,
+    columns_wanted,
+    field_name,
+    fields_of,
+    missing_columns,
+)
 from normas.storage.files import open_text
 
-Record = tuple[int, dict[str, Any]]
-# Some rows, after their line numbers.
-Chunk = tuple[Sequence[int], list[dict[str, Any]]]
 _ParseFloat = Callable[[str], Any]
 
 MAX_LINE = 256 << 20
 _HEADER_WITHIN = 50
-_CHUNK_LINES = 2_000
 _BLOCK = 1 << 16
 _SEPARATORS = ",;\t|"
 _MISSING_MARKS = frozenset(["NA", "NaN", "nan"])
+_ANY_MARK = re.compile(r"(?:NA|NaN|nan)\b")
 _QUOTED_MARK = re.compile('"(?=(?:NA|NaN|nan)")')
 _TRUTHS = {"true": True, "yes": True, "y": True, "1": True, "1.0": True}
 _TRUTHS |= {"false": False, "no": False, "n": False, "0": False, "0.0": False}
 
 
-class NoHeader(NormasError):
-    """A table lacks a column that it needs."""
-
-
-class MissingMark(str):
-    """NA or NaN without quotes in a CSV file, which is how R and pandas write an empty cell."""
-
-    __slots__ = ()
-
-
-def read_records(
-    path: Path, needed: Sequence[Sequence[str]], parse_float: _ParseFloat = float
-) -> Iterator[Record]:
+def read_records(path: Path, needed: Needed, parse_float: _ParseFloat = float) -> Iterator[Record]:
     """Yield each row's line number and fields, with field names in lower case.
 
     Args:
@@ -49,34 +48,30 @@ def read_records(
         needed: For each column that a CSV header must have, the names that it may go by.
         parse_float: Reads a JSON number with a fraction or an exponent, as in `json.loads`.
     """
-    for lines, rows in read_chunks(path, needed, parse_float):
-        yield from zip(lines, rows, strict=True)
-
-
-def read_chunks(
-    path: Path, needed: Sequence[Sequence[str]], parse_float: _ParseFloat = float
-) -> Iterator[Chunk]:
-    """As `read_records`, with many rows at a time where the file allows it."""
     with open_text(path) as stream:
-        yield from stream_chunks(path, stream, needed, parse_float)
+        for block in text_blocks(path, stream, needed, parse_float):
+            for line, row in block.records():
+                if bad := [cell for cell in row.values() if isinstance(cell, BadCell)]:
+                    raise NormasError(f"{path}:{line}: {bad[0].cause}")
+                yield line, row
 
 
-def stream_chunks(
-    path: Path, stream: TextIO, needed: Sequence[Sequence[str]], parse_float: _ParseFloat
-) -> Iterator[Chunk]:
-    """As `read_chunks`, for a file that is open already."""
-    rest = chain.from_iterable(_blocks(path, stream))
+def text_blocks(
+    path: Path, stream: TextIO, needed: Needed, parse_float: _ParseFloat
+) -> Iterator[Block]:
+    """As `read_records`, for a file that is open already, with many rows at a time."""
+    rest = chain.from_iterable(_line_batches(path, stream))
     top = list(islice(rest, _HEADER_WITHIN))
     lines = chain(top, rest)
     first = next((line.lstrip() for line in top if not _is_filler(line)), None)
     if first is None and len(top) < _HEADER_WITHIN:
         return
     if first and first.startswith("[") and first[1:].lstrip()[:1] in ("", "{", "]"):
-        yield from _singly(_json_array(path, "".join(lines), parse_float))
+        yield from blocks_of(str(path), _json_array(path, "".join(lines), parse_float))
     elif path.suffix.lower() in (".jsonl", ".ndjson", ".json") or (first or "")[:1] == "{":
         yield from _json_lines(path, lines, parse_float)
     else:
-        yield from _singly(_csv_rows(path, top, lines, needed))
+        yield from _csv_blocks(path, top, lines, needed)
 
 
 def truth_of(cell: object) -> bool | None:
@@ -84,11 +79,7 @@ def truth_of(cell: object) -> bool | None:
     return _TRUTHS.get(str(cell).strip().lower())
 
 
-def _singly(records: Iterable[Record]) -> Iterator[Chunk]:
-    return (((line,), [row]) for line, row in records)
-
-
-def _blocks(path: Path, stream: TextIO) -> Iterator[list[str]]:
+def _line_batches(path: Path, stream: TextIO) -> Iterator[list[str]]:
     """The lines, many at a time. Only a block's last can be longer than the block."""
     count = 0
     while block := stream.read(_BLOCK):
@@ -108,25 +99,10 @@ def _is_filler(line: str) -> bool:
     return not line.strip() or line.lstrip().startswith(("#", "//", "```"))
 
 
-def columns_wanted(needed: Sequence[Sequence[str]]) -> str:
-    """For a message. A column that has many names goes by its first."""
-    return " and ".join(names[0] if len(names) > 5 else " or ".join(names) for names in needed)
-
-
-def header_among(names: Sequence[str], needed: Sequence[Sequence[str]]) -> bool:
-    """Whether some names have one for each column that is needed."""
-    return not any(set(choices).isdisjoint(names) for choices in needed)
-
-
-def field_name(name: str) -> str:
-    """A column's name as rows have it."""
-    return unicodedata.normalize("NFC", name.strip().lower())
-
-
 def _fields(path: Path, line: int, value: object) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise NormasError(f"{path}:{line}: each row must be a JSON object, in curly brackets")
-    return {field_name(name): field for name, field in value.items()}
+    return fields_of(value.items())
 
 
 def _loads(path: Path, first_line: int, text: str, parse_float: _ParseFloat) -> Any:
@@ -146,42 +122,39 @@ def _json_array(path: Path, text: str, parse_float: _ParseFloat) -> Iterator[Rec
         yield number, _fields(path, number, value)
 
 
-def _json_lines(path: Path, lines: Iterator[str], parse_float: _ParseFloat) -> Iterator[Chunk]:
+def _json_lines(path: Path, lines: Iterator[str], parse_float: _ParseFloat) -> Iterator[Block]:
     start = 1
-    while chunk := list(islice(lines, _CHUNK_LINES)):
-        if rows := _clean_chunk(chunk, parse_float):
-            yield range(start, start + len(rows)), rows
+    while chunk := list(islice(lines, ROWS_AT_A_TIME)):
+        if block := _clean_json(str(path), start, chunk, parse_float):
+            yield block
         else:
-            for number, line in enumerate(chunk, start):
-                if not _is_filler(line):
-                    value = _loads(path, number, line.rstrip(), parse_float)
-                    yield (number,), [_fields(path, number, value)]
+            filled = ((n, line) for n, line in enumerate(chunk, start) if not _is_filler(line))
+            values = ((n, _loads(path, n, line.rstrip(), parse_float)) for n, line in filled)
+            yield from blocks_of(str(path), ((n, _fields(path, n, each)) for n, each in values))
         start += len(chunk)
 
 
-def _clean_chunk(lines: list[str], parse_float: _ParseFloat) -> list[dict[str, Any]]:
+def _clean_json(
+    origin: str, start: int, lines: list[str], parse_float: _ParseFloat
+) -> Block | None:
     """Parse many lines in one call, which is three times as fast, if none needs any care."""
     try:
-        rows: list[dict[str, Any]] = json.loads(f"[{','.join(lines)}]", parse_float=parse_float)
+        rows = json.loads(f"[{','.join(lines)}]", parse_float=parse_float)
     except (RecursionError, ValueError):
-        return []
-    clean = (
-        len(rows) == len(lines)
-        and set(map(type, rows)) == {dict}
-        and all(name == field_name(name) for name in set().union(*rows))
-    )
-    return rows if clean else []
+        return None
+    if len(rows) != len(lines) or set(map(type, rows)) != {dict}:
+        return None
+    block = block_of(origin, range(start, start + len(rows)), rows)
+    return block if all(name == field_name(name) for name in block.columns) else None
 
 
-def _find_header(
-    path: Path, top: list[str], needed: Sequence[Sequence[str]]
-) -> tuple[int, str, list[str]]:
+def _find_header(path: Path, top: list[str], needed: Needed) -> tuple[int, str, list[str]]:
     fewest, place = needed, 1
     for index, line in enumerate(top):
         for separator in _SEPARATORS:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
             header = [field_name(cell) for cell in cells]
-            missing = [names for names in needed if set(names).isdisjoint(header)]
+            missing = missing_columns(header, needed)
             if len(missing) < len(fewest):
                 fewest, place = missing, index + 1
             if not missing:
@@ -193,16 +166,52 @@ def _find_header(
     raise NoHeader(f"{path}:{place}: found no header row with the columns {wanted}{nearest}")
 
 
-def _csv_rows(
-    path: Path, top: list[str], lines: Iterable[str], needed: Sequence[Sequence[str]]
-) -> Iterator[Record]:
-    line = 1
-    written: list[str] = []  # the lines of the row in hand
+def _csv_blocks(
+    path: Path, top: list[str], lines: Iterator[str], needed: Needed
+) -> Iterator[Block]:
     try:
         skipped, separator, header = _find_header(path, top, needed)
-        body = _noted(islice(lines, skipped + 1, None), written)
-        reader = csv.reader(body, delimiter=separator, skipinitialspace=True)
-        line = skipped + 2
+    except csv.Error as cause:
+        raise NormasError(f"{path}:1: not valid CSV: {cause}") from None
+    body = islice(lines, skipped + 1, None)
+    start = skipped + 2
+    while chunk := list(islice(body, ROWS_AT_A_TIME)):
+        if columns := _clean_csv(chunk, separator, header):
+            yield Block(str(path), range(start, start + len(chunk)), columns)
+            start += len(chunk)
+        else:
+            records, start = _csv_rows(path, start, chunk, body, separator, header)
+            for block in blocks_of(str(path), records):
+                empty = [None] * len(block.lines)
+                yield block._replace(columns=dict.fromkeys(header, empty) | block.columns)
+
+
+def _clean_csv(lines: list[str], separator: str, header: list[str]) -> dict[str, Sequence[Any]]:
+    """The columns, if each line is one whole row and none needs any care."""
+    try:
+        rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return {}
+    if len(rows) != len(lines) or set(map(len, rows)) != {len(header)}:
+        return {}
+    columns = list(zip(*rows, strict=True))
+    has_no_empty_row = any(all(map(str.strip, column)) for column in columns)
+    if _ANY_MARK.search("".join(lines)) or not has_no_empty_row or len(header) == 1:
+        return {}
+    return dict(zip(header, columns, strict=True))
+
+
+def _csv_rows(
+    path: Path, start: int, chunk: list[str], rest: Iterator[str], separator: str, header: list[str]
+) -> tuple[list[Record], int]:
+    """The rows that begin in a chunk, of which the last may run on, and the next row's line."""
+    records = []
+    line = start
+    written: list[str] = []  # the lines of the row in hand
+    try:
+        reader = csv.reader(
+            _noted(chain(chunk, rest), written), delimiter=separator, skipinitialspace=True
+        )
         for cells in reader:
             if len(written) > 1 and _has_open_quote(written, separator, len(header)):
                 raise _open_quote(path, line)
@@ -217,12 +226,15 @@ def _csv_rows(
                         f"put double quotes around a cell that holds {separator!r}"
                     )
             if "".join(cells).strip() not in ("", "```"):
-                yield line, dict(zip(header, cells, strict=False))
-            line = skipped + 2 + reader.line_num
+                records.append((line, dict(zip(header, cells, strict=False))))
+            line = start + reader.line_num
+            if reader.line_num >= len(chunk):
+                break
     except csv.Error as cause:
         if len(written) > 1:
             raise _open_quote(path, line, f", or a cell is too long ({cause})") from None
         raise NormasError(f"{path}:{line}: not valid CSV: {cause}") from None
+    return records, line
 
 
 def _noted(lines: Iterable[str], written: list[str]) -> Iterator[str]:

@@ -10,11 +10,11 @@ from typing import Any
 from normas.errors import NormasError
 from normas.norms.norm import Norm
 from normas.norms.outline import signature
+from normas.norms.values import Values
 from normas.norms.vocabulary import Declaration
 from normas.prolog.terms import Term
 from normas.prolog.wire import compound
 from normas.verification.parts import Part
-from normas.verification.values import Values
 
 MOST_INPUTS = 3_000
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +15,7 @@ from normas.norms.vocabulary import BUILT_IN_EVENTS
 from normas.prolog.terms import Term, Variable
 
 _EVERY_NORM = "every norm"
+_FIRST_DAY = datetime(2024, 1, 1)
 
 
 class Part:
@@ -120,9 +122,17 @@ class Parts:
 
 
 def in_its_own_steps(norms: Norms, *others: Norms) -> Norms:
-    """With units of time and no `:- step`, a step is the finest unit, as it is in examples."""
+    """With units of time and no `:- step`, a step is the finest unit, as it is in examples.
+
+    With no `:- calendar`, step 0 is a Monday that begins a year.
+    """
     timings = [each.compiled.timing for each in (norms, *others)]
     lengths = [length for each in timings if (length := each.step or each.finest)]
+    if any(each.by_calendar for each in timings):
+        origin = next((each.origin for each in timings if each.origin), _FIRST_DAY)
+        return Norms(
+            norms.compiled.on_timeline(min(lengths), norms.compiled.timing.origin or origin)
+        )
     return norms.with_step(min(lengths)) if lengths else norms
 
 

@@ -125,6 +125,13 @@ def _bounds(search: Search) -> str:
             f", and every timeline with up to {search.depth} step(s) of input, each soon after "
             "the last or beside a deadline"
         )
+    if search.first_day:
+        text += (
+            ". Months, years and working days were counted by the calendar from "
+            f"{search.first_day} as step 0, and no other start was tried, though they are longer "
+            "or shorter from other dates. To try another, or to run the cases, write "
+            f':- calendar("{search.first_day}")'
+        )
     numbers = list(map(term_text, sorted(search.numbers)))
     if len(numbers) > _LISTED_NUMBERS:
         return f"{text}. {len(numbers)} numbers were tried, from {numbers[0]} to {numbers[-1]}."

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 
 from normas.errors import NormasError, RuleError
+from normas.norms.values import MOST_AGENTS
 from normas.verification.cases import Case
 from normas.verification.inputs import Inputs, TooLarge, inputs_for
 from normas.verification.parts import names_in
 from normas.verification.questions import Answer, Key, Question
 from normas.verification.situations import search_situations
 from normas.verification.timelines import Budget, TimelineSearch
-from normas.verification.values import MOST_AGENTS
 
 AGENTS, DEPTH, LIMIT = 2, 4, 6_000
 _MOST_DEPTH = 1_000
@@ -37,6 +38,7 @@ class Search:
         self.agents, self.depth, self._limit = agents, depth, limit
         self.numbers: set[float] = set()
         self.tried_timelines = False
+        self.first_day: date | None = None  # of the timelines, if a rule goes by the calendar
 
     def inputs(self, question: Question, agents: int | None = None, plain: bool = False) -> Inputs:
         """What may be given to the parts of a question."""
@@ -45,6 +47,9 @@ class Search:
 
     def in_situations(self, question: Question) -> Answer:
         """What situations alone show."""
+        for timing in (part.norms.compiled.timing for part in question.parts):
+            if timing.by_calendar and timing.origin:
+                self.first_day = timing.origin.date()
         self._search(answer := Answer(question), None)
         return answer
 

@@ -85,4 +85,6 @@ cause(type_error(Type, Value), 'it needs a value of type ~w, but got ~w', [Type,
 cause(unbound(Term), 'its conditions leave a variable unbound in ~w', [t(Term)]).
 cause(bad_deadline(Value), 'within needs a whole number from 0, or inf, but got ~w', [t(Value)]).
 cause(bad_duration(Value), 'for needs a whole number from 1, but got ~w', [t(Value)]).
+cause(no_calendar(Unit), '~w go by dates; give that of step 0, as in :- calendar("2024-01-01").',
+      [Unit]).
 cause(cyclic, 'it builds a term that contains itself', []).

@@ -44,7 +44,8 @@ generated(Table) :-
              suspended/1, counts/3, fixed_terms/3, terms/4, recorded_event/1, stored/2, irregular/1,
              agent/1, off/1, loose/2, breach/4, expiry/3, expires_in/1, due/3, reached/2, wake/2,
              stale/0, duty_trie/1, add_duty/3, drop_duty/2, hashed_duty/4, added/4, dropped/2,
-             tallied/3, tally/4, noticed/2, batch/3, timed/1
+             tallied/3, tally/4, noticed/2, batch/3, timed/1, overdue/5, met_late/5,
+             follows_lateness/0
            ]).
 
 %!  compile_rule_set(+RuleSet) is det.

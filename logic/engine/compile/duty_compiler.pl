@@ -28,6 +28,7 @@ compile_duty(RuleSet, Id, Content, Body) :-
     Duty =.. [Name|Columns],
     own_head(RuleSet, Duty),
     assertz(RuleSet:duty(Duty, Id, Identity, Content, Opened, Deadline)),
+    compile_overdue(RuleSet, Id, Identity),
     (   forall(member(Variable, Identity), always_ground(RuleSet, Trigger, Variable))
     ->  Ground = Identity
     ;   assertz(RuleSet:irregular(Id)),
@@ -72,6 +73,14 @@ compile_duty(RuleSet, Id, Content, Body) :-
     emit(RuleSet, counts(Id, Identity, Content), true, Ground, SuchThat, true),
     compile_terms(RuleSet, Id, sanction, Stored, Thaw, true, Sanctions),
     compile_terms(RuleSet, Id, reward, Stored, Thaw, Rewarded, Rewards).
+
+% The table of lateness.pl has a column for each value, so that any of them can be indexed.
+compile_overdue(RuleSet, Id, Identity) :-
+    atom_concat('overdue ', Id, Name),
+    append(Identity, [Missed, Sanctions], Columns),
+    Row =.. [Name|Columns],
+    own_head(RuleSet, Row),
+    assertz(RuleSet:overdue(Row, Id, Identity, Missed, Sanctions)).
 
 % The double negation tells the planner that any solution will do.
 first_that_fits(Result, Kind-Test, Else, ite(not(not(Test)), builtin(Result = Kind), Else)).

@@ -17,7 +17,7 @@ predicate takes a RuleSet, it takes a Monitor too. The tables are:
   - regulates(Head, Modality, Id), contested(Id), overrides(Id1, Id2)
   - priority(Principles), and prevails(Id1, Id2, Principle) for the ties that they break
   - superseded(Version, Id): Version is Id as it was, kept for the duties that it opened
-  - step_length/2 and finest_unit/2 of durations.pl, and counts_steps(Place) for a plain number
+  - those of durations.pl, and counts_steps(Place) for a plain number
   - derives(Event, Event2, Goal, Place), effect(Event, Change, Goal, Place)
   - example(Place, Name, Given, Expected)
   - written(Place, Statement, Flow, VariableNames): a rule with variables, for the linter
@@ -39,7 +39,8 @@ loaded_table(Table) :-
              norm/5, norm_place/2, rank/2, dormant/1, wording/3, regulates/3, contested/1,
              overrides/2, derives/4, effect/4, example/4, written/4, reaches/2, mention/2, heard/1,
              echoing/1, defined/2, goal_text/3, compiled/0, priority/1, prevails/3, superseded/2,
-             step_length/2, finest_unit/2, counts_steps/1, scenes_about/1
+             step_length/2, finest_unit/2, counts_steps/1, scenes_about/1, plain_step/2, clock/2,
+             calendar_unit/1, origin/1, holiday/1
            ]).
 
 %!  new_rule_set(-RuleSet) is det.

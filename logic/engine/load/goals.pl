@@ -19,6 +19,7 @@ While a file loads, reaches(Head, _) lists the helpers that it defines.
 :- use_module(library(lists)).
 :- use_module('../common/arithmetic').
 :- use_module('../compile/rule_set').
+:- use_module(durations).
 :- use_module(language).
 :- use_module(refusal).
 
@@ -49,7 +50,7 @@ construct(true, _, true).
 construct(fail, _, fail).
 construct(false, _, fail).
 construct(!, _, cut).
-construct(now(T), _, now(T)).
+construct(now(T), RuleSet, Goal) :- present(RuleSet, T, Goal).
 construct(agent(A), _, agent(A)).
 construct((A, B), RuleSet, and(X, Y)) :- checked_goals(RuleSet, [A, B], [X, Y]).
 construct((A ; B), RuleSet, Goal) :-

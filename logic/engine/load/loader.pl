@@ -113,11 +113,12 @@ statement(Term, Statement) :-
     ->  refuse('~w is not a clause', [t(Term)])
     ;   include_directive(Term, _)
     ->  Statement = include
-    ;   member(Form, [about(_), priority(_), step(_)]), subsumes_term((:- Form), Term)
+    ;   ( member(Form, [about(_), priority(_)]) ; time_directive(Form) ),
+        subsumes_term((:- Form), Term)
     ->  Term = (:- Statement)
     ;   ( Term = (:- Directive) ; Term = (?- Directive) )
-    ->  refuse('the directive ~w is not allowed; the only ones are about, include, priority \c
-                and step',
+    ->  refuse('the directive ~w is not allowed; the only ones are about, calendar, holidays, \c
+                include, priority and step',
                [t(Directive)])
     ;   full_form(Term, Full)
     ->  Statement = Full
@@ -173,8 +174,9 @@ take(names, norm(Id, _, _), RuleSet, Place, _) :-
     ).
 take(names, about(Text), RuleSet, _, _) :-
     describe_scenes(RuleSet, Text).
-take(names, step(Length), RuleSet, _, _) :-
-    add_step(RuleSet, Length).
+take(names, Directive, RuleSet, _, _) :-
+    time_directive(Directive),
+    add_time_directive(RuleSet, Directive).
 take(helper_names, helper(Head, _), RuleSet, Place, _) :-
     functor(Head, Name, Arity),
     functor(Any, Name, Arity),

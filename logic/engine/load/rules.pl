@@ -97,8 +97,8 @@ must_bind(Where, Term, Part, Bound, Binder) :-
 
 deadline(Options, Bound, Within) :-
     (   memberchk(within(Within), Options)
-    ->  (   var(Within)
-        ->  must_bind(in, within(Within), Within, Bound, 'on or if')
+    ->  (   ( var(Within) ; Within = span(_, _, _) )
+        ->  must_bind(in, within, Within, Bound, 'on or if')
         ;   ( Within == inf ; integer(Within), Within >= 0 )
         ->  true
         ;   refuse('within takes a whole number from 0, inf or a variable, or a time such as days(3), \c
@@ -184,9 +184,9 @@ add_effect(RuleSet, Place, Statement, Event, Fact, Options, and(lit(event, Event
     (   Statement == stops
     ->  Change = stop(Fact)
     ;   memberchk(for(Steps), Options)
-    ->  (   var(Steps)
+    ->  (   ( var(Steps) ; Steps = span(_, _, _) )
         ->  surely_bound(and(lit(event, Event), If), Bound),
-            must_bind(in, for(Steps), Steps, Bound, 'the event or if')
+            must_bind(in, for, Steps, Bound, 'the event or if')
         ;   integer(Steps), Steps >= 1
         ->  true
         ;   refuse('for takes a whole number of steps, at least 1, not ~w', [t(Steps)])

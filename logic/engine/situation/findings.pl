@@ -66,7 +66,10 @@ duties(RuleSet, Content, Body, Duties) :-
     findall(Frozen-Formula,
             ( solve(situation(RuleSet), and(On, Applies), Formula, _),
               ground_or_error(Agent),
-              (   unread_doubts(Within, _) -> Last = 0 ; deadline(Within, 0, Last) ),
+              (   ( compound(Within) ; unread_doubts(Within, _) )
+              ->  Last = 0
+              ;   deadline(Within, 0, Last)
+              ),
               (   Last == inf, body_by(Body, fail) -> Deadline = inf ; Deadline = 0 ),
               frozen_copy(duty(Identity, Content, 0, Deadline), Frozen)
             ),

@@ -106,7 +106,7 @@ open_on_state(RuleSet, change(Norm, Added, _), Norm-Duties) :-
 schedule_deadlines(RuleSet, Norm, Duties, Hashes) :-
     RuleSet:norm(Norm, _, _, _, Body),
     body_within(Body, Within),
-    (   nonvar(Within), Duties = [First|_]
+    (   ground(Within), Duties = [First|_]
     ->  duty_deadline(RuleSet, First, Deadline),
         Groups = [Deadline-Hashes]
     ;   maplist(duty_deadline(RuleSet), Duties, Deadlines),

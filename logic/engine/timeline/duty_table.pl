@@ -14,6 +14,7 @@ A trie takes no part in transactions: whoever changes it must undo that after an
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('../common/calendar').
 :- use_module('../compile/analysis').
 
 %!  deadline(+Within, +Opened, -Deadline) is det.
@@ -23,6 +24,8 @@ deadline(Within, Opened, Deadline) :-
     ->  Deadline = inf
     ;   integer(Within), Within >= 0
     ->  Deadline is Opened + Within
+    ;   nonvar(Within), Within = span(_, Count, _)
+    ->  (   span_end(Within, Opened, End) -> Deadline = End ; throw(error(bad_deadline(Count), _)) )
     ;   throw(error(bad_deadline(Within), _))
     ).
 

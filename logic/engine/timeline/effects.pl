@@ -12,6 +12,7 @@ An effect is enact(Id), repeal(Id), or a batch of changes to facts of one shape:
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('../common/calendar').
 :- use_module('../common/limits').
 :- use_module('../compile/emitter').
 :- use_module('../compile/rule_set').
@@ -34,16 +35,27 @@ batch(_, _-[]) --> !.
 batch(RuleSet, Rule-Found) -->
     { arg(1, Rule, Index),
       once(RuleSet:batch(Index, Items, Effect)),
-      (   Effect = start_for(_, _) -> maplist(check_duration(Rule), Found) ; true ),
-      % One pattern can match a crowd, so it must not be tried twice.
-      (   Effect = stop(Fact, Row, _), Fact \== Row -> sort(Found, Items) ; Items = Found )
+      (   Effect = start_for(_, _)
+      ->  maplist(lasting(Rule), Found, Items)
+      ;   Effect = stop(Fact, Row, _), Fact \== Row
+      ->  sort(Found, Items)  % one pattern can match a crowd, so it must not be tried twice
+      ;   Items = Found
+      )
     },
     [Effect].
 
-check_duration(Rule, _-Steps) :-
-    (   ( Steps == inf ; integer(Steps), Steps >= 1 )
-    ->  true
-    ;   guarded(Rule, 0, throw(error(bad_duration(Steps), _)))
+lasting(Rule, Fact-Duration, Fact-Steps) :-
+    (   ( Duration == inf ; integer(Duration), Duration >= 1 )
+    ->  Steps = Duration
+    ;   guarded(Rule, 0, span_steps(Duration, Steps))
+    ).
+
+span_steps(Duration, Steps) :-
+    nb_getval(normas_now, Now),
+    (   Duration = span(_, Count, _) -> true ; Count = Duration ),
+    (   span_end(Duration, Now, End), End > Now
+    ->  Steps is End - Now
+    ;   throw(error(bad_duration(Count), _))
     ).
 
 norm_changes(RuleSet, Key-Events, Changes, Rest) :-

@@ -162,6 +162,10 @@ subject(counted(Owner, Values), Monitor, Subject) :-
     Monitor:view(Owner, _, Values, About),
     (   Owner = shown(_) -> Subject = shown(About) ; Subject = norm(Owner, About) ).
 subject(breach(Norm, Content, _), _, norm(Norm, Content)).
+subject(overdue(Norm, Identity, _, _), Monitor, norm(Norm, Content)) :-
+    Monitor:duty(_, Norm, Identity, Content, _, _).
+subject(met_late(Norm, Content, _, _, _), _, norm(Norm, Content)).
+subject(follows_lateness, _, nothing).
 subject(outcome(Norm, Content), _, norm(Norm, Content)).
 subject(shown(Goal), _, shown(Goal)).
 

@@ -53,15 +53,17 @@ forget_names(Monitor) :-
 %   Sources, for step_input/3, are the turns of a step. Source is one such turn, or
 %
 %     - turns(Sources)
-%     - turns(Count, Tables, Numbers, Codes): for each table, Numbers lists the turn of each
-%       row, counted from 0
+%     - turns(Count, Tables, Numbers, Codes, Present): for each table, Numbers lists the turn of
+%       each row, counted from 0. The agents in Present are met in the first turn
 step_turns(Monitor, Source, Sources) :-
     (   Source = turns(Sources)
     ->  true
-    ;   Source = turns(Count, Tables, Numbers, Codes)
+    ;   Source = turns(Count, Tables, Numbers, Codes, Present)
     ->  foldl(turn_groups(Monitor, Codes), Tables, Numbers, Pairs, []),
         keysort(Pairs, Sorted),
-        turn_inputs(0, Count, Sorted, Sources)
+        turn_inputs(0, Count, Sorted, [input(Events, Stops, Starts, Names)|Later]),
+        append(Present, Names, Met),
+        Sources = [input(Events, Stops, Starts, Met)|Later]
     ;   Sources = [Source]
     ).
 

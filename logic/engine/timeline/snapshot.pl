@@ -12,6 +12,8 @@ Version 1 of the snapshot format has these items:
   - counted(Owner, Values): a solution that held in the last step
   - breach(Norm, Content, Kind): an episode that is going on
   - echo(Event), effect(Change): what the last step hands to the next
+
+The monitor of an audit, which is never stored, also has the items of lateness.pl.
 */
 
 :- use_module(library(apply)).
@@ -22,6 +24,7 @@ Version 1 of the snapshot format has these items:
 :- use_module(duties).
 :- use_module(effects).
 :- use_module(facts).
+:- use_module(lateness).
 :- use_module(monitor).
 :- use_module(timeline).
 
@@ -88,6 +91,8 @@ unordered_item(Monitor, _, counted(Owner, Values)) :-
     Monitor:Row.
 unordered_item(Monitor, _, breach(Norm, Content, Kind)) :-
     Monitor:breach(_, Norm, Content, Kind).
+unordered_item(Monitor, _, Item) :-
+    lateness_item(Monitor, Item).
 unordered_item(Monitor, Carry, echo(Echo)) :-
     carried_echo(Monitor, Carry, Echo).
 unordered_item(_, Carry, effect(Item)) :-
@@ -141,6 +146,8 @@ restore(breach(Norm, Content, Kind), Monitor, _) :-
     Monitor:view(Norm, _, _, Content),
     term_hash(Norm-Content, Hash),
     assertz(Monitor:breach(Hash, Norm, Content, Kind)).
+restore(Item, Monitor, _) :-
+    restore_lateness(Item, Monitor).
 restore(echo(Echo), Monitor, _) :-
     ground_term(Monitor, event, Echo).
 restore(effect(Effect), Monitor, _) :-

@@ -26,6 +26,7 @@ Step = -1.
 :- use_module(events).
 :- use_module(facts).
 :- use_module(groups).
+:- use_module(lateness).
 :- use_module(outcomes).
 :- use_module(views).
 
@@ -104,6 +105,7 @@ conclude(RuleSet, Scene, Pending, Blocks, Effects) :-
     foldl(judge_acts(RuleSet), Breaches, Blocks, States),
     judge_states(RuleSet, Changes, Contested, States, Duties),
     settle_duties(RuleSet, Step, Position, Groups, Opened, Targets, Duties, []),
+    follow_lateness(RuleSet, Step, Groups-Targets, Duties),
     effects(RuleSet, Groups, Pending, Effects).
 
 % Only a step's first turn moves the clock, ends facts, changes the norms and hears echoes.

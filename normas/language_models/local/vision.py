@@ -50,7 +50,7 @@ class VisionModel:
         return list(encode(text, add_special_tokens=False, split_special_tokens=plain))
 
     def whether(self, path: Path, crop: Crop, asking: str, covered: Any = None) -> Answer:
-        """The probabilities of a yes and of a no. The pixels of the mask `covered` are made grey."""
+        """The probabilities of a yes and of a no. The mask `covered` is painted grey."""
         logits, tokens = self._continue(self._view(path, crop, covered), asking)
         chances = logits.softmax(-1)
         yes, no = float(chances[self.yes].sum()), float(chances[self.no].sum())

@@ -26,7 +26,12 @@ def store(state: State) -> tuple[list[StoredUnknown], dict[str, StoredFormula]]:
         for item, formula in state.uncertain.items()
     }
     listed = [
-        StoredUnknown(step=each.step, terms=list(map(str, each.terms)), chances=list(each.chances))
+        StoredUnknown(
+            step=each.step,
+            turn=each.turn,
+            terms=list(map(str, each.terms)),
+            chances=list(each.chances),
+        )
         for each in unknowns
     ]
     return listed, formulas
@@ -35,7 +40,13 @@ def store(state: State) -> tuple[list[StoredUnknown], dict[str, StoredFormula]]:
 def restore(saved: Snapshot) -> State:
     """Undo `store`, or refuse what does not fit."""
     unknowns = [
-        Unknown(each.step, tuple(map(parse_term, each.terms)), tuple(each.chances), saved.seed)
+        Unknown(
+            each.step,
+            tuple(map(parse_term, each.terms)),
+            tuple(each.chances),
+            saved.seed,
+            turn=each.turn,
+        )
         for each in saved.unknowns
     ]
     items = dict.fromkeys(goal_texts(saved.state), ALWAYS)

@@ -47,6 +47,7 @@ class Found(NamedTuple):
     """An outcome of one run. It is equal in all runs that have it, though 1 is never 1.0."""
 
     step: int
+    turn: int
     norm: str
     kind: str
     agent: str
@@ -63,6 +64,12 @@ class Showing(NamedTuple):
     holds: bool = True
 
 
+class _Input(NamedTuple):
+    term: Term
+    turn: int
+    where: Formula
+
+
 @dataclass
 class Stretch:
     """The steps from `state` to `target`, of which only the last has input.
@@ -73,29 +80,33 @@ class Stretch:
     engine: Engine
     state: State
     target: int
-    events: Sequence[Any] = ()
+    turns: Sequence[Sequence[Any]] = ((),)
     unknowns: Sequence[Unknown] = ()
     agents: Sequence[Any] = ()
     contents: dict[Found, tuple[Term, list[Any]]] = field(default_factory=dict, init=False)
     _reasons: dict[Values, dict[Found, Any]] = field(default_factory=dict, init=False)
 
     @cached_property
-    def _inputs(self) -> list[tuple[Term, Formula]]:
+    def _inputs(self) -> list[_Input]:
         """The inputs that only some completions have."""
         return [
-            (term, Formula(Space((unknown,), False), np.array([term in w for w in unknown.ways])))
+            _Input(
+                term,
+                unknown.turn,
+                Formula(Space((unknown,), False), np.array([term in way for way in unknown.ways])),
+            )
             for unknown in self.unknowns
             for term in dict.fromkeys(term for way in unknown.ways for term in way)
         ]
 
     @cached_property
     def _variables(self) -> list[Formula]:
-        return [*self.state.uncertain.values(), *(formula for _, formula in self._inputs)]
+        return [*self.state.uncertain.values(), *(each.where for each in self._inputs)]
 
     @cached_property
     def _newcomers(self) -> list[Any]:
         """Whoever an unknown is about has been in an input, whichever way it turns out."""
-        subjects = (_subject(term) for term, _ in self._inputs)
+        subjects = (_subject(each.term) for each in self._inputs)
         declared = filter(self.engine.compiled.vocabulary.find, subjects)
         return [*self.agents, *(term[1] for term in declared if term.args)]
 
@@ -135,7 +146,9 @@ class Stretch:
         compiled, uncertain = self.engine.compiled, self.state.uncertain
         present = dict(zip(uncertain, values, strict=False))
         items = [item for item in self.state.items if present.get(item, True)]
-        inputs = compress((term for term, _ in self._inputs), values[len(uncertain) :])
+        turns = list(map(list, self.turns))
+        for chosen in compress(self._inputs, values[len(uncertain) :]):
+            turns[chosen.turn].append(chosen.term)
         last = self.state.last_step
         handle = compiled.call("restore", compiled.handle, self.engine.show, last, items)
 
@@ -144,8 +157,9 @@ class Stretch:
 
         try:
             shown = call("shown_now") if self.engine.show else []
-            laid = Tabulator(compiled.vocabulary, call).tabulate([*self.events, *inputs])
-            arguments = self.target, laid.tables, [*laid.newcomers, self._newcomers], explain
+            laid = Tabulator(compiled.vocabulary, call).tabulate_turns(turns)
+            laid.present = self._newcomers
+            arguments = self.target, *laid.arguments, explain
             reports: list[Term] = []
             while last < self.target:
                 reports += call("advance", *arguments, packed=laid.codes)
@@ -160,17 +174,19 @@ class Stretch:
         for found, _ in self._outcomes(reports):
             results[found] = f"outcome({term_text(found.norm)}, {found.content})"
         showings = [Showing(term_text(goal)) for goal in before]
-        for _, step, _, changes in reports:
+        for _, step, _, changes, *_ in reports:
             showings += (Showing(term_text(goal), step, how == "yes") for _, goal, how in changes)
         return results | {showing: f"shown(({showing.goal}))" for showing in showings}
 
     def _outcomes(self, reports: list[Term]) -> Iterator[tuple[Found, Any]]:
         seen: set[Found] = set()
-        for _, step, tables, _ in reports:
+        for _, step, tables, _, *later_turn in reports:
+            turn = later_turn[0] if later_turn else 0
             for _, norm, kind, terms, name, columns, reasons in tables:
                 for index, row in enumerate(zip(*columns, strict=True)):
                     content = Term((name, *row))
-                    found = Found(step, norm, kind, repr(row[0]), str(content), term_text(terms), 0)
+                    texts = repr(row[0]), str(content), term_text(terms)
+                    found = Found(step, turn, norm, kind, *texts, 0)
                     while found in seen:  # two duties may have one content
                         found = found._replace(repeat=found.repeat + 1)
                     seen.add(found)
@@ -180,8 +196,9 @@ class Stretch:
     def _influences(self, goals: list[str], items: list[str] | None) -> list[Group]:
         if not self._variables:
             return [()] * len(items or ())
-        sources = [*self.state.uncertain, *(_as_item(term) for term, _ in self._inputs)]
-        span = "one_step" if self.target <= self.state.last_step + 1 else "many_steps"
+        sources = [*self.state.uncertain, *(_as_item(each.term) for each in self._inputs)]
+        is_one_turn = self.target <= self.state.last_step + 1 and len(self.turns) == 1
+        span = "one_step" if is_one_turn else "many_steps"
         arguments = goals or self.engine.show, span, sources, "any" if items is None else items
         groups = self.engine.compiled.call("influences", self.engine.handle, *arguments)
         return list(map(tuple, groups))

@@ -15,6 +15,8 @@ from normas.prolog.terms import Term
 
 # What an unknown can bear on is told more narrowly for one step than for a gap.
 _MOST_SINGLE_STEPS = 16
+# How late a duty was is told only if it is sure, and must not keep a state uncertain.
+_OF_LATENESS = ("overdue(", "met_late(")
 
 
 @dataclass(frozen=True)
@@ -66,19 +68,19 @@ class Timeline:
     def advance(
         self,
         target: int,
-        events: Sequence[Any],
+        turns: Sequence[Sequence[Any]],
         doubts: Sequence[Doubt],
         seed: int,
         agents: Sequence[Any] = (),
     ) -> "Timeline":
-        """Run the steps up to `target`, which has these events, doubts and new agents."""
+        """Run the steps up to `target`, which has these turns, doubts and new agents."""
         timeline, known = self.before(target), []
         if any(None in term for doubt in doubts for term in doubt.terms):
             known = [*timeline.facts(), *(duty[1] for duty, _ in timeline.meanings("open"))]
         compiled = self.engine.compiled
         unknowns = {unknown_of(doubt, target, seed, compiled, known) for doubt in doubts}
         in_order = sorted(unknowns, key=lambda unknown: unknown.key)
-        stretch = Stretch(self.engine, timeline.state, target, events, in_order, agents)
+        stretch = Stretch(self.engine, timeline.state, target, turns, in_order, agents)
         return timeline._through(stretch)
 
     def _through(self, stretch: Stretch) -> "Timeline":
@@ -89,7 +91,7 @@ class Timeline:
         items = {
             item: ALWAYS if formulas[item].truth else formulas[item]
             for item in _in_order(self.state.items, runs.values())
-            if item in formulas
+            if item in formulas and (formulas[item].truth or not item.startswith(_OF_LATENESS))
         }
         found = {key: formula for key, formula in formulas.items() if isinstance(key, Found)}
         shown = {key: formula for key, formula in formulas.items() if isinstance(key, Showing)}

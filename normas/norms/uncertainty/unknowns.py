@@ -32,6 +32,7 @@ class Unknown:
         chances: The probability of each way in which it can turn out. None is not known.
         seed: For its draws.
         ways: The step's further input in each way. Only that step needs them.
+        turn: The turn of the step whose input it is.
     """
 
     step: int
@@ -39,11 +40,13 @@ class Unknown:
     chances: tuple[float | None, ...]
     seed: int
     ways: tuple[tuple[Term, ...], ...] = field(default=(), compare=False)
+    turn: int = 0
 
     @cached_property
     def key(self) -> tuple[int, str]:
         """What tells it from other unknowns, and orders them."""
-        return self.step, ", ".join(map(str, self.terms))
+        terms = ", ".join(map(str, self.terms))
+        return self.step, f"{terms} in turn {self.turn}" if self.turn else terms
 
     @cached_property
     def draws(self) -> NDArray[np.intp]:
@@ -83,7 +86,7 @@ def unknown_of(
     chances: list[float | None] = [None] * len(ways)
     if len(given) == len(doubt.terms) and options == list(doubt.terms):
         chances = [*given] if doubt.exhaustive else [*given, max(0.0, 1 - math.fsum(given))]
-    return Unknown(step, doubt.terms, tuple(chances), seed, tuple(ways))
+    return Unknown(step, doubt.terms, tuple(chances), seed, tuple(ways), doubt.turn)
 
 
 def _with_values(term: Term, compiled: CompiledRules, known: Sequence[Term]) -> list[Term]:

@@ -49,6 +49,7 @@ def _outcome(
     kind = first.kind if formula.truth else "undetermined"
     narrator = Narrator(stretch.engine.compiled)
     batch = Batch(narrator, first.step, kind, first.norm, contents[0].name, columns, terms)
+    batch.turn = first.turn
     batch.sampled = formula.is_estimate
     preface: list[Any] = [Term(("sampled", SAMPLES, "completions"))] if batch.sampled else []
     if not formula.truth:

@@ -109,7 +109,7 @@ def _latest(entries: Sequence[str]) -> list[str]:
 def _latest_stories(background: Background, scenes: Sequence[Scene]) -> dict[int, str]:
     stories = dict(sorted(background.memory.stories.items()))
     if text := "\n".join(scene.text for scene in scenes if scene.text):
-        stories[background.step] = text
+        stories[background.step] = f"{stories.get(background.step, '')}\n{text}".lstrip("\n")
     kept = _latest(list(stories.values()))
     return dict(zip(list(stories)[len(stories) - len(kept) :], kept, strict=True))
 

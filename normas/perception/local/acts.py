@@ -47,8 +47,8 @@ _TIME = re.compile(r"\b(?:day|morning|afternoon|evening|night|moment|minute|time
 # "Tom used to" is a habit. "The ladder was used to" and "the ladder he used to" give a purpose.
 _LONG_AGO = re.compile(
     rf"\b(?:(?:^|(?<=[.!?] )|(?<=that )|(?<=how ))[Ll]ast year,? |{_SUBJECT} once "
-    rf"|(?P<who>(?:^|[.!?;,] |\b(?:{_CONJUNCTION}|that|how|said) )(?:{_SUBJECT}|[A-Z]\w+) |\bwho )used to )"
-    + _CLAUSE
+    rf"|(?P<who>(?:^|[.!?;,] |\b(?:{_CONJUNCTION}|that|how|said) )"
+    rf"(?:{_SUBJECT}|[A-Z]\w+) |\bwho )used to )" + _CLAUSE
 )
 _DONE_AFTER_ALL = re.compile(
     r"\b(?:did (?:so|it|just that)|(?:and|finally|he|she|I) did[,.]|managed|succeeded|it worked|"

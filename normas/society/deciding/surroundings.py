@@ -60,7 +60,7 @@ class Dissector:
             for key, each in norms.vocabulary.declarations.items()
         }
         self._mentioned, rules = compiled.mentioned, compiled.rules
-        self.reads_clock = ("now", 1) in self._mentioned
+        self.reads_clock = compiled.reads_clock
         self.foreign = foreign_terms(rules)
         # In turns, an act also reaches others through its effects, and the duties that it settles.
         lasting = (rule for rule in rules if rule.statement != "forbidden")

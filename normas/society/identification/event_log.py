@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from normas.errors import NormasError, suggestion
-from normas.logs.activities import action_name, bare, declarations_of
+from normas.logs.activities import declarations_of
+from normas.logs.names import action_name, bare
 from normas.logs.reading import Log, LogOptions, read_log
 from normas.norms.rule_set import Norms
 from normas.norms.vocabulary import BUILT_IN_EVENTS, Declaration, Vocabulary, as_term
@@ -36,19 +37,21 @@ class Episode(NamedTuple):
 
 
 def _events(log: Log) -> Iterator[tuple[int, list[tuple[int, str, Term]]]]:
-    """Each step's lines, each with `act`, `start` or `stop`, and its term."""
-    for step in log.steps:
+    """Each step's rows, each with `act`, `start` or `stop`, and its term."""
+    for step in log.steps():
         events = []
-        for line, written in zip(step.lines, step.events, strict=True):
+        for row, written in zip(step.rows, step.events, strict=True):
+            if isinstance(written, dict):  # a story, which only a model could read
+                continue
             try:
                 term = as_term(written)
                 if term.name.lower() in ("start", "stop") and len(term) == 2:
                     fact = Term.of(term[1]) if isinstance(term[1], str) else as_term(term[1])
-                    events.append((line, term.name.lower(), fact))
+                    events.append((row, term.name.lower(), fact))
                 elif term.name.lower() != "tick" and term.name not in BUILT_IN_EVENTS:
-                    events.append((line, "act", term))
+                    events.append((row, "act", term))
             except NormasError as cause:
-                raise NormasError(f"{log.name}:{line}: {cause}") from None
+                raise NormasError(f"{log.place(row)}: {cause}") from None
         yield step.step, events
 
 
@@ -56,16 +59,16 @@ def vocabulary_of_log(path: Path, options: LogOptions = _USUAL) -> Norms:
     """Declare what a log mentions. An argument is an agent if most values also come first."""
     log, name_of_file = read_log(path, None, options), f"the words of {path}"
     if log.activities:
-        declared = Vocabulary(declarations_of(log.activities.counts), ())
+        declared = Vocabulary(declarations_of(map(str, log.activities.counts)), ())
         return Norms.from_text(vocabulary_text(declared), name_of_file)
     values: dict[tuple[str, int], list[set[Any]]] = {}
     kinds: dict[tuple[str, int], str] = {}
     for _, events in _events(log):
-        for line, how, term in events:
+        for row, how, term in events:
             key, kind = (composed(term.name), len(term.args)), "action" if how == "act" else "fact"
             if kinds.setdefault(key, kind) != kind:
                 raise NormasError(
-                    f"{path}:{line}: {term.name} is used both as an act and as a fact"
+                    f"{log.place(row)}: {term.name} is used both as an act and as a fact"
                 )
             for seen, value in zip(
                 values.setdefault(key, [set() for _ in term.args]), term.args, strict=True
@@ -132,11 +135,11 @@ def episodes(
     for step, events in _events(log):
         acts: dict[Any, list[Term]] = defaultdict(list)
         began: dict[Any, list[str]] = defaultdict(list)
-        for line, how, written in sorted(events, key=lambda event: event[1] != "stop"):
+        for row, how, written in sorted(events, key=lambda event: event[1] != "stop"):
             try:
-                term = vocabulary.checked(written)
+                term = vocabulary.checked(written, blanks=True)
             except NormasError as cause:
-                raise NormasError(f"{log.name}:{line}: {cause}") from None
+                raise NormasError(f"{log.place(row)}: {cause}") from None
             if vocabulary.find(term) == sanctioning:
                 values = (
                     v
@@ -147,7 +150,7 @@ def episodes(
                     (step, count := count + 1, Term((term.name, *values)))
                 )
                 continue
-            about = vocabulary.agents_in(term)
+            about = [agent for agent in vocabulary.agents_in(term) if agent is not None]
             for agent in about or [None]:  # None holds the facts that are about nobody
                 if how == "start":
                     holding[agent].add(term)
@@ -157,7 +160,7 @@ def episodes(
                 began[about[0]].append(term.name)
                 acts[about[0]] += [term] * (how == "act")
         for actor, done in acts.items():
-            others = {agent for act in done for agent in vocabulary.agents_in(act)} - {actor}
+            others = {agent for act in done for agent in vocabulary.agents_in(act)} - {actor, None}
             facts = [fact for agent in (None, actor, *others) for fact in holding[agent]]
             conduct.append((step, actor, done, facts, began[actor]))
     return _with_sequels(conduct, sanctions, step), count

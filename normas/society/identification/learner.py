@@ -128,7 +128,8 @@ class Learner(ABC):
             sanction: The action that is a sanction: its name, or a term with `Who` for its target.
             within: The steps that an agent has to fulfil a duty. By default, that is learned.
             delay: The most steps from a violation to its sanction. By default, that is learned.
-            **options: `step`, `case`, `activity`, `time` and `day_first`, as for `normas.audit`.
+            **options: `step`, `case`, `activity`, `time`, `day_first`, `time_as` and `sheet`, as
+                for `normas.audit`.
 
         Raises:
             NormasError: A row is refused, or the sanction is none of the actions.
@@ -144,7 +145,7 @@ class Learner(ABC):
         if min(within or 0, delay or 0) < 0:
             raise NormasError("within and delay count steps, from 0")
         words = norms_of_text(writing.vocabulary_text(self._vocabulary), "the declarations")
-        log = read_log(trace, words, LogOptions.of(**options))
+        log = read_log(trace, words, LogOptions(**options))
         found, sanctions = episodes(self._vocabulary, log, sanction, self._observations.maxlen or 0)
         self._within, self._delay = within, delay
         self._step = log.clock.length if log.clock else None  # type: ignore[assignment]

@@ -2,22 +2,24 @@
 
 import re
 import warnings
-from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from normas.errors import FailedAnswers, NormasError
-from normas.language_models.scenes import Scene
 from normas.language_models.usage import Usage
-from normas.logs.dates import read_times, step_for_dates
+from normas.logs.following import Follower
+from normas.logs.reading import LogOptions, read_log
 from normas.norms.clock import Clock
 from normas.norms.duties import Duty
 from normas.norms.entries import Entry
-from normas.norms.monitor import open_monitor
 from normas.norms.outcome import Outcome
 from normas.norms.rule_set import Norms
 from normas.perception.perceiver import Perceiver
+from normas.storage.blocks import Block
 
 MAX_ENTRIES = 1_000
+_NAME = "the diary"
 # The colon of a time of day stands between two digits.
 _LINE = re.compile(r"(?P<when>\d[^\t]{0,40}?)\s*(?:\t|:(?!\d)|$)\s*(?P<entry>.*)")
 _EVENT = re.compile(r"[a-z]\w*(?:\(.*\))?(?=\.?$)")
@@ -37,39 +39,34 @@ class Followed:
 
 def follow(norms: Norms, diary: str, perceiver: Perceiver) -> Followed:
     """Run the entries in the order of their steps, which are whole numbers or dates."""
-    lines, clock = _lines(diary), None
-    numbers, whens = list(lines), [line["when"] for line in lines.values()]
-    if all(when.isdecimal() for when in whens):
-        steps = list(map(int, whens))
-    else:
-        times = read_times(whens, None, lambda row: _place(numbers[row]))
-        length = step_for_dates(norms.compiled.timing, times.finest_unit(), "the diary")
-        clock, counted = times.clock(length)
-        norms, steps = norms.with_step(length), counted.tolist()
-    by_step = defaultdict(list)
-    for step, number in zip(steps, numbers, strict=True):
-        by_step[step].append(number)
+    lines = _lines(diary)
+    events = [_EVENT.match(line["entry"] or "tick") for line in lines.values()]
+    texts = [
+        None if event else line["entry"] for line, event in zip(lines.values(), events, strict=True)
+    ]
+    if perceiver.asker.sees_truth and any(texts):
+        first = next(number for number, text in zip(lines, texts, strict=True) if text)
+        raise NormasError(f"{_place(first)}: an oracle reads no stories; write events")
+    columns: dict[str, Sequence[Any]] = {
+        "t": [line["when"] for line in lines.values()],
+        "event": [event and event[0] for event in events],
+        "text": texts,
+    }
+    log = read_log(Block(_NAME, list(lines), columns), norms, LogOptions())
     outcomes: list[Outcome] = []
     entries: list[Entry] = []
     with (
-        open_monitor(norms.compiled, (), explain=True, clock=clock) as monitor,
+        Follower(log, perceiver, explain=True) as follower,
         warnings.catch_warnings(action="ignore", category=FailedAnswers),
     ):
-        for step, own in sorted(by_step.items()):
-            texts = {number: lines[number]["entry"] for number in own if lines[number]["entry"]}
-            events = {n: found[0] for n, text in texts.items() if (found := _EVENT.match(text))}
-            scenes = [Scene(text, origin=_place(n)) for n, text in texts.items() if n not in events]
-            if scenes and perceiver.asker.sees_truth:
-                raise NormasError(f"{scenes[0].origin}: an oracle reads no stories; write events")
-            try:
-                outcomes += monitor.read(scenes, perceiver, at=step, events=events.values())
-            except NormasError as cause:
-                raise NormasError(f"{_place(own[0])}: {cause}") from None
-            entries += [monitor.entry] if monitor.entry else []
-        duties = monitor.duties()
+        for _, some in follower.steps():
+            outcomes += some
+            entries += [follower.monitor.entry] if follower.monitor.entry else []
+        duties = follower.monitor.duties()
+        last = follower.monitor.next_step - 1
     failures = [cause for entry in entries for cause in entry.failures]
     notice = Usage.of(sum(entry.questions for entry in entries), failures).failure_notice()
-    return Followed(outcomes, duties, entries, max(steps), clock, notice)
+    return Followed(outcomes, duties, entries, last, log.clock, notice)
 
 
 def _lines(diary: str) -> dict[int, re.Match[str]]:
@@ -86,4 +83,4 @@ def _lines(diary: str) -> dict[int, re.Match[str]]:
 
 
 def _place(line: int) -> str:
-    return f"the diary, line {line}"
+    return f"{_NAME}:{line}"

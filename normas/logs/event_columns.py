@@ -1,17 +1,17 @@
 """Put an event together from a trace's row that has its name and its arguments in columns."""
 
 import json
-import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from contextlib import suppress
 from itertools import repeat
 from typing import Any
 
 from normas.errors import NormasError
+from normas.logs.cells import argument, is_blank
 from normas.norms.vocabulary import BUILT_IN_EVENTS, Declaration, Vocabulary, as_term
-from normas.prolog.syntax import composed, parse_cell, parse_number, parse_term, parse_value
-from normas.storage.records import MissingMark
+from normas.prolog.syntax import composed, parse_number, parse_term, parse_value
+from normas.storage.blocks import MissingMark
 
 NAME_COLUMNS = ("event", "action", "name")
 SCENE_COLUMNS = ("text", "image")
@@ -21,8 +21,6 @@ _LISTS = ("args", "arguments")
 _NO_ARGUMENTS = {"t", "fact", "id", "", "note", "notes", "comment", "comments", "description"}
 _NUMBERED = re.compile(r"arg(?:ument)?[ _]?(\d{1,3})")
 _CHANGE = re.compile(r"(start|stop)(?:[ (]\s*(\w+)\s*\)?)?", re.IGNORECASE)
-_COMMA_NUMBER = re.compile(r"[-+]?\d[\d.]*,[\d.,]*\d")
-_DECIMAL_COMMA = re.compile(r"[-+]?\d+,(?!\d{3}$)\d+")
 
 Cells = dict[str, Any]
 
@@ -36,11 +34,14 @@ def is_scene(row: Mapping[str, Any]) -> bool:
     return not has_event and not all(is_blank(row.get(name)) for name in SCENE_COLUMNS)
 
 
-def event_of(row: Mapping[str, Any], vocabulary: Vocabulary | None) -> Any:
-    """The row's event, as text or as a list. Other columns count only if it lacks arguments."""
+def event_of(row: Mapping[str, Any], columns: Set[str], vocabulary: Vocabulary | None) -> Any:
+    """The row's event, as text or as a list. Other `columns` count only if it lacks arguments.
+
+    An argument whose own column is empty in this row is None.
+    """
     column = next((name for name in NAME_COLUMNS if name in row), "event")
     written = row.get(column)
-    if not written or (isinstance(written, str) and not written.strip()):
+    if not written or (is_blank(written) and not isinstance(written, MissingMark)):
         raise NormasError("the row has no event, text or image; write tick for an empty step")
     if "probability" in row or "p" in row:
         written = _with_probability(written, row)
@@ -58,7 +59,9 @@ def event_of(row: Mapping[str, Any], vocabulary: Vocabulary | None) -> Any:
     marks = [key for key, cell in row.items() if isinstance(cell, MissingMark)]
     try:
         event = (
-            _change(change, row, cells, vocabulary) if change else _term(name, cells, vocabulary)
+            _change(change, row, cells, vocabulary)
+            if change
+            else _term(name, cells, vocabulary, columns)
         )
         if marks and vocabulary:
             term = event[1] if change else event
@@ -101,13 +104,6 @@ def _change(
     return [change[1], as_term(fact) if whole else _term(fact, cells, vocabulary)]
 
 
-def is_blank(cell: Any) -> bool:
-    """Whether a cell is empty, or is marked as missing."""
-    if isinstance(cell, float):
-        return math.isnan(cell)
-    return cell is None or isinstance(cell, MissingMark) or not str(cell).strip()
-
-
 def _only(cells: Cells, names: tuple[str, ...]) -> Cells:
     return {name: cells[name] for name in names if name in cells}
 
@@ -128,7 +124,9 @@ def _listed(cells: Cells) -> list[Any]:
     return [numbered[place] for place in sorted(numbered)]
 
 
-def _term(name: str, cells: Cells, vocabulary: Vocabulary | None) -> list[Any]:
+def _term(
+    name: str, cells: Cells, vocabulary: Vocabulary | None, columns: Set[str] = frozenset()
+) -> list[Any]:
     shapes = _shapes(name, vocabulary)
     if [] in shapes or not cells:
         return [name]
@@ -138,7 +136,7 @@ def _term(name: str, cells: Cells, vocabulary: Vocabulary | None) -> list[Any]:
         repeated = len(listed) in map(len, shapes) and len(listed) + 1 not in map(len, shapes)
         values = listed if repeated or name.lower() in ("enact", "repeal") else actor + listed
     elif shapes:
-        values = _by_declaration(name, shapes, cells)
+        values = _by_declaration(name, shapes, cells, columns)
     else:
         values = actor and actor + [cell for key, cell in cells.items() if key not in _ACTORS]
     declared = _declarations(name, vocabulary)
@@ -164,13 +162,18 @@ def _declarations(name: str, vocabulary: Vocabulary | None) -> list[Declaration]
     ]
 
 
-def _by_declaration(name: str, shapes: list[list[str]], cells: Cells) -> list[Any]:
+def _by_declaration(
+    name: str, shapes: list[list[str]], cells: Cells, columns: Set[str]
+) -> list[Any]:
     """A column goes to the argument of its name. The others fill the gaps, if they fit exactly."""
     for shape in sorted(shapes, key=len, reverse=True):
         spare = dict(cells)
         values = [spare.pop(parameter, None) for parameter in shape]
         if values[0] is None and shape[0] != "norm":
             values[0] = next((spare.pop(key) for key in _ACTORS if key in spare), None)
+        lacking = {name for name, value in zip(shape, values, strict=True) if value is None}
+        if len(shapes) == 1 and values[0] is not None and lacking <= columns:
+            return values
         if values.count(None) in (0, len(spare)):
             others = iter(spare.values())
             return [next(others) if value is None else value for value in values]
@@ -178,17 +181,3 @@ def _by_declaration(name: str, shapes: list[list[str]], cells: Cells) -> list[An
         f"{name} takes {len(shape)} argument(s), and the row fills the columns {', '.join(cells)}; "
         f"call the arguments' columns {', '.join(shape)}, or arg1, arg2 and so on"
     )
-
-
-def argument(cell: Any, kind: object) -> Any:
-    """A cell is a number or a name, never a term. Tables write 2 as 2.0, so those are the same."""
-    if isinstance(cell, str):
-        if _COMMA_NUMBER.fullmatch(cell):
-            if not _DECIMAL_COMMA.fullmatch(cell):
-                raise NormasError(
-                    f"the number {cell:.40} is ambiguous; write no thousands separators"
-                )
-            cell = cell.replace(",", ".")
-        number = parse_number(cell) if kind == "number" else None
-        cell = parse_cell(cell) if number is None else number
-    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell

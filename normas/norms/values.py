@@ -6,8 +6,6 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
-from networkx.utils import UnionFind
-
 from normas.norms.clauses import Clause, Number, subterms
 from normas.norms.vocabulary import Declaration
 from normas.prolog.terms import Term, Variable
@@ -35,6 +33,8 @@ class Values:
     def __init__(
         self, clauses: Sequence[Clause], declarations: Iterable[Declaration], goals: Sequence[Any]
     ) -> None:
+        from networkx.utils import UnionFind
+
         self._linked: Any = UnionFind()
         self._met: list[tuple[Hashable, Any]] = []
         self._predicates = {clause.helper for clause in clauses}
@@ -92,6 +92,10 @@ class Values:
     def times(self) -> list[int]:
         """The steps that the rules compare `now` with."""
         return [math.ceil(each) for each in self._at(_TIME, Number) if 0 < each < 2**62]
+
+    def names(self, declared: Declaration, place: int) -> list[Any]:
+        """The constants that an argument can meet."""
+        return self._at((declared.name, len(declared.types), place), str | Number)
 
     def of(self, declared: Declaration, place: int, plain: bool) -> list[Any]:
         """The values for an argument that is no agent. `plain` numbers are whole and above 0."""
