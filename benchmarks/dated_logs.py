@@ -6,8 +6,8 @@ import random
 import subprocess
 import sys
 import tempfile
-from datetime import date, timedelta
 from contextlib import ExitStack
+from datetime import date, timedelta
 from pathlib import Path
 
 from engine_speed import HERE, apart, older_code

@@ -37,7 +37,7 @@ def lines():
     for model in MODELS:
         for name, field in ready_model(model).parameter_class.model_fields.items():
             yield f"{model} --set {name}={field.default!r}"
-    for name, command in typer.main.get_command(commands).commands.items():
+    for name, command in typer.main.get_command(commands()).commands.items():
         for each in command.params:
             flags = "/".join([*each.opts, *each.secondary_opts])
             shape = "" if each.required else f"={each.default!r}"

@@ -5,58 +5,51 @@ import gc
 import os
 import sys
 import warnings
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 
 from normas._version import __version__
-from normas.cli import (
-    app,
-    bench,
-    calibrate,
-    check,
-    design,
-    draft,
-    judge,
-    learn,
-    monitor,
-    replicate,
-    run,
-    sweep,
-    tabulate,
-    tune,
-    verify,
-)
 from normas.errors import NormasError, NormasWarning
 
 _OUTPUT_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EPIPE)
 
-commands = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-for command in (
-    run.run,
-    judge.judge,
-    monitor.monitor,
-    check.check,
-    verify.verify,
-    verify.diff,
-    draft.draft,
-    calibrate.calibrate,
-    tune.tune,
-    bench.bench,
-    learn.learn,
-    tabulate.tabulate,
-    sweep.sweep,
-    design.synthesise,
-    design.optimise,
-    replicate.replicate,
-    app.app,
-):
-    commands.command()(command)
+# Each command, with the module that has the function of its name.
+_COMMANDS = {
+    "run": "run",
+    "judge": "judge",
+    "monitor": "monitor",
+    "check": "check",
+    "verify": "verify",
+    "diff": "verify",
+    "draft": "draft",
+    "calibrate": "calibrate",
+    "tune": "tune",
+    "bench": "bench",
+    "learn": "learn",
+    "tabulate": "tabulate",
+    "sweep": "sweep",
+    "synthesise": "design",
+    "optimise": "design",
+    "replicate": "replicate",
+    "app": "app",
+}
+
+
+def commands(wanted: str | None = None) -> typer.Typer:
+    """The command line. If one command is `wanted`, the others are not built, which takes time."""
+    program = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    program.callback()(_options)
+    for name, module in _COMMANDS.items():
+        if name == wanted or wanted not in _COMMANDS:
+            program.command()(getattr(import_module(f"normas.cli.{module}"), name))
+    return program
 
 
 def _print_version(wanted: bool) -> None:
@@ -65,7 +58,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@commands.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
@@ -90,10 +82,11 @@ def main() -> None:
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     warnings.showwarning = _show_warning
+    program = commands(sys.argv[1] if len(sys.argv) > 1 else None)
     gc.freeze()  # what has been imported stays, so no collection need look at it
     try:
         try:
-            commands(prog_name="normas")
+            program(prog_name="normas")
         finally:
             sys.stdout.flush()
     except NormasError as error:

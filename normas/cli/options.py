@@ -42,6 +42,8 @@ def say(message: object) -> None:
 def json_line(data: object) -> str:
     """JSON, with none of the characters that some readers take for the end of a line."""
     text = json.dumps(data, ensure_ascii=False)
+    if text.isascii():
+        return text
     return re.sub("[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text)
 
 

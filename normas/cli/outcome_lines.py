@@ -74,7 +74,7 @@ class Printer:
                 del fields["agent"], fields["content"]
                 end = json_line(fields)[1:]
                 quoted = map(json.encoder.encode_basestring, contents)
-                for agent, content in zip(map(_json_name, agents), quoted, strict=True):
+                for agent, content in zip(_json_names(agents), quoted, strict=True):
                     yield f'{start}, "agent": {agent}, "content": {content}, {end}'
             else:
                 terms = f" -> {', '.join(map(term_text, batch.terms))}" if batch.terms else ""
@@ -100,6 +100,9 @@ def _plain_name(agent: Any) -> str:
     return on_one_line(str(agent))
 
 
-@lru_cache(maxsize=1 << 16, typed=True)
-def _json_name(agent: Any) -> str:
-    return json_line(agent)
+def _json_names(agents: list[Any]) -> Iterable[str]:
+    if set(map(type, agents)) == {str}:
+        return map(
+            json.encoder.encode_basestring_ascii if "".join(agents).isascii() else json_line, agents
+        )
+    return map(json_line, agents)

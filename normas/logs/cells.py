@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from decimal import Decimal
 from typing import Any
 
@@ -19,6 +20,10 @@ _GAPS_AMONG_NUMBERS = frozenset(["NA", "None", "-", "?"])
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d")
 _LONGEST_EXACT = 2**53
 _COMMA_NUMBER = re.compile(r"[-+]?\d[\d.]*,[\d.,]*\d")
+_GROUPED = re.compile(
+    r"[-+]?[1-9]\d{0,2}(?P<mark>[,.' ])\d{3}(?P<more>(?P=mark)\d{3})*"
+    r"(?P<fraction>(?!(?P=mark))[.,]\d+)?"
+)
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,(?!\d{3}$)\d+")
 
 
@@ -73,6 +78,12 @@ def argument(cell: Any, kind: object) -> Any:
 def _read(text: str, kind: object) -> Any:
     if text.lower() in ("true", "false"):
         return text.lower()
+    if kind == "number":
+        text = unicodedata.normalize("NFKC", text).replace("\u2212", "-")
+        grouped = _GROUPED.fullmatch(text)
+        # One comma or point before three digits may as well be a decimal mark.
+        if grouped and (grouped["mark"] in " '" or grouped["more"] or grouped["fraction"]):
+            return parse_number(text.replace(grouped["mark"], "").replace(",", "."))
     if _COMMA_NUMBER.fullmatch(text):
         if not _DECIMAL_COMMA.fullmatch(text):
             raise NormasError(f"the number {text:.40} is ambiguous; write no thousands separators")

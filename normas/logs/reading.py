@@ -14,7 +14,7 @@ from normas.logs.activities import Activities
 from normas.logs.columns import Column, TimeColumn, TwoColumns, names_of
 from normas.logs.event_columns import NAME_COLUMNS, SCENE_COLUMNS, event_of, is_scene
 from normas.logs.rows import Rows
-from normas.norms.clock import Clock, StepLength, step_length
+from normas.norms.clock import EPOCH, Clock, StepLength, step_length
 from normas.norms.rule_set import Norms
 from normas.prolog.syntax import parse_value
 from normas.storage.blocks import BadCell, Block, NoHeader, field_name
@@ -106,9 +106,11 @@ def read_log(source: Any, norms: Norms | None, options: LogOptions) -> Log:
     time = _read_rows(log, source, options)
     cells, place = log.rows.times, log.rows.place_of_run
     kind = options.time_as
-    if not cells:
-        kind = "steps"
-    elif numbered_times.is_date(cells[0]):
+    if not cells:  # nothing happens, so any step and any date will do
+        if norms and norms.compiled.timing.finest:
+            log.norms = Norms(norms.compiled.on_timeline(timedelta(microseconds=1), EPOCH))
+        return log
+    if numbered_times.is_date(cells[0]):
         kind = None
     elif kind is None:
         is_trace = time == "t" and not log.activities

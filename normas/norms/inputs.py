@@ -46,7 +46,9 @@ class _Codes(dict[Any, str]):
     def __missing__(self, name: Any) -> str:
         if not isinstance(name, self._kind) or _FIRST_CODE + len(self._names) > sys.maxunicode:
             raise TypeError("no code for this cell")
-        self._names.append(checked_argument(name))  # two spellings of one name have two codes
+        is_plain = type(name) is str and name.isascii() and name.isprintable()
+        # Two spellings of one name have two codes.
+        self._names.append(name if is_plain else checked_argument(name))
         code = self[name] = chr(_FIRST_CODE + len(self._names) - 1)
         return code
 

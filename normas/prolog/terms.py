@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Self
@@ -91,6 +92,7 @@ class Variable:
 
 
 _PLAIN_ATOM = re.compile(r"[a-z][A-Za-z0-9_]*")
+_PLAIN_ATOMS = re.compile(r"(?:[a-z][A-Za-z0-9_]*+\n)*+")
 _NEEDS_ESCAPE = re.compile(r"[\\\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _NAMED_ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t"}
@@ -160,5 +162,13 @@ def term_text(value: object) -> str:
 def texts_of(name: str, columns: list[list[Any]]) -> list[str]:
     """Write many terms of one name, given as columns of arguments."""
     start = _atom_text(name)
-    cells = [map(_atom_text if set(map(type, c)) == {str} else _argument_text, c) for c in columns]
-    return [f"{start}({row})" for row in map(",".join, zip(*cells, strict=True))]
+    rows = map(",".join, zip(*map(_column_texts, columns), strict=True))
+    return [f"{start}({row})" for row in rows]
+
+
+def _column_texts(cells: list[Any]) -> Iterable[str]:
+    if set(map(type, cells)) != {str}:
+        return map(_argument_text, cells)
+    lines = "\n".join(cells) + "\n"
+    are_plain = lines.count("\n") == len(cells) and _PLAIN_ATOMS.fullmatch(lines)
+    return cells if are_plain else map(_atom_text, cells)

@@ -248,3 +248,16 @@ def test_stories_and_events_of_one_day_are_turns(write):
     assert verdicts(found) == [("violated", "Omar")]
     found = normas.audit("loans", write("all.jsonl", rows), step="day", perceiver=oracle)
     assert verdicts(found) == [("undetermined", "Omar")]
+
+
+@pytest.mark.parametrize("cell", ["1,250.5", "1.250,5", "1\xa0250,5", "1'250.5", "1250,5"])
+def test_a_number_with_thousands_marks_that_cannot_be_mistaken(cell):
+    found = normas.audit(
+        rules("norm(n, forbidden(pay(_, _)))."), log(("a", "pay", 1, cell), more="n")
+    )
+    assert found.outcomes.content.tolist() == ["pay(a,1250.5)"]
+
+
+def test_a_log_with_no_rows_has_no_outcomes(write):
+    empty = write("log.csv", "case,activity,timestamp\n")
+    assert normas.audit(rules(DUTY % "months(1)"), empty).summary().cases.tolist() == [0]

@@ -49,7 +49,7 @@ def test_a_gap_convicts_only_of_what_every_value_would(seed):
     ]
     number, name = rng.choice(rows), rng.choice(rows)
     ways = []
-    for number[3], name[4] in product(range(8), ["ann", "bob", "cy"]):  # noqa: B020
+    for number[3], name[4] in product(range(8), ["ann", "bob", "cy"]):
         ways.append(violations(norms, rows))
     number[3] = name[4] = None
     sure = set.intersection(*ways)

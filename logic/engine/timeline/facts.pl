@@ -114,15 +114,20 @@ added(Fact, Facts, Stored) :-
 % Each solution of Goal adds or removes Fact.
 noticed(RuleSet, Fact, Sign, Goal) -->
     (   { RuleSet:noticed(lit(fact, Fact), lit(fact, Outline)) }
-    ->  { findall(Outline, Goal, Outlines),
-          msort(Outlines, Sorted),
+    ->  { findall(Hash-Outline, hashed(Goal, Outline, Hash), Outlines),
+          keysort(Outlines, Sorted),
           clumped(Sorted, Counted)
         },
         foldl(signed(Sign), Counted)
     ;   { Goal, fail ; true }
     ).
 
-signed(Sign, Outline-Count) -->
+% Numbers sort several times faster than names. A collision only splits a count in two.
+hashed(Goal, Outline, Hash) :-
+    call(Goal),
+    term_hash(Outline, Hash).
+
+signed(Sign, _-Outline-Count) -->
     { Signed is Sign * Count },
     [lit(fact, Outline)-Signed].
 
