@@ -46,4 +46,4 @@ def log(*rows, columns=("case", "activity", "timestamp"), more=()):
 
 
 def verdicts(audit):
-    return list(zip(audit.outcomes.outcome, map(str, audit.outcomes.agent)))
+    return list(zip(audit.outcomes.outcome, map(str, audit.outcomes.agent), strict=True))

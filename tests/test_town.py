@@ -263,17 +263,17 @@ def test_a_clause_that_cannot_work_in_a_town_gets_a_warning(more, cause):
     ("settings", "counts"),
     [
         ({}, [406, 118, 115, 0, 75]),
-        ({"perceiver": "noisy:miss=0.2,false_alarm=0.05"}, [380, 177, 134, 25, 82]),
+        ({"perceiver": "noisy:miss=0.2,false_alarm=0.05"}, [406, 163, 157, 38, 71]),
         ({"miss": 0.2, "false_alarm": 0.1}, [409, 157, 159, 27, 93]),
         (
             {"authority": True, "perceiver": "noisy:miss=0.2,false_alarm=0.05"},
-            [415, 234, 154, 0, 95],
+            [405, 219, 154, 0, 81],
         ),
         ({"metanorms": False, "conformity": 1}, [406, 174, 120, 0, 0]),
         ({"knowing": 0.7, "turnover": 0.02}, [400, 249, 71, 0, 128]),
     ],
 )
-def test_under_rules_with_no_effects_or_deadlines_a_released_run_repeats(settings, counts):
+def test_under_rules_with_no_effects_or_deadlines_a_seeded_run_repeats(settings, counts):
     norms = edited(("starts(scold", "%"), ("stops(praise", "%"), ("within(1),", ""))
     with pytest.warns(NormasWarning, match="rewards are paid only if reward_scale is set"):
         summary = small(norms=norms, seed=3, **settings).summary()

@@ -68,7 +68,8 @@ def test_a_payment_that_is_too_small_does_not_end_the_lateness():
     norms = Norms.from_text("""
     action(bill(Case, Amount), "{Case} was billed {Amount}.", [Amount: number]).
     action(pay(Case, Amount), "{Case} paid {Amount}.", [Amount: number]).
-    norm(settle, obliged(pay(C, Paid)), [on(bill(C, Due)), such_that(Paid >= Due), within(days(7))]).
+    norm(settle, obliged(pay(C, Paid)), [on(bill(C, Due)), such_that(Paid >= Due),
+         within(days(7))]).
     """)
     source = log(
         ("k1", "Bill", "2024-05-01", 100),
@@ -100,7 +101,8 @@ def test_nanoseconds_order_the_rows(tmp_path):
     source = saved(
         tmp_path,
         "log.csv",
-        "case,activity,timestamp\nk1,Ship,2024-05-02 10:00:00.000001900\nk1,Order,2024-05-02 10:00:00.000001100\n",
+        "case,activity,timestamp\nk1,Ship,2024-05-02 10:00:00.000001900\n"
+        "k1,Order,2024-05-02 10:00:00.000001100\n",
     )
     assert verdicts(normas.audit(Norms.from_text(SHIPPING), source, end="violated")) == [
         ("fulfilled", "k1")
@@ -142,7 +144,7 @@ def test_an_iso_timestamp_in_the_basic_format_is_read(tmp_path):
 
 
 def test_a_deadline_of_one_calendar_month():
-    """No number of days will do: 31 days are in time from 10 January, and 29 late from 10 February."""
+    """31 days are in time from 10 January, and 29 late from 10 February."""
     source = log(
         ("k1", "Order", "2023-01-10"),
         ("k1", "Ship", "2023-02-10"),
@@ -227,8 +229,12 @@ def test_a_damaged_workbook_is_refused(tmp_path):
 
 def xes(*events):
     """One case, from triples of an activity, a day in May and further attributes."""
-    event = '<event><string key="concept:name" value="{}"/><date key="time:timestamp" value="2024-05-{:02}T00:00:00"/>{}</event>'
-    return f'<log><trace><string key="concept:name" value="k1"/>{"".join(event.format(*each) for each in events)}</trace></log>'
+    event = (
+        '<event><string key="concept:name" value="{}"/>'
+        '<date key="time:timestamp" value="2024-05-{:02}T00:00:00"/>{}</event>'
+    )
+    listed = "".join(event.format(*each) for each in events)
+    return f'<log><trace><string key="concept:name" value="k1"/>{listed}</trace></log>'
 
 
 def test_an_activity_that_was_withdrawn_did_not_happen(tmp_path):
@@ -246,7 +252,8 @@ def test_an_activity_that_was_withdrawn_did_not_happen(tmp_path):
 
 def test_two_missing_resources_are_not_one_person(tmp_path):
     """pm4py writes an empty cell as a float that is not a number."""
-    norms = Norms.from_text("""action(file(C, Resource), "{Resource} filed {C}."). action(sign(C, Resource), "{Resource} signed {C}.").
+    norms = Norms.from_text("""action(file(C, Resource), "{Resource} filed {C}.").
+        action(sign(C, Resource), "{Resource} signed {C}.").
         fact(filed(C, R), "{R} has filed {C}."). starts(file(C, R), filed(C, R)).
         norm(four_eyes, forbidden(sign(C, R)), [if(filed(C, R))]).""")
     nobody = '<float key="org:resource" value="nan"/>'

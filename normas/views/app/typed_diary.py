@@ -39,7 +39,13 @@ class Followed:
 
 def follow(norms: Norms, diary: str, perceiver: Perceiver) -> Followed:
     """Run the entries in the order of their steps, which are whole numbers or dates."""
-    lines = _lines(diary)
+    try:
+        return _follow(norms, _lines(diary), perceiver)
+    except NormasError as cause:
+        raise NormasError(str(cause).replace(f"{_NAME}:", f"{_NAME}, line ", 1)) from None
+
+
+def _follow(norms: Norms, lines: dict[int, re.Match[str]], perceiver: Perceiver) -> Followed:
     events = [_EVENT.match(line["entry"] or "tick") for line in lines.values()]
     texts = [
         None if event else line["entry"] for line, event in zip(lines.values(), events, strict=True)
@@ -83,4 +89,4 @@ def _lines(diary: str) -> dict[int, re.Match[str]]:
 
 
 def _place(line: int) -> str:
-    return f"{_NAME}:{line}"
+    return f"{_NAME}, line {line}"
