@@ -84,7 +84,9 @@ class Market(mesa.Model):  # type: ignore[misc]
         self.traders_set = Trader.create_agents(self, traders)
         self.traders = list(self.traders_set)
         rules, warden = normas.Norms.from_text(RULES), Warden([mesa.Agent(self)])
-        self.law = normas.Institution(self, rules, witnesses=warden, keep_incidents=keep)
+        self.law = normas.Institution(
+            self, rules, witnesses=warden, order="simultaneous", keep_incidents=keep
+        )
         self.law.bind("poor", is_poor, of=Trader)
 
     def step(self) -> None:

@@ -26,7 +26,7 @@ class LawfulWealth(BoltzmannWealth):  # type: ignore[misc]
 
     def __init__(self, watchful: float = 0.2, seed: int = 0) -> None:
         super().__init__(seed=seed)
-        self.law = Institution(self, NORMS, witnesses=ByGrid(chance=watchful), order="sequential")
+        self.law = Institution(self, NORMS, witnesses=ByGrid(chance=watchful))
         self.law.bind("poor", lambda agent: agent.wealth <= 1)
         self.law.bind("rich", lambda agent: agent.wealth >= 3)
         self.mind = CalculatingMind(self.law, gain=lambda _, act: GAINS[act[0]] if act else 0)

@@ -92,7 +92,6 @@ def test_a_motion_can_be_overtaken():
         ("abolish", "tidy", "enact, amend or repeal"),
         ("repeal", "tidey", "did you mean tidy"),
         ("enact", "norm(x, forbidden(fly(_))).", "fly/1 is not declared"),
-        ("enact", "norm(x, permitted(litter(_))). overrides(x, tidy).", "one norm is expected"),
     ],
 )
 def test_a_bad_motion_is_refused(change, norm, cause):

@@ -38,7 +38,7 @@ def fines(law, *acts):
 
 
 def idle(law, steps):
-    return [(law._now.step - 1, *fine) for _ in range(steps) for fine in fines(law)]
+    return [(law.past.now.step - 1, *fine) for _ in range(steps) for fine in fines(law)]
 
 
 @pytest.fixture(params=SETTINGS, ids=str)
@@ -272,9 +272,7 @@ def test_many_changes_leave_nothing_behind():
         law.weigh(ann, [None])
         if number in (19, 59):
             gc.collect()
-            sizes.append(
-                (len(law.norms.compiled.norms), len(law._foresights), call("footprint")[1])
-            )
+            sizes.append((len(law.norms.compiled.norms), call("footprint")[1]))
     assert sizes[1] <= sizes[0]
     assert sizes[1][0] <= 5
 

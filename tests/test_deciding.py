@@ -13,8 +13,8 @@ import pytest
 import normas
 from normas import ByChance, Institution, NormasError, Norms
 from normas.prolog.terms import term_text
-from normas.society.deciding.surroundings import Dissector
 from normas.society.sanctioning import severity
+from normas.timelines.surroundings import Reach
 from tests.reference.generator import AGENTS, Generator
 from tests.reference.rules import ACTIONS
 
@@ -228,8 +228,10 @@ def test_a_question_reads_nothing_of_those_who_have_left(monkeypatch):
     law, ann, bob, _ = society()
     law.start(*(("offender", gone) for gone in range(100, 600)), ("offender", ann))
     law.step()
-    read, item = [], Dissector.item
-    monkeypatch.setattr(Dissector, "item", lambda self, text: read.append(text) or item(self, text))
+    read, reach = [], law.past.timeline.reach
+    monkeypatch.setattr(
+        reach, "item", lambda each, item=reach.item: read.append(str(each)) or item(each)
+    )
     bob.wealth = 0
     assert law.weigh(ann, [("rob", ann, bob)])[0].sanction == 9
     assert read == ["holds(offender(1),inf)", "agent(1)"]
@@ -263,7 +265,7 @@ def test_a_long_run_can_keep_totals_alone():
         pytest.approx(kept.ledger.rates(), nan_ok=True),
         0,
     )
-    assert (len(counted.ledger), any(counted._happenings)) == (0, False)
+    assert (len(counted.ledger), any(counted.past.steps)) == (0, False)
 
 
 def outcomes_of(outcomes):
@@ -312,7 +314,7 @@ def test_on_random_rule_files_a_prospect_is_what_then_happens(order):
     for seed in range(int(os.environ.get("NORMAS_TEST_SEEDS", "0")) or 150):
         generator = LinkedGenerator(f"{order} {seed}")
         norms = Norms.from_text(text := typed(generator.rules().text()))
-        generator.in_rules, is_connected = False, Dissector(norms).is_connected
+        generator.in_rules, is_connected = False, Reach(norms).is_connected
         if not is_connected and seed % 10:
             continue
         sliced += is_connected
@@ -354,11 +356,11 @@ def test_on_random_rule_files_a_remembered_answer_is_the_whole_timelines(order):
             break
         generator = LinkedGenerator(f"remembered {order} {seed}")
         norms = Norms.from_text(text := typed(generator.rules().text()))
-        if not Dissector(norms).is_connected:
+        if not Reach(norms).is_connected:
             continue
         generator.in_rules = False
         law, whole = (Institution(mesa.Model(rng=1), norms, order=order) for _ in "ab")
-        whole._foresight(norms)._dissector.is_connected = False
+        whole.past.timeline.reach.is_connected = False
         act = generator.ground(ACTIONS)
         with suppress(normas.RuleError):  # some random rules do sums with names
             for _ in range(6):

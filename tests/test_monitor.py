@@ -17,7 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from normas import Monitor, NormasError, RuleError
-from normas.norms import inputs
+from normas.norms.engine import inputs
 from normas.prolog.bridge import call
 from normas.prolog.syntax import parse_many, parse_term
 from tests.helpers import FIRST_LINE, ROOT, SHOP, brief, rules

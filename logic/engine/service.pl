@@ -6,20 +6,22 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('common/answers').
-:- use_module('common/explain').
+:- use_module('common/language').
 :- use_module('common/limits').
-:- use_module('compile/rule_set').
+:- use_module('common/refusal').
+:- use_module('common/rule_set').
 :- use_module('load/clauses').
-:- use_module('load/language').
 :- use_module('load/loader').
-:- use_module('load/refusal').
 :- use_module('search/situations').
 :- use_module('search/steps').
+:- use_module('situation/explain').
 :- use_module('situation/formula').
 :- use_module('situation/inquiry').
 :- use_module('situation/situation').
 :- use_module('situation/solver').
 :- use_module('situation/verdicts').
+:- use_module('common/arithmetic').
+:- use_module('timeline/background').
 :- use_module('timeline/ending').
 :- use_module('timeline/influence').
 :- use_module('timeline/input').
@@ -184,40 +186,65 @@ operation(follow_lateness, [Monitor], _, done) :-
     restore_lateness(follows_lateness, Monitor).
 operation(late_duties, [Monitor], _, Duties) :-
     late_duties(Monitor, Duties).
-operation(snapshot, [Monitor], _, Texts) :-
+operation(snapshot, [Monitor], _, Data) :-
     state_items(Monitor, _, Items),
-    maplist(item_text, Items, Texts).
-operation(items_about, [Monitor, Agents], _, Texts) :-
+    maplist(item_data, Items, Data).
+operation(items_about, [Monitor, Agents], _, Data) :-
     items_about(Monitor, Agents, Items),
-    maplist(item_text, Items, Texts).
-operation(remaining_items, [Monitor], _, Texts) :-
+    maplist(item_data, Items, Data).
+operation(remaining_items, [Monitor], _, Data) :-
     remaining_items(Monitor, Items),
+    maplist(item_data, Items, Data).
+operation(item_texts, [Data], _, Texts) :-
+    maplist(data_item, Data, Items),
     maplist(item_text, Items, Texts).
-operation(restore, [RuleSet, Texts, Step, ItemTexts], _, Monitor) :-
-    maplist(text_item, ItemTexts, Items),
-    revived(RuleSet, Texts, Step, Items, Monitor).
-operation(influences, [Monitor, Texts, Span, SourceTexts, TargetTexts], _, Groups) :-
-    maplist(text_goal(Monitor), Texts, Goals, _),
-    maplist(text_item, SourceTexts, Sources),
-    (   TargetTexts == any -> Targets = any ; maplist(text_item, TargetTexts, Targets) ),
-    influences(Monitor, Goals, Span, Sources, Targets, Groups).
-operation(meanings, [Monitor, Texts], _, Meanings) :-
+operation(text_items, [Texts], _, Data) :-
     maplist(text_item, Texts, Items),
+    maplist(item_data, Items, Data).
+operation(restore, [RuleSet, Texts, Step, Data], _, Monitor) :-
+    maplist(data_item, Data, Items),
+    revived(RuleSet, Texts, Step, Items, Monitor).
+operation(influences, [Monitor, Texts, Span, SourceData, TargetData], _, Groups) :-
+    maplist(text_goal(Monitor), Texts, Goals, _),
+    maplist(data_item, SourceData, Sources),
+    (   TargetData == any -> Targets = any ; maplist(target, TargetData, Targets) ),
+    influences(Monitor, Goals, Span, Sources, Targets, Groups).
+operation(meanings, [Monitor, Data], _, Meanings) :-
+    maplist(data_item, Data, Items),
     maplist(item_meaning(Monitor), Items, Meanings).
+operation(background, [Monitor, Step, Tables, More, People], Codes, Known) :-
+    source(More, Tables, Codes, Source),
+    look_after(Monitor, Step, Source, known_after(Monitor, People, Known)).
+operation(holds, [Monitor, Fact], _, Truth) :-
+    (   holds_now(Monitor, Fact) -> Truth = true ; Truth = false ).
+operation(value, [Expression], _, Values) :-
+    catch(( value(Expression, Value), Values = [Value] ), error(_, _), Values = []).
 operation(shown_now, [Monitor], _, Solutions) :-
     shown_now(Monitor, Solutions).
 operation(revise, [Old, RuleSet, Texts, Changes], _, Monitor) :-
     state_items(Old, Step, Before),
     revised_items(RuleSet, Changes, Before, Items),
     revived(RuleSet, Texts, Step, Items, Monitor).
-operation(revised_items, [RuleSet, Changes, Texts], _, Revised) :-
-    maplist(text_item, Texts, Before),
+operation(revised_items, [RuleSet, Changes, Data], _, Revised) :-
+    maplist(data_item, Data, Before),
     revised_items(RuleSet, Changes, Before, Items),
-    maplist(item_text, Items, Revised).
+    maplist(item_data, Items, Revised).
 operation(not_in_force, [Monitor], _, Norms) :-
     not_in_force_next(Monitor, Norms).
 operation(owing, [Monitor], _, Norms) :-
     with_open_duties(Monitor, Norms).
+
+known_after(Monitor, People, Known, Carry) :-
+    background(Monitor, People, Carry, Known).
+
+% The goal of shown(Goal) comes as text.
+target(Data, Item) :-
+    (   Data = shown(Text)
+    ->  text_item(Text, Goal),
+        Item = shown(Goal)
+    ;   frozen_copy(Data, Frozen),
+        data_item(Frozen, Item)
+    ).
 
 source(turns(Count, Numbers, Present), Tables, Codes, turns(Count, Tables, Numbers, Codes, Present)) :- !.
 source(Newcomers, Tables, Codes, tables(Tables, Newcomers, Codes)).

@@ -1,10 +1,10 @@
 :- use_module(library(plunit)).
-:- use_module('tools/examples').
-:- use_module('tools/lint').
 :- use_module('load/loader').
 :- use_module('timeline/monitor').
-:- use_module(service).
 :- use_module('timeline/snapshot').
+:- use_module('tools/examples').
+:- use_module('tools/lint').
+:- use_module(service).
 
 :- begin_tests(service).
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from normas.experiments.statistics import Rate
 from normas.language_models.scenes import Scene
 from normas.norms.rule_set import Norms, load
-from normas.prolog.bridge import LOGIC
+from normas.prolog.loading import LOGIC
 
 YES, NO = "yes", "no"
 

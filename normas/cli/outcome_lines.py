@@ -52,7 +52,7 @@ class Printer:
         )
 
     def _when(self, step: int | None) -> Any:
-        clock = self._timeline._clock
+        clock = self._timeline.clock
         return clock.written(step or 0) if clock else step
 
     def _change(self, change: Shown, reason: Reason | None) -> str:

@@ -76,8 +76,8 @@ class WhyQuestion:
             if step != explanation.step
         ]
         when, during = (
-            timeline._clock.written if timeline._clock else int,
-            timeline._narrator.during,
+            timeline.clock.written if timeline.clock else int,
+            timeline.narrator.during,
         )
         if as_json:
             pointers = [{"t": when(step), "outcome": kind} for step, kind in others]

@@ -34,7 +34,7 @@ def run_manifest(model: Any, arguments: Mapping[str, Any]) -> dict[str, Any]:
     if isinstance(perceiver, Perceiver):
         manifest |= perception_of(perceiver)
     institution = institution_of(model)
-    norms = institution._lawbook.first if institution else getattr(model, "norms", None)
+    norms = institution.past.first if institution else getattr(model, "norms", None)
     if isinstance(norms, Norms):
         rules = {source.name: source.text for source in norms.compiled.sources}
         manifest |= {"norms": norms.name, "rule_hash": norms.hash, "rules": rules}

@@ -6,7 +6,7 @@ from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 
 from normas._version import __version__
-from normas.prolog.bridge import call
+from normas.norms.engine.text import prolog_version
 
 _PACKAGES = ("mesa", "networkx", "numpy", "pyswip", "torch", "transformers", "openai")
 
@@ -18,7 +18,7 @@ def machine() -> str:
 
 def versions() -> dict[str, str]:
     """Of normas, Python, SWI-Prolog and the packages that results depend on."""
-    prolog = call("version")
+    prolog = prolog_version()
     found = {
         "normas": __version__,
         "python": platform.python_version(),

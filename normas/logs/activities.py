@@ -11,7 +11,7 @@ from normas.errors import NormasError
 from normas.logs.cells import argument, case_id, is_gap, required
 from normas.logs.columns import Column
 from normas.logs.names import action_name, bare, identity
-from normas.norms.compiled import CompiledRules
+from normas.norms.engine.rules import CompiledRules
 from normas.norms.vocabulary import Declaration, checked_argument
 from normas.storage.blocks import Block
 

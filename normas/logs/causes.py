@@ -21,14 +21,14 @@ class Causes:
 
     def reasons(self, changes: Sequence[Shown]) -> list[Reason | None]:
         """One for each change of the step just taken, or None if its goal is no plain fact."""
-        self._recent += self._monitor._effects
+        self._recent += self._monitor.effects
         found = list(map(self._reason, changes))
         last = self._monitor.next_step - 1
         self._recent = [each for each in self._recent if each[0] == last]
         return found
 
     def _reason(self, change: Shown) -> Reason | None:
-        narrator, step = self._monitor._narrator, change.step or 0
+        narrator, step = self._monitor.narrator, change.step or 0
         try:
             fact = parse_term(change.goal)
         except NormasError:

@@ -13,7 +13,7 @@ import numpy as np
 from normas.errors import NormasError
 from normas.logs.cells import is_blank
 from normas.norms.clock import DAY, EPOCH, MICROSECOND, UNITS, Clock
-from normas.norms.compiled import Timing
+from normas.norms.engine.rules import Timing
 
 _IN_A_DAY = DAY // MICROSECOND
 # What `fromisoformat` reads as it is meant. It takes 09.30 for 0.3 seconds past nine, and the

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from normas.errors import NormasError, RuleError
 from normas.logs.reading import Log, LogStep
 from normas.logs.turns import cases_are_apart, may_share_turns, shared_turns
-from normas.norms.inputs import Tabulator
+from normas.norms.engine.inputs import Tabulator
 from normas.norms.judgement import Shown
 from normas.norms.monitor import Monitor, open_monitor
 from normas.norms.outcome import Batch, Outcome
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from normas.language_models.scenes import Scene
     from normas.logs.gaps import Gaps
     from normas.perception.perceiver import Perceiver
+    from normas.timelines.trace import TraceJudge
 
 ENDINGS = ("pending", "violated")
 
@@ -65,13 +66,23 @@ class Follower:
 
             self._gaps = gaps.Gaps(log, log.norms, cases_are_apart(log.norms) and not show)
         self.monitor = open_monitor(log.norms.compiled, show, explain, seed, log.clock)
-        self.monitor._has_reasons = explain or reasons
+        self.monitor.has_reasons = explain or reasons
         if lateness:
-            self.monitor._call("follow_lateness")
+            self.monitor.engine.follow_lateness()
+        self._run_trace: TraceJudge | None = None
+        if log.records:
+            from normas.timelines import trace
+
+            if log.is_separate and (show or reasons):
+                raise NormasError(
+                    f"{log.name} is of a run with a timeline for each agent, so it has no one "
+                    "timeline for --show or --why; --explain gives the reasons"
+                )
+            self._run_trace = trace.TraceJudge(log.norms, self.monitor, log.is_separate)
         self._ways = {0: self.monitor}
         for way in range(1, self._gaps.ways if self._gaps else 1):
             self._ways[way] = self.monitor.fork()
-            self._ways[way]._has_reasons = explain
+            self._ways[way].has_reasons = explain
         self.changes: list[Shown] = []
 
     def __enter__(self) -> Self:
@@ -139,6 +150,11 @@ class Follower:
         try:
             if self._scenes:
                 return self._read(step)
+            if self._run_trace:
+                records = list(map(self._log.records.get, step.rows))
+                outcomes = self._run_trace.take(step.step, events, records)
+                self._norms = self._log.norms = self._run_trace.norms
+                return outcomes
             if not self._log.has_turns or len(events) < 2:
                 return monitor.step(events, at=step.step)
             if self._shares_turns:
@@ -147,7 +163,7 @@ class Follower:
                 )
             return monitor.step(turns=[[event] for event in events], at=step.step)
         except RuleError as error:
-            when = monitor._narrator.during(step.step).removeprefix("in ")
+            when = monitor.narrator.during(step.step).removeprefix("in ")
             place = self._log.place(step.rows[0]) if step.rows else self._log.name
             raise RuleError(f"{place}: by {when}: {error}") from None
         except NormasError as error:
@@ -169,12 +185,14 @@ class Follower:
                 scenes.append(self._scenes[row])
             else:
                 events.append(event)
-        return self.monitor._read_turns(turns or [([], [])], self._perceiver, step.step)
+        return self.monitor.read_turns(turns or [([], [])], self._perceiver, step.step)
 
     def at_the_end(self, end: str | None) -> list[Outcome]:
         """An outcome in the last step for each open duty: `pending`, or the breach it would be."""
         if end is None:
             return []
+        if self._log.is_separate:
+            return [each for monitor in self._own_monitors() for each in _left_open(monitor, end)]
         found = {way: _left_open(monitor, end) for way, monitor in self._ways.items()}
         return self._gaps.agreed(found) if self._gaps else found[0]
 
@@ -182,12 +200,20 @@ class Follower:
         """The norm and the agent of each duty that may be open, and whether it surely is."""
         if self._gaps:
             return self._gaps.agreed_duties({w: m.duties() for w, m in self._ways.items()})
-        return [(each.norm, each.agent, each.probability == 1) for each in self.monitor.duties()]
+        monitors = self._own_monitors() if self._log.is_separate else [self.monitor]
+        duties = (duty for monitor in monitors for duty in monitor.duties())
+        return [(each.norm, each.agent, each.probability == 1) for each in duties]
+
+    def _own_monitors(self) -> Iterator[Monitor]:
+        """Those of a run with separate timelines."""
+        apart = self._run_trace.apart if self._run_trace else None
+        assert apart is not None
+        return (apart.monitor_of(name, self.monitor.next_step) for name in apart.names)
 
     @property
     def people(self) -> Sequence[Any]:
         """Everyone whom a diary's scenes have shown."""
-        return self.monitor._memory.people
+        return self.monitor.memory.people
 
     def met_late(self) -> dict[Missed, list[int]]:
         """For each duty that was missed and surely done later, the step in which it was."""
@@ -213,24 +239,24 @@ def check_ending(end: str | None) -> None:
 
 def _met_late(monitor: Monitor) -> dict[Missed, list[int]]:
     found: dict[Missed, list[int]] = defaultdict(list)
-    norms = monitor._compiled.norms
-    for _, norm, content, sanctions, missed, met in monitor._surely("late_duties"):
+    norms = monitor.compiled.norms
+    for _, norm, content, sanctions, missed, met in monitor.sure_part().late_duties():
         found[norms[norm].current_id, content, term_text(sanctions), missed].append(met)
     return found
 
 
 def _left_open(monitor: Monitor, end: str) -> list[Outcome]:
-    if monitor._uncertain and monitor._uncertain.state.uncertain:
+    if not monitor.is_certain:
         raise NormasError(
             "the log cannot be closed, since unknowns leave open which duties there are"
         )
     outcomes = []
     step = monitor.next_step - 1
-    for _, norm, content, opened, deadline, breach, sanctions in monitor._surely("left_open"):
+    for _, norm, content, opened, deadline, breach, sanctions in monitor.sure_part().left_open():
         kind = "pending" if end == "pending" else breach
         reasons = [Term.of("opened", opened, deadline), Term.of("lacking", content), "log_ended"]
         columns = [[each] for each in content.args]
         terms = tuple(sanctions) if kind == "violated" else ()
-        batch = Batch(monitor._narrator, step, kind, norm, content.name, columns, terms, [reasons])
+        batch = Batch(monitor.narrator, step, kind, norm, content.name, columns, terms, [reasons])
         outcomes.append(Outcome(batch, 0))
     return outcomes

@@ -19,7 +19,7 @@ from normas.norms.duties import Duty
 from normas.norms.judgement import Shown
 from normas.norms.outcome import Outcome
 from normas.norms.rule_set import Norms
-from normas.norms.values import Values
+from normas.norms.values import values_of
 from normas.norms.vocabulary import Declaration, as_term, is_change
 from normas.prolog.terms import Term, Variable, term_text
 
@@ -69,7 +69,7 @@ class Gaps:
         self._norms = norms
         self._apart = apart
         self._clauses = clauses_of(norms.compiled.sources)
-        self._values = Values(self._clauses, norms.vocabulary.declarations.values(), [])
+        self._values = values_of(norms.compiled)
         self._named: dict[tuple[Declaration, int], list[Any] | None] = {}
         self._groups: dict[Any, _Group] = defaultdict(_Group)
         self._by_case: dict[Any, list[_Gap]] = defaultdict(list)
@@ -302,17 +302,17 @@ def _merged(
     first = some[0]
     cells = zip(*(unmasked(each.content).args for each in some), strict=True)
     columns = [[values[0] if len(set(values)) == 1 else None] for values in cells]
-    terms = [term for term in first._batch.terms if all(term in o._batch.terms for o in some)]
+    terms = [term for term in first.batch.terms if all(term in o.batch.terms for o in some)]
     preface: list[Any] = [Term.of("unknown", e, step, None) for e, step in (unknowns or {}).items()]
     if unknowns or len(some) > 1:
         preface.append("supposing")
-    found = first._batch.found
+    found = first.batch.found
     batch = replace(
-        first._batch,
-        norm=first._batch.version,
+        first.batch,
+        norm=first.batch.version,
         columns=columns,
         terms=tuple(unmasked(terms)),
-        found=[[*preface, *unmasked(found[first._index])]] if found else None,
+        found=[[*preface, *unmasked(found[first.index])]] if found else None,
         fetch=None,
         sampled=first.sampled or (group.is_sampled and bool(preface)),
     )

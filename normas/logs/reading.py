@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
+from functools import lru_cache
 from itertools import chain, compress, groupby, islice, pairwise
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -11,12 +12,15 @@ from typing import Any, NamedTuple
 from normas.errors import NormasError
 from normas.logs import numbered_times
 from normas.logs.activities import Activities
+from normas.logs.cells import is_blank
 from normas.logs.columns import Column, TimeColumn, TwoColumns, names_of
 from normas.logs.event_columns import NAME_COLUMNS, SCENE_COLUMNS, event_of, is_scene
 from normas.logs.rows import Rows
 from normas.norms.clock import EPOCH, Clock, StepLength, step_length
 from normas.norms.rule_set import Norms
-from normas.prolog.syntax import parse_value
+from normas.norms.vocabulary import RECORDS
+from normas.prolog.syntax import parse_term, parse_value
+from normas.prolog.terms import Term
 from normas.storage.blocks import BadCell, Block, NoHeader, field_name
 from normas.storage.event_files import TABLE, log_blocks
 
@@ -65,6 +69,8 @@ class Log:
         has_turns: Whether each row of a step is a turn. Otherwise they are one set.
         has_scenes: Whether any row is a story or a picture.
         gaps: How many arguments are missing. Each is None in its event.
+        records: For a run's trace, what stands beside the events, by row.
+        is_separate: Whether that run had a timeline for each agent.
         notes: What was skipped, and how anything doubtful was read.
     """
 
@@ -75,6 +81,8 @@ class Log:
     has_turns: bool = False
     has_scenes: bool = False
     gaps: int = 0
+    records: dict[int, Term] = field(default_factory=dict)
+    is_separate: bool = False
     notes: list[str] = field(default_factory=list)
     rows: Rows = field(default_factory=Rows)
     # The step and the length of each run of rows, and the rows' order if it is not the file's.
@@ -106,6 +114,14 @@ def read_log(source: Any, norms: Norms | None, options: LogOptions) -> Log:
     time = _read_rows(log, source, options)
     cells, place = log.rows.times, log.rows.place_of_run
     kind = options.time_as
+    if log.records:
+        from normas.timelines.trace import settings_of
+
+        try:
+            log.is_separate, length = settings_of(list(log.records.values()))
+        except NormasError as cause:
+            raise NormasError(f"{log.name}: {cause}") from None
+        options = replace(options, step=options.step or length)
     if not cells:  # nothing happens, so any step and any date will do
         if norms and norms.compiled.timing.finest:
             log.norms = Norms(norms.compiled.on_timeline(timedelta(microseconds=1), EPOCH))
@@ -154,8 +170,22 @@ def _read_rows(log: Log, source: Any, options: LogOptions) -> str:
     for block in chain([first], blocks):
         times = time.cells(block)
         events = log.activities.events(block) if log.activities else _terms(log, block, time)
+        if not log.activities and RECORDS in block.columns:
+            _read_records(log, block)
         log.rows.add(block, times, events)
     return time.name
+
+
+def _read_records(log: Log, block: Block) -> None:
+    for place, cell in enumerate(block.columns[RECORDS]):
+        if not is_blank(cell):
+            try:
+                log.records[len(log.rows) + place] = _record(str(cell))
+            except NormasError as cause:
+                raise NormasError(f"{block.origin}:{block.lines[place]}: {cause}") from None
+
+
+_record = lru_cache(maxsize=4096)(parse_term)
 
 
 def _blocks(log: Log, source: Any, options: LogOptions) -> Iterator[Block]:
@@ -200,7 +230,7 @@ def _check_found(log: Log, first: Block, column: Column, role: str, given: str |
 def _terms(log: Log, block: Block, time: Column) -> list[Any]:
     """The event of each row of a trace, or its cells if it is a scene."""
     of_time = {*time.rivals(block.columns), *(["date"] if time.name != "t" else [])}
-    names = block.columns.keys() - of_time
+    names = block.columns.keys() - of_time - {RECORDS}
     events = list(block.columns.get("event", ()))
     if names == {"event"} and set(map(type, events)) == {str} and all(events):
         return events

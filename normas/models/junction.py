@@ -96,7 +96,9 @@ class Junction(Simulation[JunctionParameters]):
         **parameters: Any,
     ) -> None:
         super().__init__(seed, rng, parameters)
-        self.institution = law = Institution(self, norms, witnesses=ByChance(0))
+        self.institution = law = Institution(
+            self, norms, witnesses=ByChance(0), order="simultaneous"
+        )
         self.norms = law.norms
         warn_of_ignored(self.norms, self.name, _GIVEN, timeline=True, sanctions=False)
         law.bind("approaching", Car.is_approaching)

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from normas.errors import Problem, suggestion
-from normas.norms.compiled import CompiledRules
+from normas.norms.engine.rules import CompiledRules
 from normas.norms.sources import closure, padded_numbers
 from normas.prolog.terms import Term, term_text
 
@@ -40,7 +40,7 @@ def run_examples(compiled: CompiledRules) -> list[ExampleResult]:
     for index in compiled.files_with_examples:
         sources = closure(compiled.sources, index)
         own = compiled if sources == compiled.sources else CompiledRules(sources)
-        for _, place, name, faults in own.call("examples", own.handle, len(sources) - 1):
+        for _, place, name, faults in own.example_results():
             described = tuple(_fault(own, fault) for fault in faults)
             results.append(ExampleResult(name, *own.place(place), described))
     return results
@@ -57,7 +57,7 @@ def find_warnings(compiled: CompiledRules) -> list[Problem]:
     """What loads, but is probably not what the author meant."""
     if not compiled.norms and not compiled.vocabulary.declarations:
         return [Problem(compiled.sources[-1].name, 1, "the file has no declarations and no norms")]
-    problems = [_warning(compiled, found) for found in compiled.call("warnings", compiled.handle)]
+    problems = [_warning(compiled, found) for found in compiled.warnings()]
     for source in compiled.sources:
         for line, word in padded_numbers(source.text):
             message = f"{word} is read as the number {int(word)}; if it is an id, write '{word}'"

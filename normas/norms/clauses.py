@@ -7,9 +7,9 @@ from itertools import count
 from typing import Any
 
 from normas.errors import NormasError, Problem, RuleFileError
+from normas.norms.engine.text import clause_rows, written_clause
 from normas.norms.sources import Source, check_nesting
 from normas.norms.vocabulary import checked_argument
-from normas.prolog.bridge import call
 from normas.prolog.syntax import composed_source
 from normas.prolog.terms import Term, Text, Variable
 
@@ -40,6 +40,14 @@ class Clause:
         head = self.term[1] if self.term.name == ":-" and len(self.term) == 3 else self.term
         head = head if isinstance(head, Term) else Term.of(str(head))
         return None if head.name in (*_STATEMENTS, ":-") else (head.name, len(head.args))
+
+    @property
+    def declared(self) -> tuple[str, int] | None:
+        """The name and arity of the action or fact, if this is a declaration."""
+        if self.term.name not in ("action", "fact") or len(self.term) < 3:
+            return None
+        head = self.term[1]
+        return (head.name, len(head.args)) if isinstance(head, Term) else (str(head), 0)
 
     @cached_property
     def atoms(self) -> frozenset[str]:
@@ -91,7 +99,7 @@ def _within_depth(value: Any) -> Any:
 
 def clause_text(term: Term) -> str:
     """Write a clause. Prolog does the quoting, so a name stays a name whatever is in it."""
-    return str(call("clause_text", _for_engine(term)))
+    return written_clause(_for_engine(term))
 
 
 def _for_engine(value: Any) -> Any:
@@ -118,7 +126,7 @@ def read_clauses(source: Source) -> tuple[Clause, ...]:
         RuleFileError: It has a syntax error.
     """
     text, clauses, problems = composed_source(source.text), [], []
-    for row in call("clauses", packed=text):
+    for row in clause_rows(text):
         if row.name == "unreadable":
             problems.append(Problem(source.name, *row.args))
             continue
@@ -135,7 +143,7 @@ def read_clauses(source: Source) -> tuple[Clause, ...]:
 def read_goal(text: str, name: str) -> Any:
     """One term, with its variables. Messages call it `name`."""
     check_nesting(str(checked_argument(text)), name)
-    rows = call("clauses", packed=composed_source(text).strip().removesuffix(".") + "\n.")
+    rows = clause_rows(composed_source(text).strip().removesuffix(".") + "\n.")
     if unreadable := [row[2] for row in rows if row.name == "unreadable"]:
         raise NormasError(f"{name} {text:.80}: {unreadable[0]}")
     if len(rows) != 1:

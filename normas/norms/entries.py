@@ -1,12 +1,13 @@
 """What passes between a monitor and a perceiver when a step is read from scenes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
-from normas.norms.compiled import CompiledRules
+from normas.norms.engine.rules import CompiledRules
 from normas.norms.judgement import Fact
-from normas.norms.situation import Doubt
+from normas.norms.situation import UnknownFact
 from normas.prolog.terms import Term
 
 
@@ -46,6 +47,14 @@ class OpenDuty(NamedTuple):
     opened: int
 
 
+class Known(NamedTuple):
+    """Those who have been in an input, the facts that hold, and the duties that are open."""
+
+    agents: Sequence[Any] = ()
+    facts: Sequence[Term] = ()
+    duties: Sequence[OpenDuty] = ()
+
+
 @dataclass(frozen=True)
 class Background:
     """Where a timeline stands as a step begins, in any of its completions.
@@ -53,17 +62,36 @@ class Background:
     Attributes:
         step: The step to be read.
         show: The goals that the monitor follows.
-        agents: Those who have been in an input.
-        facts: Those that hold.
-        duties: Those that are open.
+        look: Finds what is known of some people, or with None of everyone.
+        has_new_names: Whether the timeline may have names that `memory` lacks.
+        people: The only ones who matter, once a scene's cast is known.
     """
 
     step: int
     memory: Memory
     show: Sequence[str] = ()
-    agents: Sequence[Any] = ()
-    facts: Sequence[Term] = ()
-    duties: Sequence[OpenDuty] = ()
+    look: Callable[[Sequence[Any] | None], Known] = lambda _: Known()
+    has_new_names: bool = False
+    people: Sequence[Any] | None = None
+
+    @cached_property
+    def known(self) -> Known:
+        """It is looked up only if it is needed."""
+        return self.look(self.people)
+
+    @property
+    def facts(self) -> Sequence[Term]:
+        """Those that hold."""
+        return self.known.facts
+
+    @property
+    def duties(self) -> Sequence[OpenDuty]:
+        """Those that are open."""
+        return self.known.duties
+
+    def about(self, people: Iterable[Any]) -> "Background":
+        """Only what concerns some people or nobody, so that a crowd costs nothing."""
+        return replace(self, people=list(people))
 
 
 @dataclass(frozen=True)
@@ -84,7 +112,7 @@ class Entry:
     step: int
     agents: tuple[Any, ...] = ()
     events: tuple[Term, ...] = ()
-    doubts: tuple[Doubt, ...] = ()
+    doubts: tuple[UnknownFact, ...] = ()
     facts: tuple[Fact, ...] = ()
     questions: int = 0
     failures: tuple[str, ...] = ()

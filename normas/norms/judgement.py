@@ -145,7 +145,7 @@ class Judgement:
         norm, agent = compiled.vocabulary.check_norm(norm), checked_argument(agent)
 
         def why_not() -> Any:
-            return compiled.call("why_not", compiled.handle, self._situation.to_wire(), norm, agent)
+            return compiled.why_not(self._situation, norm, agent)
 
         return Explanation.of(self._narrator, norm, agent, self.verdicts, why_not)
 
@@ -235,9 +235,9 @@ def judge_situation(
 ) -> Judgement:
     """Judge `situation`. Probabilities come from `weighed`, if it is given."""
     compiled = narrator.compiled
-    _, found, chances, shown = compiled.call("judge", compiled.handle, situation.to_wire(), show)
+    found, chances, shown = compiled.judged(situation, show)
     if weighed is not None:
-        _, chances, soft = compiled.call("chances", compiled.handle, weighed.to_wire(), show)
+        chances, soft = compiled.chances(weighed, show)
         likely = {term_text(goal): chance for _, goal, _, chance in soft}
         shown = [(*each[:3], likely.get(term_text(each[1]), each[3])) for each in shown]
     violation = {(norm, repr(agent)): as_probability(p) for _, norm, agent, p in chances}

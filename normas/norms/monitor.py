@@ -4,7 +4,7 @@ import numbers
 import operator
 import threading
 import weakref
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
@@ -12,23 +12,23 @@ from typing import TYPE_CHECKING, Any, Self
 
 from normas.errors import NormasError
 from normas.norms.clock import DAY, Clock
-from normas.norms.compiled import CompiledRules, Timing, goal_texts
 from normas.norms.duties import Duty as Duty
 from normas.norms.duties import by_agent
-from normas.norms.entries import Background, Entry, EntryReader, Memory, OpenDuty
-from normas.norms.inputs import StepInput, Tabulator, as_turns
+from normas.norms.engine.inputs import StepInput, as_turns
+from normas.norms.engine.monitors import EngineMonitor, Reply
+from normas.norms.engine.rules import CompiledRules, Timing, goal_texts
+from normas.norms.engine.text import item_texts
+from normas.norms.entries import Background, Entry, EntryReader, Known, Memory
 from normas.norms.judgement import Shown
 from normas.norms.outcome import Explanation, Outcome
 from normas.norms.reasons import Narrator
 from normas.norms.reports import effects_in, read_reports
 from normas.norms.sources import check_nesting, text_sources
 from normas.norms.vocabulary import TermLike, as_list, as_term, checked_argument
-from normas.prolog.bridge import Reply, post
 from normas.prolog.terms import Term
-from normas.prolog.wire import compound
 
-if TYPE_CHECKING:  # these bring numpy, which a monitor without unknowns can do without
-    from normas.norms.uncertainty.timeline import Timeline
+if TYPE_CHECKING:  # this brings numpy, which a monitor without unknowns can do without
+    from normas.norms.uncertainty.timeline import UncertainTimeline
 
 STEP_LIMIT = 2**63
 
@@ -64,88 +64,74 @@ class Monitor:
     """
 
     def __init__(
-        self, compiled: CompiledRules, handle: str, show: list[str], explain: bool, seed: int = 0
+        self, engine: EngineMonitor, explain: bool, seed: int = 0, clock: Clock | None = None
     ) -> None:
         self._lock = threading.RLock()
-        self._show = show
-        self._explain = explain
-        self._seed = seed
-        self._clock: Clock | None = None
+        self.engine = engine
+        self.explains = explain
         # A step of many turns is far quicker if nobody will ask for the reasons of early ones.
-        self._has_reasons = True
-        self._effects: list[tuple[int, Term]] = []
-        self._memory = Memory()
-        self._entry: Entry | None = None
+        self.has_reasons = True
+        self.seed = seed
+        self.narrator = Narrator(engine.rules, clock=clock)
         # While this is set it holds the state, and the engine's monitor stands still.
-        self._uncertain: Timeline | None = None
-        self._delivered: list[Reply | Timeline] = []
+        self.uncertain: UncertainTimeline | None = None
+        self.memory = Memory()
+        # An institution's monitor leaves new rules to it, since its history must have them.
+        self.legislature: Callable[[str], None] | None = None
+        self._entry: Entry | None = None
+        self._has_new_names = True
+        self._duties: dict[Any, list[Duty]] | None = None
+        self._undelivered: list[Reply | UncertainTimeline] = []
+        self._delivered: list[Reply | UncertainTimeline] = []
         self._outcomes: list[Outcome] = []
         self._changes: list[Shown] = []
-        self._undelivered: list[Reply | Timeline] = []
-        self._attach(compiled, handle)
 
-    def _attach(self, compiled: CompiledRules, handle: str) -> None:
-        self._compiled, self._handle = compiled, handle
-        self._narrator = Narrator(compiled, clock=self._clock)
-        self._release = weakref.finalize(self, post, "close", handle)
-        self._release.atexit = False
-        self._last: int | None = None
-        self._duties: dict[Any, list[Duty]] | None = None
-        # Through a proxy, so that no cycle keeps a dropped monitor alive.
-        self._inputs = Tabulator(compiled.vocabulary, partial(Monitor._call, weakref.proxy(self)))
+    @property
+    def compiled(self) -> CompiledRules:
+        """Its rules."""
+        return self.engine.rules
 
-    def _call(
-        self, operation: str, *arguments: Any, packed: str = "", reply: Reply | None = None
-    ) -> Any:
-        with self._lock:
-            self._check_open()
-            return self._compiled.call(
-                operation, self._handle, *arguments, packed=packed, reply=reply
-            )
+    @property
+    def clock(self) -> Clock | None:
+        """What its steps stand for, if it has been told."""
+        return self.narrator.clock
 
-    def _surely(self, operation: str) -> Any:
-        """As `_call`, on the part of the state that every completion has."""
-        if not self._uncertain:
-            return self._call(operation)
-        state, compiled = self._uncertain.state, self._compiled
-        items = [item for item in state.items if item not in state.uncertain]
-        handle = compiled.call("restore", compiled.handle, self._show, state.last_step, items)
-        with Monitor(compiled, handle, self._show, self._explain) as sure:
-            return sure._call(operation)
+    @property
+    def _current(self) -> "EngineMonitor | UncertainTimeline":
+        """The part that holds the state."""
+        return self.uncertain or self.engine
 
-    def _set_clock(self, clock: Clock | None) -> None:
-        self._clock, self._narrator = clock, replace(self._narrator, clock=clock)
+    @property
+    def is_certain(self) -> bool:
+        """Whether all completions have come to one state, if there ever were several."""
+        return not (self.uncertain and self.uncertain.state.uncertain)
 
-    def _start_clock(self, clock: Clock) -> None:
-        """The first date says when step 0 begins, which rules that go by the calendar need."""
-        if clock != self._clock and isinstance(clock.length, timedelta):
-            self._go_on_under(self._compiled.on_timeline(clock.length, clock.origin))
-        self._set_clock(clock)
+    def sure_part(self) -> EngineMonitor:
+        """The engine's monitor or, after unknowns, a new one with what every completion has."""
+        return self.uncertain.sure_part() if self.uncertain else self.engine
 
-    def _check_open(self) -> None:
-        if not self._release.alive:
-            raise NormasError("the monitor is closed")
+    def _as_uncertain(self) -> "UncertainTimeline":
+        from normas.norms.uncertainty.timeline import UncertainTimeline
 
-    def _timeline(self) -> "Timeline":
-        """The state, in the form that can hold unknowns."""
-        from normas.norms.uncertainty.stretch import Engine
-        from normas.norms.uncertainty.timeline import Timeline
+        return self.uncertain or UncertainTimeline.of(self.engine, self.explains, self.seed)
 
-        self._check_open()
-        engine = Engine(self._compiled, self._handle, self._show, self._explain)
-        return self._uncertain or Timeline.certain(
-            engine, self.next_step - 1, self._call("snapshot")
-        )
+    def _go_on_with(self, engine: EngineMonitor) -> None:
+        earlier, self.engine = self.engine, engine
+        self.narrator = replace(self.narrator, compiled=engine.rules)
+        self._duties = None
+        earlier.close()
 
     @property
     def next_step(self) -> int:
         """The step that `step` runs next. It starts at 0."""
         with self._lock:
-            if self._uncertain:
-                return self._uncertain.state.last_step + 1
-            if self._last is None:
-                self._last = int(self._call("last_step"))
-            return self._last + 1
+            return self._current.next_step
+
+    @property
+    def effects(self) -> list[tuple[int, Term]]:
+        """Those of the last call of `step`, if the monitor explains and has goals to show."""
+        replies = (each for each in self._delivered if isinstance(each, Reply) and each.succeeded)
+        return [effect for reply in replies for effect in effects_in(reply.result())]
 
     @property
     def changes(self) -> list[Shown]:
@@ -182,7 +168,8 @@ class Monitor:
             RuleError: A rule failed or ran away.
         """
         with self._lock:
-            outcomes = self._run(as_turns(events, turns), self._target(at))
+            self._has_new_names = True
+            outcomes = self._run(as_turns(events, turns), at)
             self._undelivered = []  # last of all, since Ctrl-C may come at any line above
             return outcomes
 
@@ -221,92 +208,84 @@ class Monitor:
             [<step 15: violated return_in_time give_back('Ann')>]
         """
         scenes = list(scene) if isinstance(scene, list | tuple) else [scene]
-        return self._read_turns([(scenes, as_list(events))], perceiver, at)
+        return self.read_turns([(scenes, as_list(events))], perceiver, at)
 
-    def _read_turns(
+    def read_turns(
         self, turns: Sequence[tuple[list[Any], list[Any]]], perceiver: EntryReader, at: Any
     ) -> list[Outcome]:
-        """Run a step whose turns each have some scenes and some events."""
+        """As `read`, for a step whose turns each have some scenes and some events."""
         with self._lock:
-            target, memory = self._target(at), self._memory
             for _, known in turns:  # a bad event is refused before the model is asked
-                self._inputs.tabulate(known)
+                self.engine.inputs.tabulate(known)
+            target, clock = self._target(at)
             entries: list[Entry] = []
+            memory = self.memory
             for scenes, known in turns:
-                background = Background(target, memory)
-                if scenes:
-                    background = self._background(background, entries)
+                look = partial(self._known, target, list(entries))
+                is_first = self._has_new_names and not entries
+                background = Background(target, memory, self.engine.show, look, is_first)
+                if clock != self.clock and self.compiled.timing.by_calendar:
+                    background = Background(target, memory, self.engine.show)  # nothing is yet so
                 terms = list(map(as_term, known))
-                entry, memory = perceiver.read_entry(self._compiled, scenes, terms, background)
+                entry, memory = perceiver.read_entry(self.compiled, scenes, terms, background)
                 entries.append(entry)
             whole = Entry.of_turns(entries)
-            outcomes = self._run([list(each.events) for each in entries], target, whole)
-            self._entry, self._memory, self._undelivered = whole, memory, []
+            outcomes = self._run([list(each.events) for each in entries], at, whole)
+            self._entry, self.memory, self._has_new_names = whole, memory, False
+            self._undelivered = []
             return outcomes
 
-    def _background(self, bare: Background, earlier: Sequence[Entry]) -> Background:
+    def _known(self, target: int, earlier: Sequence[Entry], people: Sequence[Any] | None) -> Known:
         """The gap and the step's earlier turns are run here, and again when it counts."""
-        stages = [self._timeline().before(bare.step)]
-        if earlier:
-            turns = [list(each.events) for each in earlier]
-            doubts = self._tabulate(turns, Entry.of_turns(earlier)).doubts
-            stages.append(stages[0].advance(bare.step, turns, doubts, self._seed))
-        duties = [
-            OpenDuty(norm, content[1], content, opened)
-            for stage in stages
-            for (norm, content, opened, *_), _ in stage.meanings("open")
-        ]
-        return replace(
-            bare,
-            show=self._show,
-            agents=[agent for (agent,), _ in stages[-1].meanings("agent")],
-            facts=stages[-1].facts(),
-            duties=list(dict.fromkeys(duties)) if earlier else duties,
-        )
+        if self.uncertain:
+            before = self.uncertain.before(target).known()
+        else:
+            before = self.engine.known_after(target - 1, StepInput(), people)
+        if not earlier:
+            return before
+        turns = [list(each.events) for each in earlier]
+        laid = self._tabulate(turns, Entry.of_turns(earlier))
+        if laid.doubts or self.uncertain:
+            after = self._as_uncertain().advance(target, turns, laid.doubts).known()
+        else:
+            after = self.engine.known_after(target, laid, people)
+        # A duty on its last step is still open, though that run let it fall due.
+        return after._replace(duties=list(dict.fromkeys([*before.duties, *after.duties])))
 
-    def _run(
-        self, turns: list[list[Any]], target: int, entry: Entry | None = None
-    ) -> list[Outcome]:
+    def _run(self, turns: list[list[Any]], at: Any, entry: Entry | None = None) -> list[Outcome]:
+        target, clock = self._target(at)
         laid = self._tabulate(turns, entry)
-        if laid.doubts or (self._uncertain and self._uncertain.state.uncertain):
-            agents = entry.agents if entry else ()
-            after = self._timeline().advance(target, turns, laid.doubts, self._seed, agents)
-            undelivered = [*self._undelivered, after]
-            self._uncertain, self._duties, self._undelivered = after, None, undelivered
-        elif self._uncertain:
-            self._leave_uncertainty(self._uncertain)
+        engine = self.engine
+        if clock != self.clock:
+            self._start(clock)
+        if self.uncertain and self.is_certain and not laid.doubts:
+            self._go_on_with(self.uncertain.sure_part())
+            self.uncertain = None
+        if self.engine is not engine:
             laid = self._tabulate(turns, entry)
-        while self.next_step <= target:
-            # If the wait is interrupted, only the engine knows where it stands.
-            self._last = self._duties = None
-            self._undelivered.append(reply := Reply())
-            arguments = target, *laid.arguments, self._explain if self._has_reasons else "never"
-            reports = self._call("advance", *arguments, packed=laid.codes, reply=reply)
-            self._last = reports[-1][1]
-        self._inputs.confirm()
+        self._duties = None
+        if laid.doubts or self.uncertain:
+            after = self._as_uncertain().advance(target, turns, laid.doubts, laid.present)
+            self.uncertain, self._undelivered = after, [*self._undelivered, after]
+        else:
+            reasons = self.explains if self.has_reasons else None
+            self.engine.advance(target, laid, reasons, self._undelivered)
         self._delivered = list(self._undelivered)
-        self._outcomes, self._changes = self._results(self._undelivered)
-        if self._show and self._explain:
-            replies = (r for r in self._undelivered if isinstance(r, Reply) and r.succeeded)
-            self._effects = [each for reply in replies for each in effects_in(reply.result())]
+        self._outcomes, self._changes = self._results(self._delivered)
         return list(self._outcomes)
 
+    def _start(self, clock: Clock | None) -> None:
+        """The first date says when step 0 begins, which rules that go by the calendar need."""
+        if clock and isinstance(clock.length, timedelta):
+            self.go_on_under(self.compiled.on_timeline(clock.length, clock.origin))
+        self.narrator = replace(self.narrator, clock=clock)
+
     def _tabulate(self, turns: list[list[Any]], entry: Entry | None = None) -> StepInput:
-        laid = self._inputs.tabulate_turns(turns)
+        laid = self.engine.inputs.tabulate_turns(turns)
         if entry:
             laid.doubts += entry.doubts
             laid.present = list(entry.agents)
         return laid
-
-    def _leave_uncertainty(self, timeline: "Timeline") -> None:
-        """All completions have come to one state, so one monitor of the engine will do again."""
-        self._check_open()
-        state, compiled, release = timeline.state, self._compiled, self._release
-        items = list(state.items)
-        handle = compiled.call("restore", compiled.handle, self._show, state.last_step, items)
-        self._attach(compiled, handle)
-        self._uncertain = None
-        release()
 
     def what_if(
         self, events: Iterable[TermLike] = (), *, at: Any = None, turns: Turns | None = None
@@ -326,17 +305,16 @@ class Monitor:
         """
         with self._lock:
             listed = as_turns(events, turns)
-            if self._clock and self._clock.origin is None:  # a first date would start the clock
+            target, clock = self._target(at)
+            if clock != self.clock:  # a first date would start the clock
                 with self.fork() as fork:
-                    fork._explain = True
+                    fork.explains = True
                     return fork.step(turns=listed, at=at)
-            target, laid = self._target(at), self._tabulate(listed)
-            if laid.doubts or self._uncertain:
-                timeline = self._timeline()
-                explained = replace(timeline, engine=replace(timeline.engine, explain=True))
-                return explained.advance(target, listed, laid.doubts, self._seed).outcomes
-            reports = self._call("imagine", target, *laid.arguments, packed=laid.codes)
-            return self._read(reports)[0]
+            laid = self._tabulate(listed)
+            if laid.doubts or self.uncertain:
+                explaining = replace(self._as_uncertain(), explains=True)
+                return self._results([explaining.advance(target, listed, laid.doubts)])[0]
+            return self._read(self.engine.imagine(target, laid))[0]
 
     def fork(self) -> Self:
         """A monitor with the same rules and state, which goes its own way from here.
@@ -360,32 +338,28 @@ class Monitor:
             2
         """
         with self._lock:
-            handle = self._call("fork")
-            fork = type(self)(self._compiled, handle, self._show, self._explain, self._seed)
-            fork._set_clock(self._clock)
-            fork._memory, fork._entry, fork._last = self._memory, self._entry, self._last
-            if timeline := self._uncertain:
-                engine = replace(timeline.engine, handle=handle)
-                stretch = timeline.stretch and replace(timeline.stretch, engine=engine)
-                fork._uncertain = replace(timeline, engine=engine, stretch=stretch)
-            fork._delivered = self._undelivered or self._delivered
-            fork._outcomes, fork._changes = fork._results(fork._delivered)
+            fork = type(self)(self.engine.fork(), self.explains, self.seed, self.clock)
+            fork.uncertain = self.uncertain and self.uncertain.on(fork.engine)
+            fork.memory = self.memory
+            fork.remember_call(self._undelivered or self._delivered, self._entry)
             return fork
 
-    def _target(self, at: Any) -> int:
-        clock = self._clock
-        if (
-            clock
-            and at is not None
-            and (isinstance(clock.length, float) or not hasattr(at, "__index__"))
-        ):
+    def remember_call(self, runs: list["Reply | UncertainTimeline"], entry: Entry | None) -> None:
+        """Take over another monitor's last call, so that `why` and `changes` answer as it does."""
+        self._delivered, self._entry = runs, entry
+        self._outcomes, self._changes = self._results(runs)
+
+    def _target(self, at: Any) -> tuple[int, Clock | None]:
+        """The step that is meant, and the clock as it would be after it."""
+        clock = self.clock
+        is_time = at is not None and not hasattr(at, "__index__")
+        if clock and (is_time or (at is not None and isinstance(clock.length, float))):
             if (target := clock.step_at(at)) < self.next_step:
                 raise NormasError(
                     f"{at} falls in a step that has been run, or before it; give the events of one "
                     "step together, as turns, or make the step shorter"
                 )
-            self._start_clock(clock.started(at))
-            at = target
+            clock, at = clock.started(at), target
         try:
             target = self.next_step if at is None else operator.index(at)
         except TypeError:
@@ -397,9 +371,11 @@ class Monitor:
             raise NormasError(
                 f"step {target} cannot be run: the steps left go from {self.next_step} to 2**63"
             )
-        return target
+        return target, clock
 
-    def _results(self, runs: list["Reply | Timeline"]) -> tuple[list[Outcome], list[Shown]]:
+    def _results(
+        self, runs: list["Reply | UncertainTimeline"]
+    ) -> tuple[list[Outcome], list[Shown]]:
         outcomes: list[Outcome] = []
         changes: list[Shown] = []
         for each in runs:
@@ -407,14 +383,14 @@ class Monitor:
                 some, changed = self._read(each.result() if each.succeeded else [])
             else:
                 some, changed = each.outcomes, each.changes
-                for outcome in some if self._clock else ():
-                    outcome._batch.narrator = self._narrator
+                for outcome in some:
+                    outcome.batch.narrator = self.narrator
             outcomes += some
             changes += changed
         return outcomes, changes
 
     def _read(self, reports: list[Term]) -> tuple[list[Outcome], list[Shown]]:
-        return read_reports(reports, self._narrator, partial(_fetch_reasons, weakref.ref(self)))
+        return read_reports(reports, self.narrator, partial(_reasons, weakref.ref(self.engine)))
 
     def duties(self, agent: Any = None) -> list[Duty]:
         """List the open duties. After unknowns, that is all that may be open.
@@ -426,15 +402,10 @@ class Monitor:
             The duties, each with its deadline.
         """
         with self._lock:
-            if self._duties is None or not self._release.alive:
-                self._duties = by_agent(self._open_duties())
+            self.engine.check_open()
+            if self._duties is None:
+                self._duties = by_agent(self._current.open_duties())
             return list(self._duties.get(None if agent is None else checked_argument(agent), []))
-
-    def _open_duties(self) -> list[tuple[tuple[Any, ...], float | None]]:
-        if not self._uncertain:
-            return [(duty[1:], 1.0) for duty in self._call("duties")]
-        duties = [(duty, where.probability) for duty, where in self._timeline().meanings("open")]
-        return sorted(duties, key=lambda pair: (pair[0][0], str(pair[0][1]), pair[0][2]))
 
     def query(self, goal: TermLike) -> list[dict[str, Any]]:
         """Solve a condition in the last step. After unknowns, only sure solutions count.
@@ -448,12 +419,9 @@ class Monitor:
         Raises:
             NormasError: The goal is no condition of the rule language.
         """
-        (text,) = goal_texts([goal], self._compiled.vocabulary)
+        (text,) = goal_texts([goal], self.compiled.vocabulary)
         with self._lock:
-            if self._uncertain:
-                solutions = self._timeline().last_stretch.solutions(text)
-            else:
-                solutions = self._call("query", text)
+            solutions = self._current.solutions(text)
         return [{name: value for _, name, value in solution} for solution in solutions]
 
     def why(self, norm: str, agent: Any) -> Explanation:
@@ -470,15 +438,13 @@ class Monitor:
             NormasError: The rule set has no such norm.
         """
         with self._lock:
-            norm, agent = self._compiled.vocabulary.check_norm(norm), checked_argument(agent)
+            norm, agent = self.compiled.vocabulary.check_norm(norm), checked_argument(agent)
             step = self.next_step - 1
             outcomes = self._outcomes + self._results(self._undelivered)[0]
             latest = [each for each in outcomes if each.step == step]
-            why_not = partial(self._call, "why_not_now", norm, agent)
-            if self._uncertain:
-                why_not = partial(self._timeline().last_stretch.why_not, norm, agent)
+            why_not = partial(self._current.why_not, norm, agent)
             return Explanation.of(
-                self._narrator, norm, agent, latest, why_not, step if step >= 0 else None
+                self.narrator, norm, agent, latest, why_not, step if step >= 0 else None
             )
 
     def add_norms(self, text: str) -> None:
@@ -490,25 +456,23 @@ class Monitor:
         Raises:
             RuleFileError: The rules are refused. Nothing has changed then.
         """
+        if self.legislature:
+            return self.legislature(text)
         with self._lock:
-            sources = self._compiled.sources
+            sources = self.compiled.sources
             compiled = CompiledRules(
                 text_sources(text, f"<added in step {self.next_step}>", sources)
             )
-            _check_timing(compiled.timing, is_dated=self._clock is not None)
-            self._go_on_under(compiled)
+            _check_timing(compiled.timing, is_dated=self.clock is not None)
+            self.go_on_under(compiled)
 
-    def _go_on_under(self, compiled: CompiledRules, changes: Sequence[Term] = ()) -> None:
+    def go_on_under(self, rules: CompiledRules, changes: Sequence[Term] = ()) -> None:
         """Take other rules and keep the state. `timeline/revision.pl` lists the changes."""
         with self._lock:
-            if changes and self._uncertain:
+            if changes and self.uncertain:
                 raise NormasError("the norms cannot be changed while a step's input is unknown")
-            handle = self._call("revise", compiled.handle, self._show, [*map(compound, changes)])
-            self._release()
-            self._attach(compiled, handle)
-            if self._uncertain:
-                engine = replace(self._uncertain.engine, compiled=compiled, handle=handle)
-                self._uncertain = replace(self._uncertain, engine=engine, stretch=None)
+            self._go_on_with(self.engine.revised(rules, changes))
+            self.uncertain = self.uncertain and self.uncertain.on(self.engine)
 
     def snapshot(self) -> str:
         """Save the rules and the whole state.
@@ -519,22 +483,22 @@ class Monitor:
         from normas.norms.snapshot import Snapshot
 
         with self._lock:
+            self.engine.check_open()
+            items = self.uncertain.state.items if self.uncertain else self.engine.state()
             saved = Snapshot(
-                rules=list(self._compiled.sources),
-                show=self._show,
-                explain=self._explain,
+                rules=list(self.compiled.sources),
+                show=self.engine.show,
+                explain=self.explains,
                 last_step=self.next_step - 1,
-                state=[*self._timeline().state.items]
-                if self._uncertain
-                else self._call("snapshot"),
-                seed=self._seed,
-                memory=self._memory,
-                clock=self._clock,
+                state=item_texts(items),
+                seed=self.seed,
+                memory=self.memory,
+                clock=self.clock,
             )
-            if self._uncertain:
+            if self.uncertain:
                 from normas.norms.uncertainty.stored import store
 
-                saved.unknowns, saved.uncertain = store(self._uncertain.state)
+                saved.unknowns, saved.uncertain = store(self.uncertain.state)
             return saved.to_json()
 
     @classmethod
@@ -555,24 +519,25 @@ class Monitor:
         saved = read_snapshot(snapshot)
         for source in saved.rules:
             check_nesting(source.text, source.name)
-        compiled, show = CompiledRules(saved.rules), goal_texts(saved.show)
-        # An item repeats if an earlier release saved it under two spellings of one name.
-        state = list(dict.fromkeys(goal_texts(saved.state)))
-        certain = [item for item in state if item not in saved.uncertain]
-        handle = compiled.call("restore", compiled.handle, show, saved.last_step, certain)
-        monitor = cls(compiled, handle, show, saved.explain, saved.seed)
-        monitor._memory = saved.memory
-        monitor._set_clock(saved.clock)
+        rules = CompiledRules(saved.rules)
+        texts = [text for text in goal_texts(saved.state) if text not in saved.uncertain]
+        # An item repeats if an earlier release saved it under two spellings of a name or a number.
+        items = dict.fromkeys(rules.read_state(texts))
+        engine = EngineMonitor.restored(rules, saved.last_step, items, goal_texts(saved.show))
+        monitor = cls(engine, saved.explain, saved.seed, saved.clock)
+        monitor.memory = saved.memory
         if saved.uncertain:
             from normas.norms.uncertainty.stored import restore
+            from normas.norms.uncertainty.timeline import UncertainTimeline
 
-            monitor._uncertain = replace(monitor._timeline(), state=restore(saved))
+            state = restore(saved, rules)
+            monitor.uncertain = UncertainTimeline(engine, state, saved.explain, saved.seed)
         return monitor
 
     def close(self) -> None:
         """Free the monitor's memory. Dropping the monitor does the same."""
         with self._lock:
-            self._release()
+            self.engine.close()
 
     def __enter__(self) -> Self:
         return self
@@ -596,10 +561,14 @@ def open_monitor(
     if not isinstance(seed, numbers.Integral):
         raise NormasError(f"a seed is a whole number, not {seed!r:.40}")
     goals = goal_texts(show, compiled.vocabulary)
-    handle = compiled.call("open", compiled.handle, goals)
-    monitor = Monitor(compiled, handle, goals, explain, int(seed))
-    monitor._set_clock(clock)
-    return monitor
+    return Monitor(EngineMonitor.open(compiled, goals), explain, int(seed), clock)
+
+
+def monitor_with(
+    rules: CompiledRules, last_step: int, items: Iterable[Term], explain: bool = True
+) -> Monitor:
+    """A monitor that has some state after a step."""
+    return Monitor(EngineMonitor.restored(rules, last_step, items), explain)
 
 
 def _check_timing(timing: Timing, is_dated: bool) -> None:
@@ -616,9 +585,6 @@ def _check_timing(timing: Timing, is_dated: bool) -> None:
         )
 
 
-def _fetch_reasons(owner: "weakref.ref[Monitor]", step: int, index: int) -> Any:
-    monitor = owner()
-    if monitor is None:
-        return None
-    with monitor._lock:
-        return monitor._call("reasons", step, index) if monitor._release.alive else None
+def _reasons(owner: "weakref.ref[EngineMonitor]", step: int, table: int) -> Any:
+    engine = owner()
+    return engine.reasons(step, table) if engine and engine.is_open else None

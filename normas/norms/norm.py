@@ -32,6 +32,8 @@ class Norm:
         kind: `forbidden`, `permitted`, `obliged` or `exempt`.
         content: The action or fact that it is about.
         options: Terms such as `("sanction", ("fine", 2))`, as in a rule file.
+        support: The declarations, helpers and priorities that it needs, as terms. When it is
+            enacted, those that the rules lack come with it. A norm from `in_force` has its own.
 
     Raises:
         NormasError: The kind is unknown, or a part is no term. Whether its names are declared is
@@ -49,6 +51,7 @@ class Norm:
     kind: str
     content: Term
     options: Sequence[Term] = field(default=(), hash=False)
+    support: Sequence[Term] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         if self.kind not in KINDS:
@@ -59,7 +62,8 @@ class Norm:
         name, content, *options = as_data([self.id, self.content, *map(_option, self.options)])
         if not isinstance(content, Term) or not content.args:
             raise NormasError(f"a norm's content is a term with an agent, not {content!r:.40}")
-        vars(self).update(id=name, content=content, options=tuple(options))
+        support = tuple(map(_support, self.support))
+        vars(self).update(id=name, content=content, options=tuple(options), support=support)
 
     @classmethod
     def from_text(cls, text: str) -> Self:
@@ -85,13 +89,13 @@ class Norm:
         return cls.of(clauses[0])
 
     @classmethod
-    def of(cls, clause: Clause) -> Self:
+    def of(cls, clause: Clause, support: Sequence[Term] = ()) -> Self:
         """The norm in a clause, which keeps the way in which it is written."""
         match clause.term:
             case ("norm", str(name), Term((kind, content))):
-                norm = cls(name, kind, content)
+                norm = cls(name, kind, content, (), support)
             case ("norm", str(name), Term((kind, content)), list(options)):
-                norm = cls(name, kind, content, options)
+                norm = cls(name, kind, content, options, support)
             case _:
                 raise NormasError(
                     f"{clause.file}:{clause.line}: a norm is written norm(Id, Kind(Content)) or "
@@ -203,6 +207,18 @@ class Norm:
 
     def __repr__(self) -> str:
         return f"<Norm {' '.join(self.text.split())}>"
+
+
+def _support(clause: Any) -> Term:
+    match clause:
+        case ("action" | "fact" as kind, head, str(sentence), *traits):
+            clause = (kind, head, Text(sentence), *traits)
+        case ("norm", *_):
+            raise NormasError("a norm cannot be the support of another; enact each")
+    term = as_data(clause)
+    if not isinstance(term, Term):
+        raise NormasError(f"{clause!r:.80} is not a clause; write ('quota', 4)")
+    return term
 
 
 def _option(option: Any) -> Term:

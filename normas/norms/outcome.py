@@ -74,77 +74,77 @@ class Outcome:
         "litter('Ann')"
     """
 
-    __slots__ = ("_batch", "_index")
+    __slots__ = ("batch", "index")
 
     def __init__(self, batch: Batch, index: int) -> None:
-        self._batch = batch
-        self._index = index
+        self.batch = batch
+        self.index = index
 
     @property
     def step(self) -> int | None:
         """The step, or None in a situation."""
-        return self._batch.step
+        return self.batch.step
 
     @property
     def time(self) -> Any:
         """When its step begins, if the monitor goes by dates or by a simulation's times."""
-        clock, step = self._batch.narrator.clock, self._batch.step
+        clock, step = self.batch.narrator.clock, self.batch.step
         return clock.time_of(step) if clock and step is not None else None
 
     @property
     def turn(self) -> int:
         """The turn of its step in which it fell, counted from 0. A plain step is one turn."""
-        return self._batch.turn
+        return self.batch.turn
 
     @property
     def kind(self) -> str:
         """One of violated, excused, conflict, fulfilled, lapsed, complied and undetermined."""
-        return self._batch.kind
+        return self.batch.kind
 
     @property
     def norm(self) -> str:
         """The norm's id."""
-        return self._batch.norm
+        return self.batch.norm
 
     @property
     def agent(self) -> Any:
         """Who is bound, spelled as in the input."""
-        return self._batch.columns[0][self._index]
+        return self.batch.columns[0][self.index]
 
     @property
     def content(self) -> Term:
         """What was forbidden or obliged. An argument that is left open is None."""
-        return Term((self._batch.name, *[cells[self._index] for cells in self._batch.columns]))
+        return Term((self.batch.name, *[cells[self.index] for cells in self.batch.columns]))
 
     @property
     def sanctions(self) -> tuple[Any, ...]:
         """The norm's sanction terms, if it was violated."""
-        return self._batch.terms if self._batch.kind == "violated" else ()
+        return self.batch.terms if self.batch.kind == "violated" else ()
 
     @property
     def rewards(self) -> tuple[Any, ...]:
         """The norm's reward terms, if it was fulfilled or complied with."""
-        return () if self._batch.kind == "violated" else self._batch.terms
+        return () if self.batch.kind == "violated" else self.batch.terms
 
     @property
     def probability(self) -> float | None:
         """The probability that the agent violated the norm, in a situation or if undetermined."""
-        return self._batch.probability
+        return self.batch.probability
 
     @property
     def unknowns(self) -> tuple[Term, ...]:
         """What an undetermined outcome depends on."""
-        return self._batch.unknowns
+        return self.batch.unknowns
 
     @property
     def sampled(self) -> bool:
         """Whether it rests on a sample of the completions, as it does past 8 unknowns."""
-        return self._batch.sampled
+        return self.batch.sampled
 
     @property
     def reasons(self) -> tuple[Reason, ...]:
         """The norm, the facts and events that the outcome rests on, and any opposing norms."""
-        return self._batch.reasons(self._index)
+        return self.batch.reasons(self.index)
 
     def explain(self, *, full: bool = False) -> str:
         """Put the outcome and its reasons into plain sentences.
@@ -155,9 +155,9 @@ class Outcome:
         Returns:
             The lines, as one text.
         """
-        narrator, reasons = self._batch.narrator, self.reasons
+        narrator, reasons = self.batch.narrator, self.reasons
         headline = _HEADLINES[self.kind].format(
-            agent=narrator.name(self.agent), norm=narrator.cite(self._batch.version)
+            agent=narrator.name(self.agent), norm=narrator.cite(self.batch.version)
         )
         when = "" if self.step is None else f"{self._when('Step')}: "
         lines = bullets(f"{when}{opening(headline)}. {reasons[0].sentence}", reasons, full)
@@ -179,7 +179,7 @@ class Outcome:
             What the command line writes with `--json`.
         """
         data: dict[str, Any] = {} if self.step is None else {"t": self.step}
-        if (clock := self._batch.narrator.clock) and self.step is not None:
+        if (clock := self.batch.narrator.clock) and self.step is not None:
             data = {"t": clock.written(self.step), "step": self.step}
         elif self.turn:
             data["turn"] = self.turn
@@ -201,12 +201,12 @@ class Outcome:
         return data
 
     def _when(self, word: str) -> str:
-        if clock := self._batch.narrator.clock:
+        if clock := self.batch.narrator.clock:
             return str(clock.written(self.step or 0))
         return f"{word} {self.step}, turn {self.turn}" if self.turn else f"{word} {self.step}"
 
     def _key(self) -> tuple[Any, ...]:
-        terms = term_text([*self._batch.terms])
+        terms = term_text([*self.batch.terms])
         return self.step, self.turn, self.kind, self.norm, str(self.content), terms
 
     def __eq__(self, other: object) -> bool:
@@ -228,8 +228,8 @@ def batches_of(outcomes: Sequence[Outcome]) -> Iterator[tuple[Outcome, Batch]]:
     position = 0
     while position < len(outcomes):
         first = outcomes[position]
-        yield first, first._batch
-        position += len(first._batch.columns[0])
+        yield first, first.batch
+        position += len(first.batch.columns[0])
 
 
 @dataclass(frozen=True)

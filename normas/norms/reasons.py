@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from normas.norms.clock import Clock
-from normas.norms.compiled import CompiledRules
+from normas.norms.engine.rules import CompiledRules
 from normas.norms.vocabulary import SOME_NUMBER
 from normas.prolog.terms import Term, on_one_line, term_text
 

@@ -4,23 +4,24 @@ import hashlib
 import json
 import os
 import threading
-from collections import OrderedDict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from functools import cached_property, lru_cache
 from typing import Any, Self
 
+from cachetools import LRUCache
+
 from normas.display import html
 from normas.errors import NormasError, Problem
 from normas.norms.checking import ExampleResult, find_warnings, run_examples
-from normas.norms.clauses import clauses_of, sources_of
+from normas.norms.clauses import clauses_of, sources_of, subterms
 from normas.norms.clock import Clock, StepLength, step_length
-from normas.norms.compiled import CompiledRules, goal_texts
+from normas.norms.engine.rules import CompiledRules, goal_texts
 from normas.norms.judgement import Judgement, judge_situation
 from normas.norms.monitor import Monitor, open_monitor
 from normas.norms.numbers import numbers_in, renumbered
 from normas.norms.reasons import Narrator
-from normas.norms.situation import Doubt, Situation, checked_probability
+from normas.norms.situation import Situation, UnknownFact, checked_probability
 from normas.norms.sources import Source, read_sources, text_sources
 from normas.norms.vocabulary import TermLike, as_list, as_term, checked_argument
 from normas.prolog.terms import Term
@@ -48,7 +49,7 @@ class Norms:
     def __init__(self, compiled: CompiledRules) -> None:
         self.compiled = compiled
         self.vocabulary = compiled.vocabulary
-        self._judgements: OrderedDict[object, Judgement] = OrderedDict()
+        self._judgements: LRUCache[object, Judgement] = LRUCache(_REMEMBERED_JUDGEMENTS)
         self._lock = threading.Lock()
 
     @classmethod
@@ -157,20 +158,18 @@ class Norms:
             raise NormasError(
                 f"the situation has {len(doubts):,} unknowns, and the limit is {MAX_UNKNOWNS:,}"
             )
-        # repr tells 1 from 1.0, as Prolog does.
         key = frozenset(map(repr, known)), repr((doubts, cast, show))
         with self._lock:
-            if key in self._judgements:
-                self._judgements.move_to_end(key)
-                return self._judgements[key]
+            if remembered := self._judgements.get(key):
+                return remembered
         situation = self._situation(known, doubts, cast)
         judgement = judge_situation(
             Narrator(self.compiled), situation, goal_texts(show, self.vocabulary)
         )
-        with self._lock:
-            self._judgements[key] = judgement
-            if len(self._judgements) > _REMEMBERED_JUDGEMENTS:
-                self._judgements.popitem(last=False)
+        # How an agent prints does not tell it from another, as a name does.
+        if not any(hasattr(part, "unique_id") for part in subterms([known, doubts, cast, [*show]])):
+            with self._lock:
+                self._judgements[key] = judgement
         return judgement
 
     def _situation(
@@ -180,11 +179,11 @@ class Norms:
         terms = [as_term(fact) for fact in facts]
         marked = [(term[1], None) for term in terms if _is_marked_unknown(term)]
         known = {str(t): t for t in (checked(t) for t in terms if not _is_marked_unknown(t))}
-        open_terms: dict[str, Doubt] = {}
+        open_terms: dict[str, UnknownFact] = {}
         for written, chance in [*marked, *doubts]:
             term = checked(written)
             if str(term) not in known:
-                open_terms[str(term)] = Doubt((term,), (checked_probability(term, chance),))
+                open_terms[str(term)] = UnknownFact((term,), (checked_probability(term, chance),))
         return Situation(
             [known[text] for text in sorted(known)],
             [open_terms[text] for text in sorted(open_terms)],

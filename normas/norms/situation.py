@@ -12,7 +12,7 @@ from normas.prolog.wire import compound
 
 
 @dataclass(frozen=True)
-class Doubt:
+class UnknownFact:
     """One unknown term, or several of which at most one is so (exactly one if `exhaustive`).
 
     An argument that is None is a value that has not been read. In a timeline, `turn` says in
@@ -43,7 +43,7 @@ class Situation:
     """Checked terms. With no `agents`, they are the first arguments of the terms."""
 
     known: Sequence[Term]
-    doubts: Sequence[Doubt] = ()
+    doubts: Sequence[UnknownFact] = ()
     agents: Sequence[Any] = ()
 
     def to_wire(self) -> dict[str, Any]:
@@ -65,9 +65,9 @@ def checked_probability(term: Term, chance: Any) -> float | None:
     return float(chance)
 
 
-def written_doubts(rows: Iterable[Sequence[Any]], vocabulary: Vocabulary) -> list[Doubt]:
+def written_doubts(rows: Iterable[Sequence[Any]], vocabulary: Vocabulary) -> list[UnknownFact]:
     """Check inputs of the forms `unknown(X)` and `unknown(X, Probability)`."""
-    doubts: dict[str, Doubt] = {}
+    doubts: dict[str, UnknownFact] = {}
     for row in rows:
         if len(row) not in (2, 3):
             raise NormasError(
@@ -75,7 +75,9 @@ def written_doubts(rows: Iterable[Sequence[Any]], vocabulary: Vocabulary) -> lis
                 "as in unknown(litter(ann), 0.3)"
             )
         term = vocabulary.checked_input(as_term(row[1]))
-        doubt = Doubt((term,), (checked_probability(term, row[2] if len(row) == 3 else None),))
+        doubt = UnknownFact(
+            (term,), (checked_probability(term, row[2] if len(row) == 3 else None),)
+        )
         if doubts.setdefault(str(term), doubt) != doubt:
             raise NormasError(f"unknown({term}) has two probabilities in one step")
     return list(doubts.values())

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from normas.errors import NormasError, Problem, RuleFileError, suggestion
-from normas.prolog.bridge import LOGIC, call
+from normas.norms.engine.text import foreign_clauses, includes_in
+from normas.prolog.loading import LOGIC
 from normas.prolog.syntax import composed_source
 from normas.storage.files import read_text
 
@@ -185,7 +186,7 @@ class _Reader:
     ) -> int:
         check_nesting(text, name)
         links: list[int | Path] = [*earlier]
-        for _, line, wanted in call("includes", packed=text) if "include" in text else []:
+        for line, wanted in includes_in(text) if "include" in text else []:
             try:
                 if depth >= _MAX_INCLUDE_DEPTH:
                     raise NormasError(f"includes are nested more than {_MAX_INCLUDE_DEPTH} deep")
@@ -201,7 +202,7 @@ class _Reader:
 def _check_is_rule_file(path: Path, text: str) -> None:
     """Errors quote a rule file, and must not quote whatever else an include names."""
     check_nesting(text, str(path))
-    _, lines, rules = call("foreign_clauses", packed=composed_source(text))
+    lines, rules = foreign_clauses(composed_source(text))
     if lines and not (rules and path.suffix.lower() == ".pl"):
         raise NormasError(f"{path}: it is no rule file, since its line {lines[0]} is no rule")
 

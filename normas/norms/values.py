@@ -3,10 +3,13 @@
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
-from normas.norms.clauses import Clause, Number, subterms
+from normas.norms.clauses import Clause, Number, clauses_of, subterms
+from normas.norms.engine.rules import CompiledRules
+from normas.norms.sources import Source
 from normas.norms.vocabulary import Declaration
 from normas.prolog.terms import Term, Variable
 
@@ -117,3 +120,15 @@ def _around(constants: Sequence[Number]) -> Iterator[Number]:
     for lower, upper in pairwise(constants):
         if math.floor(lower) + 1 >= upper > lower:
             yield round((lower + upper) / 2, 12)
+
+
+def values_of(rules: CompiledRules) -> Values:
+    """Those of a whole rule set."""
+    return _remembered_values(rules.sources, tuple(rules.vocabulary.declarations.values()))
+
+
+@lru_cache(maxsize=16)
+def _remembered_values(
+    sources: tuple[Source, ...], declarations: tuple[Declaration, ...]
+) -> Values:
+    return Values(clauses_of(sources), declarations, [])

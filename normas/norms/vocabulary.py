@@ -17,6 +17,8 @@ from normas.prolog.wire import SEPARATOR
 TermLike: TypeAlias = str | Sequence[Any]
 
 SANCTIONED = "sanctioned"  # a ledger's note in a trace, which is no event unless it is declared
+RECORDS = "run_record"  # a trace's column for what else a run must say
+NAMINGS = "normas_namings"  # a model's attribute: how each of its institutions names agents
 SOME_NUMBER = "some number of"
 _VERBS_AFTER_I = {"is": "am", "has": "have", "does": "do", "goes": "go"} | {
     verb: verb for verb in ("was", "had", "did", "can", "will", "must")
@@ -118,7 +120,10 @@ def as_list(values: Iterable[Any]) -> list[Any]:
 
 
 def checked_argument(value: object) -> str | int | float:
-    """Return a finite number as a plain Python value, or a name in its composed spelling."""
+    """Return a finite number as a plain Python value, or a name in its composed spelling.
+
+    A whole number is an `int`, however it came, and a Mesa agent is its name.
+    """
     if isinstance(value, str):
         if bad := _FORBIDDEN.search(value):
             raise NormasError(f"the name {value!a:.80} holds the character U+{ord(bad[0]):04X}")
@@ -127,15 +132,45 @@ def checked_argument(value: object) -> str | int | float:
         if isinstance(value, numbers.Integral):
             return int(value)
         if isinstance(value, numbers.Real | Decimal) and math.isfinite(value):
-            return float(value)
+            number = float(value)
+            return int(number) if number.is_integer() and abs(number) < 2**53 else number
+    if hasattr(value, "unique_id") and hasattr(value, "model"):
+        return _name_of(value)
     shown = "_" if value is None else term_text(value) if isinstance(value, Term) else repr(value)
     raise NormasError(f"the argument {shown:.80} is neither a name nor a finite number")
+
+
+def _name_of(agent: Any) -> str | int | float:
+    """What the institutions of an agent's model call it, or else its id."""
+    names = {name(agent) for name in getattr(agent.model, NAMINGS, ())} or {agent.unique_id}
+    if len(names) > 1:
+        raise NormasError(
+            f"agent {agent.unique_id} has a name in each of several institutions; "
+            "give the one that is meant, as in law.name_of(agent)"
+        )
+    return checked_argument(names.pop())
+
+
+def checked_choice(choices: tuple[str, ...], value: object) -> str:
+    """One of the values that a `one_of` lists."""
+    choice = checked_argument(value)
+    if choice not in choices:
+        hint = suggestion(str(choice), choices)
+        raise NormasError(f"{choice!s:.80} is none of {', '.join(choices)}{hint}")
+    return str(choice)
+
+
+def checked_value(kind: str | tuple[str, ...], value: object) -> str | int | float:
+    """An argument of a declared type."""
+    if isinstance(kind, tuple):
+        return checked_choice(kind, value)
+    return checked_number(value) if kind == "number" else checked_argument(value)
 
 
 def checked_number(value: object) -> str | int | float:
     """As `checked_argument`, where a number is declared: there `12.10` is 12.1, and no id."""
     number = parse_number(value) if isinstance(value, str) else None
-    return checked_argument(value) if number is None else number
+    return checked_argument(value if number is None else number)
 
 
 class Vocabulary:
@@ -210,8 +245,7 @@ class Vocabulary:
         for kind, value in zip(
             self.declarations[name, len(term.args)].types, term.args, strict=True
         ):
-            check = checked_number if kind == "number" else checked_argument
-            values.append(None if blanks and value is None else check(value))
+            values.append(None if blanks and value is None else checked_value(kind, value))
         return Term((name, *values))
 
     def declared(self, term: Sequence[Any]) -> Declaration:

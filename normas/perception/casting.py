@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from normas.language_models.questions import Question
 from normas.language_models.scenes import Agent, Scene
-from normas.norms.compiled import CompiledRules
+from normas.norms.engine.rules import CompiledRules
 from normas.perception.dialogue import Dialogue, conduct, together
 from normas.perception.reading import UNSEEN, Reader, Reading, found_agents
 from normas.perception.topics import Topic

@@ -8,7 +8,7 @@ from textwrap import wrap
 
 from normas.errors import NormasError, warn
 from normas.language_models.scenes import Scene
-from normas.norms.compiled import CompiledRules
+from normas.norms.engine.rules import CompiledRules
 from normas.norms.judgement import Judgement
 from normas.norms.outcome import Outcome
 from normas.norms.outline import ECHOES, signature

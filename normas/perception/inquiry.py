@@ -7,11 +7,11 @@ from typing import Any, NamedTuple, TypeVar
 from normas.errors import NormasError
 from normas.language_models.questions import Question
 from normas.language_models.scenes import Agent, Scene
-from normas.norms.compiled import CompiledRules
+from normas.norms.engine.rules import CompiledRules
 from normas.norms.judgement import Fact, Judgement, judge_situation
 from normas.norms.outline import Signature
 from normas.norms.reasons import Narrator
-from normas.norms.situation import Doubt, Situation
+from normas.norms.situation import Situation, UnknownFact
 from normas.perception.casting import Cast, cast_of
 from normas.perception.dialogue import Dialogue
 from normas.perception.escalation import Cascade
@@ -19,7 +19,6 @@ from normas.perception.reading import UNSEEN, Reader, Reading
 from normas.perception.topics import Topic, find_topics, named_agents, stated_terms, topics_of
 from normas.perception.whole_scene.prompt import Diary
 from normas.prolog.terms import Term
-from normas.prolog.wire import compound
 
 T = TypeVar("T")
 _STRANGER = Agent("a stranger", "a stranger")
@@ -150,7 +149,7 @@ class Inquiry:
             unasked = [topic for index, topic in enumerate(unasked) if index not in wanted]
         return given, readings, unasked
 
-    def _outside_doubts(self, agents: list[Agent]) -> list[Doubt]:
+    def _outside_doubts(self, agents: list[Agent]) -> list[UnknownFact]:
         return [
             topic.doubt()
             for key, declared in self.compiled.vocabulary.declarations.items()
@@ -182,11 +181,8 @@ class Inquiry:
         self, known: Situation, unasked: list[Topic], norms: Sequence[str] | None
     ) -> list[int]:
         situation = replace(known, doubts=[*(topic.doubt() for topic in unasked), *known.doubts])
-        agents = [*known.agents[:1]] if self.first_only else "all"
-        focus = compound(("focus", agents, "all" if norms is None else [*norms]))
-        indexes = list(range(len(unasked)))
-        arguments = self.compiled.handle, situation.to_wire(), self.show, focus, indexes
-        return list(self.compiled.call("questions", *arguments))
+        agents = known.agents[:1] if self.first_only else None
+        return self.compiled.next_questions(situation, self.show, len(unasked), agents, norms)
 
     def _conclude(
         self,

@@ -14,7 +14,7 @@ from normas.language_models.choosing import ModelOptions
 from normas.language_models.questions import Backend, Question, prompt
 from normas.language_models.scenes import Scene
 from normas.language_models.usage import Usage
-from normas.norms.compiled import CompiledRules, goal_texts
+from normas.norms.engine.rules import CompiledRules, goal_texts
 from normas.norms.entries import Background, Entry, Memory
 from normas.norms.judgement import Judgement
 from normas.norms.rule_set import Norms

@@ -11,7 +11,7 @@ from normas.language_models.numbers import numbers_in
 from normas.language_models.questions import Question
 from normas.language_models.scenes import MAX_AGENTS, WHOLE_PICTURE, Agent, Scene
 from normas.norms.judgement import Fact
-from normas.norms.situation import Doubt
+from normas.norms.situation import UnknownFact
 from normas.norms.vocabulary import checked_argument
 from normas.perception.calibration import Calibration
 from normas.perception.dialogue import Dialogue
@@ -34,8 +34,8 @@ class Reading:
 
     facts: list[Fact] = field(default_factory=list)
     known: list[Term] = field(default_factory=list)
-    doubts: list[Doubt] = field(default_factory=list)
-    weighed: list[Doubt] = field(default_factory=list)
+    doubts: list[UnknownFact] = field(default_factory=list)
+    weighed: list[UnknownFact] = field(default_factory=list)
     questions: int = 0
     failures: list[str] = field(default_factory=list)
     too_small: int = 0
@@ -150,7 +150,7 @@ class Reader:
             sentence, holds = sentence_of(topic, term), None if unread else holds
             reading.facts.append(Fact(term, holds, chance, sentence, answer.stated, answer.quote))
             if unread:
-                reading.doubts.append(Doubt((term,), (None,), exhaustive=True))
+                reading.doubts.append(UnknownFact((term,), (None,), exhaustive=True))
             elif holds:
                 reading.known.append(term)
         unknown = [
@@ -158,8 +158,8 @@ class Reader:
         ]
         if unknown:
             open_terms, chances = zip(*unknown, strict=True)
-            reading.doubts.append(Doubt(open_terms, chances))
-        reading.weighed.append(Doubt(tuple(terms), tuple(chance for _, chance in decided)))
+            reading.doubts.append(UnknownFact(open_terms, chances))
+        reading.weighed.append(UnknownFact(tuple(terms), tuple(chance for _, chance in decided)))
 
     def _exclusive(
         self, decided: list[tuple[bool | None, float | None]]

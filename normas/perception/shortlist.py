@@ -8,7 +8,7 @@ from normas.language_models.asker import Asker
 from normas.language_models.local.embeddings import EMBEDDING_MODEL, Embeddings
 from normas.language_models.questions import Question
 from normas.language_models.scenes import Scene
-from normas.norms.compiled import CompiledRules
+from normas.norms.engine.rules import CompiledRules
 from normas.norms.reasons import Narrator
 
 

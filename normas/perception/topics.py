@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import permutations, product
 from math import perm, prod
 from typing import Any
 
 from normas.errors import NormasError, suggestion
 from normas.language_models.scenes import Agent, Scene
-from normas.norms.situation import Doubt
+from normas.norms.situation import UnknownFact
 from normas.norms.vocabulary import Declaration, Vocabulary
 from normas.prolog.syntax import composed
 from normas.prolog.terms import Term
@@ -31,9 +32,9 @@ class Topic:
         typed = zip(self.declaration.parameters, self.declaration.types, strict=True)
         return tuple((n, t) for n, t in typed if isinstance(t, str) and t != "agent")
 
-    def doubt(self) -> Doubt:
+    def doubt(self) -> UnknownFact:
         """The topic while nothing is known about it."""
-        return Doubt(self.terms, (None,) * len(self.terms))
+        return UnknownFact(self.terms, (None,) * len(self.terms))
 
     def is_about(self, term: Term) -> bool:
         """Whether a term of any declaration is this topic's, with whatever values."""
@@ -134,6 +135,7 @@ def misspelt_agent(vocabulary: Vocabulary, scene: Scene, facts: Iterable[Term]) 
     return None
 
 
+@lru_cache(maxsize=1 << 17)
 def folded(name: object) -> str:
     """A name without its case, and with spaces for its underscores."""
     return composed(str(name)).replace("_", " ").casefold()

@@ -12,11 +12,11 @@ from normas.language_models.answers import Answer
 from normas.language_models.questions import Question
 from normas.language_models.scenes import Scene
 from normas.language_models.usage import Usage
-from normas.norms.compiled import goal_texts
+from normas.norms.engine.rules import goal_texts
 from normas.norms.judgement import Fact
 from normas.norms.outline import ECHOES, Signature, has_memory, lasting_facts, signature
 from normas.norms.rule_set import Norms
-from normas.norms.situation import Doubt
+from normas.norms.situation import UnknownFact
 from normas.norms.vocabulary import Vocabulary
 from normas.perception.dialogue import Dialogue, conduct, remembering, together
 from normas.perception.inquiry import Inquiry
@@ -45,7 +45,7 @@ class Account:
 
     agents: tuple[Any, ...]
     terms: tuple[Term, ...]
-    doubts: tuple[Doubt, ...] = ()
+    doubts: tuple[UnknownFact, ...] = ()
     scene: Scene | None = None
     facts: tuple[Fact, ...] = ()
     questions: int = 0

@@ -8,17 +8,13 @@ import ctypes
 import os
 import threading
 from collections.abc import Callable
-from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
 from normas.errors import NormasError
-from normas.prolog.loading import load_engine
+from normas.prolog.loading import LOGIC, load_engine
 from normas.prolog.terms import Term
 from normas.prolog.wire import decode_reply, encode_request
-
-_PACKAGE = Path(__file__).resolve().parent.parent
-LOGIC = _PACKAGE / "logic" if (_PACKAGE / "logic").is_dir() else _PACKAGE.parent / "logic"
 
 _C_STACK_BYTES = 64 << 20
 _PROLOG_STACK_BYTES = 512 << 20
@@ -64,8 +60,9 @@ def _start_prolog() -> _Serve:
     flags = core.PL_Q_NODEBUG | core.PL_Q_CATCH_EXCEPTION
     # Each conversion of text takes a buffer that stays until it is released. pyswip gives the
     # releasing function a pointer where SWI-Prolog.h has a value, so both are bound anew here.
-    mark_buffers = core._lib["PL_mark_string_buffers"]
-    release_buffers = core._lib["PL_release_string_buffers_from_mark"]
+    library = core._lib
+    mark_buffers = library["PL_mark_string_buffers"]
+    release_buffers = library["PL_release_string_buffers_from_mark"]
 
     def serve(request: bytes, packed: bytes) -> bytes:
         frame, mark = core.PL_open_foreign_frame(), ctypes.c_size_t()
@@ -111,7 +108,7 @@ class _Owner:
         """Let what was posted end, since Prolog must not be at work as the process exits."""
         if self.process == os.getpid():
             self.requests.put((encode_request("version", ()).encode(), b"", last := Reply()))
-            last._pending.acquire(timeout=_SECONDS_AT_EXIT)
+            last.wait(_SECONDS_AT_EXIT)
 
     def _run(self) -> None:
         serve = None
@@ -143,6 +140,10 @@ class Reply:
         """End the wait, with the engine's text or with what kept it from answering."""
         self._answer = answer
         self._pending.release()
+
+    def wait(self, seconds: float) -> None:
+        """Wait for the answer, but no longer than this."""
+        self._pending.acquire(timeout=seconds)
 
     def _decoded(self) -> Any:
         if self._term is None:

@@ -15,6 +15,9 @@ from tempfile import mkstemp
 
 from normas.prolog.terms import term_text
 
+_PACKAGE = Path(__file__).resolve().parent.parent
+LOGIC = _PACKAGE / "logic" if (_PACKAGE / "logic").is_dir() else _PACKAGE.parent / "logic"
+
 _OPTIONS = "imports([]), encoding(utf8), optimise(true)"
 
 

@@ -1,18 +1,20 @@
 """Agents change an institution's norms by proposing and voting, under a constitution."""
 
 import os
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
 from normas.errors import NormasError, check_flags
+from normas.norms.clauses import clauses_of
 from normas.norms.norm import Norm
-from normas.norms.outline import signature
 from normas.norms.rule_set import Norms
+from normas.norms.writing import norms_in
+from normas.society.agents import Agent
 from normas.society.institution import Institution
-from normas.society.witnesses import Agent
+from normas.society.motions import merged, motion_facts
 
 _WORDS = [("propose", 2), ("vote_for", 2), ("vote_against", 2), ("member", 1), ("motion", 3)]
 _COLUMNS = ["number", "step", "by", "change", "norm", "text", "ayes", "noes", "result", "reason"]
@@ -20,16 +22,17 @@ _COLUMNS = ["number", "step", "by", "change", "norm", "text", "ayes", "noes", "r
 
 @dataclass(eq=False)
 class Motion:
-    """A proposal to change one norm.
+    """A proposal to change the norms.
 
     Attributes:
         step: The institution's step in which it was proposed.
         by: Who proposed it.
         change: `enact`, `amend` or `repeal`.
-        norm: The id of the norm.
-        proposal: The norm as it would be, or None for a repeal.
+        norm: The id of the norm, or the name of the helper.
+        proposal: The norm as it would be. A repeal and a change of a helper have None.
+        text: The rules that were proposed.
         result: `open`, `carried`, `lost`, `out of order` if the constitution forbids it, or
-            `overtaken` if it won the vote and an earlier change has made it impossible.
+            `overtaken` if it won the vote and an earlier change has decided the same thing.
         reason: Why it is out of order or overtaken.
         number: Its place among the assembly's motions.
         ayes: The votes for it that counted.
@@ -46,7 +49,17 @@ class Motion:
     reason: str = ""
     ayes: int = 0
     noes: int = 0
-    _votes: dict[Agent, bool] = field(default_factory=dict, repr=False)
+    text: str = ""
+
+
+@dataclass
+class _Tabled:
+    """An open motion's rules as they were given, what they would replace, and the votes so far."""
+
+    rules: Norm | str | None
+    replaces: dict[str, str]
+    base: Norm | None
+    votes: dict[Any, bool] = field(default_factory=dict)
 
 
 class Assembly:
@@ -90,7 +103,12 @@ class Assembly:
     ) -> None:
         self.law, self.members = law, law.model.agents if members is None else members
         self.constitution = Institution(
-            law.model, constitution, witnesses=_nobody, name=law.name_of, keep_incidents=False
+            law.model,
+            constitution,
+            witnesses=_nobody,
+            name=law.name_of,
+            order="simultaneous",
+            keep_incidents=False,
         )
         norms = self.constitution.norms
         if any(word not in norms.vocabulary.declarations for word in _WORDS):
@@ -103,11 +121,11 @@ class Assembly:
             raise NormasError(f"{norms.name}: it must define carried(Motion): {cause}") from None
         self.constitution.bind("member", self._is_member)
         self.motions: list[Motion] = []
-        self._open: list[Motion] = []
+        self._open: dict[Motion, _Tabled] = {}
         self._stated: list[tuple[Any, ...]] = []
 
     def _is_member(self, agent: Agent) -> bool:
-        return agent in self.members
+        return agent in self.members or self.law.name_of(agent) in self.members
 
     def propose(self, agent: Agent, change: str, norm: Norm | str) -> Motion:
         """Put a motion to this sitting.
@@ -115,7 +133,8 @@ class Assembly:
         Args:
             agent: Who proposes it.
             change: `enact`, `amend` or `repeal`.
-            norm: A `Norm`, or the text of one `norm(...)` clause. For a repeal, an id will do.
+            norm: Whatever the institution's method of that name takes: a `Norm`, text as in a rule
+                file, or an id. An amendment is of the first norm or helper that its text replaces.
 
         Returns:
             The motion, which is `open` or `out of order`.
@@ -125,40 +144,59 @@ class Assembly:
         """
         if change not in ("enact", "amend", "repeal"):
             raise NormasError(f"a motion is to enact, amend or repeal, not {change!r:.40}")
-        proposal, name = None, norm.id if isinstance(norm, Norm) else norm
-        if change != "repeal":
-            proposal = norm if isinstance(norm, Norm) else Norm.from_text(norm)
-            name = proposal.id
-        self.law._drafted(change, name, proposal).revision()
-        motion = Motion(len(self.motions) + 1, self.law._now.step, agent, change, name, proposal)
-        self._state(motion)
+        legislature = self.law.legislature
+        before = legislature.latest
+        rules = None if change == "repeal" else norm
+        name = norm.id if isinstance(norm, Norm) else norm
+        if change == "amend" and not isinstance(norm, Norm):
+            name = self._amended_by(norm)
+        revision = legislature.draft(change, name, rules)
+        name = revision.made[0].norm if revision.made else ""
+        proposal = rules and norms_in(revision.norms.compiled.sources).get(name)
+        motion = Motion(len(self.motions) + 1, self.law.past.now.step, agent, change, name, None)
+        if rules:
+            motion.proposal, motion.text = proposal or None, revision.request[-1]
+        self._state(motion_facts(motion.number, before, revision))
         act = ("propose", self.law.name_of(agent), motion.number)
-        (prospect,) = self.constitution.weigh(agent, [act], horizon=0)
-        if faults := [each for each in prospect.violations if each.content == act]:
+        if faults := [each for each in self.constitution.what_if(act) if each.content == act]:
             motion.result = "out of order"
             motion.reason = " ".join(each.reasons[0].sentence for each in faults)
         else:
             self.constitution.act(act)
-            self._open.append(motion)
+            base = norms_in(before.compiled.sources).get(name)
+            self._open[motion] = _Tabled(rules, self._replaced_by(change, rules), base)
         self.motions.append(motion)
         return motion
 
-    def _state(self, motion: Motion) -> None:
-        """Tell the constitution what a motion is about."""
-        declared = self.constitution.norms.vocabulary
-        facts = list(filter(declared.find, self._facts(motion)))
-        self.constitution.start(*facts)
-        self._stated += facts
+    def _amended_by(self, text: str) -> str:
+        legislature = self.law.legislature
+        clauses = legislature.clauses(text, "<the motion>")
+        standing = clauses_of(legislature.latest.compiled.sources)
+        helpers = {clause.helper for clause in standing} - {None}
+        norms = [clause.norm for clause in clauses if clause.norm]
+        names = [name for name in norms if name in legislature.latest.ids]
+        names += [c.helper[0] for c in clauses if c.helper and c.helper in helpers]
+        if not names and not norms:
+            raise NormasError("an amendment must have a new form of a norm or a helper in it")
+        return [*names, *norms][0]
 
-    def _facts(self, motion: Motion) -> Iterator[tuple[Any, ...]]:
-        yield "motion", motion.number, motion.change, motion.norm
-        if (proposal := motion.proposal) is None:
-            return
-        for name, value in proposal.numbers.items():
-            yield "figure", motion.number, name, value
-        compiled, content = self.law.norms.compiled, signature(proposal.content)
-        for other in compiled.call("opposing", compiled.handle, proposal.kind, *content):
-            yield "opposes", motion.number, other
+    def _replaced_by(self, change: str, rules: Norm | str | None) -> dict[str, str]:
+        """The present text of each helper that an amendment would define anew."""
+        if change != "amend" or not isinstance(rules, str):
+            return {}
+        legislature = self.law.legislature
+        helpers = {each.helper for each in legislature.clauses(rules, "<the motion>")}
+        found: dict[str, str] = {}
+        for clause in clauses_of(legislature.latest.compiled.sources):
+            if clause.helper and clause.helper in helpers:
+                found[clause.helper[0]] = found.get(clause.helper[0], "") + clause.text
+        return found
+
+    def _state(self, facts: list[tuple[Any, ...]]) -> None:
+        """Tell the constitution what a motion is about."""
+        known = list(filter(self.constitution.norms.vocabulary.find, facts))
+        self.constitution.start(*known)
+        self._stated += known
 
     def vote(self, agent: Agent, motion: Motion, in_favour: bool) -> None:
         """Cast a vote. An agent's last vote on a motion is the one that counts.
@@ -184,9 +222,9 @@ class Assembly:
         if motion not in self._open:
             raise NormasError(f"motion {motion.number} is {motion.result}, and not open to a vote")
         check_flags(in_favour=in_favour)
-        motion._votes[agent] = bool(in_favour)
+        self._open[motion].votes[self.law.name_of(agent)] = bool(in_favour)
 
-    def close(self, opinion: Callable[[Agent, Motion], bool | None] | None = None) -> list[Motion]:
+    def close(self, opinion: Callable[[Any, Motion], bool | None] | None = None) -> list[Motion]:
         """End the sitting, and make the changes that are carried, in the order of their motions.
 
         Args:
@@ -196,42 +234,59 @@ class Assembly:
         Returns:
             The motions that were open.
         """
-        for motion in self._open if opinion else ():
-            for member in [each for each in self.members if each not in motion._votes]:
+        for motion, tabled in self._open.items() if opinion else ():
+            for member in [m for m in self.members if self.law.name_of(m) not in tabled.votes]:
                 if opinion and (in_favour := opinion(member, motion)) is not None:
                     self.vote(member, motion, in_favour)
         self._count_votes()
         self.constitution.step()
-        decided, self._open = self._open, []
+        decided, self._open = self._open, {}
         carried = [m for m in decided if self.constitution.monitor.query(("carried", m.number))]
         self.constitution.stop(*self._stated)
         self._stated = []
-        for motion in decided:
-            motion.result = self._carry_out(motion) if motion in carried else "lost"
-        return decided
+        for motion, tabled in decided.items():
+            motion.result = self._carry_out(motion, tabled) if motion in carried else "lost"
+        return list(decided)
 
     def _count_votes(self) -> None:
         votes = {
-            ("vote_for" if aye else "vote_against", self.law.name_of(agent), motion.number): motion
-            for motion in self._open
-            for agent, aye in motion._votes.items()
+            ("vote_for" if aye else "vote_against", name, motion.number): motion
+            for motion, tabled in self._open.items()
+            for name, aye in tabled.votes.items()
         }
         void = {each.content for each in self.constitution.what_if(*votes)} if votes else set()
         for vote, motion in votes.items():
-            motion._votes.clear()
             if vote not in void:
                 self.constitution.act(vote)
                 motion.ayes += vote[0] == "vote_for"
                 motion.noes += vote[0] == "vote_against"
 
-    def _carry_out(self, motion: Motion) -> str:
+    def _carry_out(self, motion: Motion, tabled: _Tabled) -> str:
+        legislature = self.law.legislature
         try:
-            draft = self.law._drafted(motion.change, motion.norm, motion.proposal)
-            self.law._commit(draft, motion.by)
+            rules = self._with_earlier_changes(motion, tabled)
+            legislature.commit(legislature.draft(motion.change, motion.norm, rules), motion.by)
         except NormasError as cause:
             motion.reason = str(cause)
             return "overtaken"
         return "carried"
+
+    def _with_earlier_changes(self, motion: Motion, tabled: _Tabled) -> Norm | str | None:
+        """An amendment was written against the old norm, and must not undo a change of it."""
+        legislature = self.law.legislature
+        for name, text in self._replaced_by(motion.change, tabled.rules).items():
+            if text != tabled.replaces.get(name):
+                raise NormasError(f"{name} has been changed since this motion was put")
+        current = norms_in(legislature.latest.compiled.sources).get(motion.norm)
+        if motion.change != "amend" or not (tabled.base and motion.proposal and current):
+            return tabled.rules
+        if current == tabled.base or current.option("dormant"):
+            return tabled.rules
+        both = merged(tabled.base, current, motion.proposal)
+        if both is None:
+            raise NormasError(f"the same part of {motion.norm} has been changed since it was put")
+        clauses = legislature.clauses(tabled.rules, "<the motion>")
+        return "\n".join(both.text if each.norm == both.id else each.text for each in clauses)
 
     def minutes(self) -> pd.DataFrame:
         """Tabulate the sittings so far.
@@ -239,10 +294,7 @@ class Assembly:
         Returns:
             A row for each motion, with its votes and its result.
         """
-        rows = [
-            {**vars(motion), "by": self.law.name_of(motion.by), "text": str(motion.proposal or "")}
-            for motion in self.motions
-        ]
+        rows = [{**vars(motion), "by": self.law.name_of(motion.by)} for motion in self.motions]
         return pd.DataFrame(rows, columns=_COLUMNS)
 
 

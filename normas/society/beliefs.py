@@ -5,20 +5,19 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from normas.errors import NormasError
 from normas.norms.outcome import Outcome
 from normas.norms.outline import signature
 from normas.norms.rule_set import Norms
-from normas.perception.perceiver import Perceiver
-from normas.perception.witnessing import Account, Readings
+from normas.perception.witnessing import Account
 from normas.prolog.terms import Term
+from normas.society.agents import Agent, has_own_metanorms, is_present, own_norms, perceiver_of
 from normas.society.conduct import NOTHING, Conduct
 from normas.society.incidents import Belief
 from normas.society.records import PrivateRecord, PublicRecord
 from normas.society.sanctioning import Violations
 from normas.society.senses import Senses
-from normas.society.timelines import Happenings, Reaction
-from normas.society.witnesses import Agent, is_present
+from normas.timelines.history import History
+from normas.timelines.steps import Reaction, StepEvents
 
 
 def violations_in(outcomes: Sequence[Outcome]) -> Violations:
@@ -55,18 +54,14 @@ def conclusions(
 class Beliefs:
     """Every witness's senses and record."""
 
-    def __init__(
-        self, norms: Norms, senses: Senses, public: PublicRecord, private: bool, convict: bool
-    ) -> None:
-        self.senses, self.public, self.private = senses, public, private
-        self._norms, self._convict = norms, convict
+    def __init__(self, history: History, senses: Senses, private: bool, convict: bool) -> None:
+        self.senses = senses
+        self.public = PublicRecord(history)
+        self.private = private
+        self._history = history
+        self._convict = convict
         self._records: dict[Agent, PrivateRecord] = {}
         self._suspicions: tuple[int, dict[Any, list[Agent]]] = 0, {}
-
-    def use(self, norms: Norms) -> None:
-        """Take these for the institution's norms from now on."""
-        self._norms = norms
-        self.senses.use(norms)
 
     def owing(self) -> set[str]:
         """The institution's norms under which a private record has a duty open."""
@@ -74,12 +69,7 @@ class Beliefs:
 
     def norms_of(self, witness: Agent) -> Norms:
         """A witness's own norms, or else the institution's."""
-        norms = getattr(witness, "norms", None)
-        if norms is None:
-            return self._norms
-        if not isinstance(norms, Norms):
-            raise _misequipped(witness)
-        return norms
+        return own_norms(witness) or self._history.norms
 
     def record_of(self, witness: Agent) -> PublicRecord:
         """What a witness knows of earlier steps."""
@@ -87,30 +77,27 @@ class Beliefs:
 
     def _own_record(self, witness: Agent) -> PrivateRecord:
         if witness not in self._records:
-            self._records[witness] = self.public.private()
+            self._records[witness] = PrivateRecord(self._history)
         return self._records[witness]
 
     def forget(self, witness: Agent) -> None:
         """Empty a witness's private record."""
         self._records.pop(witness, None)
 
-    def perceive(self, now: Happenings, conduct: Conduct, witness: Agent) -> Account:
+    def perceive(self, now: StepEvents, conduct: Conduct, witness: Agent) -> Account:
         """A witness's account, which is drawn or read only once."""
         if witness not in conduct.accounts:
-            perceiver, norms = getattr(witness, "perceiver", None), self.norms_of(witness)
-            if not (perceiver is None or isinstance(perceiver, (Perceiver, Readings))):
-                raise _misequipped(witness)
+            perceiver, norms = perceiver_of(witness), self.norms_of(witness)
             holds = partial(self._holds, now, conduct.name, witness)
             account = self.senses.account(conduct, witness, perceiver, norms, holds)
             conduct.accounts[witness] = account
         return conduct.accounts[witness]
 
-    def _holds(self, now: Happenings, name: Any, witness: Agent, fact: Term) -> bool:
+    def _holds(self, now: StepEvents, name: Any, witness: Agent, fact: Term) -> bool:
         timeline = self.record_of(witness).timeline(self.norms_of(witness))
-        monitor = timeline.monitor_of(name, now.step)
-        return bool(monitor.next_step and monitor.query(fact))
+        return timeline.monitor_of(name, now.step).engine.holds(fact)
 
-    def remember(self, now: Happenings, conduct: Conduct, actor: Agent) -> None:
+    def remember(self, now: StepEvents, conduct: Conduct, actor: Agent) -> None:
         """Put the conduct in the private records of its actor, its witnesses and their hearers."""
         seen = {witness: conduct.accounts[witness] for witness in conduct.watchers or ()}
         own = {actor: conduct.truth} if hasattr(actor, "model") else {}
@@ -123,7 +110,7 @@ class Beliefs:
             self._own_record(hearer).told.add((now.step, conduct.name))
 
     def note(
-        self, now: Happenings, reactions: Sequence[Reaction], knowing: Sequence[Agent]
+        self, now: StepEvents, reactions: Sequence[Reaction], knowing: Sequence[Agent]
     ) -> None:
         """Record what witnesses did about an incident, for those who know of the incident."""
         now.reactions += reactions
@@ -131,7 +118,7 @@ class Beliefs:
             if hasattr(holder, "model"):
                 self._own_record(holder).version_of(now).reactions += reactions
 
-    def suspicions(self, now: Happenings) -> dict[Any, list[Agent]]:
+    def suspicions(self, now: StepEvents) -> dict[Any, list[Agent]]:
         """For each name, those whose private records say that it violates a norm in this step."""
         if self._suspicions[0] != now.step:
             self._records = {w: record for w, record in self._records.items() if is_present(w)}
@@ -148,7 +135,7 @@ class Beliefs:
 
     def judge(
         self,
-        now: Happenings,
+        now: StepEvents,
         conduct: Conduct,
         truth: Sequence[Outcome],
         witness: Agent,
@@ -158,7 +145,11 @@ class Beliefs:
         norms, record = self.norms_of(witness), self.record_of(witness)
         if (key := (account, norms.hash, record)) in conduct.beliefs:
             return conduct.beliefs[key]  # type: ignore[no-any-return]
-        if account is conduct.truth and record is self.public and norms.hash == self._norms.hash:
+        if (
+            account is conduct.truth
+            and record is self.public
+            and norms.hash == self._history.norms.hash
+        ):
             rested_on, outcomes = account, truth
         else:
             judge = partial(self._outcomes, now, conduct.name, record, norms)
@@ -171,12 +162,12 @@ class Beliefs:
         return belief
 
     def _outcomes(
-        self, now: Happenings, name: Any, record: PublicRecord, norms: Norms, account: Account
+        self, now: StepEvents, name: Any, record: PublicRecord, norms: Norms, account: Account
     ) -> list[Outcome]:
         return record.timeline(norms).suppose(record.version_of(now), {name: account})
 
     def _cause(
-        self, now: Happenings, conduct: Conduct, witness: Agent, belief: Belief, account: Account
+        self, now: StepEvents, conduct: Conduct, witness: Agent, belief: Belief, account: Account
     ) -> str:
         """Find the cause of a wrong belief, by putting each part of it right in turn."""
         norms, record = self.norms_of(witness), self.record_of(witness)
@@ -185,7 +176,7 @@ class Beliefs:
             outcomes = self._outcomes(now, conduct.name, known, norms, conduct.truth)
             return _agree(belief.violations, outcomes)
 
-        if norms != self._norms and survives_the_truth(self.public):
+        if norms != self._history.norms and survives_the_truth(self.public):
             return "other norms"
         if not isinstance(record, PrivateRecord) or not survives_the_truth(record):
             if witness in (conduct.hearsay or ()):
@@ -196,7 +187,7 @@ class Beliefs:
         return "hearsay" if was_told else "misremembered"
 
     def judge_silence(
-        self, now: Happenings, speaker: Agent, belief: Belief, silence: Reaction
+        self, now: StepEvents, speaker: Agent, belief: Belief, silence: Reaction
     ) -> Violations:
         """What a speaker holds against a witness of whom it believes the terms of `silence`.
 
@@ -205,10 +196,8 @@ class Beliefs:
         """
         norms, record = self.norms_of(speaker), self.record_of(speaker)
         terms = set(map(signature, silence.account.terms))
-        if not terms & norms.compiled.mentioned and not getattr(
-            speaker, "has_own_metanorms", False
-        ):
-            norms = self._norms
+        if not terms & norms.compiled.mentioned and not has_own_metanorms(speaker):
+            norms = self._history.norms
         return tuple(
             record.timeline(norms).foresee(record.version_of(now), belief.account, silence)
         )
@@ -221,10 +210,3 @@ def _agree(believed: Violations, outcomes: Sequence[Outcome]) -> bool:
     return {(v.norm, str(v.sanctions)) for v in believed} == {
         (v.norm, str(v.sanctions)) for v in true
     }
-
-
-def _misequipped(witness: Agent) -> NormasError:
-    return NormasError(
-        f"agent {getattr(witness, 'unique_id', witness)}: its perceiver must come from "
-        "normas.perceiver, and its norms from normas.load"
-    )

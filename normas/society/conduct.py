@@ -12,9 +12,9 @@ from normas.norms.vocabulary import BUILT_IN_EVENTS, Vocabulary
 from normas.perception.topics import named_agents, stated_terms
 from normas.perception.witnessing import Account, in_words_of
 from normas.prolog.terms import Term
-from normas.society.witnesses import Agent
+from normas.society.agents import Agent
 
-Tellings: TypeAlias = Callable[[Agent], Scene | None]
+Tellings: TypeAlias = Callable[[Any], Scene | None]
 
 NOTHING = Account((), ())
 
@@ -48,10 +48,14 @@ class Conduct:
     hearsay: Mapping[Agent, Account] | None = None
     beliefs: dict[Any, Any] = field(default_factory=dict)
 
-    def add(self, more: Account, vocabulary: Vocabulary) -> Account:
-        """Take in further acts, and return the whole truth. Witnesses get the last scene."""
+    def check_open(self) -> None:
+        """Refuse conduct that has been settled."""
         if self.settled:
             raise NormasError(f"the conduct of agent {self.name} in this step is already settled")
+
+    def add(self, more: Account, vocabulary: Vocabulary) -> Account:
+        """Take in further acts, and return the whole truth. Witnesses get the last scene."""
+        self.check_open()
         terms = (*self.truth.named(vocabulary, self.name), *more.named(vocabulary, self.name))
         self.truth = Account((self.name,), terms, scene=more.scene or self.truth.scene)
         return self.truth

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import mesa
 
 from normas.errors import NormasError
-from normas.society.witnesses import Agent, ByNetwork
+from normas.society.agents import Agent
+from normas.society.witnesses import ByNetwork
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -59,7 +60,7 @@ class Gossip:
         self._hearers = None if agents is None else ByNetwork(graph, agents, chance=chance)
 
     def spread(
-        self, news: Mapping[Agent, T], knowing: Container[Agent], name: Callable[[Agent], Any]
+        self, news: Mapping[Agent, T], knowing: Container[Agent], name: Callable[[Any], Any]
     ) -> dict[Agent, T]:
         """What each hearer is told. Those who are `knowing` need no telling."""
         heard: dict[Agent, T] = {}
@@ -75,7 +76,7 @@ class Gossip:
                 break
         return heard
 
-    def _network(self, model: mesa.Model, name: Callable[[Agent], Any]) -> ByNetwork:
+    def _network(self, model: mesa.Model, name: Callable[[Any], Any]) -> ByNetwork:
         nodes, by_name = set(self._graph), {name(agent): agent for agent in model.agents}
         if all(isinstance(node, mesa.Agent) for node in nodes):
             agents = None

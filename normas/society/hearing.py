@@ -2,23 +2,43 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 from normas.norms.outcome import Outcome
+from normas.norms.rule_set import Norms
 from normas.perception.witnessing import Account
 from normas.prolog.syntax import parse_terms
+from normas.society.agents import Agent, is_equipped, is_present, speaks_up
 from normas.society.beliefs import Beliefs, violations_in
 from normas.society.conduct import NOTHING, Conduct
+from normas.society.gossip import Gossip
 from normas.society.incidents import Belief, Incident, Rebuke, Testimony
-from normas.society.sanctioning import Peers, Quorum, Violations, severity
-from normas.society.timelines import Happenings, Reaction
-from normas.society.witnesses import Agent, is_present
-
-if TYPE_CHECKING:
-    from normas.society.institution import Institution
+from normas.society.reputation import Reputation
+from normas.society.sanctioning import Peers, Quorum, Sanctioning, Violations, severity
+from normas.society.witnesses import Witnesses
+from normas.timelines.steps import Reaction, StepEvents
 
 # These ways of sanctioning do nothing if nobody accuses.
 _QUIET = (Peers, Quorum)
+
+
+class Procedure(Protocol):
+    """An institution's settings, which a model may change as it runs."""
+
+    witnesses: Witnesses
+    sanctioning: Sanctioning
+    reputation: Reputation | None
+    gossip: Gossip | None
+    accusation: str | None
+    approval: str | None
+    silence: str | None
+
+    @property
+    def norms(self) -> Norms:
+        """The rules as they now stand."""
+
+    def name_of(self, agent: Agent) -> Any:
+        """What an agent is called."""
 
 
 @lru_cache(maxsize=64)
@@ -33,7 +53,7 @@ class Hearing:
     __slots__ = ("_beliefs", "_law", "_now", "_truth", "actor", "conduct")
 
     def __init__(
-        self, law: "Institution", beliefs: Beliefs, now: Happenings, conduct: Conduct, actor: Agent
+        self, law: Procedure, beliefs: Beliefs, now: StepEvents, conduct: Conduct, actor: Agent
     ) -> None:
         self._law, self._beliefs, self._now = law, beliefs, now
         self.conduct, self.actor = conduct, actor
@@ -61,13 +81,7 @@ class Hearing:
         """Whether every witness must believe the truth, so that there is nothing to work out."""
         if self._beliefs.private or self._law.gossip or self.conduct.tellings:
             return False
-        for witness in self.conduct.watchers or ():
-            if (
-                getattr(witness, "perceiver", None) is not None
-                or getattr(witness, "norms", None) is not None
-            ):
-                return False
-        return True
+        return not any(map(is_equipped, self.conduct.watchers or ()))
 
     def is_bare(self) -> bool:
         """Whether plain conduct with no outcome would leave nothing to record but its acts."""
@@ -92,7 +106,7 @@ class Hearing:
         return self._beliefs.judge(self._now, conduct, self._truth, witness, account)
 
     def hold(
-        self, truth: Sequence[Outcome], belief_of: Callable[[Agent], Belief] | None = None
+        self, truth: Sequence[Outcome], belief_of: Callable[[Any], Belief] | None = None
     ) -> Incident:
         """Hear the witnesses and impose what follows. A model may give their beliefs itself."""
         law, conduct, self._truth = self._law, self.conduct, truth
@@ -194,9 +208,7 @@ class Hearing:
 
 
 def _testimony(witness: Agent, belief: Belief) -> Testimony:
-    believed = belief.violations
-    accused = bool(believed and getattr(witness, "speaks_up", bool)(believed))
-    return Testimony(witness, believed, accused, 0, belief)
+    return Testimony(witness, belief.violations, speaks_up(witness, belief.violations), 0, belief)
 
 
 def _rebuked(testimony: Testimony, rebukes: Sequence[Rebuke]) -> Testimony:

@@ -11,9 +11,9 @@ from normas.norms.reasons import Narrator, with_quote
 from normas.norms.rule_set import Norms
 from normas.perception.witnessing import Account
 from normas.prolog.terms import Term
+from normas.society.agents import Agent
 from normas.society.conduct import NOTHING
 from normas.society.sanctioning import Violations, severity
-from normas.society.witnesses import Agent
 
 
 @dataclass(slots=True, eq=False)
@@ -74,7 +74,7 @@ class Testimony(NamedTuple):
         witness: The agent.
     """
 
-    witness: Agent
+    witness: Any
     believed: Violations
     accused: bool
     rebuked_by: int = 0
@@ -127,7 +127,7 @@ class Incident(NamedTuple):
     """
 
     step: int
-    actor: Agent
+    actor: Any
     about: Any
     violations: Violations
     testimonies: Sequence[Testimony]

@@ -2,51 +2,46 @@
 
 import itertools
 import os
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial
 from operator import attrgetter
+from pathlib import Path
 from typing import Any
 
 import mesa
 
 from normas.errors import NormasError, check_flags
+from normas.language_models.scenes import Scene
 from normas.norms.monitor import Monitor
-from normas.norms.outcome import Outcome, batches_of
-from normas.norms.outline import ECHOES, foreign_terms, signature
+from normas.norms.norm import Norm
+from normas.norms.outcome import Outcome
+from normas.norms.revision import Change
 from normas.norms.rule_set import Norms, as_norms
-from normas.society.beliefs import Beliefs, violations_in
+from normas.norms.vocabulary import TermLike
+from normas.prolog.terms import Term
+from normas.society.agents import Agent
+from normas.society.beliefs import Beliefs
 from normas.society.bindings import Bindings
-from normas.society.conduct import (
-    Conduct,
-)
-from normas.society.deciding.risk import Risk
-from normas.society.garbage import paused_collection
+from normas.society.conduct import Tellings
+from normas.society.court import Court, paused_collection
+from normas.society.deciding.adviser import Adviser
+from normas.society.deciding.prospects import Prospect
 from normas.society.gossip import Gossip
-from normas.society.governing import Governing
-from normas.society.hearing import Hearing, reaction_terms
-from normas.society.incidents import Belief, Incident
-from normas.society.lawbook import Lawbook
-from normas.society.ledger import Ledger
+from normas.society.hearing import reaction_terms
+from normas.society.incidents import Incident
+from normas.society.intake import Intake
+from normas.society.legislature import Legislature
 from normas.society.names import Names
-from normas.society.records import PublicRecord
-from normas.society.replay import Replay
 from normas.society.reputation import Reputation
 from normas.society.sanctioning import Believe, Peers, Sanctioning, Violations, severity
 from normas.society.senses import Senses
-from normas.society.separate_timelines import SeparateTimelines
-from normas.society.timelines import Happenings, SharedTimeline, Timeline
-from normas.society.witnesses import Agent, ByChance, Witnesses, is_present
-
-# `enforcement` is a running average, over about the last 50 violations.
-_ENFORCEMENT_MEMORY = 0.98
-_TIMELINES: dict[str, Callable[[Norms], Timeline]] = {
-    "shared": SharedTimeline,
-    "separate": SeparateTimelines,
-}
+from normas.society.witnesses import ByChance, Witnesses
+from normas.storage.files import write_new
+from normas.timelines.history import History
 
 
-class Institution(Governing):
+class Institution:
     """Takes each step's acts, has them witnessed and judged, and keeps the ledger.
 
     A witness sees the truth and judges by these norms, unless it has the attribute `perceiver`
@@ -70,14 +65,11 @@ class Institution(Governing):
         silence: What is true of a witness who does not accuse, such as `"saw(Witness, Actor)"`.
             Those who did accuse judge it, and rebuke whoever violates a norm by it.
         order: Whether a step's acts are `simultaneous`, or `sequential`: each is then judged on the
-            facts as they were when it was done.
+            facts as they were when it was done. By default, they are so once a fact is bound.
         keep_incidents: If false, the ledger keeps only totals, and memory does not grow.
 
     Attributes:
-        norms: The rule set as it now stands. `in_force` and `history` follow its changes.
         ledger: Every incident so far.
-        outcomes: All the true outcomes of the last step, fulfilled duties too.
-        compliance: The share of the last step's incidents with no true violation.
 
     Raises:
         NormasError: The rules are refused, or an option is none of its choices.
@@ -101,96 +93,154 @@ class Institution(Governing):
         sanctioning: Sanctioning | None = None,
         reputation: Reputation | None = None,
         unsure: str = "acquit",
-        name: Callable[[Agent], Any] = attrgetter("unique_id"),
+        name: Callable[[Any], Any] = attrgetter("unique_id"),
         record: str = "public",
         gossip: Gossip | None = None,
         timelines: str = "shared",
         accusation: str | None = None,
         approval: str | None = None,
         silence: str | None = None,
-        order: str = "simultaneous",
+        order: str | None = None,
         keep_incidents: bool = True,
     ) -> None:
-        for option, value, choices in (
-            ("unsure", unsure, ("acquit", "convict")),
-            ("record", record, ("public", "private")),
-            ("order", order, ("simultaneous", "sequential")),
-            ("timelines", timelines, tuple(_TIMELINES)),
-        ):
-            if value not in choices:
-                raise NormasError(f"{option} must be {' or '.join(choices)}, not {value!r}")
+        _check_choice("unsure", unsure, "acquit", "convict")
+        _check_choice("record", record, "public", "private")
+        _check_choice(
+            "order", "sequential" if order is None else order, "simultaneous", "sequential"
+        )
+        _check_choice("timelines", timelines, "shared", "separate")
+        check_flags(keep_incidents=keep_incidents)
         if order == "sequential" and timelines == "separate":
             raise NormasError(
                 "on separate timelines no act bears on another's, so they have no order"
             )
         if record == "private" and not keep_incidents:
             raise NormasError("private records need keep_incidents")
-        self.model, self.norms, self.reputation = model, as_norms(norms), reputation
-        self.witnesses = witnesses or ByChance(most=1)
-        self.sanctioning = sanctioning or Peers()
-        check_flags(keep_incidents=keep_incidents)
-        self.gossip, self.timelines, self.keep_incidents = gossip, timelines, keep_incidents
-        self.accusation, self.approval, self.silence = accusation, approval, silence
         for written in (accusation, approval, silence):
             reaction_terms(written)
-        self._happenings: list[Happenings | None] = []
-        self._lawbook = Lawbook(self.norms, _TIMELINES[timelines])
-        self.ledger = Ledger(self.name_of, self._lawbook, self._happenings, keep_incidents)
-        self._replay = Replay(self._lawbook, self._happenings)
-        self.outcomes: list[Outcome] = []
-        self.compliance = float("nan")
-        public = PublicRecord(self._happenings, self._lawbook)
-        senses = Senses(self.norms, model.random)
-        self._beliefs = Beliefs(
-            self.norms, senses, public, record == "private", unsure == "convict"
-        )
-        self._name, self._names = name, Names(model, name, self.norms.vocabulary)
-        self._bindings, self._risk = Bindings(self._names), Risk()
-        self._timeline, self._foresights = _TIMELINES[timelines](self.norms), {}
-        self._now = Happenings(1, is_sequential=order == "sequential")
-        self._conduct = {}
-        self._was_tried = False
-        self._extras = set()
-        self._due, self._imposed = 1.0, 1.0
-        self._totals_before = self.ledger.totals()
+        self.model = model
+        self.witnesses = witnesses or ByChance(most=1)
+        self.sanctioning = sanctioning or Peers()
+        self.reputation = reputation
+        self.gossip = gossip
+        self.timelines = timelines
+        self.keep_incidents = keep_incidents
+        self.accusation, self.approval, self.silence = accusation, approval, silence
+        self._order = order
+        self.past = history = History(as_norms(norms), timelines == "separate", keep_incidents)
+        self._names = names = Names(model, name, history.norms.vocabulary)
+        self._bindings = bindings = Bindings(names, history)
+        senses = Senses(history.norms, model.random)
+        self._beliefs = beliefs = Beliefs(history, senses, record == "private", unsure == "convict")
+        self._intake = Intake(history, names, bindings, senses)
+        self.legislature = Legislature(history, names, beliefs)
+        self._court = Court(self, history, names, bindings, self._intake, beliefs, self.legislature)
+        self._adviser = Adviser(self, history, names, bindings, beliefs, self._court.risk)
+        self.ledger = self._court.ledger
+        if order == "sequential":
+            self._intake.take_turns()
 
     @property
-    def monitor(self) -> Monitor:
-        """The true timeline, for `duties`, `query` and `why`. Only `step` should advance it."""
-        if self.timelines == "separate":
-            raise NormasError("each agent has a timeline of its own here; use monitor_of(agent)")
-        return self.monitor_of(None)
+    def norms(self) -> Norms:
+        """The rule set as it now stands. `in_force` and `history` follow its changes."""
+        return self.past.norms
 
-    def monitor_of(self, agent: Agent) -> Monitor:
-        """Get the true timeline that an agent is on.
+    @property
+    def outcomes(self) -> list[Outcome]:
+        """All the true outcomes of the last step, fulfilled duties too."""
+        return self._court.outcomes
+
+    @property
+    def compliance(self) -> float:
+        """The share of the last step's incidents with no true violation."""
+        return self._court.compliance
+
+    def act(
+        self,
+        *acts: TermLike,
+        scene: Scene | str | None = None,
+        actor: Agent = None,
+        tellings: Sequence[Scene] | Tellings | None = None,
+        about: Any = None,
+    ) -> None:
+        """Note conduct for this step.
 
         Args:
-            agent: An agent, or its name.
-
-        Returns:
-            The shared monitor or, with separate timelines, a copy of the agent's own.
-        """
-        return self._timeline.monitor_of(self.name_of(agent), self._now.step)
-
-    @property
-    def reporters(self) -> dict[str, Callable[[Any], Any]]:
-        """Model reporters for a DataCollector: the step's compliance, and the ledger's totals."""
-        return {name: partial(self._report, name) for name in ("compliance", *self.ledger.totals())}
-
-    def _report(self, name: str, _model: Any) -> float:
-        return self.compliance if name == "compliance" else self.ledger.totals()[name]
-
-    def failure_notice(self) -> str | None:
-        """Check whether any answers of a witness's model failed.
-
-        Returns:
-            The sentence that a result must then begin with, or None.
+            *acts: Such as `("litter", agent)`, or `enact` and `repeal` events. With none, they
+                are taken from the scene's true facts.
+            scene: What witnesses with a perceiver get instead. Its first agent is the actor.
+            actor: Whom that first agent stands for, if there are no acts and it has another name.
+            tellings: Scenes of which each witness gets one at random, or a function from a
+                witness to its scene, or to None if it misses the conduct.
+            about: Anything that describes the conduct, for the ledger. By default, the acts.
 
         Raises:
-            NormasError: All of one perceiver's answers failed.
+            NormasError: A term is no action of the rules, or it is not known who did what.
+                Nothing is noted then.
         """
-        notices = [each.failure_notice() for each in self._beliefs.senses.readings.values()]
-        return next(filter(None, notices), None)
+        self._intake.act(acts, scene, actor, tellings, about)
+
+    def start(self, *facts: TermLike) -> None:
+        """Make facts hold from this step. Every witness knows of that.
+
+        Args:
+            *facts: Terms such as `("emergency", ann)`.
+
+        Raises:
+            NormasError: A term is no fact of the rules.
+
+        Examples:
+            >>> import mesa, normas
+            >>> model = mesa.Model(rng=1)
+            >>> ann, bob = mesa.Agent.create_agents(model, 2)
+            >>> law = normas.Institution(model, "everyday")
+            >>> law.start(("emergency", ann))
+            >>> law.what_if(("arrive_late", ann))
+            []
+            >>> _ = law.step()
+            >>> law.stop(("emergency", ann))
+            >>> law.what_if(("arrive_late", ann))
+            [<step 2: violated be_on_time arrive_late(1)>]
+            >>> law.expected_sanction(("arrive_late", ann))
+            2.0
+        """
+        self._intake.change("start", facts)
+
+    def stop(self, *facts: TermLike) -> None:
+        """End facts from this step. Every witness knows of that.
+
+        Args:
+            *facts: Terms such as `("emergency", ann)`.
+
+        Raises:
+            NormasError: A term is no fact of the rules.
+        """
+        self._intake.change("stop", facts)
+
+    def bind(self, fact: str, function: Callable[[Any], Any], *, of: type = mesa.Agent) -> None:
+        """Make a fact follow an attribute of each agent.
+
+        Args:
+            fact: The name of a fact about one agent, such as `poor`. It may have one value more,
+                as `wealth(Who, Sum)` has.
+            function: Says whether it holds of an agent; or gives the value, or None for none.
+            of: The class of agents that it is about.
+
+        Raises:
+            NormasError: The rules declare no such fact.
+
+        Examples:
+            >>> import mesa, normas
+            >>> model = mesa.Model(rng=1)
+            >>> ann, bob = mesa.Agent.create_agents(model, 2)
+            >>> law = normas.Institution(model, "everyday")
+            >>> law.bind("emergency", lambda agent: agent is ann)
+            >>> [law.expected_sanction(("arrive_late", agent)) for agent in (ann, bob)]
+            [0.0, 2.0]
+        """
+        self._bindings.add(fact, function, of)
+        if self._order is None:
+            self._intake.take_turns()
 
     def replace(self, agent: Agent) -> None:
         """Let a newcomer take over an agent's name, with no past and no private record.
@@ -203,8 +253,10 @@ class Institution(Governing):
         """
         if self.timelines == "shared":
             raise NormasError("on a shared timeline, remove the agent and add a new one")
-        self._now.replaced.add(self._names.of(agent))
-        self._beliefs.forget(agent)
+        name = self._names.of(agent)
+        self.past.now.replaced.add(name)
+        self._bindings.forget(name)
+        self._beliefs.forget(self._names.agent(name))
 
     def step(self) -> list[Incident]:
         """Judge the step.
@@ -217,69 +269,7 @@ class Institution(Governing):
             NormasError: A witness cannot perceive or a rule fails. The step is still to be taken.
         """
         with paused_collection():
-            return self._take_step()
-
-    def _take_step(self) -> list[Incident]:
-        now, beliefs = self._now, self._beliefs
-        acting = [conduct for conduct in map(self._conduct_of, now.conduct) if not conduct.settled]
-        if self._was_tried:  # an error stopped this step, so the witnesses start afresh
-            acting = [Conduct(c.name, c.truth, c.about, c.cast, c.tellings) for c in acting]
-        self._was_tried = True
-        self._tell(None)
-        self._widen_reading()
-        for conduct in acting:
-            conduct.watchers = self._witnesses_of(conduct.name)
-        # A witness may judge one agent by what it believes of another, so all perceive first.
-        hearings = [self._hearing(conduct) for conduct in acting]
-        authority = getattr(self.sanctioning, "agent", None)
-        for hearing in hearings:
-            hearing.perceive(authority)
-        not_in_force = self._before_switches()
-        self.outcomes = self._timeline.advance(now)
-        for _, batch in batches_of(self.outcomes) if self.timelines == "shared" else ():
-            batch.replay = self._replay
-        truths = defaultdict(list)
-        for outcome in self.outcomes:
-            truths[outcome.agent].append(outcome)
-        try:
-            incidents = [self._heard(each, truths.get(each.conduct.name, ())) for each in hearings]
-            violators = dict.fromkeys(o.agent for o in violations_in(self.outcomes))
-            for name in {**violators, **beliefs.suspicions(now)}:
-                if name not in self._conduct and not self._is_extra(name):
-                    watchers = self._witnesses_of(name) if name in violators else []
-                    hearing = self._hearing(Conduct(name, watchers=watchers))
-                    if name in violators or hearing.absent_accusers():
-                        incidents.append(self._heard(hearing, truths.get(name, ())))
-        finally:  # the timeline has taken the step, whatever a witness may raise
-            self._close(now, not_in_force)
-        return incidents
-
-    def _close(self, now: Happenings, not_in_force: set[str] | None) -> None:
-        self._timeline.note(now)
-        self._was_tried = False
-        if not now.is_sequential:
-            now.log.clear()
-            now.actors.clear()
-        if not self.keep_incidents:
-            self._open_witnesses_timelines()
-        self._happenings.append(now)
-        self._now, self._conduct = Happenings(now.step + 1, is_sequential=now.is_sequential), {}
-        self._let_changes_hold(not_in_force)
-        if not self.keep_incidents:
-            self._beliefs.public.catch_up()
-            self._happenings[-1] = None
-            self._lawbook.forget()
-        self._names.refresh(keep_removed=self.keep_incidents)
-        self._risk.keep_only(self.model.agents)
-        before, self._totals_before = self._totals_before, self.ledger.totals()
-        events, violations = (self._totals_before[n] - before[n] for n in ("events", "violations"))
-        self.compliance = (events - violations) / events if events else float("nan")
-
-    def _open_witnesses_timelines(self) -> None:
-        """With no history to look back on, each must be there from the first step."""
-        for agent in () if self._happenings else self.model.agents:
-            if getattr(agent, "perceiver", None) or getattr(agent, "norms", None) or self.silence:
-                self._beliefs.public.timeline(self._beliefs.norms_of(agent))
+            return self._court.step()
 
     def settle_now(self, actor: Agent) -> Incident:
         """Settle an agent's conduct of this step at once, so that the next to act can react.
@@ -312,15 +302,7 @@ class Institution(Governing):
         """
         if self.timelines == "shared":
             raise NormasError('settle_now needs Institution(timelines="separate")')
-        name = self.name_of(actor)
-        if name not in self._now.conduct or (conduct := self._conduct_of(name)).settled:
-            raise NormasError(f"agent {name} has no conduct to settle in this step")
-        self._tell([name])
-        if self._now.changes:
-            self._widen_reading()
-        conduct.watchers = self._witnesses_of(name)
-        truth = self._timeline.suppose(self._now, {name: conduct.truth})
-        return self._heard(self._hearing(conduct), truth)
+        return self._court.settle_now(self._names.of(actor))
 
     def settle(
         self, actor: Agent, violations: Violations, believe: Believe, about: Any = None
@@ -344,40 +326,259 @@ class Institution(Governing):
             >>> normas.Institution(model, "everyday").settle(ann, found, lambda witness: ()).result
             'missed: misread'
         """
-        conduct = Conduct(self.name_of(actor), about=about, watchers=list(self.witnesses(actor)))
-        hearing = Hearing(self, self._beliefs, Happenings(self.model.steps), conduct, actor)
-        return self._entered(hearing.hold(violations, lambda w: Belief(believe(w))))
+        return self._court.settle(self._names.of(actor), violations, believe, about)
 
-    def _hearing(self, conduct: Conduct) -> Hearing:
-        return Hearing(self, self._beliefs, self._now, conduct, self._names.agent(conduct.name))
+    def weigh(self, agent: Agent, options: Iterable[Any], horizon: int = 0) -> list[Prospect]:
+        """What each of an agent's options would bring it, by its own norms if it has any.
 
-    def _heard(self, hearing: Hearing, truth: Sequence[Outcome]) -> Incident:
-        conduct = hearing.conduct
-        if conduct.is_plain and not truth and hearing.is_bare():
-            incident = self.ledger.append_bare(
-                self._now.step, hearing.actor, conduct.truth, conduct.watchers or ()
-            )
-        else:
-            incident = self._entered(hearing.hold(truth))
-        conduct.settled = True
-        return incident
+        Others do nothing beyond what they have already done.
 
-    def _entered(self, incident: Incident) -> Incident:
-        if incident.violations:
-            self._due = _ENFORCEMENT_MEMORY * self._due + severity(incident.violations)
-            self._risk.note(incident.testimonies)
-            self._imposed = _ENFORCEMENT_MEMORY * self._imposed + incident.penalty
-        self.ledger.append(incident)
-        return incident
+        Args:
+            agent: Or its name.
+            options: Each is an act, None for doing nothing, or a list of those with one for each
+                step from this one.
+            horizon: How many steps to run after this one. A longer list is run to its end.
 
-    def _widen_reading(self) -> None:
-        """A scene must be asked about whatever could matter, given all that is so outside it."""
-        now, senses = self._now, self._beliefs.senses
-        outside = {signature(e[1] if e[0] == "start" else e) for e in now.changes if e[0] != "stop"}
-        if self.timelines == "shared" and any(each.scene for each in now.conduct.values()):
-            done = {signature(term) for each in now.conduct.values() for term in each.terms}
-            outside |= ECHOES | done & foreign_terms(self.norms.compiled.rules)
-        senses.outside |= outside
+        Returns:
+            A prospect for each option, with `option`, `violations`, `fulfilled`, `sanction`,
+            `reward` and `expected_sanction`.
+
+        Raises:
+            NormasError: An act is none of the rules', or the horizon is no whole number from 0.
+
+        Examples:
+            >>> import mesa, normas
+            >>> model = mesa.Model(rng=1)
+            >>> ann, bob = mesa.Agent.create_agents(model, 2)
+            >>> law = normas.Institution(model, "loans", witnesses=normas.ByChance(0.5))
+            >>> keep, give_back = ("borrow", ann), [("borrow", ann), ("give_back", ann)]
+            >>> [p.expected_sanction for p in law.weigh(ann, [keep, give_back], horizon=14)]
+            [2.5, 0.0]
+        """
+        return self._adviser.weigh(agent, options, horizon)
+
+    def weigh_all(
+        self, options: Mapping[Any, Iterable[Any]], horizon: int = 0
+    ) -> dict[Any, list[Prospect]]:
+        """As `weigh`, for each agent of a mapping. No agent allows for the others' options.
+
+        Args:
+            options: The options of each agent.
+            horizon: How many later steps to look at.
+
+        Returns:
+            The prospects of each agent, in the order of its options.
+
+        Raises:
+            NormasError: An option is no act of the rules, or the horizon is out of range.
+
+        Examples:
+            >>> import mesa, normas
+            >>> model = mesa.Model(rng=1)
+            >>> agents = mesa.Agent.create_agents(model, 2)
+            >>> law = normas.Institution(model, "everyday")
+            >>> weighed = law.weigh_all({each: [("litter", each), None] for each in agents})
+            >>> [[prospect.sanction for prospect in own] for own in weighed.values()]
+            [[2.0, 0.0], [2.0, 0.0]]
+        """
+        are_many = 4 * len(options) > len(self.model.agents)
+        with paused_collection(), self._bindings.held_still() if are_many else nullcontext():
+            return {agent: self.weigh(agent, own, horizon) for agent, own in options.items()}
+
+    def plan(
+        self,
+        agent: Agent,
+        moves: Iterable[Any],
+        horizon: int = 0,
+        value: Callable[[Any], float] | None = None,
+    ) -> list[Any]:
+        """The best list of moves for this step and `horizon` more, net of expected sanctions.
+
+        Args:
+            agent: Or its name.
+            moves: What it can do in any step: acts, and None if it may do nothing.
+            horizon: A duty that falls due later is not allowed for.
+            value: What one move gains. By default, nothing.
+
+        Returns:
+            One move for each step. Of equally good moves, the one that is listed first is taken.
+
+        Raises:
+            NormasError: There is no move, one is none of the rules', or there are too many states.
+
+        Examples:
+            >>> import mesa, normas
+            >>> model = mesa.Model(rng=1)
+            >>> ann, bob = mesa.Agent.create_agents(model, 2)
+            >>> law = normas.Institution(model, "loans")
+            >>> law.act(("borrow", ann))
+            >>> _ = law.step()
+            >>> plan = law.plan(ann, [None, ("give_back", ann)], horizon=20)
+            >>> [day for day, move in enumerate(plan, 2) if move]
+            [15]
+        """
+        return self._adviser.plan(agent, moves, horizon, value)
+
+    def what_if(self, *acts: TermLike) -> list[Outcome]:
+        """Find the violations that some acts would add in this step. Nothing changes.
+
+        An actor is judged with what it has done in the step so far, by the institution's norms.
+
+        Args:
+            *acts: Terms such as `("litter", ann)`.
+
+        Returns:
+            The actors' violations, without those that they face whether or not they act.
+
+        Raises:
+            NormasError: A term is no action of the rules.
+        """
+        return self._adviser.what_if(acts)
+
+    def expected_sanction(self, *acts: TermLike) -> float:
+        """Estimate what some acts would cost, by how well norms have lately been enforced.
+
+        It leaves out who is near, and what an agent faces whether or not it acts. `weigh` has both.
+
+        Args:
+            *acts: Terms such as `("litter", ann)`.
+
+        Returns:
+            The size of the sanctions that `what_if` finds, times `enforcement`.
+
+        Raises:
+            NormasError: A term is no action of the rules.
+        """
+        return self.enforcement * severity(self.what_if(*acts))
+
+    @property
+    def enforcement(self) -> float:
+        """What recent violators have paid, for each unit of sanction that the rules name."""
+        return self._court.risk.enforcement
+
+    @property
+    def in_force(self) -> dict[str, Norm]:
+        """The norms that hold in this step, by their ids."""
+        return self.legislature.in_force()
+
+    @property
+    def history(self) -> list[Change]:
+        """What has changed, from which step, and at whose proposal, by a program or an event."""
+        return list(self.past.changes)
+
+    def enact(self, rules: Norm | str, *, by: Agent = None) -> None:
+        """Bring in a norm.
+
+        Args:
+            rules: A `Norm`; or text as in a rule file, which may declare new actions and facts;
+                or the id of a norm that is dormant or repealed.
+            by: Whoever proposed it, for `history`.
+
+        Raises:
+            NormasError: The rules are refused, or the norm is in force. Nothing has changed.
+
+        Examples:
+            >>> import mesa, normas
+            >>> law = normas.Institution(mesa.Model(rng=1), "commons")
+            >>> law.enact("norm(small_nets, forbidden(harvest(_, T)), [if(T > 6)]).")
+            >>> list(law.in_force)
+            ['keep_to_quota', 'small_nets']
+        """
+        self.legislature.commit(self.legislature.draft("enact", "", rules), by)
+
+    def amend(self, norm: str, rules: Norm | str, *, by: Agent = None) -> None:
+        """Replace a norm. A duty that is open keeps the terms that it opened with.
+
+        Args:
+            norm: The id of a norm in force, or the name of a helper such as `quota` in `quota(10).`
+            rules: A `Norm` with that id, or text as in a rule file. A helper that the text
+                defines loses its earlier clauses.
+            by: Whoever proposed it, for `history`.
+
+        Raises:
+            NormasError: The rules are refused, or the norm is not in force. Nothing has changed.
+
+        Examples:
+            >>> import mesa, normas
+            >>> law = normas.Institution(mesa.Model(rng=1), "loans")
+            >>> shorter = law.in_force["return_in_time"].with_numbers({"within": 7})
+            >>> law.amend("return_in_time", shorter)
+            >>> [(change.step, change.kind) for change in law.history]
+            [(1, 'amend')]
+        """
+        self.legislature.commit(self.legislature.draft("amend", str(norm), rules), by)
+
+    def repeal(self, norm: str, *, by: Agent = None) -> None:
+        """End a norm. Its open duties lapse.
+
+        Args:
+            norm: The id of a norm in force.
+            by: Whoever proposed it, for `history`.
+
+        Raises:
+            NormasError: No such norm is in force.
+
+        Examples:
+            >>> import mesa, normas
+            >>> law = normas.Institution(mesa.Model(rng=1), "loans")
+            >>> law.repeal("return_in_time")
+            >>> law.in_force
+            {}
+        """
+        self.legislature.commit(self.legislature.draft("repeal", str(norm), None), by)
+
+    def rule_file(self) -> str:
+        """Write out the norms in force, with all that they need.
+
+        Returns:
+            The text of one rule file. It has no comments or examples, since those were written for
+            the first rules.
+
+        Examples:
+            >>> import mesa, normas
+            >>> law = normas.Institution(mesa.Model(rng=1), "loans")
+            >>> normas.Norms.from_text(law.rule_file()).ids
+            ('return_in_time',)
+        """
+        return self.legislature.rule_file()
+
+    def save_norms(self, path: str | os.PathLike[str]) -> None:
+        """Write `rule_file` to a new file.
+
+        Args:
+            path: The file.
+
+        Raises:
+            NormasError: The file exists, or cannot be written.
+
+        Examples:
+            >>> import mesa, normas
+            >>> normas.Institution(mesa.Model(rng=1), "neighbourhood").save_norms("as_it_stands.pl")
+            >>> len(normas.load("as_it_stands.pl").ids)
+            7
+        """
+        write_new(Path(path), self.rule_file())
+
+    @property
+    def monitor(self) -> Monitor:
+        """The true timeline, for `duties`, `query` and `why`. Only `step` should advance it."""
+        if self.timelines == "separate":
+            raise NormasError("each agent has a timeline of its own here; use monitor_of(agent)")
+        return self.monitor_of(None)
+
+    def monitor_of(self, agent: Agent) -> Monitor:
+        """Get the true timeline that an agent is on.
+
+        Args:
+            agent: An agent, or its name.
+
+        Returns:
+            The shared monitor or, with separate timelines, a copy of the agent's own.
+        """
+        monitor = self.past.timeline.monitor_of(self.name_of(agent), self.past.now.step)
+        if self.timelines == "shared":
+            monitor.legislature = self.enact
+        return monitor
 
     def name_of(self, agent: Agent) -> Any:
         """Say what an agent is called in Prolog and in tables.
@@ -388,18 +589,32 @@ class Institution(Governing):
         Returns:
             Its `unique_id`, or what the institution's `name` gives for it.
         """
-        return self._name(agent) if isinstance(agent, mesa.Agent) else agent
+        return self._names.of(agent)
 
-    def _is_extra(self, name: Any) -> bool:
-        """Someone in a story who is no member of the society gets no incident."""
-        return name in self._extras and not isinstance(self._names.agent(name), mesa.Agent)
+    def failure_notice(self) -> str | None:
+        """Check whether any answers of a witness's model failed.
 
-    def _witnesses_of(self, name: Any) -> list[Agent]:
-        actor = self._names.agent(name)
-        everyone = self.model.agents
-        if actor not in everyone:
-            return []
-        return [each for each in self.witnesses(actor) if each in everyone or is_present(each)]
+        Returns:
+            The sentence that a result must then begin with, or None.
+
+        Raises:
+            NormasError: All of one perceiver's answers failed.
+        """
+        notices = [each.failure_notice() for each in self._beliefs.senses.readings.values()]
+        return next(filter(None, notices), None)
+
+    @property
+    def reporters(self) -> dict[str, Callable[[Any], Any]]:
+        """Model reporters for a DataCollector: the step's compliance, and the ledger's totals."""
+        return {name: partial(self._report, name) for name in ("compliance", *self.ledger.totals())}
+
+    def _report(self, name: str, _model: Any) -> float:
+        return self.compliance if name == "compliance" else self.ledger.totals()[name]
+
+    def so_far(self, agent: Agent) -> tuple[Monitor, list[list[Term]]]:
+        """A copy of an agent's timeline before this step, and the step's turns up to now."""
+        updates = self._bindings.changes(None)
+        return self.past.timeline.so_far(self.past.now, self.name_of(agent), updates)
 
     def __getstate__(self) -> dict[str, Any]:
         last_id = max(
@@ -417,3 +632,8 @@ class Institution(Governing):
 def institution_of(model: Any) -> Institution | None:
     """The first institution among a model's attributes."""
     return next((each for each in vars(model).values() if isinstance(each, Institution)), None)
+
+
+def _check_choice(option: str, value: object, *choices: str) -> None:
+    if value not in choices:
+        raise NormasError(f"{option} must be {' or '.join(choices)}, not {value!r}")

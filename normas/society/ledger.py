@@ -11,9 +11,9 @@ import pandas as pd
 
 from normas.errors import NormasError
 from normas.language_models.scenes import Scene
-from normas.norms.vocabulary import SANCTIONED
+from normas.norms.vocabulary import RECORDS, SANCTIONED
 from normas.perception.witnessing import Account
-from normas.prolog.terms import Term
+from normas.society.agents import Agent
 from normas.society.incidents import (
     Belief,
     Incident,
@@ -23,10 +23,9 @@ from normas.society.incidents import (
     is_wrong_norm,
     norm_names,
 )
-from normas.society.lawbook import Lawbook
 from normas.society.sanctioning import Violations, severity
-from normas.society.timelines import Happenings, SharedTimeline
-from normas.society.witnesses import Agent
+from normas.timelines.history import History
+from normas.timelines.trace import rows_of
 
 RESULTS = (
     "kept",
@@ -76,15 +75,10 @@ class Ledger:
         ['litter(1)', 'use_bin(2)', 'sanctioned(1)']
     """
 
-    def __init__(
-        self,
-        name: Callable[[Agent], Any],
-        lawbook: Lawbook,
-        history: Sequence[Happenings | None],
-        keep: bool,
-    ) -> None:
-        self._name, self._lawbook, self._history = name, lawbook, history
-        self._keep = keep
+    def __init__(self, name: Callable[[Any], Any], history: History) -> None:
+        self._name = name
+        self._history = history
+        self._keep = history.is_kept
         self.penalty = self.reward = 0.0
         self.steps, self._sanctioners, self._penalties = array("q"), array("i"), array("d")
         self.abouts: list[Any] = []
@@ -160,7 +154,7 @@ class Ledger:
     def _belief(self, kept: Belief | Account) -> Belief:
         if isinstance(kept, Belief):
             return kept
-        return Belief((), (), kept, self._lawbook.norms, kept.agents[0], kept)
+        return Belief((), (), kept, self._history.norms, kept.agents[0], kept)
 
     def __len__(self) -> int:
         return len(self.steps)
@@ -293,31 +287,26 @@ class Ledger:
 
         Returns:
             The columns `t` and `event`. Each sanction is a row `sanctioned(Who)`, which a monitor
-            passes over. Save it with `to_csv(path, index=False)`.
+            passes over. A run with turns, changes of norms or separate timelines has a third
+            column, `run_record`, with which `normas monitor` judges it as the run did. Save it
+            with `to_csv(path, index=False)`.
 
         Raises:
             NormasError: The institution keeps no incidents.
         """
         if not self._keep:
             raise NormasError("there is no trace, since keep_incidents is False")
-        name, timeline = self._name(agent), SharedTimeline(self._lawbook.first)
-        sanctioned: dict[int, list[Term]] = {}
-        if not self._lawbook.norms.vocabulary.find((SANCTIONED, None)):
+        name, history = self._name(agent), self._history
+        sanctioned: dict[int, list[Any]] = {}
+        if not history.norms.vocabulary.find((SANCTIONED, None)):
             for t, actor, count in zip(self.steps, self._actors, self._sanctioners, strict=True):
                 if count and name in (None, self._name(actor)):
-                    sanctioned.setdefault(t, []).append(Term((SANCTIONED, self._name(actor))))
-        rows = []
-        for step in filter(None, self._history):
-            self._lawbook.update(timeline, step.step)
-            if name is not None:
-                conduct = {name: step.conduct[name]} if name in step.conduct else {}
-                reactions = [each for each in step.reactions if each.actor == name]
-                step = Happenings(step.step, step.changes, conduct, reactions)
-            events = [*timeline.inputs(step), *sanctioned.get(step.step, ())]
-            rows += [(step.step, str(event)) for event in events or ["tick"]]
-            timeline.advance(step)
-            timeline.note(step)
-        return pd.DataFrame(rows, columns=["t", "event"])
+                    sanctioned.setdefault(t, []).append(self._name(actor))
+        rows = rows_of(history, sanctioned, name)
+        table = pd.DataFrame([(t, str(event)) for t, event, _ in rows], columns=["t", "event"])
+        if any(row.record for row in rows):
+            table[RECORDS] = [str(row.record or "") for row in rows]
+        return table
 
 
 def compliance_rows(acts: Counter[int], broken: Counter[tuple[int, str]]) -> pd.DataFrame:

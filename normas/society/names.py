@@ -1,37 +1,46 @@
 """Between a model's agents and the names that Prolog knows them by."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import mesa
 
 from normas.errors import NormasError
-from normas.norms.vocabulary import TermLike, Vocabulary, as_term, checked_argument
+from normas.norms.vocabulary import NAMINGS, TermLike, Vocabulary, as_term, checked_argument
+from normas.prolog.syntax import composed
 from normas.prolog.terms import Term
-from normas.society.witnesses import Agent
+from normas.society.agents import Agent
 
 
 class Names:
-    """Names agents, finds them again, and checks the terms that they stand in."""
+    """Names agents, finds them again, and checks the terms that they stand in.
+
+    As a collection, it has the names of those who are in the model.
+    """
 
     def __init__(
-        self, model: mesa.Model, name: Callable[[Agent], Any], vocabulary: Vocabulary
+        self, model: mesa.Model, name: Callable[[Any], Any], vocabulary: Vocabulary
     ) -> None:
         self.model, self._name = model, name
         self.agents: dict[Any, Agent] = {}
         self._listed_at: object = None
+        vars(model).setdefault(NAMINGS, []).append(name)
         self.use(vocabulary)
 
     def use(self, vocabulary: Vocabulary) -> None:
         """Check terms against these declarations from now on."""
         self.vocabulary = vocabulary
         declared = vocabulary.declarations.items()
-        self._kinds = {key: "event" if each.kind == "action" else "fact" for key, each in declared}
+        self._kinds = {
+            key: "event" if each.kind == "action" else "fact"
+            for key, each in declared
+            if not any(isinstance(kind, tuple) for kind in each.types)
+        }
 
     def of(self, value: Any) -> Any:
         """An agent's name. Anything else is a name or a value already."""
         if not isinstance(value, mesa.Agent):
-            return value
+            return composed(value) if isinstance(value, str) else value
         name = self._name(value)
         if type(name) is not int:
             name = checked_argument(name)
@@ -44,8 +53,24 @@ class Names:
             everyone = self.model.agents
             if (now := (self.model.steps, len(everyone))) != self._listed_at:
                 self._listed_at = now
-                self.agents.update({self._name(agent): agent for agent in everyone})
+                self.agents.update({self.of(agent): agent for agent in everyone})
         return self.agents.get(name, name)
+
+    def members(self, names: Iterable[Any] | None) -> dict[Any, Agent]:
+        """The agent of each of some names, or of all. One who is not in the model is None."""
+        everyone = self.model.agents
+        if names is None:
+            return {self.of(agent): agent for agent in everyone}
+        return {name: each if (each := self.agent(name)) in everyone else None for name in names}
+
+    def __len__(self) -> int:
+        return len(self.model.agents)
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.of, self.model.agents)
+
+    def __contains__(self, name: object) -> bool:
+        return self.agent(name) in self.model.agents
 
     def refresh(self, keep_removed: bool) -> None:
         """Look for new agents at the next miss. The removed are let go once they are many."""

@@ -1,77 +1,63 @@
 """What is known of earlier steps, in public or by one witness."""
 
-from collections.abc import Sequence
-from copy import deepcopy
+from copy import copy, deepcopy
+from dataclasses import replace
 
 from normas.errors import NormasError
 from normas.norms.rule_set import Norms
-from normas.society.lawbook import Lawbook
-from normas.society.timelines import Happenings, Timeline
+from normas.timelines.history import History, Replay
+from normas.timelines.steps import StepEvents
+from normas.timelines.timeline import Timeline
 
 
 class PublicRecord:
-    """The true history, which any rule set can look back on.
+    """The true history, which any rule set can look back on."""
 
-    Args:
-        history: Every step that has been taken, from step 1. The institution adds to it, and
-            puts None for a step that it no longer keeps.
-        lawbook: The institution's own rules, whose timeline follows their changes.
-    """
-
-    def __init__(self, history: Sequence[Happenings | None], lawbook: Lawbook) -> None:
-        self._history, self._lawbook = history, lawbook
+    def __init__(self, history: History) -> None:
+        self._history = history
         # By the hash of the rules. The institution's have None, since theirs changes.
-        self._timelines: dict[str | None, tuple[Timeline, int]] = {}
+        self._replays: dict[str | None, Replay] = {}
 
-    def version_of(self, truth: Happenings) -> Happenings:
+    def version_of(self, truth: StepEvents) -> StepEvents:
         """A step as this record has it."""
         return truth
 
     def timeline(self, norms: Norms) -> Timeline:
         """A rule set's timeline, brought up to just before this step when it is asked for."""
-        key = None if norms.hash == self._lawbook.norms.hash else norms.hash
-        if key not in self._timelines:
-            if self._history and self._history[0] is None:
+        history = self._history
+        key = None if norms.hash == history.norms.hash else norms.hash
+        if key not in self._replays:
+            if history.forgotten_steps:
                 raise NormasError(
                     f"{norms.name} came into use after step 1, and with keep_incidents=False there "
                     "is no history for it to look back on"
                 )
-            first = norms if key else self._lawbook.first
-            self._timelines[key] = self._lawbook.open_timeline(first), 0
-        return self._up_to_date(key)
+            timeline = history.open_timeline(norms if key else history.first)
+            self._replays[key] = Replay(history, timeline, is_revised=key is None)
+        return self._up_to_date(self._replays[key])
 
-    def _up_to_date(self, key: str | None) -> Timeline:
-        timeline, taken = self._timelines[key]
-        while True:
-            if key is None:
-                self._lawbook.update(timeline, taken + 1)
-            if taken == len(self._history):
-                return timeline
-            truth = self._history[taken]
-            assert truth is not None
-            known = self.version_of(truth)
-            timeline.advance(known)
-            timeline.note(known)
-            taken += 1
-            self._timelines[key] = timeline, taken
+    def _up_to_date(self, replay: Replay) -> Timeline:
+        if replay.is_behind:
+            for step in replay.waiting():
+                replay.take(self.version_of(step))
+            replay.revise()
+        return replay.timeline
 
     def catch_up(self) -> None:
         """Bring every timeline up to date, so that the history can be let go."""
-        for key in self._timelines:
-            self._up_to_date(key)
+        for replay in self._replays.values():
+            self._up_to_date(replay)
 
     def keep_unchanged(self, norms: Norms) -> None:
         """Give the institution's rules as they now stand a timeline that follows no change."""
-        if None in self._timelines and norms.hash not in self._timelines:
-            self._timelines[norms.hash] = deepcopy(self._up_to_date(None)), len(self._history)
+        if None in self._replays and norms.hash not in self._replays:
+            timeline = deepcopy(self._up_to_date(self._replays[None]))
+            unchanged = self._replays[norms.hash] = copy(self._replays[None])
+            unchanged.timeline, unchanged.is_revised = timeline, False
 
     def owing(self) -> set[str]:
         """The institution's norms under which this record has a duty open."""
-        return self._up_to_date(None).owing() if None in self._timelines else set()
-
-    def private(self) -> "PrivateRecord":
-        """A record for a witness who has seen nothing yet."""
-        return PrivateRecord(self._history, self._lawbook)
+        return self._up_to_date(self._replays[None]).owing() if None in self._replays else set()
 
 
 class PrivateRecord(PublicRecord):
@@ -82,17 +68,15 @@ class PrivateRecord(PublicRecord):
         told: The step and the actor's name, for each piece of conduct that it has by hearsay.
     """
 
-    def __init__(self, history: Sequence[Happenings | None], lawbook: Lawbook) -> None:
-        super().__init__(history, lawbook)
-        self._versions: dict[int, Happenings] = {}
+    def __init__(self, history: History) -> None:
+        super().__init__(history)
+        self._versions: dict[int, StepEvents] = {}
         self.acquaintances: set[object] = set()
         self.told: set[tuple[int, object]] = set()
 
-    def version_of(self, truth: Happenings) -> Happenings:
+    def version_of(self, truth: StepEvents) -> StepEvents:
         """A step as this witness has it."""
         if truth.step not in self._versions:
-            own = Happenings(truth.step, truth.changes, replaced=truth.replaced)
-            own.staged, own.is_sequential = truth.conduct, truth.is_sequential
-            own.log, own.actors = truth.log, truth.actors
+            own = replace(truth, conduct={}, reactions=[], true_conduct=truth.conduct)
             self._versions[truth.step] = own
         return self._versions[truth.step]

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from normas.errors import NormasError
+from normas.society.agents import Agent, is_present
 from normas.society.incidents import Testimony
-from normas.society.witnesses import Agent
+from normas.society.names import Names
 
 
 class Reputation:
@@ -33,18 +34,32 @@ class Reputation:
             raise NormasError(f"a reputation's memory is from 0 to 1, not {memory}")
         self._memory = memory
         self._seen: dict[tuple[Agent, Agent], tuple[float, float]] = {}
+        self._size_when_cleared = 0
+        self.names: Names | None = None  # those of the institution that keeps it
+
+    def agent_of(self, value: Agent) -> Agent:
+        """An agent, if it is given by its name."""
+        if value is None or self.names is None or hasattr(value, "model"):
+            return value
+        return self.names.agent(self.names.of(value))
+
+    def forget_the_removed(self) -> None:
+        """Let go of the views of and by those who have left, whenever the views have doubled."""
+        if len(self._seen) > 2 * self._size_when_cleared:
+            self._seen = {k: view for k, view in self._seen.items() if all(map(is_present, k))}
+            self._size_when_cleared = len(self._seen)
 
     def of(self, agent: Agent, by: Agent = None) -> float:
         """Look up an agent's reputation.
 
         Args:
-            agent: Whose.
+            agent: Whose: an agent, or its name.
             by: The witness whose private view is wanted. By default all testimony is pooled.
 
         Returns:
             A share from 0 to 1.
         """
-        right, seen = self._seen.get((by, agent), (0.0, 0.0))
+        right, seen = self._seen.get((self.agent_of(by), self.agent_of(agent)), (0.0, 0.0))
         return (right + 0.5) / (seen + 1)
 
     def update(self, actor: Agent, testimonies: Sequence[Testimony]) -> None:

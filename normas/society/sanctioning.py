@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, TypeAlias
 from normas.errors import NormasError
 from normas.norms.outcome import Outcome
 from normas.prolog.terms import Term
-from normas.society.witnesses import Agent, is_present
+from normas.society.agents import Agent, is_present
 
 Violations: TypeAlias = tuple[Outcome, ...]
-Believe: TypeAlias = Callable[[Agent], Violations]
+Believe: TypeAlias = Callable[[Any], Violations]
 
 
 class Sanction(NamedTuple):

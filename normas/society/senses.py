@@ -14,8 +14,8 @@ from normas.perception.perceiver import Perceiver
 from normas.perception.topics import find_topics
 from normas.perception.witnessing import Account, Readings
 from normas.prolog.terms import Term
+from normas.society.agents import Agent
 from normas.society.conduct import NOTHING, Conduct, true_account
-from normas.society.witnesses import Agent
 
 
 class Senses:

@@ -1,22 +1,16 @@
 """Who sees an act. Any function from the actor to a list of agents will do as well as these."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from normas.errors import NormasError
+from normas.society.agents import Agent, is_present
 
 if TYPE_CHECKING:
     import networkx as nx
 
-Agent: TypeAlias = Any
-Witnesses: TypeAlias = Callable[[Agent], Iterable[Agent]]
-
-
-def is_present(agent: Agent) -> bool:
-    """Whether an agent has not been removed from its model. A bare name never is."""
-    model = getattr(agent, "model", None)
-    return model is None or agent in model.agents
+Witnesses: TypeAlias = Callable[[Any], Iterable[Agent]]
 
 
 class _Some(ABC):
@@ -46,6 +40,7 @@ class ByNetwork(_Some):
     Args:
         graph: Its nodes are the agents themselves, unless `agents` is given.
         agents: The agent at each node: a mapping, or a list or AgentSet in the order of the nodes.
+            It is followed as it changes: a newcomer in a list takes a node that has no agent.
         chance: That each neighbour is looking.
         most: Take at most this many, at random.
 
@@ -69,25 +64,71 @@ class ByNetwork(_Some):
     ) -> None:
         super().__init__(chance, most)
         self._graph = graph
+        self._agents: Any = agents if isinstance(agents, Collection | None) else list(agents)
+        self._agent_at: dict[Hashable, Agent] = {}
+        self._node_of: dict[Agent, Hashable] = {}
+        self._place_of: dict[Hashable, int] = {}
+        self._placed_at: object = None
         if agents is not None and not isinstance(agents, Mapping):
-            if len(listed := list(agents)) != len(graph):
-                raise NormasError(f"there are {len(listed)} agents for {len(graph)} nodes")
-            agents = dict(zip(graph, listed, strict=True))
-        self._agent_at = dict(agents or {})
-        self._node_of = {agent: node for node, agent in self._agent_at.items()}
+            if (count := len(self._agents or ())) != len(graph):
+                raise NormasError(f"there are {count} agents for {len(graph)} nodes")
+            self._place()
+
+    def _place(self) -> None:
+        """Whoever has a node keeps it, and newcomers take those that are free, in order."""
+        if isinstance(self._agents, Mapping):
+            self._agent_at = dict(self._agents)
+            self._node_of = {agent: node for node, agent in self._agent_at.items()}
+            return
+        listed = dict.fromkeys(filter(is_present, self._agents))
+        kept = {n: a for n, a in self._agent_at.items() if a in listed and n in self._graph}
+        placed = set(kept.values())
+        free = (node for node in self._graph if node not in kept)
+        newcomers = (agent for agent in listed if agent not in placed)
+        self._agent_at = kept | dict(zip(list(free), newcomers, strict=False))
+        self._node_of = dict.fromkeys(self._agents) | {a: n for n, a in self._agent_at.items()}
+        self._place_of = {node: place for place, node in enumerate(self._graph)}
+
+    def _is_outdated(self, actor: Agent, nodes: Iterable[Hashable]) -> bool:
+        """Only the nodes that are asked about are looked at, so that a crowd costs nothing."""
+        agents = self._agents
+        if isinstance(agents, Mapping):
+            return any(agents.get(node) is not self._agent_at.get(node) for node in nodes)
+        if isinstance(agents, list):
+            places = (self._place_of.get(node) for node in nodes)
+            return any(
+                at is None or (at < len(agents) and agents[at] not in self._node_of)
+                for at in places
+            )
+        last, self._placed_at = self._placed_at, (actor.model.steps, len(agents))
+        return last != self._placed_at
+
+    def _neighbours(self, actor: Agent) -> list[Hashable] | None:
+        node: Any = self._node_of.get(actor, actor)
+        if node is None or node not in self._graph:
+            return None
+        return [node, *(other for other in self._graph.neighbors(node) if other != node)]
+
+    def _nodes_near(self, actor: Agent) -> list[Hashable] | None:
+        """The actor's node, and then its neighbours."""
+        nodes = self._neighbours(actor)
+        if self._agents is not None and (nodes is None or self._is_outdated(actor, nodes)):
+            self._place()
+            nodes = self._neighbours(actor)
+        return nodes
 
     def __contains__(self, agent: Agent) -> bool:
-        return self._node_of.get(agent, agent) in self._graph
+        return self._nodes_near(agent) is not None
 
     def near(self, actor: Agent) -> list[Agent]:
         """Its neighbours."""
-        node = self._node_of.get(actor, actor)
-        if node not in self._graph:
+        nodes = self._nodes_near(actor)
+        if nodes is None:
             raise NormasError(
                 f"agent {actor.unique_id} is at no node; give ByNetwork the agents after the graph"
             )
-        near = (self._agent_at.get(n, n) for n in self._graph.neighbors(node) if n != node)
-        return list(filter(is_present, near))
+        near = nodes[1:] if self._agents is None else map(self._agent_at.get, nodes[1:])
+        return [each for each in near if each is not None and is_present(each)]
 
 
 class ByGrid(_Some):
@@ -121,8 +162,23 @@ class ByGrid(_Some):
         cell = getattr(actor, "cell", None)
         if cell is None:
             raise NormasError(f"agent {actor.unique_id} is in no cell, so ByGrid has no place")
-        near = cell.get_neighborhood(self._radius, include_center=True) if self._radius else cell
-        return [other for other in near.agents if other is not actor and is_present(other)]
+        cells = _cells_within(cell, self._radius, {}, set()) if self._radius else [cell]
+        near = (agent for each in cells for agent in each.agents)
+        return [other for other in near if other is not actor and is_present(other)]
+
+
+def _cells_within(cell: Any, radius: int, found: dict[Any, None], seen: set[Any]) -> Iterable[Any]:
+    """Mesa's neighbourhood, in its order. Its own is cached, and misses links that change."""
+    if radius == 1:
+        found.update(dict.fromkeys([*cell.connections.values(), cell]))
+        return found
+    for other in cell.connections.values():
+        if (other, radius) not in seen:
+            seen.add((other, radius))
+            _cells_within(other, radius - 1, found, seen)
+    if not cell.connections:
+        found[cell] = None
+    return found
 
 
 class ByChance(_Some):

@@ -8,9 +8,10 @@ from typing import Any
 from normas.errors import NormasError
 from normas.norms.clauses import read_goal
 from normas.norms.rule_set import Norms
+from normas.norms.state import as_compound
 from normas.prolog.terms import Term, Variable
 from normas.verification.inputs import TooLarge
-from normas.verification.parts import Parts, as_compound
+from normas.verification.parts import Parts
 from normas.verification.questions import Dilemma
 from normas.verification.search import Search
 
@@ -87,8 +88,7 @@ def _always_opposed(norms: Norms, duty: str, reached: set[str]) -> bool:
 
 def _for_each_agent(question: Dilemma, choices: Sequence[Sequence[Term]]) -> Iterator[Dilemma]:
     """Where names make no difference, one agent stands for all."""
-    compiled = question.parts[0].norms.compiled
-    is_anonymous = compiled.call("locality", compiled.handle)[2] == "true"
+    is_anonymous = question.parts[0].norms.compiled.locality.is_anonymous
     for alternatives in choices:
         if len(alternatives) > _MOST_ALTERNATIVES:
             raise TooLarge(f"a choice has more than {_MOST_ALTERNATIVES} alternatives")

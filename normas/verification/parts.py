@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import Any
 
 from normas.norms.clauses import Clause, clauses_of, sources_of, subterms
-from normas.norms.compiled import CompiledRules
+from normas.norms.engine.rules import CompiledRules
 from normas.norms.norm import Norm
 from normas.norms.outline import ECHOES, has_memory, signature
 from normas.norms.rule_set import Norms
+from normas.norms.state import as_compound
 from normas.norms.vocabulary import BUILT_IN_EVENTS
 from normas.prolog.terms import Term, Variable
 
@@ -94,7 +95,7 @@ class Parts:
             return
         norm, compiled = Norm.of(clause), self.norms.compiled
         yield from names_in(norm.without("text", "source", "sanction", "reward").term[2:])
-        opposing = compiled.call("opposing", compiled.handle, norm.kind, *signature(norm.content))
+        opposing = compiled.opposing(norm.kind, signature(norm.content))
         yield from (f"norm {each}" for each in opposing)
 
     def around(self, norms: Iterable[str] = (), terms: Iterable[Any] = ()) -> Part:
@@ -134,11 +135,6 @@ def in_its_own_steps(norms: Norms, *others: Norms) -> Norms:
             norms.compiled.on_timeline(min(lengths), norms.compiled.timing.origin or origin)
         )
     return norms.with_step(min(lengths)) if lengths else norms
-
-
-def as_compound(value: Any) -> Term:
-    """A name with no arguments comes from the engine as a `str`."""
-    return Term.of(value) if isinstance(value, str) else value
 
 
 def names_in(value: Any) -> Iterator[str]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from normas.norms.outcome import Outcome
-from normas.norms.rule_set import Norms
 from normas.prolog.terms import Term, term_text
 from normas.prolog.wire import compound
 from normas.verification.cases import Case
@@ -164,7 +163,7 @@ class Excuses(Question):
 
     def cores(self, key: Key) -> Iterable[set[str]]:
         """The norm, with each that it can stand against."""
-        return ({*key, other} for other in not_outranking(self.parts[0].norms, *key))
+        return ({*key, other} for other in self.parts[0].norms.compiled.not_outranking(*key))
 
     def for_engine(self) -> Any:
         """The norms."""
@@ -244,11 +243,6 @@ class Dilemma(Question):
         """With the duty or the alternatives."""
         names = " or ".join(dict.fromkeys(each.name for each in self.alternatives))
         return f"dilemmas under {self.duty}" if self.duty else f"dilemmas over {names}"
-
-
-def not_outranking(norms: Norms, norm: str) -> list[str]:
-    """The norms that could oppose one, and do not outrank it."""
-    return list(norms.compiled.call("not_outranking", norms.compiled.handle, norm))
 
 
 class Observed(NamedTuple):

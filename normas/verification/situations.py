@@ -7,9 +7,9 @@ from typing import Any
 from normas.norms.clauses import subterms
 from normas.norms.outcome import Outcome
 from normas.norms.outline import ECHOES
+from normas.norms.state import as_compound
 from normas.verification.cases import Case
 from normas.verification.inputs import Inputs, TooLarge
-from normas.verification.parts import as_compound
 from normas.verification.questions import Answer, Key, Question
 
 # The diagrams of more norms than these on one action grow large, so a few are tried first.
@@ -36,9 +36,9 @@ def search_situations(answer: Answer, inputs: Inputs) -> None:
 
 def _cases(question: Question, groups: list[Any], asked: Any) -> dict[Key, Case | None]:
     """A key has None if the engine could not tell."""
-    handles = [part.norms.compiled.handle for part in question.parts]
-    found = question.parts[0].norms.compiled.call("smallest_situations", handles, groups, asked)
-    if found == "too_large":
+    first, *others = (part.norms.compiled for part in question.parts)
+    found = first.smallest_situations(others, groups, asked)
+    if found is None:
         raise TooLarge(_ENTANGLED)
     return {
         tuple(key): None if terms == "unsure" else Case.situation(list(map(as_compound, terms)))
@@ -71,8 +71,8 @@ def _named_in(outcomes: Iterable[Outcome]) -> set[str]:
     """The norms of some outcomes, with all that oppose them and all that override those."""
     named = set()
     for outcome in (each for each in outcomes if each.kind != "complied"):
-        batch = outcome._batch
-        reasons = batch.found[outcome._index] if batch.found else []
+        batch = outcome.batch
+        reasons = batch.found[outcome.index] if batch.found else []
         named |= {outcome.norm, *(r for r in subterms(reasons) if isinstance(r, str))}
         named &= batch.narrator.compiled.norms.keys()
     return named

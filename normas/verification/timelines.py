@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from normas.norms.episodes import restored
-from normas.norms.monitor import Monitor
+from normas.norms.monitor import Monitor, monitor_with
+from normas.norms.state import State, as_compound
 from normas.prolog.terms import Term
 from normas.prolog.wire import compound
 from normas.verification.cases import Case
 from normas.verification.inputs import Inputs, TooLarge
-from normas.verification.parts import as_compound
 from normas.verification.questions import Key, Question, Seen
 
 _MOST_IDLE_MOVES = 60
@@ -33,11 +32,11 @@ class Budget:
 
 
 @dataclass(frozen=True)
-class State:
+class Node:
     """Where a timeline stands.
 
     Attributes:
-        items: For each rule set, the items of a monitor's snapshot.
+        items: For each rule set, its state.
         key: Equal for states that have the same future.
         times: The deadlines and expiries to come.
         is_quiet: Whether no echo or effect is pending.
@@ -47,7 +46,7 @@ class State:
         idle: How many moves with no input it ends in.
     """
 
-    items: Sequence[Sequence[str]]
+    items: Sequence[State]
     key: Any
     times: Sequence[int]
     is_quiet: bool
@@ -87,7 +86,7 @@ class TimelineSearch:
         Raises:
             TooLarge: A limit was reached.
         """
-        start = State([[] for _ in self._rule_sets], None, [], False, Case(()))
+        start = Node([State() for _ in self._rule_sets], None, [], False, Case(()))
         level, visited = [start], set()
         for reached in range(depth + 1):
             # Waiting adds no depth, so all that it leads to comes before any further input.
@@ -102,11 +101,13 @@ class TimelineSearch:
                 yield from self._act(state, level)
         self.searched = depth
 
-    def _monitors(self, state: State) -> list[Monitor]:
+    def _monitors(self, state: Node) -> list[Monitor]:
         pairs = zip(self._rule_sets, state.items, strict=True)
-        return [restored(norms, state.step, items, explain=False) for norms, items in pairs]
+        return [
+            monitor_with(norms.compiled, state.step, items, explain=False) for norms, items in pairs
+        ]
 
-    def _wait(self, state: State, waiting: deque[State]) -> Iterator[tuple[Key, Case]]:
+    def _wait(self, state: Node, waiting: deque[Node]) -> Iterator[tuple[Key, Case]]:
         """Take an empty step or, if nothing is pending, go on to just before something is due."""
         if state.idle >= _MOST_IDLE_MOVES:
             raise TooLarge(f"the rules go on changing for {_MOST_IDLE_MOVES} steps with no input")
@@ -116,7 +117,7 @@ class TimelineSearch:
             step = max(step, min(times) - 2)
         yield from self._try(state, self._monitors(state), [], step, waiting)
 
-    def _act(self, state: State, level: list[State]) -> Iterator[tuple[Key, Case]]:
+    def _act(self, state: Node, level: list[Node]) -> Iterator[tuple[Key, Case]]:
         monitors, alternatives = self._monitors(state), self._question.alternatives
         for terms in self._classes(monitors, []):
             yield from self._try(state, monitors, terms, state.step + 1, level)
@@ -128,23 +129,22 @@ class TimelineSearch:
     ) -> list[list[Term]]:
         """The smallest input of each class, but for the empty one."""
         self._budget.spend(2 * self._cost)
-        found = self._rule_sets[0].compiled.call(
-            "input_classes",
-            [monitor._handle for monitor in monitors],
+        found = self._rule_sets[0].compiled.input_classes(
+            [monitor.engine.handle for monitor in monitors],
             self._inputs.for_engine(apart_from=alternatives),
             [self._acts or "any", int(self._budget.left + 1) * _INFERENCES_OF_A_STEP],
             [[], *([compound(each)] for each in alternatives)],
             self._goals,
         )
-        if found == "too_large":
+        if found is None:
             self._budget.left = 0
             raise TooLarge("one step has too many kinds of input")
-        self._budget.spend(found[2] // _INFERENCES_OF_A_STEP)
-        classes = [list(map(as_compound, terms)) for terms in found[1] if terms]
+        self._budget.spend(found[1] // _INFERENCES_OF_A_STEP)
+        classes = [list(map(as_compound, terms)) for terms in found[0] if terms]
         return sorted(classes, key=lambda terms: sum(map(self._inputs.cost, terms)))
 
     def _try(
-        self, state: State, monitors: Sequence[Monitor], terms: list[Term], step: int, into: Any
+        self, state: Node, monitors: Sequence[Monitor], terms: list[Term], step: int, into: Any
     ) -> Iterator[tuple[Key, Case]]:
         """Take one step on forks, and put the state that it leads to `into` a list."""
         question = self._question
@@ -160,7 +160,7 @@ class TimelineSearch:
                 known = [each for each in events if norms.vocabulary.understands(each)]
                 runs.append(fork.step(known, at=step))
                 holds = bool(question.goal and fork.query(question.goal))
-                results.append(fork._call("search_state", [*map(compound, facts)], self._goals))
+                results.append(fork.engine.search_state(facts, self._goals))
                 for conflict in (each for each in runs[-1] if each.kind == "conflict"):
                     _ = conflict.reasons  # they are gone with the fork
         if not has_chosen:
@@ -168,10 +168,8 @@ class TimelineSearch:
                 latest = case.adding(self._rule_sets[0], act).inputs[-1][1]
                 runs.append(monitors[0].what_if([*events, latest], at=step))
             yield from ((key, case) for key in question.shown_by(Seen(case, runs, holds)))
-        _, items, hashes, times, quiet = zip(*results, strict=True)
+        items, hashes, times, quiet = zip(*results, strict=True)
         clock = min(step, max(self._inputs.times, default=0) + 2) if self._reads_clock else None
         due = [time for each in times for time in each]
         depth, idle = (state.depth + 1, 0) if terms else (state.depth, state.idle + 1)
-        into.append(
-            State(items, (hashes, clock), due, "false" not in quiet, case, facts, depth, idle)
-        )
+        into.append(Node(items, (hashes, clock), due, all(quiet), case, facts, depth, idle))

@@ -22,7 +22,6 @@ from normas.verification.questions import (
     Matters,
     Question,
     Reachable,
-    not_outranking,
 )
 from normas.verification.report import Finding, Verification
 from normas.verification.search import AGENTS, DEPTH, LIMIT, Search
@@ -78,7 +77,7 @@ def verify(
         except TooLarge as cause:
             gaps.append(f"dilemmas: {cause}")
     lenient = (each for each in norms.ids if each not in norms.compiled.breachable)
-    powerless = [each for each in lenient if not not_outranking(norms, each)]
+    powerless = [each for each in lenient if not norms.compiled.not_outranking(each)]
     answers = search.answers([*questions, *_conflicts(parts), *_uses(parts, search, powerless)])
     answers += [Answer(Matters([parts.around([each])], [(each,)])) for each in powerless]
     findings = [each for answer in answers for each in _findings(norms, search, answer)]
@@ -97,7 +96,7 @@ def _reachable(parts: Parts, goal: str) -> Reachable:
 
 def _conflicts(parts: Parts) -> Iterator[Conflicts]:
     compiled, pairs = parts.norms.compiled, defaultdict(set)
-    for pair in compiled.call("ties", compiled.handle):
+    for pair in compiled.ties():
         pairs[parts.around(pair[:1])].add(tuple(sorted(pair)))
     return (Conflicts([part], wanted) for part, wanted in pairs.items())
 

@@ -1,36 +1,83 @@
-:- module(normas_arithmetic, [ value/2, calculate/3, computed/2, reduce/3 ]).
+:- module(normas_arithmetic, [ value/2, plain_number/2, calculate/3, computed/2, reduce/3 ]).
 
 /** <module> Arithmetic that stays on the allow-list at run time
 
 is/2 would evaluate whatever a variable holds, such as an agent named
 `cputime`, and one huge power cannot be interrupted.
+
+A number is kept as an integer if it is whole, and else as a float. A float stands for the decimal
+that a person would read, so it is computed with as that fraction: 1.1 * 100 is 110.
 */
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../load/language').
+:- use_module(language).
 
 max_bits(4096).
 
 %!  value(+Expression, -Number) is det.
 %   Evaluate Expression with allowed functions only.
-value(Number, Value) :-
-    number(Number),
-    !,
-    Value = Number.
 value(Expression, Value) :-
-    (   var(Expression)
+    exact_value(Expression, Exact),
+    (   integer(Exact) -> Value = Exact ; plain_number(Exact, Value) ).
+
+%!  plain_number(+Number, -Plain) is det.
+%   Plain is Number in the form that is kept. Beyond 2**53 every float is whole, and stays one.
+plain_number(Number, Plain) :-
+    (   integer(Number)
+    ->  Plain = Number
+    ;   abs(Number) < 2**53, Number =:= truncate(Number)
+    ->  Plain is truncate(Number)
+    ;   float(Number)
+    ->  Plain = Number
+    ;   Plain is float(Number)
+    ).
+
+exact_value(Expression, Value) :-
+    (   integer(Expression)
+    ->  Value = Expression
+    ;   number(Expression)
+    ->  fraction(Expression, Value)
+    ;   var(Expression)
     ->  throw(error(instantiation_error, _))
     ;   callable(Expression),
         functor(Expression, Name, Arity),
-        allowed_function(Name/Arity, _)
+        allowed_function(Name/Arity, Growth)
     ->  Expression =.. [Name|Arguments],
-        maplist(value, Arguments, Values),
+        maplist(exact_value, Arguments, Values),
         Flat =.. [Name|Values],
-        (   explosive(Flat) -> throw(error(number_too_large, _)) ; Value is Flat )
+        applied(Growth, Flat, Value)
     ;   numeral_value(Expression, Number)
-    ->  Value = Number
+    ->  exact_value(Number, Value)
     ;   throw(error(type_error(number, Expression), _))
+    ).
+
+% A float has 15 sure digits. One that needs more came of a division, such as 1 / 3.
+fraction(Number, Fraction) :-
+    (   float(Number), abs(Number) < 2**53, abs(Number) > 1.0e-20
+    ->  Scale is 10 ** max(0, 14 - floor(log10(abs(Number)))),
+        Decimal is round(rational(Number) * Scale) rdiv Scale,
+        (   float(Decimal) =:= Number -> Fraction = Decimal ; Fraction is rationalize(Number) )
+    ;   Fraction = Number
+    ).
+
+applied(slow, Flat, Value) :-
+    (   Flat = X / Y, rational(X), rational(Y)
+    ->  Value is X rdiv Y
+    ;   Result is Flat,
+        fraction(Result, Value)
+    ).
+applied(fast, Flat, Value) :-
+    Flat =.. [Name, X, Y],
+    (   \+ explosive(Flat), ( Name == (*) ; integer(Y), Y >= 0 )
+    ->  Value is Flat
+    ;   integer(X), integer(Y), explosive(Flat)
+    ->  throw(error(number_too_large, _))
+    ;   memberchk(Name, [<<, >>])
+    ->  Value is Flat
+    ;   Rough =.. [Name, float(X), float(Y)],
+        Result is Rough,
+        fraction(Result, Value)
     ).
 
 % A trace's 12.10 is a name unless its argument is declared a number. It still counts as 12.1.
@@ -105,7 +152,10 @@ unread(Term) :-
 %   Aggregate a list. An empty one has no maximum or minimum.
 reduce(bag, Items, Items).
 reduce(set, Items, Set) :- sort(Items, Set).
-reduce(sum, Items, Sum) :- maplist(value, Items, Values), sum_list(Values, Sum).
+reduce(sum, Items, Sum) :-
+    maplist(exact_value, Items, Values),
+    sum_list(Values, Exact),
+    plain_number(Exact, Sum).
 reduce(max, [Item|Items], Max) :- maplist(value, [Item|Items], Values), max_list(Values, Max).
 reduce(min, [Item|Items], Min) :- maplist(value, [Item|Items], Values), min_list(Values, Min).
 reduce(max_by, Pairs, max(Value, Witness)) :- best(@>=, Pairs, Value-Witness).

@@ -16,4 +16,9 @@ test(a_sanction_may_be_a_number, T == 3) :- computed(round(10 / 3), T).
 test(the_first_of_equal_maxima, Max == max(2, b)) :- reduce(max_by, [1-a, 2-b, 2-c], Max).
 test(an_empty_list_has_no_maximum, fail) :- reduce(max, [], _).
 
+test(decimals, Xs == [110, 3.3, 0.3, 1, 0.5, 1.21]) :-
+    maplist(value, [100 * 1.1, 1.10 + 2.20, 0.1 + 0.2, 1 / 3 * 3, 2 ** -1, 1.1 ** 2], Xs).
+test(a_sum_of_decimals, X == 1) :- length(Xs, 10), maplist(=(0.1), Xs), reduce(sum, Xs, X).
+test(a_long_power, true(abs(X - 2.718) < 0.001)) :- value(1.0001 ** 10000, X).
+
 :- end_tests(arithmetic).

@@ -8,7 +8,7 @@ inference, such as sorting a long list, can be slow.
 */
 
 :- use_module(library(time)).
-:- use_module('../load/refusal').
+:- use_module(refusal).
 
 :- meta_predicate watched(0), guarded(+, +, 0), within_inferences(+, 0, -).
 
@@ -87,4 +87,6 @@ cause(bad_deadline(Value), 'within needs a whole number from 0, or inf, but got 
 cause(bad_duration(Value), 'for needs a whole number from 1, but got ~w', [t(Value)]).
 cause(no_calendar(Unit), '~w go by dates; give that of step 0, as in :- calendar("2024-01-01").',
       [Unit]).
+cause(no_choice(Value, Name, Choices), 'it gives ~w the value ~w, which is none of ~w',
+      [t(Name), t(Value), t(Choices)]).
 cause(cyclic, 'it builds a term that contains itself', []).

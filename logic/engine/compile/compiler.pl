@@ -28,14 +28,15 @@ stale/0 (recompute every view).
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('../common/language').
+:- use_module('../common/norm_body').
+:- use_module('../common/rule_set').
+:- use_module('../load/analysis').
 :- use_module('../load/goals').
-:- use_module('../load/language').
-:- use_module(analysis).
+:- use_module('../load/native').
 :- use_module(duty_compiler).
 :- use_module(emitter).
-:- use_module(norm_body).
 :- use_module(noticing).
-:- use_module(rule_set).
 :- use_module(view_compiler).
 
 generated(Table) :-
@@ -98,13 +99,29 @@ compile_rule(RuleSet, Index, rule(Phase, Event, Result, If, Place)) :-
     ;   Item = Result
     ),
     term_variables(Item, Variables),
+    listed_only(RuleSet, Phase, Event, Result, Listed),
     (   maplist(holds_variable(Event), Variables)
-    ->  emit_filter(RuleSet, Phase, rule(Index, Place), true, Event, If, true, Item)
+    ->  emit_filter(RuleSet, Phase, rule(Index, Place), true, Event, If, Listed, Item)
     ;   (   Result = stop(_), Phase == effect
         ->  Check = normas_rule_set:frozen_copy(Item, _)
         ;   Check = normas_native:ground_or_error(Result)
         ),
-        emit_reaction(RuleSet, Phase, rule(Index, Place), true, Event, If, Check, Item)
+        emit_reaction(RuleSet, Phase, rule(Index, Place), true, Event, If, (Check, Listed), Item)
+    ).
+
+% A value that comes from the same choices in the event has been checked already.
+listed_only(RuleSet, Phase, Event, Result, Check) :-
+    (   ( Phase == derive -> Made = Result ; Result = start(Made, _) ),
+        RuleSet:argument_types(Made, Types),
+        nth1(Place, Types, one_of(Choices)),
+        arg(Place, Made, Value),
+        \+ ( RuleSet:argument_types(Event, Given),
+             nth1(Source, Given, one_of(Choices)),
+             arg(Source, Event, Same),
+             Same == Value
+           )
+    ->  choice_checks(RuleSet, Made, Check)
+    ;   Check = true
     ).
 
 % A rule yields Item for each change, and the list of those Items makes its Effect.

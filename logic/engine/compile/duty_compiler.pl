@@ -4,12 +4,13 @@
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('../common/norm_body').
+:- use_module('../common/rule_set').
+:- use_module('../load/analysis').
 :- use_module('../load/goals').
-:- use_module('../timeline/duty_table').
-:- use_module(analysis).
+:- use_module('../load/native').
+:- use_module(duty_table).
 :- use_module(emitter).
-:- use_module(norm_body).
-:- use_module(rule_set).
 :- use_module(view_compiler).
 
 %!  compile_duty(+RuleSet, +Id, +Content, +Body) is det.
@@ -110,13 +111,15 @@ compile_opening(RuleSet, Id, Body, Dated, Content, Duty) :-
     body_applies(Body, Counts),
     RuleSet:duty(Duty, Id, Identity, _, Opened, _),
     Before = nb_getval(normas_now, Opened),
+    choice_checks(RuleSet, Content, Listed),
     (   RuleSet:irregular(Id)
     ->  arg(1, Content, Agent),
         After = ( normas_native:ground_or_error(Agent),
+                  Listed,
                   Dated,
                   normas_rule_set:frozen_copy(Duty, Stored)
                 )
-    ;   After = Dated,
+    ;   After = (Listed, Dated),
         Stored = Duty
     ),
     (   On = lit(event, Event), Counts = and(true, _)

@@ -4,10 +4,10 @@
 /** <module> Add generated clauses to a rule set */
 
 :- use_module(library(lists)).
-:- use_module(analysis).
-:- use_module(native).
+:- use_module('../common/rule_set').
+:- use_module('../load/analysis').
+:- use_module('../load/native').
 :- use_module(planner).
-:- use_module(rule_set).
 
 %!  event_key(+Event, -Key) is det.
 %   Key is the shape of Event. Echoes of different norms differ in shape.

@@ -12,10 +12,10 @@ known(Ground, Seen): those in Ground surely have a value, and those not in Seen 
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('../common/language').
+:- use_module('../load/analysis').
 :- use_module('../load/goals').
-:- use_module('../load/language').
-:- use_module('../timeline/tallies').
-:- use_module(analysis).
+:- use_module(tallies).
 
 unfolding(depth(3), clauses(3)).
 

@@ -5,8 +5,8 @@
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('../load/analysis').
 :- use_module('../load/goals').
-:- use_module(analysis).
 :- use_module(emitter).
 
 %!  compile_view(+RuleSet, +Owner, +Goal, +Check, +Values, +Subject) is det.

@@ -4,8 +4,8 @@
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module(language).
-:- use_module(refusal).
+:- use_module('../common/language').
+:- use_module('../common/refusal').
 
 %!  declare(+RuleSet, +Kind, +Head, +Sentence, +Traits, +VariableNames) is det.
 %   Add a declaration, or refuse it. One that repeats another is accepted, so that two

@@ -18,7 +18,7 @@ Lengths and times are in microseconds. A rule set has these tables:
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../common/calendar').
-:- use_module(refusal).
+:- use_module('../common/refusal').
 
 unit(microseconds, microsecond, 1).
 unit(seconds, second, 1_000_000).

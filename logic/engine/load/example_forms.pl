@@ -9,9 +9,9 @@ Expected becomes Step-Item pairs, where Step is `any` if none is written.
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('../common/refusal').
 :- use_module(declarations).
 :- use_module(goals).
-:- use_module(refusal).
 
 %!  add_example(+RuleSet, +Place, +Name, +Given, +Expected) is det.
 %   Add an example, or refuse it.

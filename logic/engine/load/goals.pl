@@ -18,10 +18,10 @@ While a file loads, reaches(Head, _) lists the helpers that it defines.
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../common/arithmetic').
-:- use_module('../compile/rule_set').
+:- use_module('../common/language').
+:- use_module('../common/refusal').
+:- use_module('../common/rule_set').
 :- use_module(durations).
-:- use_module(language).
-:- use_module(refusal).
 
 %!  checked_goal(+RuleSet, +Source, -Goal) is det.
 %   Goal is the condition Source, or Source is refused.
@@ -221,7 +221,16 @@ check_arguments(RuleSet, Term) :-
         ->  checked_literal(RuleSet, content, Content, _)
         ;   true
         )
-    ;   maplist(check_argument(Term), Arguments)
+    ;   maplist(check_argument(Term), Arguments),
+        RuleSet:argument_types(Term, Types),
+        maplist(check_choice(Term), Types, Arguments)
+    ).
+
+check_choice(Term, Type, Argument) :-
+    (   Type = one_of(Choices), nonvar(Argument), \+ memberchk(Argument, Choices)
+    ->  (   atom(Argument) -> Name = Argument ; Name = '' ),
+        refuse_near('in ~w, ~w is none of ~w', [t(Term), t(Argument), t(Choices)], Name, Choices)
+    ;   true
     ).
 
 check_argument(Term, Argument) :-

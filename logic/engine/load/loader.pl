@@ -4,18 +4,18 @@
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../compile/analysis').
-:- use_module('../compile/native').
-:- use_module('../compile/norm_body').
-:- use_module('../compile/rule_set').
+:- use_module('../common/language').
+:- use_module('../common/norm_body').
+:- use_module('../common/refusal').
+:- use_module('../common/rule_set').
+:- use_module(analysis).
 :- use_module(declarations).
 :- use_module(durations).
 :- use_module(example_forms).
 :- use_module(goals).
-:- use_module(language).
+:- use_module(native).
 :- use_module(principles).
 :- use_module(reader).
-:- use_module(refusal).
 :- use_module(rules).
 
 max_problems(20).

@@ -4,11 +4,11 @@
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../compile/norm_body').
-:- use_module('../compile/rule_set').
+:- use_module('../common/language').
+:- use_module('../common/norm_body').
+:- use_module('../common/refusal').
+:- use_module('../common/rule_set').
 :- use_module(goals).
-:- use_module(language).
-:- use_module(refusal).
 
 %!  add_principles(+RuleSet, +Written) is det.
 %   Take the directive priority(Written), or refuse it.

@@ -3,8 +3,11 @@
 /** <module> Text to terms, without running any of it */
 
 :- use_module(library(apply)).
+:- use_module(library(occurs)).
 :- use_module(library(pairs)).
-:- use_module(refusal).
+:- use_module(library(terms), [mapsubterms/3]).
+:- use_module('../common/arithmetic').
+:- use_module('../common/refusal').
 
 max_depth(200).
 
@@ -43,8 +46,17 @@ item(In, Start, Item) :-
     ->  Item = unreadable(Line, 'quasi-quotations are not part of the language')
     ;   flaw(Term, 0, Flaw)
     ->  Item = unreadable(Line, Flaw)
+    ;   sub_term(Number, Term), has_plainer_form(Number, _)
+    ->  mapsubterms(has_plainer_form, Term, Plain),
+        Item = clause(Line, Plain, Names)
     ;   Item = clause(Line, Term, Names)
     ).
+
+% 100.00 is 100.
+has_plainer_form(Number, Plain) :-
+    number(Number),
+    plain_number(Number, Plain),
+    Plain \== Number.
 
 unreadable(In, Formal, Context, unreadable(Line, Message)) :-
     (   nonvar(Context), Context = stream(_, Line, _, _), Line > 0

@@ -1,6 +1,6 @@
 :- use_module(library(plunit)).
-:- use_module(reader).
 :- use_module('../wire').
+:- use_module(reader).
 
 :- begin_tests(reader).
 

@@ -9,8 +9,8 @@ Inputs come in groups, of which at most one term is so at a time. A group is a l
 :- use_module(library(apply)).
 :- use_module(library(assoc)).
 :- use_module(library(lists)).
-:- use_module('../compile/rule_set').
-:- use_module('../load/language').
+:- use_module('../common/language').
+:- use_module('../common/rule_set').
 :- use_module('../situation/formula').
 :- use_module('../situation/situation').
 :- use_module('../situation/world').

@@ -6,10 +6,10 @@
 :- use_module(library(assoc)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module('../common/defeat').
 :- use_module('../common/limits').
-:- use_module('../compile/rule_set').
+:- use_module('../common/rule_set').
 :- use_module('../load/loader').
+:- use_module('../situation/defeat').
 :- use_module('../situation/findings').
 :- use_module('../situation/formula').
 :- use_module('../situation/situation').

@@ -9,9 +9,9 @@ comes out alike must have the same result, so only the smallest of each such cla
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../common/limits').
-:- use_module('../compile/analysis').
-:- use_module('../compile/norm_body').
-:- use_module('../compile/rule_set').
+:- use_module('../common/norm_body').
+:- use_module('../common/rule_set').
+:- use_module('../load/analysis').
 :- use_module('../load/loader').
 :- use_module('../situation/findings').
 :- use_module('../situation/formula').
@@ -167,15 +167,15 @@ class([Guard|Guards], Inputs, Formula, Case) :-
     class(Guards, Inputs, Part, Case).
 
 %!  search_state(+Monitor, +Given, +Goals, -State) is det.
-%   State is state(Items, Hash, Times, Quiet). Items are Monitor's state as texts, without the
+%   State is state(Items, Hash, Times, Quiet). Items are Monitor's state as data, without the
 %   Given facts and what no rule or goal can read. Hash is the same for states that differ only
 %   in when they are. Times are the deadlines and expiries to come, and Quiet is false if an echo
 %   or an effect is pending.
-search_state(Monitor, Given, Goals, state(Texts, Hash, Times, Quiet)) :-
+search_state(Monitor, Given, Goals, state(Data, Hash, Times, Quiet)) :-
     state_items(Monitor, Step, All),
     (   reads_agents(Monitor, Goals) -> Agents = kept ; Agents = dropped ),
     include(bears_on_later(Monitor, Given, Goals, Agents), All, Items),
-    maplist(item_text, Items, Texts),
+    maplist(item_data, Items, Data),
     maplist(timeless(Step), Items, Timeless),
     msort(Timeless, Sorted),
     variant_sha1(Sorted, Hash),

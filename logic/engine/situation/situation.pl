@@ -15,10 +15,10 @@ A situation is given(Known, Doubts, Agents). A doubt is one of
 :- use_module(library(assoc)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
+:- use_module('../common/language').
 :- use_module('../common/limits').
-:- use_module('../compile/native').
-:- use_module('../compile/rule_set').
-:- use_module('../load/language').
+:- use_module('../common/rule_set').
+:- use_module('../load/native').
 :- use_module(findings).
 :- use_module(formula).
 :- use_module(solver).
@@ -196,12 +196,17 @@ close_events(RuleSet, Size, Events) :-
     assoc_to_list(Closed, All),
     set_possible(event, All).
 
+listed_derivations(RuleSet, Fresh, Pattern, Derived, If, Found) :-
+    choice_checks(RuleSet, Derived, Check),
+    derivations(RuleSet, Fresh, Pattern, Derived, If, Found),
+    forall(( member(Derived-_, Found), \+ unread_doubts(Derived, _) ), Check).
+
 derive([], _, _, _, Known, Known) :- !.
 derive(Fresh, RuleSet, Size, Depth, Known0, Known) :-
     findall(Derived-Formula,
             ( RuleSet:derives(Pattern, Derived, If, Place),
               guarded(rule(0, Place), Size,
-                      derivations(RuleSet, Fresh, Pattern, Derived, If, Found)),
+                      listed_derivations(RuleSet, Fresh, Pattern, Derived, If, Found)),
               member(Derived-Formula, Found),
               (   Depth > 10_000
               ->  throw(rule_error(rule(0, Place), 'it goes on deriving new events for ever'))

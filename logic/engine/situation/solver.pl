@@ -15,10 +15,10 @@ Grounds are holds(Term), absent(Goal) and test(Goal), for what is certain.
 :- use_module(library(solution_sequences)).
 :- use_module('../common/answers').
 :- use_module('../common/arithmetic').
-:- use_module('../compile/native').
-:- use_module('../compile/rule_set').
+:- use_module('../common/rule_set').
+:- use_module('../compile/tallies').
 :- use_module('../load/goals').
-:- use_module('../timeline/tallies').
+:- use_module('../load/native').
 :- use_module(formula).
 :- use_module(world).
 

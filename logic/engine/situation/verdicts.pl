@@ -6,11 +6,11 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module('../common/explain').
 :- use_module('../common/limits').
-:- use_module('../compile/rule_set').
+:- use_module('../common/rule_set').
+:- use_module('../common/sanctions').
 :- use_module('../load/goals').
-:- use_module('../timeline/outcomes').
+:- use_module(explain).
 :- use_module(findings).
 :- use_module(formula).
 :- use_module(situation).

@@ -14,10 +14,10 @@ turn of this step, and falls with the last.
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
 :- use_module('../common/limits').
-:- use_module('../compile/norm_body').
-:- use_module('../compile/rule_set').
+:- use_module('../common/norm_body').
+:- use_module('../common/rule_set').
+:- use_module('../compile/duty_table').
 :- use_module(agenda).
-:- use_module(duty_table).
 :- use_module(events).
 :- use_module(outcomes).
 

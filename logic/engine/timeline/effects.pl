@@ -14,8 +14,8 @@ An effect is enact(Id), repeal(Id), or a batch of changes to facts of one shape:
 :- use_module(library(lists)).
 :- use_module('../common/calendar').
 :- use_module('../common/limits').
+:- use_module('../common/rule_set').
 :- use_module('../compile/emitter').
-:- use_module('../compile/rule_set').
 :- use_module(events).
 
 %!  effects(+RuleSet, +Groups, +Pending, -Effects) is det.

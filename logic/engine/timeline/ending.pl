@@ -2,9 +2,9 @@
 
 /** <module> The duties that are still open when a log ends */
 
-:- use_module('../common/defeat').
 :- use_module('../common/limits').
-:- use_module('../compile/rule_set').
+:- use_module('../common/rule_set').
+:- use_module('../situation/defeat').
 :- use_module(monitor).
 :- use_module(outcomes).
 

@@ -10,9 +10,9 @@ negative for facts that went. timed(Key) marks a shape of which some fact has ha
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
+:- use_module('../compile/tallies').
 :- use_module(agenda).
 :- use_module(groups).
-:- use_module(tallies).
 
 %!  expired(+RuleSet, +Step, -Groups) is det.
 %   Groups have the facts that were started for a time that is over as Step begins.

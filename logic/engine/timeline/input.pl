@@ -9,7 +9,7 @@ sends each name once, and from then on one character that stands for it.
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module('../load/language').
+:- use_module('../common/language').
 
 :- dynamic has_loop/2.
 

@@ -9,7 +9,7 @@ met_late(Norm, Content, Sanctions, Missed, Met), with two steps.
 
 :- use_module(library(lists)).
 :- use_module('../common/limits').
-:- use_module('../compile/rule_set').
+:- use_module('../common/rule_set').
 
 %!  follow_lateness(+Monitor, +Step, +Happened, +Blocks) is det.
 %   Take note of a turn. Happened is Groups-Targets: its events, and what its changes can affect.

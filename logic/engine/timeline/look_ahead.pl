@@ -7,7 +7,7 @@ still to come are estimated. Work is counted in inferences, which every machine 
 */
 
 :- use_module(library(record)).
-:- use_module('../load/refusal').
+:- use_module('../common/refusal').
 :- use_module(timeline).
 
 max_busy_steps(100_000).

@@ -1,5 +1,6 @@
 :- module(normas_monitor,
-          [ open_monitor/3, fork_monitor/2, close_monitor/1, advance/5, imagine/4, last_step/2,
+          [ open_monitor/3, fork_monitor/2, close_monitor/1, advance/5, imagine/4, look_after/4,
+            last_step/2,
             carry/2, set_carry/2, release_names/1, recall/2, block_reasons/4, open_duty_list/2 ]).
 
 /** <module> A monitor: a private copy of a rule set, and the timeline that runs in it
@@ -9,20 +10,22 @@ Every call is one transaction. What a step hands on is recorded only after it co
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../common/explain').
 :- use_module('../common/limits').
+:- use_module('../common/rule_set').
 :- use_module('../compile/compiler').
-:- use_module('../compile/rule_set').
+:- use_module('../compile/duty_table').
+:- use_module('../situation/explain').
 :- use_module('../situation/formula').
 :- use_module('../situation/solver').
 :- use_module('../situation/world').
-:- use_module(duty_table).
 :- use_module(events).
 :- use_module(groups).
 :- use_module(input).
 :- use_module(look_ahead).
 :- use_module(outcomes).
 :- use_module(timeline).
+
+:- meta_predicate look_after(+, +, +, 1).
 
 :- dynamic record/3.
 
@@ -128,6 +131,16 @@ imagine(Monitor, Step, Source, Reports) :-
     start_look_ahead(Last, Progress),
     snapshot(run(plan(Monitor, Step, Source, true, undo), Progress, Carry, _, Reports)).
 
+%!  look_after(+Monitor, +Step, +Source, :Goal) is det.
+%   Call Goal with the carry that Step would leave, and leave Monitor as it was.
+look_after(Monitor, Step, Source, Goal) :-
+    carry(Monitor, Carry),
+    carry_step(Carry, Last),
+    (   Step =< Last
+    ->  call(Goal, Carry)
+    ;   snapshot(run(plan(Monitor, Step, Source, never, look(Goal)), -1, Carry, _, _))
+    ).
+
 % Budget is the number of busy steps left to this call or, in a what-if, its progress.
 run(Plan, Budget, Carry0, Last, Reports) :-
     Plan = plan(Monitor, Target, Source, _, _),
@@ -152,7 +165,7 @@ run_turns([Given|Later], Turn, Step, Plan, Budget, Carry0, Last, Reports) :-
     catch(after_turn(Later, Done, Plan, Budget, Last, Reports),
           Error,
           ( undo_turn(Monitor, Carry, Opened), throw(Error) )),
-    (   Afterwards == undo -> undo_turn(Monitor, Carry, Opened) ; true ).
+    (   Afterwards \== keep -> undo_turn(Monitor, Carry, Opened) ; true ).
 
 after_turn([], done(Turn, Carry, Heard, Changes), Plan, Budget, Last, [Report|Reports]) :-
     Plan = plan(Monitor, _, _, Explain, _),
@@ -170,8 +183,9 @@ after_step(Plan, Budget, Carry, Heard, Last, Reports) :-
     carry_step(Carry, Step),
     (   ( Step =:= Target ; Budget == 1 )
     ->  Last = Carry-Heard,
-        Reports = []
-    ;   (   Afterwards == keep
+        Reports = [],
+        (   Afterwards = look(Goal) -> call(Goal, Carry) ; true )
+    ;   (   Afterwards \== undo
         ->  Left is Budget - 1
         ;   look_further(Monitor, Step, Target, Budget, Left)
         ),

@@ -1,6 +1,6 @@
 :- module(normas_outcomes,
           [ blocks//4, kind_blocks//3, item_content/4, item_party/4, echoes/3, echo_key/3,
-            ordered_terms/2, terms_for/2, terms_at_stake/5 ]).
+            terms_at_stake/5 ]).
 
 /** <module> A timeline's outcomes, in blocks that share all but their content
 
@@ -12,16 +12,11 @@ standing norm, a content. Terms are its sanctions or rewards, frozen.
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module('../common/arithmetic').
-:- use_module('../common/defeat').
 :- use_module('../common/limits').
-:- use_module('../compile/norm_body').
-:- use_module('../compile/rule_set').
-
-%!  terms_for(?Kind, ?Which) is semidet.
-%   An outcome of this Kind carries the norm's `sanction` or `reward` terms.
-terms_for(violated, sanction).
-terms_for(fulfilled, reward).
-terms_for(complied, reward).
+:- use_module('../common/norm_body').
+:- use_module('../common/rule_set').
+:- use_module('../common/sanctions').
+:- use_module('../situation/defeat').
 
 %!  blocks(+RuleSet, +Norm, +Kind, +Items)// is det.
 %   The blocks for the sorted Items. Defeat decides the kind of those that are `breached`.
@@ -115,13 +110,6 @@ terms_at_stake(RuleSet, Norm, Which, Duty, Terms) :-
 foreseen(Written, Term) :-
     frozen_copy(Written, Frozen),
     catch(computed(Frozen, Term), error(_, _), Term = Frozen).
-
-%!  ordered_terms(+Pairs, -Terms) is det.
-%   Terms are the distinct values of Index-Term Pairs, in the order of the options.
-ordered_terms(Pairs, Terms) :-
-    sort(Pairs, Sorted),
-    pairs_values(Sorted, Values),
-    list_to_set(Values, Terms).
 
 %!  item_content(+RuleSet, +Norm, +Item, -Content) is det.
 %   Content is what the outcome for Item is about.

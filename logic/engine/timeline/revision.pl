@@ -11,8 +11,8 @@ A change is one of:
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('../common/rule_set').
 :- use_module('../compile/compiler').
-:- use_module('../compile/rule_set').
 :- use_module(monitor).
 :- use_module(timeline).
 
@@ -44,7 +44,12 @@ switch(effect(repeal(Norm)), Norm).
 
 % What an amended norm no longer speaks of is let go.
 fits(Item, RuleSet) :-
-    (   switch(Item, Norm)
+    (   Item = in_force(Norm)
+    ->  RuleSet:dormant(Norm)
+    ;   Item = not_in_force(Norm)
+    ->  RuleSet:norm_place(Norm, _),
+        \+ RuleSet:dormant(Norm)
+    ;   switch(Item, Norm)
     ->  RuleSet:norm_place(Norm, _)
     ;   Item = duty(Norm, _, _, _)
     ->  RuleSet:norm(Norm, _, duty, _, _)

@@ -1,6 +1,6 @@
 :- module(normas_snapshot,
           [ state_items/3, items_about/3, remaining_items/2, restore_items/3, item_text/2,
-            text_item/2 ]).
+            text_item/2, item_data/2, data_item/2 ]).
 
 /** <module> A monitor's state as plain terms, free of how it was compiled
 
@@ -18,9 +18,10 @@ The monitor of an audit, which is never stored, also has the items of lateness.p
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../compile/rule_set').
+:- use_module(library(terms), [mapargs/3]).
+:- use_module('../common/refusal').
+:- use_module('../common/rule_set').
 :- use_module('../load/reader').
-:- use_module('../load/refusal').
 :- use_module(duties).
 :- use_module(effects).
 :- use_module(facts).
@@ -181,3 +182,35 @@ text_item(Text, Item) :-
     catch(read_goal(Text, Term, _), refused(Cause, _, _),
           refuse('the state item ~q cannot be read: ~w', [Text, Cause])),
     frozen_copy(Term, Item).
+
+%!  item_data(+Item, -Data) is det.
+%   Data is Item in atoms, numbers and compounds alone, which Python can hash and send back.
+item_data(Item, Data) :-
+    (   ( atom(Item) ; integer(Item) )
+    ->  Data = Item
+    ;   is_list(Item)
+    ->  maplist(item_data, Item, Parts),
+        Data =.. ['$list', of|Parts]
+    ;   Item = '$VAR'(Number)
+    ->  Data = '$blank'(Number)
+    ;   compound(Item)
+    ->  mapargs(item_data, Item, Data)
+    ;   float(Item), float_class(Item, Class), Class \== infinite, Class \== nan
+    ->  Data = Item
+    ;   item_text(Item, Text),
+        Data = '$text'(Text)
+    ).
+
+%!  data_item(+Data, -Item) is det.
+%   Undo item_data/2.
+data_item(Data, Item) :-
+    (   ( atomic(Data) ; Data = '$VAR'(_) )
+    ->  Item = Data
+    ;   Data = '$blank'(Number)
+    ->  Item = '$VAR'(Number)
+    ;   Data = '$text'(Text)
+    ->  text_item(Text, Item)
+    ;   Data =.. ['$list', _|Parts]
+    ->  maplist(data_item, Parts, Item)
+    ;   mapargs(data_item, Data, Item)
+    ).

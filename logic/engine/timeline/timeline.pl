@@ -19,7 +19,7 @@ Step = -1.
 :- use_module(library(record)).
 :- use_module('../common/answers').
 :- use_module('../common/limits').
-:- use_module('../compile/rule_set').
+:- use_module('../common/rule_set').
 :- use_module(agenda).
 :- use_module(duties).
 :- use_module(effects).

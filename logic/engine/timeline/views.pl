@@ -6,9 +6,9 @@
 :- use_module(library(lists)).
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
-:- use_module('../common/defeat').
 :- use_module('../common/limits').
-:- use_module('../compile/rule_set').
+:- use_module('../common/rule_set').
+:- use_module('../situation/defeat').
 :- use_module(outcomes).
 
 %!  affected(+RuleSet, +Lists, +Toggled, -Targets) is det.

@@ -4,8 +4,8 @@
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../compile/rule_set').
-:- use_module('../load/refusal').
+:- use_module('../common/refusal').
+:- use_module('../common/rule_set').
 :- use_module('../timeline/input').
 
 most_unknowns(8).

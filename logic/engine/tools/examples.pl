@@ -6,7 +6,7 @@
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
 :- use_module('../common/limits').
-:- use_module('../compile/rule_set').
+:- use_module('../common/rule_set').
 :- use_module('../load/goals').
 :- use_module('../situation/situation').
 :- use_module('../situation/solver').

@@ -4,9 +4,9 @@
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../compile/analysis').
+:- use_module('../common/norm_body').
 :- use_module('../compile/compiler').
-:- use_module('../compile/norm_body').
+:- use_module('../load/analysis').
 :- use_module('../load/goals').
 :- use_module(clashes).
 :- use_module(variables).

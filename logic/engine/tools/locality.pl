@@ -9,7 +9,7 @@ Both tests err on the safe side: a rule that they cannot follow fails them.
 :- use_module(library(lists)).
 :- use_module(library(occurs)).
 :- use_module(library(ordsets)).
-:- use_module('../compile/norm_body').
+:- use_module('../common/norm_body').
 :- use_module('../load/goals').
 
 unfolding_depth(5).

@@ -2,10 +2,10 @@
 
 /** <module> A rule set's norms, effects and constitutive rules, as data for Python */
 
-:- use_module('../compile/analysis').
-:- use_module('../compile/norm_body').
-:- use_module('../compile/rule_set').
-:- use_module('../load/language').
+:- use_module('../common/language').
+:- use_module('../common/norm_body').
+:- use_module('../common/rule_set').
+:- use_module('../load/analysis').
 
 %!  outline(+RuleSet, -Rules) is det.
 %   Each of Rules is

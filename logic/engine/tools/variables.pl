@@ -5,10 +5,10 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(occurs)).
-:- use_module('../compile/analysis').
+:- use_module('../common/language').
+:- use_module('../common/refusal').
+:- use_module('../load/analysis').
 :- use_module('../load/goals').
-:- use_module('../load/language').
-:- use_module('../load/refusal').
 
 % Tests in helpers that lie deeper than this are not followed.
 helper_depth(3).

@@ -25,7 +25,7 @@ import pandas as pd
 from normas._version import __version__
 from normas.language_models.budget import Budget
 from normas.norms.rule_set import Norms
-from normas.prolog.bridge import LOGIC
+from normas.prolog.loading import LOGIC
 from normas.storage.journal import digest
 
 _PACKAGE = Path(__file__).parents[2]

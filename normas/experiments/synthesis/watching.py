@@ -12,6 +12,7 @@ from normas.errors import NormasError, NormasWarning, suggestion
 from normas.experiments.sweeps.collecting import Collection
 from normas.experiments.sweeps.worker import seed_argument, seeded_globals
 from normas.norms.rule_set import Norms
+from normas.norms.state import subject
 from normas.prolog.terms import Term, Variable
 from normas.society.institution import Institution, institution_of
 
@@ -100,7 +101,7 @@ def _conflicts_of(model: Any) -> list[Iterable[Any]]:
 
 
 def _note_step(law: Institution, conflicts: Sequence[Iterable[Any]], record: Record) -> None:
-    vocabulary, last = law.norms.vocabulary, law._happenings[-1] if law._happenings else None
+    vocabulary, last = law.norms.vocabulary, law.past.steps[-1] if law.past.steps else None
     facts = _facts_by_agent(law)
     conduct = defaultdict(list)
     for name, account in last.conduct.items() if last else ():
@@ -123,13 +124,9 @@ def in_order(conduct: Conduct) -> list[str]:
 def _facts_by_agent(law: Institution) -> dict[Any, list[Term]]:
     """What held in the last step, under each agent whom it names, or else under None."""
     vocabulary, found = law.norms.vocabulary, defaultdict(list)
-    for (name, arity), declared in vocabulary.declarations.items():
-        if declared.kind == "fact":
-            variables = [Variable(f"V{place}") for place in range(arity)]
-            for row in law.monitor.query(str(Term.of(name, *variables))):
-                fact = Term.of(name, *(row[each.name] for each in variables))
-                for agent in vocabulary.agents_in(fact) or [None]:
-                    found[agent].append(fact)
+    for fact in map(subject, law.monitor.engine.state().of_kind("holds")):
+        for agent in vocabulary.agents_in(fact) or [None]:
+            found[agent].append(fact)
     return found
 
 

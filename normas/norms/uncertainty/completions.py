@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from normas.norms.uncertainty.formula import Formula, Space, Truths
 from normas.norms.uncertainty.unknowns import Unknown
+from normas.prolog.terms import Term
 
 _MOST_COMBINATIONS = 1_024
 
@@ -60,12 +61,12 @@ class Completions(Generic[Result]):
     def __init__(
         self,
         variables: Sequence[Formula],
-        run: Callable[[Values], Mapping[Result, str]],
-        influences: Callable[[list[str] | None], list[Group]],
+        run: Callable[[Values], Mapping[Result, Term]],
+        influences: Callable[[list[Term] | None], list[Group]],
     ) -> None:
         self._variables, self._run, self._influences = variables, run, influences
         self._combinations: dict[Group, _Combinations] = {}
-        self.runs: dict[Values, Mapping[Result, str]] = {}
+        self.runs: dict[Values, Mapping[Result, Term]] = {}
 
     @cached_property
     def _groups(self) -> list[Group]:
@@ -113,7 +114,7 @@ class Completions(Generic[Result]):
             self._combinations[group] = found
         return self._combinations[group]
 
-    def _runs_of(self, group: Group) -> dict[Values, Mapping[Result, str]]:
+    def _runs_of(self, group: Group) -> dict[Values, Mapping[Result, Term]]:
         """The results of a run for each combination of the group that has been run."""
         return {tuple(values[i] for i in group): results for values, results in self.runs.items()}
 

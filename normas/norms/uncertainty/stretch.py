@@ -9,42 +9,36 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from normas.norms.compiled import CompiledRules
-from normas.norms.inputs import Tabulator
+from normas.norms.engine.monitors import EngineMonitor
+from normas.norms.state import State
 from normas.norms.uncertainty.completions import Completions, Group, Values
 from normas.norms.uncertainty.formula import Formula, Space
 from normas.norms.uncertainty.unknowns import Unknown
-from normas.prolog.bridge import post
 from normas.prolog.terms import Term, term_text
 
 ALWAYS = Formula.constant(True)
 
 
 @dataclass(frozen=True)
-class Engine:
-    """The rules and settings of a monitor. `handle` is any of the engine's monitors for them."""
-
-    compiled: CompiledRules
-    handle: str
-    show: list[str]
-    explain: bool
-
-
-@dataclass(frozen=True)
-class State:
-    """Each item of `snapshot.pl` that some completion has after a step, and where it has it."""
+class UncertainState:
+    """Each item that some completion has after a step, and where it has it."""
 
     last_step: int
-    items: Mapping[str, Formula]
+    items: Mapping[Term, Formula]
 
     @cached_property
-    def uncertain(self) -> dict[str, Formula]:
+    def uncertain(self) -> dict[Term, Formula]:
         """The items that some completions lack."""
         return {item: formula for item, formula in self.items.items() if formula is not ALWAYS}
 
+    @property
+    def certain(self) -> State:
+        """The items that all have."""
+        return State(item for item, formula in self.items.items() if formula is ALWAYS)
+
 
 class Found(NamedTuple):
-    """An outcome of one run. It is equal in all runs that have it, though 1 is never 1.0."""
+    """An outcome of one run. It is equal in all runs that have it."""
 
     step: int
     turn: int
@@ -64,6 +58,15 @@ class Showing(NamedTuple):
     holds: bool = True
 
 
+Result = Found | Showing | Term
+
+
+class _Run(NamedTuple):
+    monitor: EngineMonitor
+    shown_before: list[Any]
+    reports: list[Term]
+
+
 class _Input(NamedTuple):
     term: Term
     turn: int
@@ -74,11 +77,12 @@ class _Input(NamedTuple):
 class Stretch:
     """The steps from `state` to `target`, of which only the last has input.
 
-    `contents` has the content and the sanctions or rewards of each outcome that was found.
+    `engine` is any monitor with the rules and the goals to show. `contents` has the
+    content and the sanctions or rewards of each outcome that was found.
     """
 
-    engine: Engine
-    state: State
+    engine: EngineMonitor
+    state: UncertainState
     target: int
     turns: Sequence[Sequence[Any]] = ((),)
     unknowns: Sequence[Unknown] = ()
@@ -107,10 +111,10 @@ class Stretch:
     def _newcomers(self) -> list[Any]:
         """Whoever an unknown is about has been in an input, whichever way it turns out."""
         subjects = (_subject(each.term) for each in self._inputs)
-        declared = filter(self.engine.compiled.vocabulary.find, subjects)
+        declared = filter(self.engine.rules.vocabulary.find, subjects)
         return [*self.agents, *(term[1] for term in declared if term.args)]
 
-    def completions(self) -> Completions[Found | Showing | str]:
+    def completions(self) -> Completions[Result]:
         """The outcomes, the shown goals and the items of the state afterwards."""
         return Completions(self._variables, self._results, partial(self._influences, []))
 
@@ -118,11 +122,11 @@ class Stretch:
         """The solutions that a goal has in the last step, in every completion."""
         seen: dict[str, Any] = {}
 
-        def solve(values: Values) -> dict[str, str]:
-            with self.running(values) as (call, _, _):
-                found = {term_text(solution): solution for solution in call("query", goal)}
+        def solve(values: Values) -> dict[str, Term]:
+            with self.running(values) as run:
+                found = {term_text(each): each for each in run.monitor.solutions(goal)}
             seen.update(found)
-            return dict.fromkeys(found, "shown(_)")
+            return dict.fromkeys(found, Term.of("shown", "_"))
 
         formulas = Completions(self._variables, solve, partial(self._influences, [goal])).formulas()
         return [seen[text] for text, formula in formulas.items() if formula.truth]
@@ -130,53 +134,42 @@ class Stretch:
     def why_not(self, norm: str, agent: Any) -> Any:
         """Why the agent has no outcome under the norm, in one of the completions."""
         values = tuple(variable.holds_when({}) for variable in self._variables)
-        with self.running(values) as (call, _, _):
-            return call("why_not_now", norm, agent)
+        with self.running(values) as run:
+            return run.monitor.why_not(norm, agent)
 
     def reasons(self, values: Values, found: Found) -> Any:
         """The engine's reasons for an outcome of one run."""
         if values not in self._reasons:
-            with self.running(values, explain=True) as (_, _, reports):
-                self._reasons[values] = dict(self._outcomes(reports))
+            with self.running(values, explain=True) as run:
+                self._reasons[values] = dict(self._outcomes(run.reports))
         return self._reasons[values][found]
 
     @contextmanager
-    def running(self, values: Values, explain: bool = False) -> Iterator[tuple[Any, Any, Any]]:
-        """Run a completion. Give a way to call its monitor, what it showed before, and reports."""
-        compiled, uncertain = self.engine.compiled, self.state.uncertain
+    def running(self, values: Values, explain: bool = False) -> Iterator[_Run]:
+        """Run a completion."""
+        uncertain = self.state.uncertain
         present = dict(zip(uncertain, values, strict=False))
         items = [item for item in self.state.items if present.get(item, True)]
         turns = list(map(list, self.turns))
         for chosen in compress(self._inputs, values[len(uncertain) :]):
             turns[chosen.turn].append(chosen.term)
-        last = self.state.last_step
-        handle = compiled.call("restore", compiled.handle, self.engine.show, last, items)
-
-        def call(operation: str, *arguments: Any, packed: str = "") -> Any:
-            return compiled.call(operation, handle, *arguments, packed=packed)
-
-        try:
-            shown = call("shown_now") if self.engine.show else []
-            laid = Tabulator(compiled.vocabulary, call).tabulate_turns(turns)
+        rules, show = self.engine.rules, self.engine.show
+        with EngineMonitor.restored(rules, self.state.last_step, items, show) as monitor:
+            shown = monitor.shown() if show else []
+            laid = monitor.inputs.tabulate_turns(turns)
             laid.present = self._newcomers
-            arguments = self.target, *laid.arguments, explain
-            reports: list[Term] = []
-            while last < self.target:
-                reports += call("advance", *arguments, packed=laid.codes)
-                last = reports[-1][1]
-            yield call, shown, reports
-        finally:
-            post("close", handle)
+            yield _Run(monitor, shown, monitor.advance(self.target, laid, explain, []))
 
-    def _results(self, values: Values) -> dict[Found | Showing | str, str]:
-        with self.running(values) as (call, before, reports):
-            results: dict[Found | Showing | str, str] = {item: item for item in call("snapshot")}
-        for found, _ in self._outcomes(reports):
-            results[found] = f"outcome({term_text(found.norm)}, {found.content})"
-        showings = [Showing(term_text(goal)) for goal in before]
-        for _, step, _, changes, *_ in reports:
+    def _results(self, values: Values) -> dict[Result, Term]:
+        """Each result of a completion, with the item of `influence.pl` that stands for it."""
+        with self.running(values) as run:
+            results: dict[Result, Term] = {item: item for item in run.monitor.state()}
+        for found, _ in self._outcomes(run.reports):
+            results[found] = Term.of("outcome", found.norm, self.contents[found][0])
+        showings = [Showing(term_text(goal)) for goal in run.shown_before]
+        for _, step, _, changes, *_ in run.reports:
             showings += (Showing(term_text(goal), step, how == "yes") for _, goal, how in changes)
-        return results | {showing: f"shown(({showing.goal}))" for showing in showings}
+        return results | {showing: Term.of("shown", showing.goal) for showing in showings}
 
     def _outcomes(self, reports: list[Term]) -> Iterator[tuple[Found, Any]]:
         seen: set[Found] = set()
@@ -193,21 +186,19 @@ class Stretch:
                     self.contents[found] = content, terms
                     yield found, reasons and reasons[index]
 
-    def _influences(self, goals: list[str], items: list[str] | None) -> list[Group]:
+    def _influences(self, goals: list[str], items: list[Term] | None) -> list[Group]:
         if not self._variables:
             return [()] * len(items or ())
         sources = [*self.state.uncertain, *(_as_item(each.term) for each in self._inputs)]
         is_one_turn = self.target <= self.state.last_step + 1 and len(self.turns) == 1
         span = "one_step" if is_one_turn else "many_steps"
-        arguments = goals or self.engine.show, span, sources, "any" if items is None else items
-        groups = self.engine.compiled.call("influences", self.engine.handle, *arguments)
-        return list(map(tuple, groups))
+        return self.engine.influences(goals or self.engine.show, span, sources, items)
 
 
 def _subject(written: Term) -> Term:
     return Term(written[1]) if written.name in ("start", "stop") else written
 
 
-def _as_item(written: Term) -> str:
+def _as_item(written: Term) -> Term:
     """An input has the same bearing as the item that would bring it about."""
-    return f"effect({written})" if written.name in ("start", "stop") else f"echo({written})"
+    return Term.of("effect" if written.name in ("start", "stop") else "echo", written)

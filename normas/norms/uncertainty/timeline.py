@@ -4,11 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from normas.norms.engine.monitors import EngineMonitor
+from normas.norms.entries import Known, OpenDuty
 from normas.norms.judgement import Shown
 from normas.norms.outcome import Outcome
-from normas.norms.situation import Doubt
+from normas.norms.situation import UnknownFact
+from normas.norms.state import as_compound, subject
 from normas.norms.uncertainty.formula import Formula
-from normas.norms.uncertainty.stretch import ALWAYS, Engine, Found, Showing, State, Stretch
+from normas.norms.uncertainty.stretch import ALWAYS, Found, Showing, Stretch, UncertainState
 from normas.norms.uncertainty.unknowns import unknown_of
 from normas.norms.uncertainty.verdicts import changes_of, outcomes_of
 from normas.prolog.terms import Term
@@ -16,103 +19,150 @@ from normas.prolog.terms import Term
 # What an unknown can bear on is told more narrowly for one step than for a gap.
 _MOST_SINGLE_STEPS = 16
 # How late a duty was is told only if it is sure, and must not keep a state uncertain.
-_OF_LATENESS = ("overdue(", "met_late(")
+_OF_LATENESS = ("overdue", "met_late")
 
 
 @dataclass(frozen=True)
-class Timeline:
-    """The state after a step, with what the call that ran it reported."""
+class UncertainTimeline:
+    """The state after a step, with what the call that ran it reported.
 
-    engine: Engine
-    state: State
+    Attributes:
+        engine: A monitor with the rules and the goals to show. It stands still meanwhile.
+        explains: Whether each outcome's reasons are found at once.
+    """
+
+    engine: EngineMonitor
+    state: UncertainState
+    explains: bool
+    seed: int
     outcomes: list[Outcome] = field(default_factory=list)
     changes: list[Shown] = field(default_factory=list)
     stretch: Stretch | None = None
 
     @classmethod
-    def certain(cls, engine: Engine, last_step: int, items: Iterable[str]) -> "Timeline":
+    def of(cls, engine: EngineMonitor, explains: bool, seed: int) -> "UncertainTimeline":
         """One whose completions all agree so far."""
-        return cls(engine, State(last_step, dict.fromkeys(items, ALWAYS)))
+        state = UncertainState(engine.next_step - 1, dict.fromkeys(engine.state(), ALWAYS))
+        return cls(engine, state, explains, seed)
+
+    def on(self, engine: EngineMonitor) -> "UncertainTimeline":
+        """The same, beside another monitor. Under other rules, the last step's events are gone."""
+        has_same_rules = self.stretch and engine.rules is self.engine.rules
+        stretch = replace(self.stretch, engine=engine) if self.stretch and has_same_rules else None
+        return replace(self, engine=engine, stretch=stretch)
 
     @property
-    def last_stretch(self) -> Stretch:
+    def next_step(self) -> int:
+        """The first that has not been run."""
+        return self.state.last_step + 1
+
+    def sure_part(self) -> EngineMonitor:
+        """A new monitor with what every completion has."""
+        last, engine = self.state.last_step, self.engine
+        engine.check_open()
+        return EngineMonitor.restored(engine.rules, last, self.state.certain, engine.show)
+
+    def solutions(self, goal: str) -> list[list[Term]]:
+        """Those that a goal has in the last step, in every completion."""
+        return self._last_stretch.solutions(goal)
+
+    def why_not(self, norm: str, agent: Any) -> list[Any]:
+        """Why an agent had no outcome under a norm in the last step, in one completion."""
+        return list(self._last_stretch.why_not(norm, agent))
+
+    @property
+    def _last_stretch(self) -> Stretch:
         """What to run again for a question about the last step. A restored one has no events."""
+        self.engine.check_open()
         return self.stretch or Stretch(self.engine, self.state, self.state.last_step)
 
-    def meanings(self, name: str) -> Iterator[tuple[tuple[Any, ...], Formula]]:
+    def open_duties(self) -> list[tuple[tuple[Any, ...], float | None]]:
+        """All that may be open, each with its chance."""
+        duties = [(duty, where.probability) for duty, where in self._meanings("open")]
+        return sorted(duties, key=lambda pair: (pair[0][0], str(pair[0][1]), pair[0][2]))
+
+    def _meanings(self, name: str) -> Iterator[tuple[tuple[Any, ...], Formula]]:
         """The state's `fact`, `open` or `agent` terms, as `influence.pl` gives them, and where."""
         items = self.state.items
-        found = self.engine.compiled.call("meanings", self.engine.handle, list(items))
-        for meaning, formula in zip(found, items.values(), strict=True):
+        for meaning, formula in zip(self.engine.meanings(items), items.values(), strict=True):
             if meaning != "other" and meaning.name == name:
                 yield meaning.args, formula
 
-    def facts(self) -> list[Term]:
-        """The facts that hold in some completion, or are about to."""
-        facts = (fact for (fact,), _ in self.meanings("fact"))
-        return list(dict.fromkeys(Term.of(f) if isinstance(f, str) else f for f in facts))
+    def known(self) -> Known:
+        """What holds or is about to, and what is owed, in some completion."""
+        facts = (as_compound(fact) for (fact,), _ in self._meanings("fact"))
+        return Known(
+            [agent for (agent,), _ in self._meanings("agent")],
+            list(dict.fromkeys(facts)),
+            [OpenDuty(n, c[1], c, opened) for (n, c, opened, *_), _ in self._meanings("open")],
+        )
 
-    def before(self, target: int) -> "Timeline":
+    def before(self, target: int) -> "UncertainTimeline":
         """Run the empty steps before `target`."""
         timeline = replace(self, outcomes=[], changes=[])
         single_steps = _MOST_SINGLE_STEPS
-        while timeline.state.last_step < target - 1:
+        while timeline.next_step < target:
             stretch = Stretch(self.engine, timeline.state, target - 1)
             if single_steps and stretch.completions().needs_samples():
-                single = replace(stretch, target=timeline.state.last_step + 1)
+                single = replace(stretch, target=timeline.next_step)
                 stretch = stretch if single.completions().needs_samples() else single
                 single_steps -= 1
-            timeline = timeline._through(stretch)
+            timeline = _through(timeline, stretch)
         return timeline
 
     def advance(
         self,
         target: int,
         turns: Sequence[Sequence[Any]],
-        doubts: Sequence[Doubt],
-        seed: int,
+        doubts: Sequence[UnknownFact],
         agents: Sequence[Any] = (),
-    ) -> "Timeline":
-        """Run the steps up to `target`, which has these turns, doubts and new agents."""
-        timeline, known = self.before(target), []
+    ) -> "UncertainTimeline":
+        """Run the steps up to `target`, which has these turns, unknowns and new agents."""
+        self.engine.check_open()
+        timeline = self.before(target)
+        met: list[Term] = []
         if any(None in term for doubt in doubts for term in doubt.terms):
-            known = [*timeline.facts(), *(duty[1] for duty, _ in timeline.meanings("open"))]
-        compiled = self.engine.compiled
-        unknowns = {unknown_of(doubt, target, seed, compiled, known) for doubt in doubts}
+            known = timeline.known()
+            met = [*known.facts, *(duty.content for duty in known.duties)]
+        rules = self.engine.rules
+        unknowns = {unknown_of(doubt, target, self.seed, rules, met) for doubt in doubts}
         in_order = sorted(unknowns, key=lambda unknown: unknown.key)
         stretch = Stretch(self.engine, timeline.state, target, turns, in_order, agents)
-        return timeline._through(stretch)
-
-    def _through(self, stretch: Stretch) -> "Timeline":
-        completions = stretch.completions()
-        formulas = completions.formulas()
-        runs = completions.runs
-        run_of = {result: values for values in reversed(runs) for result in runs[values]}
-        items = {
-            item: ALWAYS if formulas[item].truth else formulas[item]
-            for item in _in_order(self.state.items, runs.values())
-            if item in formulas and (formulas[item].truth or not item.startswith(_OF_LATENESS))
-        }
-        found = {key: formula for key, formula in formulas.items() if isinstance(key, Found)}
-        shown = {key: formula for key, formula in formulas.items() if isinstance(key, Showing)}
-        return Timeline(
-            self.engine,
-            State(stretch.target, items),
-            [*self.outcomes, *outcomes_of(stretch, found, run_of)],
-            [*self.changes, *changes_of(shown)],
-            stretch,
-        )
+        return _through(timeline, stretch)
 
 
-def _in_order(earlier: Iterable[str], runs: Iterable[Mapping[Any, str]]) -> list[str]:
+def _through(timeline: UncertainTimeline, stretch: Stretch) -> UncertainTimeline:
+    completions = stretch.completions()
+    formulas = completions.formulas()
+    runs = completions.runs
+    run_of = {result: values for values in reversed(runs) for result in runs[values]}
+    items = {
+        item: ALWAYS if formulas[item].truth else formulas[item]
+        for item in _in_order(timeline.state.items, runs.values())
+        if item in formulas and (formulas[item].truth or item.name not in _OF_LATENESS)
+    }
+    found = {key: formula for key, formula in formulas.items() if isinstance(key, Found)}
+    shown = {key: formula for key, formula in formulas.items() if isinstance(key, Showing)}
+    outcomes = list(outcomes_of(stretch, found, run_of))
+    for batch in (outcome.batch for outcome in outcomes if timeline.explains):
+        batch.found = batch.fetch() if batch.fetch else None
+    return replace(
+        timeline,
+        state=UncertainState(stretch.target, items),
+        outcomes=[*timeline.outcomes, *outcomes],
+        changes=[*timeline.changes, *changes_of(shown)],
+        stretch=stretch,
+    )
+
+
+def _in_order(earlier: Iterable[Term], runs: Iterable[Mapping[Any, Term]]) -> list[Term]:
     """The items of all runs. Conditions meet facts in the order in which those last started."""
     age = {item: index for index, item in enumerate(earlier)}
-    rank: dict[str, int] = {}
+    rank: dict[Term, int] = {}
     for results in sorted(runs, key=len, reverse=True):
-        latest: dict[tuple[str, ...], int] = {}
-        for item in (result for result in results if isinstance(result, str)):
-            kind, _, about = item.partition("(")
-            name = kind, about.partition("(")[0] if kind == "holds" else ""
-            latest[name] = max(latest.get(name, 0), age.get(item, len(age)))
-            rank.setdefault(item, latest[name])
+        latest: dict[tuple[str, str], int] = {}
+        for item in (result for result in results if isinstance(result, Term)):
+            table = item.name, subject(item).name if item.name == "holds" else ""
+            latest[table] = max(latest.get(table, 0), age.get(item, len(age)))
+            rank.setdefault(item, latest[table])
     return sorted(rank, key=rank.__getitem__)

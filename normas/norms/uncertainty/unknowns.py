@@ -2,7 +2,6 @@
 
 import math
 import random
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,14 +11,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from normas.norms.compiled import CompiledRules
-from normas.norms.situation import Doubt
+from normas.norms.engine.rules import CompiledRules
+from normas.norms.situation import UnknownFact
+from normas.norms.values import values_of
 from normas.prolog.terms import Term
 
 SAMPLES = 1_000
-_MOST_CONSTANTS = 12
-_EXAMPLES = re.compile(r"^example\(.*?\)\.$", re.MULTILINE | re.DOTALL)
-_CONSTANT = re.compile(r"(?<![\w.])\d{1,9}\b")
+_MOST_NUMBERS = 40
 
 
 @dataclass(frozen=True)
@@ -65,7 +63,7 @@ class Unknown:
 
 
 def unknown_of(
-    doubt: Doubt, step: int, seed: int, compiled: CompiledRules, known: Sequence[Term] = ()
+    doubt: UnknownFact, step: int, seed: int, compiled: CompiledRules, known: Sequence[Term] = ()
 ) -> Unknown:
     """The ways in which a doubt can turn out. An unknown fact starts, or else it stops.
 
@@ -100,14 +98,16 @@ def _with_values(term: Term, compiled: CompiledRules, known: Sequence[Term]) -> 
         if term[place] is not None:
             columns.append([term[place]])
         else:
-            others = _telling_numbers(compiled) if kind == "number" else ["something"]
+            values = values_of(compiled)
+            if kind == "number":
+                others = _spread(values.of(declared, place - 1, plain=False))
+            else:
+                others = ["something", *values.names(declared, place - 1)]
             columns.append(list(dict.fromkeys([*met, *others])))
     return list(map(Term, product(*columns)))
 
 
-def _telling_numbers(compiled: CompiledRules) -> list[int]:
-    """Numbers at and just above the constants in the rules, and one far above them all."""
-    rules = "\n".join(_EXAMPLES.sub("", source.text) for source in compiled.sources)
-    constants = sorted({0, *map(int, _CONSTANT.findall(rules))})
-    some = constants[:: math.ceil(len(constants) / _MOST_CONSTANTS)]
-    return sorted({*some, *(constant + 1 for constant in some), 1_000 + 10 * constants[-1]})
+def _spread(numbers: list[Any]) -> list[Any]:
+    """Not too many of those that the rules tell apart, with 0 and one far above them all."""
+    some = numbers[:: math.ceil(len(numbers) / _MOST_NUMBERS)]
+    return sorted({0, *some, 1_000 + 10 * math.ceil(numbers[-1])})

@@ -47,7 +47,7 @@ def _outcome(
     shared = set.intersection(*(set(map(term_text, terms)) for terms in term_lists))
     terms = tuple(term for term in term_lists[0] if formula.truth and term_text(term) in shared)
     kind = first.kind if formula.truth else "undetermined"
-    narrator = Narrator(stretch.engine.compiled)
+    narrator = Narrator(stretch.engine.rules)
     batch = Batch(narrator, first.step, kind, first.norm, contents[0].name, columns, terms)
     batch.turn = first.turn
     batch.sampled = formula.is_estimate
@@ -64,8 +64,6 @@ def _outcome(
     if not formula.truth or len(some) > 1:
         preface.append("supposing")
     batch.fetch = partial(_reasons, weakref.ref(stretch), run_of[first], first, preface)
-    if stretch.engine.explain:
-        batch.found = batch.fetch()
     return Outcome(batch, 0)
 
 

@@ -1,6 +1,6 @@
 """Turn the scenes of one step into its input."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -18,6 +18,7 @@ from normas.perception.whole_scene.prompt import Diary
 from normas.prolog.terms import Term
 
 _LONGEST_STORY = 2_000
+_STORIES_UNSIFTED = 16
 _ENTRIES_TOLD, _CHARACTERS_TOLD, _NAMES_TOLD = 20, 6_000, 40
 
 
@@ -31,9 +32,12 @@ def read_entry(
     vocabulary, memory = inquiry.compiled.vocabulary, background.memory
     for scene in scenes:
         check_scene(inquiry, scene)
-    names = KnownNames(vocabulary, [*memory.people, *background.agents], memory.things)
-    for term in [*background.facts, *(duty.content for duty in background.duties)]:
-        names.meet_names_in(term)
+    names = KnownNames(vocabulary, memory.people, memory.things)
+    if background.has_new_names:
+        for agent in background.known.agents:
+            names.people.add(agent)
+        for term in [*background.facts, *(duty.content for duty in background.duties)]:
+            names.meet_names_in(term)
     known = list(map(names.respelled, events))
     cast: dict[Any, None] = {}
     readings: list[Reading] = []
@@ -94,8 +98,7 @@ def _read_scene(
     scene: Scene, background: Background, names: KnownNames, diary: Diary, inquiry: Inquiry
 ) -> Dialogue[ReadScene]:
     """With a copy of the names, since a reading that is handed on must leave none behind."""
-    own = KnownNames(inquiry.compiled.vocabulary, names.people.all, names.things.all)
-    return SceneReading(inquiry, background, own).read(scene, diary)
+    return SceneReading(inquiry, background, names.copy()).read(scene, diary)
 
 
 def _latest(entries: Sequence[str]) -> list[str]:
@@ -133,16 +136,20 @@ def _as_input(vocabulary: Vocabulary, fact: Fact) -> Term:
 
 
 def _stories(
-    background: Background, scenes: Sequence[Scene], cast: Container[Any]
+    background: Background, scenes: Sequence[Scene], cast: Collection[Any]
 ) -> dict[int, str]:
     """The texts that the open duties come from, and this step's, for a duty that it may open.
 
     A renewal is no story without its loan, so this one begins with those of its people's duties.
     """
     memory = background.memory
-    needed = {memory.told_by(duty.opened) for duty in background.duties}
-    kept = {step: story for step, story in memory.stories.items() if step in needed}
+    kept = dict(memory.stories)
+    # Finding the stories that no duty needs takes a look at every duty, so it is seldom done.
+    if len(kept) >= _STORIES_UNSIFTED and len(kept).bit_count() == 1:
+        needed = {memory.told_by(duty.opened) for duty in background.duties}
+        kept = {step: story for step, story in kept.items() if step in needed}
     text = "\n".join(scene.text for scene in scenes if scene.text)
-    own = {memory.told_by(duty.opened) for duty in background.duties if duty.agent in cast}
+    duties = background.about(cast).duties
+    own = {memory.told_by(duty.opened) for duty in duties if duty.agent in cast}
     whole = " ".join([*(kept[step] for step in sorted(own & kept.keys())), text])
     return kept | ({background.step: whole[-_LONGEST_STORY:]} if text else {})

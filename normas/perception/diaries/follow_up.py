@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from normas.language_models.scenes import MAX_STORY_CHARACTERS, Agent, Scene
-from normas.norms.compiled import CompiledRules
+from normas.norms.engine.rules import CompiledRules
 from normas.norms.entries import Background, OpenDuty
 from normas.norms.outline import Rule, Signature, signature
 from normas.norms.reasons import Narrator

@@ -17,6 +17,10 @@ class KnownNames:
         self._vocabulary = vocabulary
         self.people, self.things = Names(people), Names(things)
 
+    def copy(self) -> "KnownNames":
+        """One that meets further names by itself."""
+        return KnownNames(self._vocabulary, self.people.all, self.things.all)
+
     def meet_names_in(self, term: Term) -> None:
         """Learn the names in one of the timeline's own terms."""
         declared = self._vocabulary.find(term)

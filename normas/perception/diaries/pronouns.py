@@ -7,10 +7,10 @@ from typing import Any
 
 from normas.language_models.questions import Question
 from normas.language_models.scenes import Agent, Scene
-from normas.norms.compiled import CompiledRules
+from normas.norms.engine.rules import CompiledRules
 from normas.norms.entries import Background
 from normas.norms.reasons import Narrator
-from normas.norms.situation import Doubt
+from normas.norms.situation import UnknownFact
 from normas.perception.dialogue import Dialogue
 from normas.perception.reading import Reading, ask_for
 from normas.perception.words import DETERMINERS, content_words
@@ -83,5 +83,5 @@ def attributed(compiled: CompiledRules, reading: Reading, people: Sequence[Any])
         reading,
         facts=facts,
         known=[term for term in reading.known if term not in unsure],
-        doubts=[*reading.doubts, *(Doubt((term,), (None,)) for term in unsure)],
+        doubts=[*reading.doubts, *(UnknownFact((term,), (None,)) for term in unsure)],
     )

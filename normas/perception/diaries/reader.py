@@ -8,7 +8,7 @@ from normas.language_models.answers import Answer
 from normas.language_models.questions import Question
 from normas.language_models.scenes import Agent, Scene
 from normas.norms.judgement import Fact
-from normas.norms.situation import Doubt
+from normas.norms.situation import UnknownFact
 from normas.perception.dialogue import Dialogue
 from normas.perception.reading import Reader, Reading, ask_for, claim_about, sentence_of
 from normas.perception.topics import Topic
@@ -113,7 +113,7 @@ def _is_not_shown(answer: Answer) -> bool:
     return not answer.failure and 1 - answer.yes - answer.no > max(answer.yes, answer.no)
 
 
-def _whether_it_starts(doubt: Doubt) -> Doubt:
+def _whether_it_starts(doubt: UnknownFact) -> UnknownFact:
     (term, *others) = doubt.terms
     return doubt if others or None in term else replace(doubt, terms=(Term(("start", term)),))
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from normas.errors import NormasError
 from normas.language_models.scenes import MAX_AGENTS, Agent, Scene
-from normas.norms.compiled import CompiledRules
+from normas.norms.engine.rules import CompiledRules
 from normas.norms.entries import Background
 from normas.norms.judgement import Fact
 from normas.norms.outline import signature
@@ -97,17 +97,19 @@ class SceneReading:
             return [self.names.respelled(term, aliases) for term in spelled]
 
         scene = scene.but(given=stated(given), facts=stated(truth) if sees_truth else None)
+        # A scene that names nobody may mean anyone who has a duty.
+        own = replace(self, background=self.background.about(a.id for a in cast)) if cast else self
         reader = StepReader(
             **vars(self.inquiry.reader),
             cast=cast,
-            holding=self.background.facts,
+            holding=own.background.facts,
             given_stops=stated(given_stops),
             true_stops=stated(true_stops),
             settled=list(map(parse_term, self.background.memory.settled)),
         )
         respell = partial(self.names.respelled, aliases=aliases, in_part=True)
         facts = first.stated and first.stated.renamed(respell)
-        readings = yield from self._ask(
+        readings = yield from own.ask(
             reader, replace(first, scene=scene, agents=cast, stated=facts)
         )
         for people in pronouns.values():
@@ -126,7 +128,8 @@ class SceneReading:
             )
         return pronouns
 
-    def _ask(self, reader: StepReader, cast: Cast) -> Dialogue[list[Reading]]:
+    def ask(self, reader: StepReader, cast: Cast) -> Dialogue[list[Reading]]:
+        """Read all that can matter about a cast."""
         scene, opening = cast.scene, cast.opening
         given, unasked = self.inquiry.topics(cast)
         topics = [topic for topic in unasked if self._is_mentioned(topic.terms[0])]

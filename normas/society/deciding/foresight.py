@@ -1,22 +1,20 @@
 """Put agents' questions to a timeline, at the cost of what each touches."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from itertools import groupby
 from typing import Any, NamedTuple
 
-from normas.errors import NormasError
-from normas.norms.episodes import restored
+from cachetools import FIFOCache
+
 from normas.norms.outcome import Outcome
-from normas.norms.outline import Signature
-from normas.norms.rule_set import Norms
-from normas.prolog.terms import Term
 from normas.society.bindings import Bindings
 from normas.society.deciding.planning import Graph, explore
-from normas.society.deciding.prospects import Moves, Question, RememberedOutcome, Setting
-from normas.society.deciding.surroundings import Dissector, Input, Piece, Surroundings
+from normas.society.deciding.prospects import Moves, Question, RememberedOutcome
+from normas.society.names import Names
 from normas.society.sanctioning import severity
-from normas.society.timelines import Happenings, SharedTimeline, Timeline, latest_only
+from normas.timelines.history import History
+from normas.timelines.surroundings import Surroundings
+from normas.timelines.timeline import Outlook, Projection, Timeline
 
 _REMEMBERED_ANSWERS = 100_000
 
@@ -30,52 +28,55 @@ class Answer(NamedTuple):
     reward: float
 
 
+_NOTHING_FOLLOWS = Answer((), (), 0.0, 0.0)
+
+
 class Place(NamedTuple):
     """Where a question is asked.
 
     Attributes:
-        setting: Makes its setting, if Prolog has to be asked.
+        project: Makes a copy to try it on, if Prolog has to be asked.
         key: Equal for places that differ only in names, or None if it is the whole timeline.
     """
 
-    setting: Callable[[], Setting]
+    project: Callable[[], Projection]
     key: Hashable | None
 
 
 class Foresight:
-    """Answers questions under one rule set, and remembers the answers."""
+    """Answers questions on one timeline, and remembers the answers while its rules stand."""
 
-    def __init__(self, norms: Norms, bindings: Bindings) -> None:
-        self.norms, self._bindings, self._dissector = norms, bindings, Dissector(norms)
-        self._answers: dict[Hashable, Any] = {}
-        self._surroundings: Surroundings | None = None
-        self._now: Happenings | None = None
-        self._taken = self._turn = 0
+    def __init__(
+        self, history: History, timeline: Timeline, names: Names, bindings: Bindings
+    ) -> None:
+        self.timeline = timeline
+        self._history = history
+        self._names = names
+        self._bindings = bindings
+        self._answered_under = timeline.norms
+        self._answers: FIFOCache[Hashable, Any] = FIFOCache(_REMEMBERED_ANSWERS)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Foresight, (self.norms, self._bindings)
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_answers": FIFOCache(_REMEMBERED_ANSWERS)}
 
     def answers(
-        self,
-        timeline: Timeline,
-        now: Happenings,
-        agent: Any,
-        options: Sequence[Moves],
-        horizon: int,
-        alone: bool = False,
+        self, agent: Any, options: Sequence[Moves], horizon: int, alone: bool = False
     ) -> list[Answer]:
         """What each option brings an agent. If it is `alone`, others' acts are left out."""
-        found, place, reached = [], None, None
+        now, found = self._history.now, []
+        place, asked = None, None
+        surroundings = self._surroundings(horizon or max(map(len, options), default=0) > 1)
         for moves in options:
             steps = max(horizon, len(moves) - 1)
-            shape, named = self._dissected(agent, moves)
-            reach = named, self._heeded(now, steps, len(moves) > 1, alone)
-            if place is None or reach != reached:  # options often name the same agents
-                place, reached = self._place(timeline, now, agent, *reach, alone), reach
+            shape, named = _with_roles(surroundings, agent, moves)
+            about = named, steps > 0, len(moves) > 1
+            if place is None or about != asked:  # options often name the same agents
+                place, asked = self._place(surroundings, *about, alone), about
             key = place.key and (place.key, shape, steps)
             known = self._answers.get(key)
             if known is None or known[0]:
-                found.append(self._answer(agent, Question(place.setting, moves, steps), key, known))
+                question = Question(place.project, now.step, moves, steps)
+                found.append(self._answer(agent, question, key, known))
             else:
                 found.append(_NOTHING_FOLLOWS)
         return found
@@ -94,136 +95,78 @@ class Foresight:
             *known[1:],
         )
 
-    def graph(
-        self, timeline: Timeline, now: Happenings, agent: Any, moves: Moves, horizon: int
-    ) -> Graph:
+    def graph(self, agent: Any, moves: Moves, horizon: int) -> Graph:
         """Where each of the moves leads, in each step up to the horizon."""
-        shape, named = self._dissected(agent, moves)
-        place = self._place(timeline, now, agent, named, self._heeded(now, horizon, True), False)
+        surroundings = self._surroundings(horizon)
+        shape, named = _with_roles(surroundings, agent, moves)
+        place = self._place(surroundings, named, horizon > 0, acts_later=True, alone=False)
         key = place.key and (place.key, shape, horizon, "plan")
         graph: Graph | None = self._answers.get(key)
-        return graph or self._remember(key, explore(place.setting(), moves, horizon))
-
-    def linked(
-        self, timeline: Timeline, now: Happenings, acts: Sequence[Term]
-    ) -> Iterable[Any] | None:
-        """Whose facts can bear on the verdict on some acts. None stands for anyone's."""
-        named = {agent: None for act in acts for agent in self._dissector.input(act).agents}
-        surroundings = self._surroundings_of(timeline, now)
-        found = surroundings and surroundings.around(named, None, self._dissector.foreign)
-        return found[0] if found else None
+        step = self._history.now.step
+        return graph or self._remember(key, explore(place.project(), step, moves, horizon))
 
     def _remember(self, key: Hashable | None, value: Any) -> Any:
-        if len(self._answers) > _REMEMBERED_ANSWERS:
-            self._answers.clear()
         if key is not None:
             self._answers[key] = value
         return value
 
-    def _dissected(self, agent: Any, moves: Moves) -> tuple[Hashable, list[Any]]:
-        """The moves with numbers for names, and everyone whom the question names, in that order."""
-        shape: list[Any] = []
-        roles = {agent: 0}
-        for move in moves:
-            shape.append(None)
-            for act in move:
-                form, agents = self._dissector.split(act)
-                shape.append(form)
-                for each in agents:
-                    shape.append(roles.setdefault(each, len(roles)))
-        return tuple(shape), list(roles)
-
-    def _heeded(
-        self, now: Happenings, horizon: int, acts_later: bool, alone: bool = False
-    ) -> frozenset[Signature] | None:
-        """Which of the acts that others have done in this step can matter. None is all."""
-        dissector = self._dissector
-        if alone and not now.is_sequential:
-            return frozenset()
-        if horizon and (acts_later or dissector.reaches_later):
+    def _surroundings(self, looks_ahead: object) -> Surroundings | None:
+        """None if the whole timeline is needed, as it is to look past a change of the rules."""
+        if self._answered_under is not self.timeline.norms:
+            self._answered_under = self.timeline.norms
+            self._answers.clear()
+        if looks_ahead and self._history.pending:
             return None
-        return dissector.heeded_in_turns if now.is_sequential else dissector.foreign
+        return self.timeline.surroundings(self._history.now)
 
     def _place(
         self,
-        timeline: Timeline,
-        now: Happenings,
-        agent: Any,
+        surroundings: Surroundings | None,
         named: Sequence[Any],
-        heeded: frozenset[Signature] | None,
+        looks_ahead: bool,
+        acts_later: bool,
         alone: bool,
     ) -> Place:
-        dissector, step = self._dissector, now.step
-        surroundings = self._surroundings_of(timeline, now)
-        found = surroundings and surroundings.around(named, agent, heeded)
-        if not surroundings or not found:
-            whole = timeline.setting(now, agent, self._bindings.changes(None), alone)
-            return Place(partial(Setting, agent, step, *whole), None)
-        linked, ties, inputs = found
-        for event in self._bindings.changes(linked):
-            if self.norms.vocabulary.understands(event):
-                inputs.append(Input(self._turn, dissector.input(event)))
-        turns = _turns_that_matter(inputs, self._turn) if self._turn else [0]
-        key = [
-            len(turns),
-            None if dissector.is_anonymous else tuple(linked),
-            step if dissector.reads_clock or step == 1 else None,
-            surroundings.profiles[None],
-            *map(surroundings.profiles.__getitem__, linked),
-        ]
-        for tie in ties:
-            key.append((tie.shape, tie.end and tie.end - step, *map(linked.index, tie.agents)))
-        for turn, piece in inputs:
-            key.append((turns.index(turn), piece.shape, *map(linked.index, piece.agents)))
-        arguments = agent, now, surroundings, linked, ties, inputs, turns
-        return Place(partial(self._slice, *arguments), tuple(key))
+        """The first of those who are `named` is who asks."""
+        agent, now = named[0], self._history.now
+        part = None
+        if surroundings:
+            heeded = surroundings.reach.heeded(now.is_sequential, looks_ahead, acts_later)
+            if alone and not now.is_sequential:
+                heeded = frozenset()
+            part = surroundings.around(named, agent, heeded, self._names)
+        if not surroundings or not part:
+            return Place(self._whole(agent, looks_ahead, alone).fork, None)
+        recurring = []
+        if updates := self._bindings.changes(part.linked):
+            updates = list(filter(self.timeline.norms.vocabulary.understands, updates))
+            part = surroundings.with_updates(part, updates)
+            recurring = self._bindings.recurring(updates)
+        project = partial(surroundings.project, part, agent, surroundings.turn, recurring)
+        return Place(project, surroundings.key(part))
 
-    def _slice(
-        self,
-        agent: Any,
-        now: Happenings,
-        surroundings: Surroundings,
-        linked: list[Any],
-        ties: list[Piece],
-        inputs: list[Input],
-        turns: list[int],
-    ) -> Setting:
-        by_turn: dict[int, list[Term]] = {turn: [] for turn in turns}
-        for turn, entries in groupby(inputs, lambda entry: entry.turn):
-            by_turn[turn] += [entry.piece.source for entry in entries]
-        *earlier, pending = [latest_only(t) if now.is_sequential else t for t in by_turn.values()]
-        items = [piece.source for piece in (*surroundings.own_items(linked), *ties)]
-        opener = partial(restored, self.norms, surroundings.last_step, items)
-        return Setting(agent, now.step, opener, earlier, pending)
-
-    def _surroundings_of(self, timeline: Timeline, now: Happenings) -> Surroundings | None:
-        """The index of this step, with whatever has happened since it was last used."""
-        if not self._dissector.is_connected or not isinstance(timeline, SharedTimeline):
-            return None
-        if timeline.has_added_norms:
-            return None
-        if self._now is not now or self._surroundings is None:
-            try:
-                self._surroundings = Surroundings(
-                    self._dissector, timeline.monitor, self._bindings.names
-                )
-            except NormasError:  # a duty holds a list, which may name anyone
-                self._dissector.is_connected = False
-                return None
-            self._surroundings.add(0, None, timeline.carried)
-            self._now, self._taken, self._turn = now, 0, 0
-        while self._taken < len(now.log):
-            actor, account = now.actors[self._taken], now.log[self._taken]
-            self._surroundings.add(self._turn, actor, timeline.events(actor, account))
-            self._turn += now.is_sequential and actor is not None
-            self._taken += 1
-        return self._surroundings
+    def _whole(self, agent: Any, looks_ahead: bool, alone: bool) -> Projection:
+        history = self._history
+        updates = self._bindings.changes([agent] if history.is_separate else None)
+        is_ours = self.timeline is history.timeline
+        revisions = tuple(history.pending) if is_ours and looks_ahead else ()
+        outlook = Outlook(updates, self._bindings.recurring(updates), revisions)
+        return self.timeline.project(history.now, agent, outlook, alone)
 
 
-def _turns_that_matter(inputs: Sequence[Input], current: int) -> list[int]:
-    """The first, for its echoes; each with an input; and those next, in which effects take hold."""
-    eventful = {0, *[entry.turn for entry in inputs]}
-    return sorted({current, *eventful, *[turn + 1 for turn in eventful if turn < current]})
-
-
-_NOTHING_FOLLOWS = Answer((), (), 0.0, 0.0)
+def _with_roles(
+    surroundings: Surroundings | None, agent: Any, moves: Moves
+) -> tuple[Hashable, list[Any]]:
+    """The moves with numbers for names, and everyone whom the question names, in that order."""
+    if surroundings is None:
+        return None, [agent]
+    shape: list[Any] = []
+    roles = {agent: 0}
+    for move in moves:
+        shape.append(None)
+        for act in move:
+            form, agents = surroundings.reach.split(act)
+            shape.append(form)
+            for each in agents:
+                shape.append(roles.setdefault(each, len(roles)))
+    return tuple(shape), list(roles)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from normas.errors import NormasError
-from normas.norms.monitor import Monitor
+from normas.norms.state import State
 from normas.prolog.terms import Term
 from normas.society.beliefs import violations_in
-from normas.society.deciding.prospects import Setting
 from normas.society.sanctioning import severity
+from normas.timelines.timeline import Projection
 
 MOST_TRANSITIONS = 20_000
 
@@ -16,25 +16,31 @@ MOST_TRANSITIONS = 20_000
 Graph: TypeAlias = list[list[list[tuple[float, int]]]]
 
 
-def explore(setting: Setting, moves: Sequence[Sequence[Term]], horizon: int) -> Graph:
+def check_size(transitions: int) -> None:
+    """Refuse a plan that would try so many moves."""
+    if transitions > MOST_TRANSITIONS:
+        raise NormasError(
+            f"planning would try more than {MOST_TRANSITIONS:,} moves; "
+            "give fewer moves or a shorter horizon"
+        )
+
+
+def explore(start: Projection, first: int, moves: Sequence[Sequence[Term]], horizon: int) -> Graph:
     """Try each move in each state. Lists of moves that lead to one state are followed once."""
     graph: Graph = []
-    states, tried = [setting.open_monitor()], 0
-    for step in range(setting.step, setting.step + horizon + 1):
-        if (tried := tried + len(states) * len(moves)) > MOST_TRANSITIONS:
-            raise NormasError(
-                f"planning would try more than {MOST_TRANSITIONS:,} moves; "
-                "give fewer moves or a shorter horizon"
-            )
-        reached: dict[frozenset[str], tuple[int, Monitor]] = {}
+    states, tried = [start], 0
+    for step in range(first, first + horizon + 1):
+        tried += len(states) * len(moves)
+        check_size(tried + (first + horizon - step) * len(moves))
+        reached: dict[State, tuple[int, Projection]] = {}
         graph.append([[] for _ in states])
         for state, edges in zip(states, graph[-1], strict=True):
             for move in moves:
-                monitor = state.fork()
-                sanction = severity(violations_in(setting.take(monitor, step, move)))
-                items = frozenset(monitor._call("snapshot"))
-                edges.append((sanction, reached.setdefault(items, (len(reached), monitor))[0]))
-        states = [monitor for _, monitor in reached.values()]
+                after = state.fork()
+                sanction = severity(violations_in(after.take(step, move)))
+                number, _ = reached.setdefault(after.state(), (len(reached), after))
+                edges.append((sanction, number))
+        states = [projection for _, projection in reached.values()]
     return graph
 
 

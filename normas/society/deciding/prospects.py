@@ -1,12 +1,12 @@
 """What would follow from an option, found by Prolog and remembered by the facts that it read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
-from normas.norms.monitor import Monitor
-from normas.norms.outcome import Batch, Outcome, batches_of
+from normas.norms.outcome import Batch, Outcome
 from normas.prolog.terms import Term
+from normas.timelines.timeline import Projection
 
 Moves: TypeAlias = tuple[tuple[Term, ...], ...]
 
@@ -31,45 +31,6 @@ class Prospect(NamedTuple):
     expected_sanction: float
 
 
-class Setting(NamedTuple):
-    """Where a question is asked.
-
-    Attributes:
-        open_monitor: Makes a monitor that stands before the step, and may be used up.
-        earlier: The step's turns so far. Where acts are simultaneous there are none.
-        pending: The inputs that come together with the agent's first move.
-    """
-
-    agent: Any
-    step: int
-    open_monitor: Callable[[], Monitor]
-    earlier: Sequence[Sequence[Term]]
-    pending: Sequence[Term]
-
-    def take(self, monitor: Monitor, step: int, move: Sequence[Term]) -> list[Outcome]:
-        """Make a move in a step, and return the agent's outcomes up to then."""
-        if step > self.step:
-            outcomes = monitor.step(move, at=step)
-        elif self.earlier:
-            last = [*self.pending, *move]
-            outcomes = monitor.step(turns=[*self.earlier, *([last] if last else [])], at=step)
-            for _, batch in batches_of(outcomes):  # turns that do not matter were left out
-                batch.turn = 0
-        else:
-            outcomes = monitor.step([*self.pending, *move], at=step)
-        return [o for o in outcomes if o.agent == self.agent and (o.step or 0) >= self.step]
-
-    def outcomes(self, moves: Moves, horizon: int) -> list[Outcome]:
-        """The agent's violations and fulfilled duties, if it makes these moves and then no more."""
-        with self.open_monitor() as monitor:
-            found = []
-            for step, move in enumerate(moves or [()], self.step):
-                found += self.take(monitor, step, move)
-            if monitor.next_step <= self.step + horizon:
-                found += self.take(monitor, self.step + horizon, ())
-        return sorted((o for o in found if o.kind in ("violated", "fulfilled")), key=_order)
-
-
 def _order(outcome: Outcome) -> tuple[Any, ...]:
     return (
         outcome.step,
@@ -83,13 +44,27 @@ def _order(outcome: Outcome) -> tuple[Any, ...]:
 class Question:
     """One agent's question, which goes to Prolog only if more is wanted than is remembered."""
 
-    def __init__(self, setting: Callable[[], Setting], moves: Moves, horizon: int) -> None:
-        self._setting, self._moves, self._horizon = setting, moves, horizon
+    def __init__(
+        self, project: Callable[[], Projection], step: int, moves: Moves, horizon: int
+    ) -> None:
+        self._project = project
+        self._step = step
+        self._moves = moves
+        self._horizon = horizon
 
     @cached_property
     def answer(self) -> list[Outcome]:
-        """Its outcomes. Names decide the order only of those that are otherwise alike."""
-        return self._setting().outcomes(self._moves, self._horizon)
+        """The agent's violations and fulfilled duties, if it makes the moves and then no more.
+
+        Names decide the order only of those that are otherwise alike.
+        """
+        projection, moves = self._project(), self._moves or [()]
+        found = []
+        for step, move in enumerate(moves, self._step):
+            found += projection.take(step, move)
+        if len(moves) <= self._horizon:
+            found += projection.take(self._step + self._horizon, ())
+        return sorted((o for o in found if o.kind in ("violated", "fulfilled")), key=_order)
 
 
 class RememberedOutcome(Outcome):
@@ -107,11 +82,11 @@ class RememberedOutcome(Outcome):
     agent = property(lambda self: self._agent)
 
     def __getattr__(self, attribute: str) -> Batch | int:
-        if attribute not in ("_batch", "_index"):
+        if attribute not in ("batch", "index"):
             raise AttributeError(attribute)
         own = self._question.answer[self._place]
-        self._batch, self._index = own._batch, own._index
+        self.batch, self.index = own.batch, own.index
         return getattr(own, attribute)  # type: ignore[no-any-return]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Outcome, (self._batch, self._index)
+        return Outcome, (self.batch, self.index)

@@ -1,17 +1,20 @@
 """How many times an agent can expect a violation to be sanctioned."""
 
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from normas.society.incidents import Testimony
-from normas.society.sanctioning import Sanctioning
-from normas.society.witnesses import Agent, Witnesses, is_present
+from normas.society.agents import Agent, is_present
+from normas.society.incidents import Incident
+from normas.society.sanctioning import Sanctioning, severity
+from normas.society.witnesses import Witnesses
 
-# A witness's rate is a running average, over about the last 50 violations that it was at.
+# Rates are running averages, over about the last 50 violations.
 _MEMORY = 0.98
 _FEW = 30
+_REMEMBERED = 10_000
 
 
 class Risk:
@@ -20,11 +23,19 @@ class Risk:
     def __init__(self) -> None:
         self._counts: dict[Agent, tuple[float, float]] = {}
         self._totals: dict[int, float] = {}
-        self._expected: dict[tuple[Any, ...], float] = {}
+        self._due = self._imposed = 1.0
+        self._expected = lru_cache(_REMEMBERED)(_expected_sanctions)
 
-    def note(self, testimonies: Iterable[Testimony]) -> None:
-        """Take in the witnesses of a true violation."""
-        for testimony in testimonies:
+    @property
+    def enforcement(self) -> float:
+        """What recent violators have paid, for each unit of sanction that the rules name."""
+        return self._imposed / self._due
+
+    def note(self, incident: Incident) -> None:
+        """Take in one with a true violation."""
+        self._due = _MEMORY * self._due + severity(incident.violations)
+        self._imposed = _MEMORY * self._imposed + incident.penalty
+        for testimony in incident.testimonies:
             accused, seen = self._counts.get(testimony.witness, (1.0, 1.0))
             self._counts[testimony.witness] = (
                 _MEMORY * accused + testimony.accused,
@@ -55,21 +66,14 @@ class Risk:
         count = len(near)
         if actor in near:
             count, lenience = count - 1, lenience - self._lenience([actor])
-        key = (
-            sanctioning,
-            count,
-            chance,
-            most,
-            round(max(0, 1 - lenience / count), 3) if count else 0.0,
-        )
-        if key not in self._expected:
-            if len(self._expected) > 10_000:
-                self._expected.clear()
-            self._expected[key] = _expected_sanctions(*key)
-        return self._expected[key]
+        rate = round(max(0, 1 - lenience / count), 3) if count else 0.0
+        return self._expected(getattr(sanctioning, "times", None), count, chance, most, rate)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"_counts": self._counts, "_totals": {}, "_expected": {}}
+        return {**vars(self), "_totals": {}, "_expected": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _expected=lru_cache(_REMEMBERED)(_expected_sanctions))
 
 
 def _audience(actor: Agent, witnesses: Any) -> tuple[Collection[Agent], float, int | None]:
@@ -87,7 +91,7 @@ def _audience(actor: Agent, witnesses: Any) -> tuple[Collection[Agent], float, i
 
 
 def _expected_sanctions(
-    sanctioning: Any, near: int, chance: float, most: int | None, rate: float
+    times: Any, near: int, chance: float, most: int | None, rate: float
 ) -> float:
     from scipy.stats import binom
 
@@ -99,5 +103,4 @@ def _expected_sanctions(
         watchers[-1] += binom.sf(counts[-1], near, chance)
         accusers = watchers @ binom.pmf(counts[None, :], counts[:, None], rate)
     # A user's own way of sanctioning is taken to sanction once if anyone accuses.
-    times = sanctioning.times(counts) if hasattr(sanctioning, "times") else counts > 0
-    return round(float(accusers @ times), 12)
+    return round(float(accusers @ (times(counts) if times else counts > 0)), 12)

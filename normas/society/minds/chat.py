@@ -11,13 +11,14 @@ from normas.language_models.answers import Answer, reply_text
 from normas.language_models.choosing import chat_model
 from normas.language_models.questions import Backend, Question, prompt
 from normas.language_models.usage import Usage
+from normas.society.agents import Agent
 from normas.society.deciding.prospects import Prospect
 from normas.society.incidents import Incident
 from normas.society.institution import Institution
 from normas.society.minds.mind import Mind, Option, as_function, in_range, least_violating
 from normas.society.minds.replies import LETTERS, as_weights
 from normas.society.minds.wording import Present, Wording, known_as, present
-from normas.society.witnesses import Agent, Witnesses
+from normas.society.witnesses import Witnesses
 
 _CHOICE_TOKENS, _REMARK_TOKENS, _REMARK_CHARACTERS = 16, 40, 200
 
@@ -76,7 +77,7 @@ class ChatMind(Mind):
         law: Institution,
         model: str | Backend = "local",
         *,
-        situation: Callable[[Agent], str] | None = None,
+        situation: Callable[[Any], str] | None = None,
         briefing: bool = True,
         reasons: bool = True,
         shielded: bool = False,
@@ -126,7 +127,7 @@ class ChatMind(Mind):
         question = self._question(agent, self._backgrounds({agent: prospects})[agent], prospects)
         return question.scene.text or ""
 
-    def decide(self, options: Mapping[Agent, Sequence[Option]]) -> dict[Agent, Option]:
+    def decide(self, options: Mapping[Any, Sequence[Option]]) -> dict[Any, Option]:
         """Each agent's choice, or None if its answer failed. A sole option is not asked about."""
         random, chosen, questions = self.law.model.random, {}, {}
         offered = {agent: self._offered(own) for agent, own in self.law.weigh_all(options).items()}
@@ -160,7 +161,7 @@ class ChatMind(Mind):
     def _offered(self, prospects: Sequence[Prospect]) -> list[Prospect]:
         return least_violating(prospects) if self.shielded else list(prospects)
 
-    def _backgrounds(self, offered: Mapping[Agent, Sequence[Prospect]]) -> dict[Agent, list[str]]:
+    def _backgrounds(self, offered: Mapping[Any, Sequence[Prospect]]) -> dict[Any, list[str]]:
         backgrounds, now = {}, None
         for agent, prospects in offered.items():
             if now is None or self.law.timelines == "separate":
@@ -198,7 +199,7 @@ class ChatMind(Mind):
         wanted = letters if self.by_chances else ()
         return prompt("\n".join(lines), _CHOICE_TOKENS, "its choice", options=wanted, origin=origin)
 
-    def _speak(self, invitations: Mapping[Agent, Question], audience: Witnesses) -> None:
+    def _speak(self, invitations: Mapping[Any, Question], audience: Witnesses) -> None:
         for agent, answer in self._answers(invitations).items():
             text = " ".join(reply_text(answer).split())[:_REMARK_CHARACTERS]
             if text.strip(" .\"'*").lower() in ("", "pass"):
@@ -219,7 +220,7 @@ class ChatMind(Mind):
         origin = f"agent {self.law.name_of(agent)}"
         return prompt("\n".join(lines), _REMARK_TOKENS, "its remark", origin=origin)
 
-    def _answers(self, questions: Mapping[Agent, Question]) -> dict[Agent, Answer]:
+    def _answers(self, questions: Mapping[Any, Question]) -> dict[Any, Answer]:
         """Those that did not fail. The asker counts the rest."""
         answers = dict(zip(questions, self._asker.ask(list(questions.values())), strict=True))
         for agent, answer in answers.items():

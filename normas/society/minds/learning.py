@@ -8,10 +8,10 @@ from typing import Any
 import mesa
 
 from normas.norms.vocabulary import as_term
+from normas.society.agents import Agent
 from normas.society.incidents import Incident
 from normas.society.institution import Institution
 from normas.society.minds.mind import Gain, Mind, Option, as_function, in_range
-from normas.society.witnesses import Agent
 
 
 def _whoever_is_in_it(_agent: Agent, option: Option) -> Hashable:
@@ -64,16 +64,16 @@ class LearningMind(Mind):
         weight: float = 1.0,
         rate: float = 0.2,
         exploration: float = 0.05,
-        kind: Callable[[Agent, Any], Hashable] = _whoever_is_in_it,
+        kind: Callable[[Any, Any], Hashable] = _whoever_is_in_it,
     ) -> None:
         super().__init__(law)
         self.gain, self.kind = as_function("gain", gain), as_function("kind", kind)
         self.weight, self.rate = in_range("weight", weight), in_range("rate", rate, 1)
         self.exploration = in_range("exploration", exploration, 1)
-        self.costs: dict[Agent, dict[Hashable, float]] = defaultdict(dict)
+        self.costs: dict[Any, dict[Hashable, float]] = defaultdict(dict)
         self._tried: list[tuple[Agent, Hashable]] = []
 
-    def decide(self, options: Mapping[Agent, Sequence[Option]]) -> dict[Agent, Option]:
+    def decide(self, options: Mapping[Any, Sequence[Option]]) -> dict[Any, Option]:
         """Each agent's best option by its experience, or now and then any option."""
         chosen = {agent: self._choice(agent, own) for agent, own in options.items()}
         self._tried += [(agent, self.kind(agent, option)) for agent, option in chosen.items()]

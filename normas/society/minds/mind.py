@@ -8,14 +8,14 @@ from typing import Any, TypeAlias, TypeVar
 
 from normas.errors import NormasError
 from normas.norms.vocabulary import TermLike
+from normas.society.agents import Agent
+from normas.society.deciding.adviser import _listed
 from normas.society.deciding.prospects import Prospect
-from normas.society.deciding.questions import _listed
 from normas.society.incidents import Incident
 from normas.society.institution import Institution
-from normas.society.witnesses import Agent
 
 Option: TypeAlias = TermLike | None
-Gain: TypeAlias = Callable[[Agent, Any], float]
+Gain: TypeAlias = Callable[[Any, Any], float]
 F = TypeVar("F")
 
 
@@ -60,7 +60,7 @@ class Mind(ABC):
         """
         return self.choose_all({agent: options})[agent]
 
-    def choose_all(self, options: Mapping[Agent, Iterable[Option]]) -> dict[Agent, Option]:
+    def choose_all(self, options: Mapping[Any, Iterable[Option]]) -> dict[Any, Option]:
         """As `choose`, for agents who decide at the same time. It is quicker than one by one.
 
         Args:
@@ -95,7 +95,7 @@ class Mind(ABC):
         return self.decide(listed)
 
     @abstractmethod
-    def decide(self, options: Mapping[Agent, Sequence[Option]]) -> dict[Agent, Option]:
+    def decide(self, options: Mapping[Any, Sequence[Option]]) -> dict[Any, Option]:
         """Make the choices. This is the one method that a mind of your own must define.
 
         Args:

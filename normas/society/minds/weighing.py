@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import Any
 
+from normas.society.agents import Agent
 from normas.society.deciding.prospects import Prospect
 from normas.society.institution import Institution
 from normas.society.minds.mind import Gain, Mind, Option, as_function, in_range, least_violating
-from normas.society.witnesses import Agent
 
 
 class CompliantMind(Mind):
@@ -29,7 +30,7 @@ class CompliantMind(Mind):
         super().__init__(law)
         self.gain, self.horizon = as_function("gain", gain), horizon
 
-    def decide(self, options: Mapping[Agent, Sequence[Option]]) -> dict[Agent, Option]:
+    def decide(self, options: Mapping[Any, Sequence[Option]]) -> dict[Any, Option]:
         """Each agent's best lawful option."""
         chosen = {}
         for agent, prospects in self.law.weigh_all(options, horizon=self.horizon).items():
@@ -70,7 +71,7 @@ class CalculatingMind(Mind):
         self.gain, self.horizon = as_function("gain", gain), horizon
         self.weight = in_range("weight", weight)
 
-    def decide(self, options: Mapping[Agent, Sequence[Option]]) -> dict[Agent, Option]:
+    def decide(self, options: Mapping[Any, Sequence[Option]]) -> dict[Any, Option]:
         """Each agent's option of the highest net gain."""
         return {
             agent: max(prospects, key=partial(self._net_gain, agent)).option
@@ -115,7 +116,7 @@ class PlanningMind(Mind):
         self.gain, self.horizon = as_function("gain", gain), horizon
         self.weight = in_range("weight", weight)
 
-    def decide(self, options: Mapping[Agent, Sequence[Option]]) -> dict[Agent, Option]:
+    def decide(self, options: Mapping[Any, Sequence[Option]]) -> dict[Any, Option]:
         """The first move of each agent's plan."""
         return {agent: self._first_move(agent, moves) for agent, moves in options.items()}
 

@@ -7,12 +7,13 @@ from normas.norms.monitor import Duty
 from normas.norms.outcome import Outcome
 from normas.norms.reasons import Narrator, Reason
 from normas.norms.rule_set import Norms
+from normas.norms.state import subject
 from normas.norms.vocabulary import as_term
 from normas.prolog.terms import Term, term_text
+from normas.society.agents import Agent, own_norms
 from normas.society.beliefs import violations_in
 from normas.society.institution import Institution
 from normas.society.minds.mind import Option
-from normas.society.witnesses import Agent
 
 # Every numbered agent knows itself by this name, so agents in the same state share one answer.
 _OWN_NAME = "Sam"
@@ -33,16 +34,12 @@ class Present(NamedTuple):
 
 def present(law: Institution, agent: Agent) -> Present:
     """Found by taking the step so far on a copy, since echoes and turns change both."""
-    now, name, facts = law._now, law.name_of(agent), []
-    opener, turns, pending = law._timeline.setting(now, name, law._bindings.changes(None), False)
-    with opener() as monitor:
-        dormant = set(monitor._call("not_in_force"))
-        outcomes = monitor.step(turns=[*turns, pending], at=now.step)
-        for (fact, arity), declared in law.norms.vocabulary.declarations.items():
-            if declared.kind == "fact":
-                variables = [f"V{place}" for place in range(arity)]
-                goal = term_text(fact) + (f"({', '.join(variables)})" if arity else "")
-                facts += [Term((fact, *map(row.get, variables))) for row in monitor.query(goal)]
+    now = law.past.now
+    monitor, turns = law.so_far(agent)
+    with monitor:
+        dormant = monitor.engine.not_in_force()
+        outcomes = monitor.step(turns=turns, at=now.step)
+        facts = list(map(subject, monitor.engine.state().of_kind("holds")))
         # On the copy nobody did more, so the duties that are on their last step were missed.
         due = [
             Duty(each.norm, each.agent, each.content, now.step, now.step, 1.0, each.sanctions)
@@ -69,7 +66,7 @@ class Wording:
 
     def rules(self, dormant: set[str]) -> list[str]:
         """The text of each norm in force: the agent's own, if it has any."""
-        norms = self._law._beliefs.norms_of(self._agent)
+        norms = own_norms(self._agent) or self._norms
         return [Narrator(norms.compiled).wording(each) for each in norms.ids if each not in dormant]
 
     def facts(self, facts: Iterable[Term], options: Sequence[Option]) -> list[str]:
@@ -86,7 +83,7 @@ class Wording:
         for duty in (each for each in duties if each.agent == self._name):
             terms = ""
             if duty.deadline is not None:
-                left = duty.deadline - self._law._now.step
+                left = duty.deadline - self._law.past.now.step
                 terms = f", now or in the next {left} step(s)" if left else ", now"
             if briefed and duty.sanctions:
                 terms += f", on pain of {_sanctions(duty)}"

@@ -12,7 +12,7 @@ from uuid import uuid4
 
 from normas.drafting.drafter import Drafter
 from normas.errors import NormasError
-from normas.norms.compiled import CompiledRules
+from normas.norms.engine.rules import CompiledRules
 from normas.norms.rule_set import Norms
 from normas.norms.sources import LIBRARY, MAX_BYTES, find_rule_file, text_sources
 from normas.perception.perceiver import Perceiver

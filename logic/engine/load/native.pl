@@ -1,4 +1,5 @@
-:- module(normas_native, [ native_goal/2, compile_helpers/1, ground_or_error/1 ]).
+:- module(normas_native, [ native_goal/2, compile_helpers/1, ground_or_error/1,
+                         choice_checks/3 ]).
 
 /** <module> Tagged goals to plain Prolog over a rule set's tables */
 
@@ -7,8 +8,8 @@
 :- use_module(library(pairs), []).
 :- use_module('../common/answers', []).
 :- use_module('../common/arithmetic').
-:- use_module('../load/language').
-:- use_module(rule_set).
+:- use_module('../common/language').
+:- use_module('../common/rule_set').
 
 %!  native_goal(+Goal, -Body) is det.
 %   Body runs Goal inside a rule set. The compilers add two goals to those of goals.pl:
@@ -44,11 +45,14 @@ native_goal(remembered(A), Body) :-
 native_goal(arith(Operator, Left, Right), Body) :-
     Careful = normas_arithmetic:calculate(Operator, Left, Right),
     (   Operator == (is) -> Evaluated = [Right] ; Evaluated = [Left, Right] ),
-    (   maplist(tame, Evaluated)
-    ->  term_variables(Evaluated, Variables),
-        foldl(and_number, Variables, true, AllNumbers),
-        Direct =.. [Operator, Left, Right],
-        Body = ( AllNumbers -> Direct ; Careful )
+    term_variables(Evaluated, Variables),
+    Direct =.. [Operator, Left, Right],
+    (   Operator \== (is), \+ ( member(Side, Evaluated), nonvar(Side), \+ number(Side) )
+    ->  foldl(and_test(number), Variables, true, Plain),
+        Body = ( Plain -> Direct ; Careful )
+    ;   maplist(stays_whole, Evaluated)
+    ->  foldl(and_test(integer), Variables, true, Plain),
+        Body = ( Plain -> Direct ; Careful )
     ;   Body = Careful
     ).
 
@@ -69,15 +73,17 @@ remembering(Asked, Compute, Value, Result, Body) :-
 
 and_simple(Variable, Tests, (\+ compound(Variable), Tests)).
 
-and_number(Variable, Tests, (number(Variable), Tests)).
+and_test(Type, Variable, Tests, (Test, Tests)) :-
+    Test =.. [Type, Variable].
 
-tame(Expression) :-
-    (   ( var(Expression) ; number(Expression) )
+% With whole numbers, is/2 gives Expression a value that is whole and not much longer.
+stays_whole(Expression) :-
+    (   ( var(Expression) ; integer(Expression) )
     ->  true
-    ;   Expression =.. [Name|Arguments],
-        length(Arguments, Arity),
-        allowed_function(Name/Arity, slow),
-        maplist(tame, Arguments)
+    ;   compound(Expression),
+        Expression =.. [Name|Arguments],
+        memberchk(Name, [+, -, //, mod, rem, div, min, max, abs, sign]),
+        maplist(stays_whole, Arguments)
     ).
 
 %!  compile_helpers(+RuleSet) is det.
@@ -100,4 +106,24 @@ ground_or_error(Term) :-
     ;   ground(Term)
     ->  true
     ;   throw(error(unbound(Term), _))
+    ).
+
+%!  choice_checks(+RuleSet, +Term, -Body) is det.
+%   Body raises an error if a variable of Term has come to hold what its one_of does not list.
+choice_checks(RuleSet, Term, Body) :-
+    (   RuleSet:argument_types(Term, Types)
+    ->  Term =.. [Name|Arguments],
+        foldl(choice_check(Name), Types, Arguments, true, Body)
+    ;   Body = true
+    ).
+
+choice_check(Name, Type, Argument, Before, Body) :-
+    (   Type = one_of(Choices), var(Argument)
+    ->  Body = ( Before,
+                 (   ( var(Argument) ; memberchk(Argument, Choices) )
+                 ->  true
+                 ;   throw(error(no_choice(Argument, Name, Choices), _))
+                 )
+               )
+    ;   Body = Before
     ).

@@ -11,18 +11,22 @@ from typing import Any, NamedTuple
 
 from normas.errors import NormasError, Problem, RuleError, RuleFileError, suggestion
 from normas.norms.clock import EPOCH, MICROSECOND
+from normas.norms.engine.text import wire_items
 from normas.norms.outline import Rule, Signature
+from normas.norms.situation import Situation
 from normas.norms.sources import Source, check_nesting
+from normas.norms.state import State, as_compound
 from normas.norms.vocabulary import (
     Declaration,
     TermLike,
     Vocabulary,
     checked_argument,
-    checked_number,
+    checked_value,
 )
 from normas.prolog.bridge import EngineFailure, Reply, call, post
 from normas.prolog.syntax import composed_source
 from normas.prolog.terms import Term, Text, term_text
+from normas.prolog.wire import compound
 
 _TIMELINE = "<the step>"
 _CURLY_QUOTES = "\u2018\u2019\u201c\u201d"
@@ -67,6 +71,20 @@ class Timing(NamedTuple):
     origin: datetime | None
 
 
+class Locality(NamedTuple):
+    """What `tools/locality.pl` finds.
+
+    Attributes:
+        is_connected: What happens to an agent depends only on those who are linked to it.
+        is_anonymous: Swapping agents' names swaps their outcomes.
+        identities: For each duty, where its identity holds agents.
+    """
+
+    is_connected: bool
+    is_anonymous: bool
+    identities: dict[str, list[int]]
+
+
 def goal_texts(goals: Sequence[TermLike] | str, vocabulary: Vocabulary | None = None) -> list[str]:
     """Goals as Prolog text that is safe to hand to the reader."""
     texts = []
@@ -78,17 +96,17 @@ def goal_texts(goals: Sequence[TermLike] | str, vocabulary: Vocabulary | None = 
     return texts
 
 
-def _plain(part: Any, vocabulary: Vocabulary | None, kind: object = None) -> Any:
+def _plain(part: Any, vocabulary: Vocabulary | None, kind: Any = "agent") -> Any:
     """Part of a goal, with names and numbers as a step takes them. None is a variable."""
     if isinstance(part, tuple) and part and isinstance(part[0], str):
         declared = vocabulary.find(part) if vocabulary else None
-        kinds = declared.types if declared else repeat(None)
+        kinds = declared.types if declared else repeat("agent")
         return (part[0], *map(_plain, part[1:], repeat(vocabulary), kinds))
     if isinstance(part, list):
         return [_plain(item, vocabulary) for item in part]
     if part is None or isinstance(part, Text) or (isinstance(part, float) and math.isinf(part)):
         return part
-    return checked_number(part) if kind == "number" else checked_argument(part)
+    return checked_value(kind, part)
 
 
 class CompiledRules:
@@ -154,6 +172,11 @@ class CompiledRules:
             origin=EPOCH + origins[0] * MICROSECOND if origins else None,
         )
 
+    @property
+    def given_step(self) -> timedelta | None:
+        """What a step is worth, if a program has said so."""
+        return self.timing.step if self.sources[0].name == _TIMELINE else None
+
     def on_timeline(self, length: timedelta, origin: datetime | None = None) -> "CompiledRules":
         """The rules, told what a step is worth and, by the wall clock, when step 0 begins."""
         own = self.sources
@@ -187,6 +210,92 @@ class CompiledRules:
     def mentioned(self) -> frozenset[Signature]:
         """The names and arities of all that those rules speak of or read."""
         return frozenset().union(*(rule.mentions for rule in self.rules))
+
+    @cached_property
+    def locality(self) -> Locality:
+        """How far its verdicts reach."""
+        _, connected, anonymous, identities = self.call("locality", self.handle)
+        places = {norm: found for _, norm, found in identities}
+        return Locality(connected == "true", anonymous == "true", places)
+
+    def opposing(self, modality: str, content: Signature) -> list[str]:
+        """The norms that would oppose one of this kind on this action or fact."""
+        return list(self.call("opposing", self.handle, modality, *content))
+
+    def not_outranking(self, norm: str) -> list[str]:
+        """The norms that could oppose one, and do not outrank it."""
+        return list(self.call("not_outranking", self.handle, norm))
+
+    def ties(self) -> list[list[str]]:
+        """The pairs of opposing norms of which neither outranks the other."""
+        return list(self.call("ties", self.handle))
+
+    def warnings(self) -> list[Term]:
+        """Those of `tools/lint.pl`."""
+        return list(self.call("warnings", self.handle))
+
+    def example_results(self) -> list[Term]:
+        """The place, name and faults of each example in the last source."""
+        return list(self.call("examples", self.handle, len(self.sources) - 1))
+
+    def judged(self, situation: Situation, show: Sequence[str]) -> tuple[Any, Any, Any]:
+        """A situation's verdicts, the chances of its violations, and the goals to show."""
+        _, verdicts, chances, shown = self.call("judge", self.handle, situation.to_wire(), show)
+        return verdicts, chances, shown
+
+    def chances(self, situation: Situation, show: Sequence[str]) -> tuple[Any, Any]:
+        """The last two of those."""
+        _, chances, shown = self.call("chances", self.handle, situation.to_wire(), show)
+        return chances, shown
+
+    def why_not(self, situation: Situation, norm: str, agent: Any) -> list[Any]:
+        """Why an agent has no outcome under a norm."""
+        return list(self.call("why_not", self.handle, situation.to_wire(), norm, agent))
+
+    def next_questions(
+        self,
+        situation: Situation,
+        show: Sequence[str],
+        unasked: int,
+        agents: Sequence[Any] | None,
+        norms: Sequence[str] | None,
+    ) -> list[int]:
+        """Which of the first `unasked` unknowns to ask next, for some agents and norms or all."""
+        focus = compound(
+            ("focus", *("all" if each is None else [*each] for each in (agents, norms)))
+        )
+        indexes = list(range(unasked))
+        return list(self.call("questions", self.handle, situation.to_wire(), show, focus, indexes))
+
+    def smallest_situations(
+        self, others: Sequence["CompiledRules"], inputs: list[Any], question: Any
+    ) -> list[Any] | None:
+        """The cases of `search/situations.pl`, or None if the search grew too large."""
+        handles = [each.handle for each in (self, *others)]
+        found = self.call("smallest_situations", handles, inputs, question)
+        return None if found == "too_large" else list(found)
+
+    def input_classes(
+        self,
+        monitors: Sequence[str],
+        inputs: list[Any],
+        bounds: list[Any],
+        variants: list[Any],
+        goals: Sequence[str],
+    ) -> tuple[list[Any], int] | None:
+        """The classes of `search/steps.pl` and the inferences spent, or None past the bounds."""
+        found = self.call("input_classes", monitors, inputs, bounds, variants, goals)
+        return None if found == "too_large" else (found[1], found[2])
+
+    def carried_over(self, state: State, changes: Sequence[Term]) -> State:
+        """A state under earlier rules, as it goes on under these."""
+        return State(
+            self.call("revised_items", self.handle, wire_items(changes), wire_items(state))
+        )
+
+    def read_state(self, texts: Sequence[str]) -> list[Term]:
+        """The items that a snapshot stores as text."""
+        return list(map(as_compound, self.call("text_items", list(texts))))
 
     def __reduce__(self) -> tuple[type["CompiledRules"], tuple[tuple[Source, ...]]]:
         return CompiledRules, (self.sources,)

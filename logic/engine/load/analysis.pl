@@ -8,9 +8,9 @@
 :- use_module(library(lists)).
 :- use_module(library(occurs)).
 :- use_module(library(assoc)).
-:- use_module('../load/goals').
-:- use_module('../load/language').
-:- use_module(rule_set).
+:- use_module('../common/language').
+:- use_module('../common/rule_set').
+:- use_module(goals).
 
 % Deeper helpers are not unfolded, which costs speed and never correctness.
 unfolding_depth(3).

@@ -1,21 +1,21 @@
-"""An outcome of a remembered episode, as that of one agent in one step."""
+"""An outcome of a remembered transition, as that of one agent in one step."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from normas.norms.episodes import ACTOR, WITNESS
 from normas.norms.outcome import Batch, Outcome
 from normas.norms.reasons import Narrator
 from normas.prolog.terms import Term
+from normas.timelines.transitions import ACTOR, WITNESS
 
 
-class Casting(NamedTuple):
-    """Who played an episode's roles, and when.
+class RoleHolders(NamedTuple):
+    """Who held the roles in a transition, and when.
 
     Attributes:
         people: Those in the scene, in the order of the roles. Each has a `phrase`.
         name: The agent whose outcomes they are.
-        offset: From the episode's own steps to the timeline's.
+        offset: From the transition's own steps to the timeline's.
     """
 
     roles: tuple[Any, ...]
@@ -25,28 +25,28 @@ class Casting(NamedTuple):
     offset: int
 
 
-class RecastOutcome(Outcome):
+class NamedOutcome(Outcome):
     """Most are only counted, so the content and the reasons are rewritten when first needed."""
 
-    __slots__ = ("_casting", "_source")
+    __slots__ = ("_holders", "_source")
 
-    def __init__(self, source: Outcome, casting: Casting) -> None:
-        self._source, self._casting, self._index = source, casting, 0
+    def __init__(self, source: Outcome, holders: RoleHolders) -> None:
+        self._source, self._holders, self.index = source, holders, 0
 
     @property
     def kind(self) -> str:
         """As for any outcome."""
-        return self._source._batch.kind
+        return self._source.batch.kind
 
     @property
     def norm(self) -> str:
         """As for any outcome."""
-        return self._source._batch.norm
+        return self._source.batch.norm
 
     @property
     def agent(self) -> Any:
         """As for any outcome."""
-        return self._casting.name
+        return self._holders.name
 
     @property
     def sanctions(self) -> tuple[Any, ...]:
@@ -59,31 +59,31 @@ class RecastOutcome(Outcome):
         return self._renamed(self._source.rewards)
 
     def _renamed(self, terms: tuple[Any, ...]) -> tuple[Any, ...]:
-        return terms and _renamed(terms, self._source.agent, self._casting.name)
+        return terms and _renamed(terms, self._source.agent, self._holders.name)
 
     def __getattr__(self, attribute: str) -> Batch:
-        if attribute != "_batch":
+        if attribute != "batch":
             raise AttributeError(attribute)
-        self._batch = _rewritten(self._source, self._casting)
-        return self._batch
+        self.batch = _rewritten(self._source, self._holders)
+        return self.batch
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return RecastOutcome, (self._source, self._casting)
+        return NamedOutcome, (self._source, self._holders)
 
 
-def _rewritten(source: Outcome, casting: Casting) -> Batch:
-    batch, roles = source._batch, casting.roles
+def _rewritten(source: Outcome, holders: RoleHolders) -> Batch:
+    batch, roles = source.batch, holders.roles
     phrases = {role: role if role in (ACTOR, WITNESS) else "someone" for role in roles}
     extras = (role for role in roles if role != WITNESS)
-    phrases |= {role: person.phrase for role, person in zip(extras, casting.people, strict=False)}
-    phrases[casting.name] = phrases.get(source.agent, str(source.agent))
-    columns = [[part] for part in _renamed(source.content.args, source.agent, casting.name)]
-    terms = _renamed(batch.terms, source.agent, casting.name)
-    reasons = batch.found[source._index] if batch.found else []
-    step = casting.step
+    phrases |= {role: person.phrase for role, person in zip(extras, holders.people, strict=False)}
+    phrases[holders.name] = phrases.get(source.agent, str(source.agent))
+    columns = [[part] for part in _renamed(source.content.args, source.agent, holders.name)]
+    terms = _renamed(batch.terms, source.agent, holders.name)
+    reasons = batch.found[source.index] if batch.found else []
+    step = holders.step
     if batch.step is not None:
-        step = batch.step + casting.offset
-        reasons = [moved for each in reasons if (moved := _moved(each, casting.offset))]
+        step = batch.step + holders.offset
+        reasons = [moved for each in reasons if (moved := _moved(each, holders.offset))]
     narrator = Narrator(batch.narrator.compiled, phrases)
     return Batch(narrator, step, batch.kind, batch.version, batch.name, columns, terms, [reasons])
 

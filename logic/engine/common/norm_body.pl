@@ -16,7 +16,7 @@ Goal = and(lit(fact, outside(A)), not(fail)).
 */
 
 :- use_module(library(record)).
-:- use_module(analysis).
+:- use_module('../load/analysis').
 
 :- record body(on=true, if=true, unless=fail, within=0, by=fail, such_that=true,
                sanctions=[], rewards=[]).

@@ -12,7 +12,7 @@ from operator import itemgetter
 from typing import Any
 
 from normas.errors import NormasError
-from normas.norms.situation import Doubt, written_doubts
+from normas.norms.situation import UnknownFact, written_doubts
 from normas.norms.vocabulary import (
     BUILT_IN_EVENTS,
     SANCTIONED,
@@ -21,6 +21,7 @@ from normas.norms.vocabulary import (
     as_list,
     as_term,
     checked_argument,
+    checked_choice,
     checked_number,
 )
 from normas.prolog.syntax import parse_many
@@ -99,7 +100,7 @@ class StepInput:
     tables: list[Any] = field(default_factory=list)
     newcomers: list[Any] = field(default_factory=list)
     codes: str = ""
-    doubts: list[Doubt] = field(default_factory=list)
+    doubts: list[UnknownFact] = field(default_factory=list)
     turns: int = 1
     numbers: list[list[int]] = field(default_factory=list)
     present: list[Any] = field(default_factory=list)
@@ -204,6 +205,8 @@ class Tabulator:
         types = self._vocabulary.declarations[name, len(given)].types
         try:
             for cells, kind in zip(given, types, strict=True):
+                if isinstance(kind, tuple):
+                    _check_choices(kind, cells)
                 codes = self._names.codes if columns else self._names.agents
                 columns.append(_column(cells, None if kind == "number" else codes, laid))
         except NormasError as cause:
@@ -211,6 +214,12 @@ class Tabulator:
         if columns and isinstance(columns[0], list):
             laid.newcomers.append(columns[0])
         return columns
+
+
+def _check_choices(choices: tuple[str, ...], cells: list[Any]) -> None:
+    if set(map(type, cells)) != {str} or not set(cells).issubset(choices):
+        for cell in cells:
+            checked_choice(choices, cell)
 
 
 def _column(cells: list[Any], codes: Mapping[Any, dict[Any, str]] | None, laid: StepInput) -> Any:

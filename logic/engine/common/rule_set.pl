@@ -29,7 +29,7 @@ Goals are the tagged terms of goals.pl. A Place is File:Line, File being an inde
 
 :- use_module(library(lists)).
 :- use_module(library(varnumbers)).
-:- use_module('../load/language').
+:- use_module(language).
 
 :- dynamic spare/1.
 

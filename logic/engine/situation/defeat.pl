@@ -9,14 +9,14 @@ A party is party(Norm, Content): a standing norm on that content, or a duty with
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../compile/analysis').
-:- use_module('../compile/norm_body').
-:- use_module('../compile/rule_set').
-:- use_module('../load/language').
-:- use_module('../situation/formula').
-:- use_module('../situation/solver').
-:- use_module('../situation/world').
-:- use_module(limits).
+:- use_module('../common/language').
+:- use_module('../common/limits').
+:- use_module('../common/norm_body').
+:- use_module('../common/rule_set').
+:- use_module('../load/analysis').
+:- use_module(formula).
+:- use_module(solver).
+:- use_module(world).
 
 %!  breach_outcome(+World, +Party, ?Kind, ?Formula) is nondet.
 %   A breach of Party is of this Kind where Formula holds.

@@ -13,14 +13,14 @@ A reason is one of:
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../compile/analysis').
-:- use_module('../compile/norm_body').
-:- use_module('../compile/rule_set').
+:- use_module('../common/limits').
+:- use_module('../common/norm_body').
+:- use_module('../common/rule_set').
+:- use_module('../load/analysis').
 :- use_module('../load/goals').
-:- use_module('../situation/solver').
-:- use_module('../situation/world').
 :- use_module(defeat).
-:- use_module(limits).
+:- use_module(solver).
+:- use_module(world).
 
 %!  reasons(+World, +Norm, +Kind, +Content, +Item, -Reasons) is det.
 %   Reasons explain an outcome. Item is `standing` or a duty/4.

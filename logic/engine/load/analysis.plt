@@ -1,7 +1,7 @@
 :- use_module(library(plunit)).
+:- use_module('../common/rule_set').
 :- use_module(analysis).
-:- use_module(rule_set).
-:- use_module('../load/loader').
+:- use_module(loader).
 
 :- begin_tests(analysis).
 

@@ -15,7 +15,7 @@ A trie takes no part in transactions: whoever changes it must undo that after an
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../common/calendar').
-:- use_module('../compile/analysis').
+:- use_module('../load/analysis').
 
 %!  deadline(+Within, +Opened, -Deadline) is det.
 %   Deadline is a step, or `inf`.

@@ -1,0 +1,202 @@
+"""The part of an institution that judges a step, and holds a hearing on each agent's conduct."""
+
+import gc
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import mesa
+
+from normas.errors import NormasError
+from normas.norms.outcome import Outcome
+from normas.norms.outline import ECHOES, foreign_terms, signature
+from normas.society.agents import Agent, is_equipped, is_present
+from normas.society.beliefs import Beliefs, violations_in
+from normas.society.bindings import Bindings
+from normas.society.conduct import Conduct
+from normas.society.deciding.risk import Risk
+from normas.society.hearing import Hearing, Procedure
+from normas.society.incidents import Belief, Incident
+from normas.society.intake import Intake
+from normas.society.ledger import Ledger
+from normas.society.legislature import Legislature
+from normas.society.names import Names
+from normas.society.sanctioning import Believe, Violations
+from normas.timelines.history import History
+from normas.timelines.steps import StepEvents, subject_of
+
+
+@contextmanager
+def paused_collection() -> Iterator[None]:
+    """Most of a step's objects die with it. Searching them for cycles would take as long again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+class Court:
+    """Turns conduct into incidents, and ends the step.
+
+    Args:
+        procedure: Who witnesses, and how sanctions follow.
+
+    Attributes:
+        outcomes: All the true outcomes of the last step.
+        compliance: The share of its incidents with no true violation.
+        risk: What agents can expect of it.
+    """
+
+    def __init__(
+        self,
+        procedure: Procedure,
+        history: History,
+        names: Names,
+        bindings: Bindings,
+        intake: Intake,
+        beliefs: Beliefs,
+        legislature: Legislature,
+    ) -> None:
+        self._procedure = procedure
+        self._history = history
+        self._names = names
+        self._bindings = bindings
+        self._intake = intake
+        self._beliefs = beliefs
+        self._legislature = legislature
+        self.ledger = Ledger(procedure.name_of, history)
+        self.risk = Risk()
+        self.outcomes: list[Outcome] = []
+        self.compliance = float("nan")
+        self._was_tried = False
+        self._totals_before = self.ledger.totals()
+
+    def step(self) -> list[Incident]:
+        """Judge the step under way."""
+        now = self._history.now
+        acting = [each for each in map(self._intake.conduct_of, now.conduct) if not each.settled]
+        if self._was_tried:  # an error stopped this step, so the witnesses start afresh
+            acting = [Conduct(c.name, c.truth, c.about, c.cast, c.tellings) for c in acting]
+        self._was_tried = True
+        self._bindings.tell(None)
+        self._widen_reading()
+        for conduct in acting:
+            conduct.watchers = self._witnesses_of(conduct.name)
+        # A witness may judge one agent by what it believes of another, so all perceive first.
+        hearings = list(map(self._hearing, acting))
+        authority = getattr(self._procedure.sanctioning, "agent", None)
+        for hearing in hearings:
+            hearing.perceive(authority)
+        not_in_force = self._legislature.before_switches()
+        self.outcomes = self._history.judge()
+        truths = defaultdict(list)
+        for outcome in self.outcomes:
+            truths[outcome.agent].append(outcome)
+        try:
+            incidents = [self._heard(each, truths.get(each.conduct.name, ())) for each in hearings]
+            return incidents + list(self._of_the_idle(now, truths))
+        finally:  # the timeline has taken the step, whatever a witness may raise
+            self._close(not_in_force)
+
+    def _of_the_idle(self, now: StepEvents, truths: dict[Any, list[Outcome]]) -> Iterator[Incident]:
+        """Those who did nothing may have missed a duty, or be thought to have."""
+        violators = dict.fromkeys(each.agent for each in violations_in(self.outcomes))
+        for name in {**violators, **self._beliefs.suspicions(now)}:
+            if name not in now.conduct and not self._is_extra(name):
+                watchers = self._witnesses_of(name) if name in violators else []
+                hearing = self._hearing(Conduct(name, watchers=watchers))
+                if name in violators or hearing.absent_accusers():
+                    yield self._heard(hearing, truths.get(name, ()))
+
+    def _close(self, not_in_force: set[str] | None) -> None:
+        history, everyone = self._history, self._names.model.agents
+        self._was_tried = False
+        if not history.is_kept and history.now.step == 1:
+            self._open_witnesses_timelines()
+        history.close()
+        self._intake.begin_step()
+        self._legislature.begin_step(not_in_force)
+        if not history.is_kept:
+            self._beliefs.public.catch_up()
+            history.forget()
+        if reputation := self._procedure.reputation:
+            reputation.names = self._names
+            if not history.is_kept:
+                reputation.forget_the_removed()
+        self._names.refresh(keep_removed=history.is_kept)
+        self.risk.keep_only(everyone)
+        before, self._totals_before = self._totals_before, self.ledger.totals()
+        events, violations = (self._totals_before[n] - before[n] for n in ("events", "violations"))
+        self.compliance = (events - violations) / events if events else float("nan")
+
+    def _open_witnesses_timelines(self) -> None:
+        """With no history to look back on, each must be there from the first step."""
+        for agent in self._names.model.agents:
+            if self._procedure.silence or is_equipped(agent):
+                self._beliefs.public.timeline(self._beliefs.norms_of(agent))
+
+    def settle_now(self, name: Any) -> Incident:
+        """Settle one agent's conduct, on its own timeline."""
+        now = self._history.now
+        if name not in now.conduct or (conduct := self._intake.conduct_of(name)).settled:
+            raise NormasError(f"agent {name} has no conduct to settle in this step")
+        self._bindings.tell([name])
+        self._bindings.frozen.add(name)
+        if now.changes:
+            self._widen_reading()
+        conduct.watchers = self._witnesses_of(name)
+        truth = self._history.timeline.suppose(now, {name: conduct.truth})
+        return self._heard(self._hearing(conduct), truth)
+
+    def settle(self, name: Any, violations: Violations, believe: Believe, about: Any) -> Incident:
+        """Settle conduct that no timeline has judged."""
+        actor, procedure = self._names.agent(name), self._procedure
+        conduct = Conduct(name, about=about, watchers=list(procedure.witnesses(actor)))
+        now = StepEvents(self._names.model.steps)
+        hearing = Hearing(procedure, self._beliefs, now, conduct, actor)
+        return self._entered(hearing.hold(violations, lambda witness: Belief(believe(witness))))
+
+    def _hearing(self, conduct: Conduct) -> Hearing:
+        actor = self._names.agent(conduct.name)
+        return Hearing(self._procedure, self._beliefs, self._history.now, conduct, actor)
+
+    def _heard(self, hearing: Hearing, truth: Sequence[Outcome]) -> Incident:
+        conduct = hearing.conduct
+        if conduct.is_plain and not truth and hearing.is_bare():
+            step, watchers = self._history.now.step, conduct.watchers or ()
+            incident = self.ledger.append_bare(step, hearing.actor, conduct.truth, watchers)
+        else:
+            incident = self._entered(hearing.hold(truth))
+        conduct.settled = True
+        return incident
+
+    def _entered(self, incident: Incident) -> Incident:
+        if incident.violations:
+            self.risk.note(incident)
+        self.ledger.append(incident)
+        return incident
+
+    def _widen_reading(self) -> None:
+        """A scene must be asked about whatever could matter, given all that is so outside it."""
+        history, now = self._history, self._history.now
+        outside = {signature(subject_of(each)) for each in now.changes if each[0] != "stop"}
+        if not history.is_separate and any(each.scene for each in now.conduct.values()):
+            done = {signature(term) for each in now.conduct.values() for term in each.terms}
+            outside |= ECHOES | done & foreign_terms(history.norms.compiled.rules)
+        self._beliefs.senses.outside |= outside
+
+    def _is_extra(self, name: Any) -> bool:
+        """Someone in a story who is no member of the society gets no incident."""
+        return name in self._intake.extras and not isinstance(self._names.agent(name), mesa.Agent)
+
+    def _witnesses_of(self, name: Any) -> list[Agent]:
+        actor = self._names.agent(name)
+        everyone = self._names.model.agents
+        if actor not in everyone:
+            return []
+        found = self._procedure.witnesses(actor)
+        return [each for each in found if each in everyone or is_present(each)]
