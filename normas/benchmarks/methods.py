@@ -14,7 +14,7 @@ from normas.language_models.scenes import Agent, Scene
 from normas.norms.judgement import Judgement
 from normas.norms.reasons import Narrator, opening
 from normas.norms.rule_set import Norms
-from normas.perception.perceiver import Perceiver, nearest_norms
+from normas.perception.perceiver import Perceiver
 from normas.perception.topics import stated_terms
 from normas.perception.true_facts import with_truths
 from normas.prolog.syntax import parse_term
@@ -72,7 +72,7 @@ def with_nearest_norms(perceiver: Perceiver, items: Sequence[Item]) -> list[Item
     for norms, own in _by_rule_set(items):
         breachable = norms.compiled.breachable
         allowed = [norm_text(norms, n) for n in norms.ids if n not in breachable]
-        shortlists = nearest_norms(perceiver, norms, [item.scene for item in own])
+        shortlists = perceiver.nearest_norms(norms, [item.scene for item in own])
         for item, nearest in zip(own, shortlists, strict=True):
             told = [*_given_sentences(norms, item.scene), *allowed]
             rules = {n: " ".join([norm_text(norms, n), *told]) for n in nearest or breachable}

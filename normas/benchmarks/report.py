@@ -9,8 +9,6 @@ import pandas as pd
 
 from normas.benchmarks.runner import Run
 from normas.benchmarks.suite import Item, Record
-from normas.display import html
-from normas.display.pages import page_templates
 from normas.storage.tables import aligned
 
 _ITEMS_SHOWN = 1_000
@@ -72,6 +70,8 @@ class Benchmark:
         return [*(note for note in self.notes if note != self.notice), f"Report: {self.report}"]
 
     def _repr_html_(self) -> str:
+        from normas.views.displays import html
+
         header, *rows = self._rows()
         notes = [*self._remarks(), *self.footnotes()]
         heading = html("card", "undetermined", self.notice) if self.notice else ""
@@ -120,6 +120,8 @@ def _mistakes(run: Run) -> Iterator[tuple[Item, list[Record]]]:
 
 def render(run: Run) -> str:
     """The report, as HTML."""
+    from normas.views.pages import page_templates
+
     mistakes = list(_mistakes(run))
     return (
         page_templates("normas.benchmarks")

@@ -76,7 +76,7 @@ def _show_warning(
 
 
 def main() -> None:
-    """Exit with 0 when done, 1 for a failed example, and 2 for bad input."""
+    """Exit with 0 when done, 1 for a failed example, 2 for bad input, 3 for a search cut short."""
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     if not sys.stderr.isatty():

@@ -38,10 +38,10 @@ def learn(
     sheet: logs.Sheets = None,
 ) -> None:
     """Infer norms from an event log, and write them as a rule file."""
+    from normas.learning.bayes import BayesianLearner
+    from normas.learning.event_log import vocabulary_of_log
+    from normas.learning.mining import AssociationLearner
     from normas.logs.reading import LogOptions
-    from normas.society.identification.bayes import BayesianLearner
-    from normas.society.identification.event_log import vocabulary_of_log
-    from normas.society.identification.mining import AssociationLearner
     from normas.storage.event_files import twice_readable
 
     if learner not in ("bayes", "mining"):
@@ -64,4 +64,4 @@ def learn(
     older = " (the latest; --memory allows more)" * (len(mind) == memory)
     opt.say(f"{len(ids)} norm(s), from {len(mind):,} episodes{older}")
     if not ids:
-        opt.say(f"No norm was learned, since {mind._why_none()}.")
+        opt.say(f"No norm was learned, since {mind.why_none()}.")

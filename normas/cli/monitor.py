@@ -169,7 +169,7 @@ def _held_back() -> Iterator[None]:
 
 
 def _print_declarations(trace: Path, options: "LogOptions") -> None:
-    from normas.society.identification.event_log import vocabulary_of_log
+    from normas.learning.event_log import vocabulary_of_log
 
     print(vocabulary_of_log(trace, options).compiled.sources[-1].text, end="")
 

@@ -2,7 +2,6 @@
 
 import inspect
 import json
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
@@ -13,6 +12,7 @@ import typer
 
 from normas.cli.options import Option, Seed, say
 from normas.errors import NormasError
+from normas.progress import now_and_then
 from normas.storage.files import check_new
 
 if TYPE_CHECKING:
@@ -107,7 +107,6 @@ _OPTIONS: dict[str, tuple[Any, Any]] = {
         0.05,
     ),
 }
-_SECONDS_BETWEEN_REPORTS = 5
 
 
 def with_perceiver_options(*left_out: str) -> Callable[[Command], Command]:
@@ -146,13 +145,10 @@ def given_perceiver_options(context: typer.Context) -> list[str]:
 
 def perceiver_settings(context: typer.Context) -> dict[str, Any]:
     """The arguments for `normas.perceiver`, with progress reported now and then."""
-    reported = time.monotonic()
+    report = now_and_then(say)
 
     def progress(usage: "Usage") -> None:
-        nonlocal reported
-        if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
-            reported = time.monotonic()
-            say(f"  {usage.calls:,} questions answered")
+        report(f"  {usage.calls:,} questions answered")
 
     given = {name: value for name, value in context.params.items() if name in _OPTIONS}
     if given.get("extra_body") is not None:

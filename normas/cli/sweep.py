@@ -22,7 +22,7 @@ from normas.storage.files import check_new
 from normas.storage.tables import setting_text
 
 if TYPE_CHECKING:
-    from normas.experiments.results import Results
+    from normas.experiments.sweeps.results import Results
 
 
 @with_perceiver_options("model", "seed", "record")
@@ -93,7 +93,7 @@ def sweep(
             every=every,
             say=opt.say,
         )
-    say_first(context, results._notice)
+    say_first(context, results.notice)
     if csv:
         results.to_csv(csv)
     _print(results, as_json)

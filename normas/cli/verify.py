@@ -9,6 +9,8 @@ from normas.cli import options as opt
 if TYPE_CHECKING:
     from normas.verification.report import Verification
 
+_CUT_SHORT = 3
+
 Agents = Annotated[int, opt.Option(help="How many agents to try, beside any that the rules name.")]
 Depth = Annotated[int, opt.Option(help="The most steps with input in a timeline. 0 for none.")]
 Limit = Annotated[int, opt.Option(help="The most steps to try, over all timelines.")]
@@ -56,4 +58,6 @@ def _report(result: "Verification", as_json: bool) -> None:
         opt.say(result.summary())
     else:
         print(result)
-    raise typer.Exit(int(bool(result.faults)))
+    if result.faults:
+        raise typer.Exit(1)
+    raise typer.Exit(0 if result.is_complete else _CUT_SHORT)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from normas.display import html
 from normas.drafting import chat
 from normas.drafting.account import account_of
 from normas.drafting.checking import check
@@ -17,8 +16,8 @@ from normas.drafting.rules import Reading
 from normas.drafting.writer import Writer
 from normas.errors import NormasError
 from normas.language_models.asker import Asker
+from normas.language_models.chat.local_model import is_chat_model
 from normas.language_models.choosing import chat_model, chat_options
-from normas.language_models.local.chat import is_chat_model
 from normas.language_models.numbers import numbers_in
 from normas.language_models.questions import Backend
 from normas.language_models.usage import Usage
@@ -87,6 +86,8 @@ class Draft:
         return [(title, notes) for title, notes in every.items() if notes]
 
     def _repr_html_(self) -> str:
+        from normas.views.displays import html
+
         rows = [(title, *note) for title, notes in self._sections() for note in notes]
         title = self.notice or f"Norms drafted: {len(self.norms.ids)}"
         return html("table", title, ("", "the prose", "the draft"), rows)

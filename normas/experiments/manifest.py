@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from normas.experiments.sweeps.collecting import Collection
+from normas.experiments.collecting import Collection
 from normas.experiments.versions import versions
 from normas.models.simulation import FINAL, TOTAL, Simulation
 from normas.norms.rule_set import Norms

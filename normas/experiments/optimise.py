@@ -12,9 +12,9 @@ import pandas as pd
 
 from normas.errors import NormasError, check_flags, suggestion, warn
 from normas.experiments.measures import mean_interval
-from normas.experiments.results import Results, failed_runs_notice
 from normas.experiments.sweeps.answers import one_budget
 from normas.experiments.sweeps.plan import MAX_RUNS, first_norms
+from normas.experiments.sweeps.results import Results, failed_runs_notice
 from normas.experiments.sweeps.runner import check_whole, sweep
 from normas.models.catalogue import model_class
 from normas.norms.clauses import clauses_of
@@ -237,7 +237,7 @@ def _rounded(values: Mapping[str, float]) -> dict[str, float]:
 
 def _values(results: Results, measure: str) -> pd.DataFrame:
     """A column for each rule set, and a row for each seed."""
-    runs, column = results.runs, results._column(measure)
+    runs, column = results.runs, results.column_of(measure)
     if runs.error.notna().all():
         raise NormasError(f"every run failed: {runs.error.iloc[0]}")
     if column in results.manifest["about"]["parameters"]:

@@ -1,6 +1,5 @@
 """Run the classic models, and hold their figures against the reference values."""
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -17,10 +16,10 @@ from normas.experiments.stability import Pair, all_pairs
 from normas.experiments.sweeps import executors
 from normas.experiments.sweeps.plan import make_plan
 from normas.experiments.sweeps.worker import FAILED, Record, Task
+from normas.progress import now_and_then
 
 _QUICK_SHARE, _QUICK_FEWEST = 15, 2
 _WIDEST_FOR_A_SHARE = 0.75
-_SECONDS_BETWEEN_REPORTS = 10
 
 
 @dataclass(frozen=True)
@@ -105,7 +104,7 @@ def _samples(
         first = len(tasks)
         tasks += [replace(task, run=first + task.run) for task in plan.tasks()]
     records: dict[int, Record] = {}
-    reported = time.monotonic()
+    report = now_and_then(say)
     batches = (
         executors.in_pool(iter(tasks), workers)
         if workers > 1
@@ -116,9 +115,7 @@ def _samples(
             if record["status"] == FAILED:
                 raise NormasError(f"a run failed: {record['error']}")
             records[record["run"]] = record
-            if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
-                reported = time.monotonic()
-                say(f"{len(records):,} of {len(tasks):,} runs")
+            report(f"{len(records):,} of {len(tasks):,} runs")
     in_order = map(records.__getitem__, range(len(tasks)))
     for study in studies:
         own = [next(in_order) for _ in range(study.runs)]

@@ -12,9 +12,9 @@ from normas.language_models.asker import Asker
 from normas.language_models.budget import Budget
 from normas.language_models.cache import AnswerCache, default_cache_folder
 from normas.language_models.chat.backend import Chat
+from normas.language_models.chat.local_model import LocalChatModel
 from normas.language_models.chat.settings import ChatSettings
 from normas.language_models.hosted.model import HostedModel
-from normas.language_models.local.chat import LocalChatModel
 from normas.language_models.questions import Backend
 from normas.language_models.usage import Usage
 

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from normas._version import __version__
-from normas.display.pages import page_templates
 from normas.logs.following import Follower, check_ending
 from normas.logs.reading import Log, LogOptions, read_log
 from normas.norms.clock import DAY, StepLength
@@ -170,6 +169,8 @@ class Audit:
         Raises:
             NormasError: The folder is taken, or cannot be written.
         """
+        from normas.views.pages import page_templates
+
         summary, narrator = self.summary(), Narrator(self._norms.compiled)
         manifest = {
             "format": "normas.audit",

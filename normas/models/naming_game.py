@@ -66,18 +66,19 @@ class Speaker(mesa.Agent):  # type: ignore[misc]
     def tell(self, hearer: Self) -> bool:
         """Say a word. Return whether the hearer had it."""
         if not self.words:
-            self._hold([next(self.model.inventions)])
+            self.hold([next(self.model.inventions)])
         word = self.words[int(self.random.random() * len(self.words))]
         if word not in hearer.words:
             if not hearer.committed:
-                hearer._hold([*hearer.words, word])
+                hearer.hold([*hearer.words, word])
             return False
         for agent in (self, hearer):
             if len(agent.words) > 1:
-                agent._hold([word])
+                agent.hold([word])
         return True
 
-    def _hold(self, words: list[int]) -> None:
+    def hold(self, words: list[int]) -> None:
+        """Have just these words."""
         before, self.words = self.word, words
         self.model.note_change(before, self.word)
 
@@ -99,7 +100,7 @@ class Rememberer(Speaker):
             word = self.random.randrange(2) if ties == "random" else fixed
         agreed = hearer.word == word
         if not hearer.committed:
-            hearer._hold([*hearer.words[1:], word])
+            hearer.hold([*hearer.words[1:], word])
         return agreed
 
 

@@ -11,6 +11,9 @@ from pydantic import Field
 
 from normas.errors import NormasError
 from normas.language_models.scenes import Scene
+from normas.learning.bayes import BayesianLearner
+from normas.learning.learner import Learner
+from normas.learning.mining import AssociationLearner
 from normas.models.ignored import warn_of_ignored
 from normas.models.parameters import Parameters
 from normas.models.simulation import Simulation
@@ -18,14 +21,11 @@ from normas.models.situations import ACTOR, Situations
 from normas.norms.outcome import Outcome
 from normas.norms.reasons import Narrator
 from normas.norms.rule_set import Norms, as_norms, norms_of_text
+from normas.norms.writing import declarations_file
 from normas.perception.dialogue import conduct, together
 from normas.perception.perceiver import Perceiver
 from normas.perception.perceiver import perceiver as make_perceiver
 from normas.prolog.terms import Term
-from normas.society.identification.bayes import BayesianLearner
-from normas.society.identification.learner import Learner
-from normas.society.identification.mining import AssociationLearner
-from normas.society.identification.writing import vocabulary_text
 
 _PUNISHED = Term.of("was_seen_punished", ACTOR)
 _PUNISHMENT = f'action({_PUNISHED.name}(Who), "{{Who}} was punished.").\n'
@@ -117,7 +117,7 @@ class Newcomer(Simulation[NewcomerParameters]):
             raise NormasError(
                 f"{self.norms.name}: it declares no action or fact to build a society from"
             )
-        words = vocabulary_text(self.norms.vocabulary)
+        words = declarations_file(self.norms.vocabulary)
         vocabulary = norms_of_text(words, "words")
         self._seen_in = norms_of_text(words + _PUNISHMENT, "words")
         self._later = as_norms(settings.later_norms) if settings.later_norms else vocabulary

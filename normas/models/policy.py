@@ -11,7 +11,6 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import BaseModel, Field, FiniteFloat, model_validator
 from scipy.special import expit, logit
 
-from normas.display import html
 from normas.errors import NormasError
 from normas.language_models.answers import Answer
 from normas.language_models.asker import Asker
@@ -232,6 +231,8 @@ class Policy(BaseModel):
         return f"{self.model.partition(' (')[0]}: {' or '.join(self.words)}"
 
     def _repr_html_(self) -> str:
+        from normas.views.displays import html
+
         names = ("memory", "individual_bias", "order_bias", "on_topic")
         return html("table", str(self), (), [(name, getattr(self, name)) for name in names])
 

@@ -8,7 +8,6 @@ import mesa
 import numpy as np
 import pandas as pd
 
-from normas.display import html
 from normas.errors import NormasError
 from normas.models.parameters import Parameters
 from normas.norms.rule_set import Norms
@@ -139,6 +138,8 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
         return {name: getattr(self, name) for name in self.measures}
 
     def _repr_html_(self) -> str:
+        from normas.views.displays import html
+
         rows: list[tuple[str, Any]] = []
         for name, value in self.summary().items() if self.steps else ():
             parts = value if isinstance(value, dict) else {"": value}

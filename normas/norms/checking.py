@@ -6,7 +6,8 @@ from typing import Any
 
 from normas.errors import Problem, suggestion
 from normas.norms.engine.rules import CompiledRules
-from normas.norms.sources import closure, padded_numbers
+from normas.norms.engine.source import padded_numbers
+from normas.norms.sources import closure
 from normas.prolog.terms import Term, term_text
 
 _STATEMENTS = ("action", "fact", "norm", "overrides", "counts_as", "starts", "stops", "example")

@@ -7,8 +7,8 @@ from itertools import count
 from typing import Any
 
 from normas.errors import NormasError, Problem, RuleFileError
+from normas.norms.engine.source import Source, check_nesting
 from normas.norms.engine.text import clause_rows, written_clause
-from normas.norms.sources import Source, check_nesting
 from normas.norms.vocabulary import checked_argument
 from normas.prolog.syntax import composed_source
 from normas.prolog.terms import Term, Text, Variable

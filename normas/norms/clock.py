@@ -8,6 +8,7 @@ from datetime import date, datetime, timedelta, timezone
 from typing import Any, Self, TypeAlias
 
 from normas.errors import NormasError
+from normas.prolog.terms import Term
 
 StepLength: TypeAlias = str | timedelta | float
 
@@ -39,6 +40,13 @@ def step_length(written: StepLength) -> timedelta | float:
     if isinstance(length, numbers.Real) and 0 < float(length) < math.inf:
         return float(length)
     raise NormasError(f"a step is a length of time such as day, hour or 15min, not {written!r:.40}")
+
+
+def in_units(length: timedelta) -> Term:
+    """A length as a rule file has it, in the largest everyday unit that divides it."""
+    units = [name for name in UNITS if name not in ("week", "millisecond")]
+    unit = next(name for name in units if not length % UNITS[name])
+    return Term.of(f"{unit}s", length // UNITS[unit])
 
 
 @dataclass(frozen=True)

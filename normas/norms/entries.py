@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
+from normas.norms.engine.monitors import Known, OpenDuty
 from normas.norms.engine.rules import CompiledRules
 from normas.norms.judgement import Fact
 from normas.norms.situation import UnknownFact
@@ -36,23 +37,6 @@ class Memory:
     def story_by(self, step: int) -> str:
         """The text of that step, or nothing."""
         return self.stories.get(self.told_by(step), "")
-
-
-class OpenDuty(NamedTuple):
-    """A duty that is open in some completion."""
-
-    norm: str
-    agent: Any
-    content: Term
-    opened: int
-
-
-class Known(NamedTuple):
-    """Those who have been in an input, the facts that hold, and the duties that are open."""
-
-    agents: Sequence[Any] = ()
-    facts: Sequence[Term] = ()
-    duties: Sequence[OpenDuty] = ()
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from normas.display import html
 from normas.norms.outcome import Batch, Explanation, Outcome
 from normas.norms.reasons import Narrator, opening, with_quote
 from normas.norms.situation import Situation
@@ -180,6 +179,8 @@ class Judgement:
         return lines
 
     def _repr_html_(self) -> str:
+        from normas.views.displays import html
+
         numbers = {agent: number for number, agent in enumerate(self.boxes, 1)}
         picture = self._drawn(numbers)
         headings = {a: f"{n}. {opening(self._narrator.name(a))}" for a, n in numbers.items()}
@@ -193,7 +194,7 @@ class Judgement:
     def _drawn(self, numbers: Mapping[Any, int]) -> str | None:
         if not (self._picture and self.boxes):
             return None
-        from normas.display.pages import LARGE, thumbnail
+        from normas.views.pages import LARGE, thumbnail
 
         boxes = {numbers[agent]: box for agent, box in self.boxes.items()}
         accused = [numbers.get(each.agent) for each in self.violations]

@@ -15,15 +15,16 @@ from normas.norms.clock import DAY, Clock
 from normas.norms.duties import Duty as Duty
 from normas.norms.duties import by_agent
 from normas.norms.engine.inputs import StepInput, as_turns
-from normas.norms.engine.monitors import EngineMonitor, Reply
+from normas.norms.engine.monitors import EngineMonitor, Known, Reply
 from normas.norms.engine.rules import CompiledRules, Timing, goal_texts
+from normas.norms.engine.source import check_nesting
 from normas.norms.engine.text import item_texts
-from normas.norms.entries import Background, Entry, EntryReader, Known, Memory
+from normas.norms.entries import Background, Entry, EntryReader, Memory
 from normas.norms.judgement import Shown
 from normas.norms.outcome import Explanation, Outcome
 from normas.norms.reasons import Narrator
 from normas.norms.reports import effects_in, read_reports
-from normas.norms.sources import check_nesting, text_sources
+from normas.norms.sources import text_sources
 from normas.norms.vocabulary import TermLike, as_list, as_term, checked_argument
 from normas.prolog.terms import Term
 

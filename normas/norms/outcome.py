@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from normas.display import html
 from normas.norms.reasons import Narrator, Reason, bullets, opening
 from normas.prolog.terms import Term, term_text
 
@@ -220,6 +219,8 @@ class Outcome:
         return f"<{when}{self.kind} {self.norm} {self.content}>"
 
     def _repr_html_(self) -> str:
+        from normas.views.displays import html
+
         return html("card", self.kind, self.explain())
 
 
@@ -308,5 +309,7 @@ class Explanation:
         return self.explain()
 
     def _repr_html_(self) -> str:
+        from normas.views.displays import html
+
         own = "".join(outcome._repr_html_() for outcome in self.outcomes)
         return own or html("card", None, self.explain())

@@ -7,11 +7,11 @@ from itertools import count
 from normas.errors import NormasError, suggestion
 from normas.norms.clauses import Clause, clauses_of, read_clauses, sources_of
 from normas.norms.engine.rules import CompiledRules
+from normas.norms.engine.source import Source, check_nesting
 from normas.norms.helpers import helpers_of, with_helpers_renamed
 from normas.norms.norm import Norm
 from normas.norms.outline import Signature
 from normas.norms.rule_set import Norms
-from normas.norms.sources import Source, check_nesting
 from normas.prolog.terms import Term
 
 _EARLIER = " (earlier "

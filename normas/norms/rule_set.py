@@ -11,18 +11,18 @@ from typing import Any, Self
 
 from cachetools import LRUCache
 
-from normas.display import html
 from normas.errors import NormasError, Problem
 from normas.norms.checking import ExampleResult, find_warnings, run_examples
 from normas.norms.clauses import clauses_of, sources_of, subterms
 from normas.norms.clock import Clock, StepLength, step_length
 from normas.norms.engine.rules import CompiledRules, goal_texts
+from normas.norms.engine.source import Source
 from normas.norms.judgement import Judgement, judge_situation
 from normas.norms.monitor import Monitor, open_monitor
 from normas.norms.numbers import numbers_in, renumbered
 from normas.norms.reasons import Narrator
 from normas.norms.situation import Situation, UnknownFact, checked_probability
-from normas.norms.sources import Source, read_sources, text_sources
+from normas.norms.sources import read_sources, text_sources
 from normas.norms.vocabulary import TermLike, as_list, as_term, checked_argument
 from normas.prolog.terms import Term
 
@@ -267,6 +267,8 @@ class Norms:
         return f"<Norms {self.name}: {len(self.ids)} norms, {self.hash[:12]}>"
 
     def _repr_html_(self) -> str:
+        from normas.views.displays import html
+
         narrator = Narrator(self.compiled)
         rows = [
             (norm.id, norm.modality, narrator.wording(norm.id), f"{norm.file}:{norm.line}")

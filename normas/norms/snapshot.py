@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, NonNegativeInt
 
 from normas.norms.clock import Clock
+from normas.norms.engine.source import Source
 from normas.norms.entries import Memory
-from normas.norms.sources import Source
 from normas.storage.stored import read_stored
 
 _ADDED_IN_VERSION_2 = {"seed", "unknowns", "uncertain", "memory"}

@@ -3,13 +3,14 @@
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import pairwise
+from functools import cached_property, lru_cache
+from itertools import pairwise, product
 from typing import Any
 
 from normas.norms.clauses import Clause, Number, clauses_of, subterms
 from normas.norms.engine.rules import CompiledRules
-from normas.norms.sources import Source
+from normas.norms.engine.source import Source
+from normas.norms.thresholds import COMPARISONS, Equation, corners
 from normas.norms.vocabulary import Declaration
 from normas.prolog.terms import Term, Variable
 
@@ -21,7 +22,38 @@ _STRUCTURE = frozenset(
     ":- , ; | -> *-> \\+ not call once ignore forall norm forbidden permitted obliged exempt "  # noqa: SIM905
     "counts_as starts stops if unless on by such_that".split()
 )
-_NO_VALUES = ("action", "fact", "overrides", "text", "source", "sanction", "reward", "rank")
+_NO_VALUES = ("action", "fact", "overrides", "text", "source", "rank")
+_MOST_SOLUTIONS, _MOST_COMBINATIONS = 60, 400
+
+
+class _Links:
+    """Sets of arguments and variables, each with the constants that it meets."""
+
+    def __init__(self) -> None:
+        from networkx.utils import UnionFind
+
+        self.sets: Any = UnionFind()
+        self._met: list[tuple[Hashable, Any]] = []
+
+    def join(self, place: Hashable, value: Any, clause: int) -> None:
+        """Link a place with all that is in a value."""
+        for part in subterms(value):
+            if isinstance(part, Variable):
+                self.sets.union(place, (clause, part))
+            elif type(part) is str or isinstance(part, Number):
+                self._met.append((place, part))
+
+    @cached_property
+    def _constants(self) -> dict[Hashable, list[Any]]:
+        found = defaultdict(list)
+        for place, constant in self._met:
+            found[self.sets[place]].append(constant)
+        return found
+
+    def at(self, place: Hashable, kind: Any) -> list[Any]:
+        """The constants of a type that a place meets. Nothing may be joined after this."""
+        found = self._constants.get(self.sets[place], ())
+        return list(dict.fromkeys(each for each in found if isinstance(each, kind)))
 
 
 class Values:
@@ -36,22 +68,27 @@ class Values:
     def __init__(
         self, clauses: Sequence[Clause], declarations: Iterable[Declaration], goals: Sequence[Any]
     ) -> None:
-        from networkx.utils import UnionFind
-
-        self._linked: Any = UnionFind()
-        self._met: list[tuple[Hashable, Any]] = []
+        self._related = _Links()  # one bears on the other, perhaps through a sum or a formula
+        self._equal = _Links()  # they hold the same value, or are compared as they are
+        self._equations: list[Equation] = []
+        self._in_sanctions: list[Hashable] = []
+        self._numbers: list[Hashable] = []  # the arguments that are given numbers
+        self._unsolved: list[Equation] = []
         self._predicates = {clause.helper for clause in clauses}
         for each in declarations:
             self._predicates.add((each.name, len(each.types)))
             for place, kind in enumerate(each.types):
+                argument = (each.name, len(each.types), place)
                 if kind == "agent":
-                    self._linked.union(_AGENT, (each.name, len(each.types), place))
+                    self._related.sets.union(_AGENT, argument)
+                    self._equal.sets.union(_AGENT, argument)
+                elif kind == "number":
+                    self._numbers.append(argument)
         terms = [*(clause.term for clause in clauses), *goals]
         for number, term in enumerate(terms):
             self._follow(term, number)
-        self._constants: dict[Hashable, list[Any]] = defaultdict(list)
-        for argument, constant in self._met:
-            self._constants[self._linked[argument]].append(constant)
+        static = [c.helper for c in clauses if c.helper and c.term.name != ":-"]
+        self._static = [(*helper, place) for helper in static for place in range(helper[1])]
         parts = [part for part in subterms(terms) if isinstance(part, Term)]
         self._tells_things_apart = any(part.name in ("\\==", "\\=") for part in parts)
         self._looks_below_zero = any(part[0::2] == ("<", 0) for part in parts)
@@ -64,41 +101,100 @@ class Values:
             case Term((name, *arguments)) if (name, len(arguments)) in self._predicates:
                 for place, argument in enumerate(arguments):
                     self._join((name, len(arguments), place), argument, clause)
-            case Term(("violated" | "fulfilled", _, agent, *content)):
+            case Term(("violated" | "fulfilled" | "convicted", _, agent, *content)):
                 self._join(_AGENT, agent, clause)
                 self._follow(content, clause)
             case Term(("agent" | "now" as name, value)):
                 self._join(_AGENT if name == "agent" else _TIME, value, clause)
             case Term(("findall" | "aggregate_all", template, goal, result)):
-                self._join(object(), [template, result], clause)
+                self._related.join(object(), [template, result], clause)
                 self._follow(goal, clause)
+            case Term(("sanction" | "reward" | "ladder", *imposed)):
+                self._equations += corners(imposed, clause)
+                variables = (part for part in subterms(imposed) if isinstance(part, Variable))
+                self._in_sanctions += [(clause, each) for each in variables]
             case Term((name, *arguments)) if name in _STRUCTURE:
                 self._follow(arguments, clause)
+            case Term((name, left, right)) if name in COMPARISONS and Term in map(type, term):
+                self._related.join(object(), term, clause)
+                self._equations.append(Equation(left, right, clause))
             case Term((name, *_)) if name not in _NO_VALUES:
                 self._join(object(), term, clause)
 
     def _join(self, place: Hashable, value: Any, clause: int) -> None:
-        for part in subterms(value):
-            if isinstance(part, Variable):
-                self._linked.union(place, (clause, part))
-            elif type(part) is str or isinstance(part, Number):
-                self._met.append((place, part))
+        self._related.join(place, value, clause)
+        self._equal.join(place, value, clause)
 
-    def _at(self, place: Hashable, kind: Any) -> list[Any]:
-        found = self._constants[self._linked[place]]
-        return list(dict.fromkeys(each for each in found if isinstance(each, kind)))
+    @cached_property
+    def _thresholds(self) -> dict[Hashable, set[Number]]:
+        """The solutions of the equations, under each set of related places."""
+        equal, related = self._equal.sets, self._related.sets
+        given = {related[argument] for argument in self._numbers}
+        fixed = {equal[each] for each in self._static} - {equal[each] for each in self._numbers}
+        # Each solution with the equations that it came of, so that none is fed its own result.
+        solved: dict[Hashable, dict[Number, frozenset[int]]] = defaultdict(dict)
+        waiting = [
+            (number, equation, unknown)
+            for number, equation in enumerate(self._equations)
+            for unknown in equation.variables
+            if equal[equation.clause, unknown] not in fixed
+            and related[equation.clause, unknown] in given
+        ]
+        found: dict[Hashable, set[Number]] = defaultdict(set)
+        count = -1
+        while count < (count := sum(map(len, solved.values()))):
+            for number, equation, unknown in waiting:
+                if equation not in self._unsolved:
+                    place = (equation.clause, unknown)
+                    self._solve(number, unknown, solved)
+                    found[related[place]].update(solved[equal[place]])
+        return found
+
+    def _solve(
+        self, number: int, unknown: Variable, solved: dict[Hashable, dict[Number, frozenset[int]]]
+    ) -> None:
+        """Add an equation's solutions, for each value that its other variables can take."""
+        equation = self._equations[number]
+        others = [each for each in equation.variables if each != unknown]
+        columns = []
+        for place in ((equation.clause, each) for each in others):
+            known = dict.fromkeys(self._equal.at(place, Number), frozenset[int]())
+            known |= {
+                n: by for n, by in solved[self._equal.sets[place]].items() if number not in by
+            }
+            columns.append(known or {self._any_number(place): frozenset[int]()})
+        own = solved[self._equal.sets[equation.clause, unknown]]
+        is_large = math.prod(map(len, columns)) > _MOST_COMBINATIONS or len(own) > _MOST_SOLUTIONS
+        if is_large or not equation.is_solvable:
+            self._unsolved.append(equation)
+            return
+        for values in product(*columns):
+            earlier = (column[value] for column, value in zip(columns, values, strict=True))
+            sources = frozenset({number}).union(*earlier)
+            for solution in equation.solutions(unknown, dict(zip(others, values, strict=True))):
+                own.setdefault(solution, sources)
+
+    def _any_number(self, place: Hashable) -> Number:
+        """For a variable that nothing pins down. It is among the numbers that are tried."""
+        return max(filter(math.isfinite, self._related.at(place, Number)), default=1)
+
+    def unsolved(self) -> list[Equation]:
+        """The comparisons of given numbers whose thresholds are not among the values."""
+        _ = self._thresholds
+        return self._unsolved
 
     def agents(self, count: int) -> list[Any]:
         """So many agents, and after them any other whom the rules name."""
-        return list(dict.fromkeys([*_NAMES[:count], *self._at(_AGENT, str)]))
+        named = [*self._related.at(_AGENT, str), *self._equal.at(_AGENT, int)]
+        return list(dict.fromkeys([*_NAMES[:count], *named]))
 
     def times(self) -> list[int]:
         """The steps that the rules compare `now` with."""
-        return [math.ceil(each) for each in self._at(_TIME, Number) if 0 < each < 2**62]
+        return [math.ceil(each) for each in self._related.at(_TIME, Number) if 0 < each < 2**62]
 
     def names(self, declared: Declaration, place: int) -> list[Any]:
         """The constants that an argument can meet."""
-        return self._at((declared.name, len(declared.types), place), str | Number)
+        return self._related.at((declared.name, len(declared.types), place), str | Number)
 
     def of(self, declared: Declaration, place: int, plain: bool) -> list[Any]:
         """The values for an argument that is no agent. `plain` numbers are whole and above 0."""
@@ -106,11 +202,16 @@ class Values:
         if isinstance(kind, tuple):
             return list(kind)
         if kind != "number":
-            return ["item", *["other_item"][: self._tells_things_apart], *self._at(argument, str)]
-        constants = sorted(filter(math.isfinite, self._at(argument, Number))) or [1]
-        least = -math.inf if self._looks_below_zero or constants[0] < 0 else 0
-        numbers = sorted({each for each in _around(constants) if each >= least})
-        return [n for n in numbers if isinstance(n, int) and n > 0] if plain else numbers
+            things = ["item", "other_item"] if self._tells_things_apart else ["item"]
+            return [*things, *self._related.at(argument, str)]
+        related = self._related.sets
+        written = list(filter(math.isfinite, self._related.at(argument, Number))) or [1]
+        least = -math.inf if self._looks_below_zero or min(written) < 0 else 0
+        constants = sorted({*written, *self._thresholds.get(related[argument], ())})
+        numbers = {each for each in _around(constants) if each >= least}
+        if any(related[each] == related[argument] for each in self._in_sanctions):
+            numbers.add(2 * math.ceil(max(numbers)) + 1)  # two formulas may agree at one number
+        return sorted(n for n in numbers if not plain or (isinstance(n, int) and n > 0))
 
 
 def _around(constants: Sequence[Number]) -> Iterator[Number]:

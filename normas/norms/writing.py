@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from normas.norms.clauses import Clause, clause_text, clauses_of, subterms
+from normas.norms.engine.source import Source
 from normas.norms.helpers import helpers_of
 from normas.norms.norm import Norm
-from normas.norms.sources import Source
-from normas.norms.vocabulary import Declaration
+from normas.norms.vocabulary import Declaration, Vocabulary
 from normas.prolog.terms import Term, Text, term_text
 
 _WIDTH = 100
@@ -37,6 +37,11 @@ def rule_file(
             lines += [clause.text for clause in needed]
             lines += ["", *comment(comments.get(each.id, ())), _broken(each)]
     return "".join(f"{line}\n" for line in lines)
+
+
+def declarations_file(vocabulary: Vocabulary) -> str:
+    """A rule file with these words, and no norms."""
+    return rule_file(vocabulary.declarations.values())
 
 
 def comment(lines: Iterable[str]) -> list[str]:

@@ -150,7 +150,7 @@ class Perceiver:
         Raises:
             NormasError: A scene's own terms or picture are wrong, or the model cannot be asked.
         """
-        return self._run(self._ask, norms, scenes, show, first_only)
+        return self._run(self.answers_to, norms, scenes, show, first_only)
 
     def follow(
         self,
@@ -187,7 +187,7 @@ class Perceiver:
         frames = frame_scenes(pictures, agents)
         if self.reads_whole(Question("reply", frames[0])):  # it tells them apart as it reads
             return [frame.but(extra={"who is who": story}) for frame in frames]
-        return frames if frames[0].agents else conduct(follow(frames, story), self._ask)
+        return frames if frames[0].agents else conduct(follow(frames, story), self.answers_to)
 
     def read_entry(
         self,
@@ -199,7 +199,7 @@ class Perceiver:
         """Read the scenes of one step, for `Monitor.read`. It warns of answers that failed."""
         listed = [Scene(scene) if not isinstance(scene, Scene) else scene for scene in scenes]
         reading = read_entry(self.inquiry(compiled), listed, events, background)
-        entry, memory = conduct(reading, self._ask)
+        entry, memory = conduct(reading, self.answers_to)
         if entry.failures:
             warn(
                 f"step {entry.step}: {len(entry.failures):,} of {entry.questions:,} answers "
@@ -268,7 +268,14 @@ class Perceiver:
             raise NormasError("no answers were kept; make the perceiver with record=True")
         self._table.save(Path(path))
 
-    def _ask(self, questions: Sequence[Question]) -> list[Answer]:
+    def nearest_norms(self, norms: Norms, scenes: Sequence[Scene]) -> list[list[str] | None]:
+        """The norms that each scene would be judged by, or None where that is all of them."""
+        if not self._shortlist:
+            return [None] * len(scenes)
+        return shortlists(self._embedder, norms.compiled, scenes, self._shortlist)
+
+    def answers_to(self, questions: Sequence[Question]) -> list[Answer]:
+        """From its model, and into its table if it keeps one."""
         answers = self.asker.ask(questions)
         if self._table is not None:
             self._table.record(questions, answers)
@@ -292,7 +299,7 @@ class Perceiver:
         judgements: list[Judgement] = []
         for start in range(0, len(listed), _SCENES_AT_ONCE):
             some = listed[start : start + _SCENES_AT_ONCE]
-            chosen = nearest_norms(self, norms, some)
+            chosen = self.nearest_norms(norms, some)
             judgements += conduct(together(map(inquiry.judge, some, chosen)), ask)
         return judgements
 
@@ -401,15 +408,6 @@ def _way_to_ask(ask: str | None, reader: Reader) -> str | None:
     if ask == "scene":
         raise NormasError("thresholds and calibrations need probabilities, which --ask each gives")
     return "each"
-
-
-def nearest_norms(
-    perceiver: Perceiver, norms: Norms, scenes: Sequence[Scene]
-) -> list[list[str] | None]:
-    """The norms that a perceiver would judge each scene by, or None where that is all of them."""
-    if not perceiver._shortlist:
-        return [None] * len(scenes)
-    return shortlists(perceiver._embedder, norms.compiled, scenes, perceiver._shortlist)
 
 
 def _backend(model: str | Backend, options: ModelOptions, seed: int) -> Backend:

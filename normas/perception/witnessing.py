@@ -21,7 +21,7 @@ from normas.norms.vocabulary import Vocabulary
 from normas.perception.dialogue import Dialogue, conduct, remembering, together
 from normas.perception.inquiry import Inquiry
 from normas.perception.oracles import Oracle
-from normas.perception.perceiver import Perceiver, Preview, nearest_norms
+from normas.perception.perceiver import Perceiver, Preview
 from normas.perception.topics import find_topics, stated_terms
 from normas.prolog.terms import Term
 
@@ -184,7 +184,7 @@ class Readings:
         if self.perceiver is None:
             raise NormasError(f"{scenes[0].origin} was not read before the model was put away")
         dialogue = read_accounts(self.perceiver, norms, scenes, outside, bool(self.vocabulary))
-        return conduct(dialogue, remembering(self.perceiver._ask, self._answers))
+        return conduct(dialogue, remembering(self.perceiver.answers_to, self._answers))
 
     @property
     def failures(self) -> list[str]:
@@ -225,7 +225,7 @@ def read_accounts(
     worded = [in_words_of(norms.vocabulary, scene) for scene in scenes]
     for scene in worded:
         inquiry.check(scene)
-    shortlists = nearest_norms(perceiver, norms, worded)
+    shortlists = perceiver.nearest_norms(norms, worded)
     accounts = yield from together(
         inquiry.escalating(scene, partial(_account, scene, shortlist, everything))
         for scene, shortlist in zip(worded, shortlists, strict=True)

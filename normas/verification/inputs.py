@@ -12,7 +12,7 @@ from normas.norms.norm import Norm
 from normas.norms.outline import signature
 from normas.norms.values import Values
 from normas.norms.vocabulary import Declaration
-from normas.prolog.terms import Term
+from normas.prolog.terms import Term, term_text
 from normas.prolog.wire import compound
 from normas.verification.parts import Part
 
@@ -30,12 +30,14 @@ class Inputs:
     Attributes:
         numbers: Those that are tried in any argument.
         times: The steps that the rules compare the clock with.
+        unsolved: The comparisons whose thresholds are not among the numbers, as text.
     """
 
     groups: Sequence[Sequence[Term]]
     agents: Sequence[Any]
     numbers: frozenset[float]
     times: Sequence[int]
+    unsolved: Sequence[str]
 
     @property
     def terms(self) -> list[Term]:
@@ -71,7 +73,7 @@ def inputs_for(
     Raises:
         TooLarge: There are more terms than the limit.
     """
-    declared = {k: d for part in parts for k, d in part.whole.vocabulary.declarations.items()}
+    declared = {k: d for part in parts for k, d in part.norms.vocabulary.declarations.items()}
     values = Values([c for part in parts for c in part.clauses], declared.values(), goals)
     cast, spoken_of = values.agents(agents), {*names}.union(*(part.names for part in parts))
     given = [each for each in declared.values() if _is_given(each, parts)]
@@ -91,23 +93,23 @@ def inputs_for(
         numbers.update(n for kind, column in typed if kind == "number" for n in column)
         groups += _groups(each, columns)
     groups += [[each] for each in dict.fromkeys(e for part in parts for e in _enactments(part))]
-    return Inputs(groups, cast, frozenset(numbers), values.times())
+    unsolved = [
+        f"{term_text(each.left)} with {term_text(each.right)}" for each in values.unsolved()
+    ]
+    return Inputs(groups, cast, frozenset(numbers), values.times(), unsolved)
 
 
 def _is_given(declared: Declaration, parts: Sequence[Part]) -> bool:
-    """What the rules themselves start, or derive in private, comes only from them.
-
-    An internal fact that nothing starts never holds, except that two rule sets may differ on it.
-    """
+    """What the rules themselves start, or derive in private, comes only from them."""
     key, yielding = (declared.name, len(declared.types)), ("starts", "counts_as")
     is_yielded = all(
-        any(r.statement in yielding and signature(r.head) == key for r in part.whole.compiled.rules)
+        any(r.statement in yielding and signature(r.head) == key for r in part.norms.compiled.rules)
         for part in parts
-        if key in part.whole.vocabulary.declarations
+        if key in part.norms.vocabulary.declarations
     )
     if declared.kind == "action":
         return not (declared.internal and is_yielded)
-    return not is_yielded and (not declared.internal or len({p.whole for p in parts}) > 1)
+    return not is_yielded
 
 
 def _groups(declared: Declaration, columns: Sequence[Sequence[Any]]) -> list[list[Term]]:

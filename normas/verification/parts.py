@@ -6,7 +6,9 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from normas.errors import NormasError
 from normas.norms.clauses import Clause, clauses_of, sources_of, subterms
+from normas.norms.clock import in_units
 from normas.norms.engine.rules import CompiledRules
 from normas.norms.norm import Norm
 from normas.norms.outline import ECHOES, has_memory, signature
@@ -45,10 +47,8 @@ class Part:
     def meaning(self) -> list[Any]:
         """The rules without their words and their variables' names. Equal ones judge alike."""
         rules = [each for each in self.clauses if each.term.name not in ("action", "fact")]
-        declared = self.whole.vocabulary.declarations
-        kinds = sorted(
-            (key, each.kind) for key, each in declared.items() if each.name in self.names
-        )
+        declared = [(*each.declared, each.term.name) for each in self.clauses if each.declared]
+        kinds = sorted(each for each in declared if each[0] in self.names)
         return [kinds, *(_bare(each) for each in rules)]
 
     def without(self, norm: str) -> "Part":
@@ -69,9 +69,18 @@ class Parts:
     def __init__(self, norms: Norms) -> None:
         self.norms, self._clauses = norms, clauses_of(norms.compiled.sources)
         self._givers: dict[str, list[int]] = defaultdict(list)
+        self._declarations: dict[str, set[int]] = defaultdict(set)
+        self._priorities: dict[str | None, set[int]] = defaultdict(set)
+        self._directives: set[int] = set()
         for place, clause in enumerate(self._clauses):
             for name in self._gives(clause):
                 self._givers[name].append(place)
+            if clause.declared:
+                self._declarations[clause.declared[0]].add(place)
+            elif clause.term.name == "overrides":
+                self._priorities[clause.term[1]].add(place)
+            elif clause.term.name == ":-" and not clause.helper:
+                self._directives.add(place)
         self._needs = [frozenset(self._needed_by(clause)) for clause in self._clauses]
         self._parts: dict[frozenset[str], Part] = {}
 
@@ -108,18 +117,18 @@ class Parts:
                 waiting += self._needs[place] - names
                 names |= self._needs[place]
         if (key := frozenset(names)) not in self._parts:
-            self._parts[key] = Part(self._chosen(kept), key, self.norms)
+            self._parts[key] = Part(self._chosen(kept, names), key, self.norms)
         return self._parts[key]
 
-    def _chosen(self, kept: set[int]) -> list[Clause]:
+    def _chosen(self, kept: set[int], names: set[str]) -> list[Clause]:
+        """Whoever does anything is an `agent`, so that word needs every declaration."""
         ids = {self._clauses[place].norm for place in kept}
-        return [
-            clause
-            for place, clause in enumerate(self._clauses)
-            if place in kept
-            or (clause.term.name in ("action", "fact", ":-") and not clause.helper)
-            or (clause.term.name == "overrides" and clause.atoms <= ids)
-        ]
+        places = kept | self._directives
+        for name in self._declarations if "agent" in names else names:
+            places |= self._declarations.get(name, set())
+        for norm in ids & self._priorities.keys():
+            places |= {at for at in self._priorities[norm] if self._clauses[at].atoms <= ids}
+        return [self._clauses[place] for place in sorted(places)]
 
 
 def in_its_own_steps(norms: Norms, *others: Norms) -> Norms:
@@ -128,7 +137,14 @@ def in_its_own_steps(norms: Norms, *others: Norms) -> Norms:
     With no `:- calendar`, step 0 is a Monday that begins a year.
     """
     timings = [each.compiled.timing for each in (norms, *others)]
-    lengths = [length for each in timings if (length := each.step or each.finest)]
+    lengths = {each.step for each in timings if each.step}
+    if len(lengths) > 1:
+        raise NormasError(
+            f"a step is {in_units(min(lengths))} in one rule set and {in_units(max(lengths))} in "
+            "the other, so no timeline can be given to both. Give them the same step, and write "
+            "their durations with units, as in days(2)"
+        )
+    lengths = lengths or {each.finest for each in timings if each.finest}
     if any(each.by_calendar for each in timings):
         origin = next((each.origin for each in timings if each.origin), _FIRST_DAY)
         return Norms(

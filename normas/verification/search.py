@@ -70,6 +70,8 @@ class Search:
             try:
                 inputs = self.inputs(answer.question, plain=plain)
                 self.numbers |= inputs.numbers
+                if inputs.unsolved:
+                    answer.gap = f"the comparison of {inputs.unsolved[0]} could not be solved"
                 if budget is None:
                     search_situations(answer, inputs)
                 else:

@@ -1,1 +1,1 @@
-"""Plots and reports."""
+"""Plots, reports, notebook displays and the live app."""

@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from normas.display.figures import new_figure, plain
 from normas.experiments.references import LEADING_EIGHT
 from normas.experiments.replicate import Replication, Sample
+from normas.views.figures import new_figure, plain
 
 
 def classic_figures(done: Replication) -> dict[str, Figure]:

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from normas.display import COLOURS
-from normas.display.figures import new_figure, plain
 from normas.norms.clock import Clock
 from normas.norms.duties import Duty
 from normas.norms.outcome import Outcome
+from normas.views.displays import COLOURS
+from normas.views.figures import new_figure, plain
 
 _OPEN = "still open"
 _MOST_ROWS = 40

@@ -12,7 +12,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from normas.display.figures import new_figure, plain
+from normas.views.figures import new_figure, plain
 
 _POINTS = 40
 _DRAWN_RESIDENTS = 400

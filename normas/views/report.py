@@ -9,7 +9,6 @@ from normas.experiments.manifest import headline, headline_spans
 from normas.society.incidents import Incident, norm_names
 from normas.society.institution import Institution, institution_of
 from normas.society.ledger import Ledger
-from normas.views.pages import figure_url, templates
 from normas.views.plots import (
     compliance_figure,
     mark_changes,
@@ -17,6 +16,7 @@ from normas.views.plots import (
     sanctions_figure,
     series_figure,
 )
+from normas.views.report_pages import figure_url, templates
 
 _SEARCHED_EVENTS = 20_000
 _TRACED = {

@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING
 
 from matplotlib import rc_context
 
-from normas.display.pages import data_url, page_templates
 from normas.storage.files import staged
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from normas.experiments.results import Results
+    from normas.experiments.sweeps.results import Results
 
 # Publishers refuse the Type 3 fonts that matplotlib embeds by default.
 _TRUE_TYPE = 42
@@ -23,6 +22,8 @@ def write_report(
     results: "Results", table: str, figures: "dict[str, Figure]", folder: Path
 ) -> Path:
     """Write `report.html`, and each figure as PDF and SVG, to a new folder."""
+    from normas.views.pages import data_url, page_templates
+
     shown = []
     with staged(folder) as draft, rc_context({"pdf.fonttype": _TRUE_TYPE}):
         draft.mkdir()

@@ -1,7 +1,6 @@
 """Run a sweep: what its folder lacks, and then the tables."""
 
 import os
-import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from itertools import chain, takewhile
@@ -11,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from normas.errors import NormasError, warn
-from normas.experiments.results import Results
 from normas.experiments.sweeps import executors
 from normas.experiments.sweeps.answers import one_budget, stored_usage
 from normas.experiments.sweeps.folder import (
@@ -21,12 +19,12 @@ from normas.experiments.sweeps.folder import (
     write_tables,
 )
 from normas.experiments.sweeps.plan import Plan, checked_levels, make_plan
+from normas.experiments.sweeps.results import Results
 from normas.experiments.sweeps.worker import FAILED, Record
 from normas.language_models.budget import Account, Stopped
 from normas.language_models.usage import counting_usage
+from normas.progress import now_and_then
 from normas.storage.journal import Journal, digest
-
-_SECONDS_BETWEEN_REPORTS = 5
 
 
 def sweep(
@@ -111,13 +109,14 @@ def _run_plan(
     say: Callable[[str], None],
 ) -> None:
     """A run that failed before, or had failed answers, is tried again."""
-    done = {record["run"] for record in records(journal, plan) if _stands(record)}
+    done = {record["run"] for record in records(journal, plan) if _is_finished(record)}
     if done:
         say(f"{len(done):,} of {len(plan):,} runs were done before")
     stops: list[str] = []
     waiting = (task for task in plan.tasks(account) if task.run not in done)
     tasks = takewhile(lambda _: not stops, waiting)
-    count, reported = len(done), time.monotonic()
+    count = len(done)
+    report = now_and_then(say)
     if scheduler and count < len(plan):
         batches = executors.on_cluster(tasks, account, scheduler, say)
     elif workers > 1 and count < len(plan):
@@ -129,9 +128,7 @@ def _run_plan(
             journal.add(batch)
             count += len(batch)
             stops += [record["error"] for record in batch if record.get("stopped")]
-            if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
-                reported = time.monotonic()
-                say(f"{count:,} of {len(plan):,} runs")
+            report(f"{count:,} of {len(plan):,} runs")
     if stops:
         raise Stopped(
             f"{stops[0]}. {count - len(stops):,} of {len(plan):,} runs are kept in "
@@ -139,5 +136,5 @@ def _run_plan(
         )
 
 
-def _stands(record: Record) -> bool:
+def _is_finished(record: Record) -> bool:
     return record["status"] != FAILED and not record.get("answers", {}).get("unanswered")

@@ -15,8 +15,8 @@ import mesa
 import numpy as np
 
 from normas.errors import NormasError, NormasWarning
+from normas.experiments.collecting import Collection
 from normas.experiments.sweeps.answers import answers_of, stored_usage
-from normas.experiments.sweeps.collecting import Collection
 from normas.experiments.sweeps.fingerprint import normas_build
 from normas.experiments.sweeps.inputs import noting_files
 from normas.language_models.budget import Account, Stopped, spending_from

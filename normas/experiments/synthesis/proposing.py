@@ -34,9 +34,10 @@ class Condition:
 
     def fits(self, conduct: Conduct) -> bool:
         """Whether it is true of some conduct."""
-        return any(map(self._matches, (conduct.act, *conduct.facts))) != self.negated
+        return any(map(self.matches, (conduct.act, *conduct.facts))) != self.negated
 
-    def _matches(self, term: Term) -> bool:
+    def matches(self, term: Term) -> bool:
+        """Whether a term fits its pattern."""
         pairs = zip(self.pattern, term, strict=False)
         if len(term) != len(self.pattern) or any(p is not None and p != v for p, v in pairs):
             return False
@@ -56,7 +57,7 @@ class Proposal:
 
     def covers(self, conduct: Conduct) -> bool:
         """Whether it is meant for some conduct."""
-        return Condition(self.act)._matches(conduct.act) and all(
+        return Condition(self.act).matches(conduct.act) and all(
             each.fits(conduct) for each in self.conditions
         )
 

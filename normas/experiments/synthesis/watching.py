@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import mesa
 
 from normas.errors import NormasError, NormasWarning, suggestion
-from normas.experiments.sweeps.collecting import Collection
+from normas.experiments.collecting import Collection
 from normas.experiments.sweeps.worker import seed_argument, seeded_globals
 from normas.norms.rule_set import Norms
 from normas.norms.state import subject

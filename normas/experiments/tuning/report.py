@@ -6,7 +6,6 @@ from typing import Literal
 from pydantic import BaseModel
 from scipy import stats
 
-from normas.display import html
 from normas.experiments.statistics import Rate
 from normas.storage.tables import aligned
 
@@ -86,6 +85,8 @@ class Tuning(BaseModel):
         return "\n".join(filter(None, lines))
 
     def _repr_html_(self) -> str:
+        from normas.views.displays import html
+
         header, *rows = self._rows()
         heading = html("card", "undetermined", self.notice) if self.notice else ""
         return heading + html("table", self._title(), header, rows, self._remarks())

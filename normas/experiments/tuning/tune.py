@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 from normas.errors import NormasError
 from normas.experiments.tuning.examples import examples_of, split, with_people
 from normas.experiments.tuning.report import FORMAT, VERSION, Mistakes, Tuning
-from normas.language_models.local.chat import is_chat_model
+from normas.language_models.chat.local_model import is_chat_model
 from normas.language_models.local.loading import (
     HALF,
     load_part,
@@ -23,11 +22,10 @@ from normas.norms.rule_set import Norms, as_norms
 from normas.perception.local.backend import TEXT_MODEL, VISION_MODEL
 from normas.perception.perceiver import perceiver
 from normas.perception.scene_files import read_scenes
+from normas.progress import now_and_then
 from normas.storage.files import read_text, write_over
 from normas.storage.journal import Manifest, check_same, digest, resuming
 from normas.storage.stored import read_stored
-
-_SECONDS_BETWEEN_REPORTS = 15
 
 
 def tune(
@@ -113,7 +111,7 @@ def tune(
         tested = examples_of(rules, testing, taught_by, claims, seed)
         notice = taught_by.usage.failure_notice()
         say(f"{len(taught):,} claims to learn from, and {len(tested):,} to test on")
-        work, progress = folder / "work", _now_and_then(say)
+        work, progress = folder / "work", _stage_reporter(say)
         trainer = (
             PictureTrainer(base, work, progress)
             if pictures
@@ -168,13 +166,14 @@ def _all_of(scene: Scene) -> list[str]:
     return [shown, *map(repr, (scene.agents, scene.given, scene.facts, scene.extra.get("act")))]
 
 
-def _now_and_then(say: Callable[[str], None]) -> Callable[[str, int, int], None]:
-    reported = time.monotonic()
+def _stage_reporter(say: Callable[[str], None]) -> Callable[[str, int, int], None]:
+    report = now_and_then(say)
 
     def progress(stage: str, done: int, total: int) -> None:
-        nonlocal reported
-        if done == total or time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
-            reported = time.monotonic()
-            say(f"  {stage}: {done / total:.0%}")
+        line = f"  {stage}: {done / total:.0%}"
+        if done == total:
+            say(line)
+        else:
+            report(line)
 
     return progress

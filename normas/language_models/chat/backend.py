@@ -9,6 +9,7 @@ from threading import Event
 
 from normas.language_models import stopping
 from normas.language_models.answers import Answer
+from normas.language_models.chat.local_model import LocalChatModel
 from normas.language_models.chat.messages import (
     RIVALS,
     ChatModel,
@@ -20,7 +21,6 @@ from normas.language_models.chat.messages import (
 from normas.language_models.chat.replies import read_reply
 from normas.language_models.chat.thinking import mentions_thinking
 from normas.language_models.chat.wording import message_for
-from normas.language_models.local.chat import LocalChatModel
 from normas.language_models.questions import TEMPLATE_TOKENS, Question
 from normas.language_models.retries import Transient, with_retries
 

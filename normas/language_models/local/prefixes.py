@@ -1,10 +1,16 @@
 """Read the start that several prompts share only once."""
 
-from collections import OrderedDict
 from copy import deepcopy
-from typing import Any
+from typing import Any, NamedTuple
+
+from cachetools import LRUCache
 
 _TOKENS_KEPT = 6_000
+
+
+class _Prefix(NamedTuple):
+    tokens: int
+    cache: Any
 
 
 class Prefixes:
@@ -16,7 +22,7 @@ class Prefixes:
 
     def __init__(self, model: Any) -> None:
         self._model = model
-        self._kept: OrderedDict[tuple[int, ...], Any] = OrderedDict()
+        self._kept: LRUCache[tuple[int, ...], _Prefix] = LRUCache(_TOKENS_KEPT, _size)
 
     def read(self, ids: list[int], cuts: list[int]) -> Any:
         """The model's output at the last token. `cuts` are the lengths of shared prefixes."""
@@ -29,11 +35,9 @@ class Prefixes:
         for cut in sorted({cut for cut in cuts if 0 < cut < len(ids)}):
             prefix = tuple(ids[:cut])
             if prefix not in self._kept:
-                self._kept[prefix] = self._forward(ids[done:cut], deepcopy(cache)).cache
-            self._kept.move_to_end(prefix)
-            cache, done = self._kept[prefix], cut
-        while len(self._kept) > 1 and sum(map(len, self._kept)) > _TOKENS_KEPT:
-            self._kept.popitem(last=False)
+                output = self._forward(ids[done:cut], deepcopy(cache))
+                self._kept[prefix] = _Prefix(cut, output.cache)
+            done, cache = self._kept[prefix]
         return deepcopy(cache), done
 
     def _forward(self, ids: list[int], cache: Any) -> Any:
@@ -42,3 +46,8 @@ class Prefixes:
         inputs = torch.tensor([ids], device=self._model.device)
         with torch.inference_mode():
             return self._model(input_ids=inputs, cache=cache, use_cache=True, logits_to_keep=1)
+
+
+def _size(prefix: _Prefix) -> int:
+    """The latest is kept however long it is."""
+    return min(prefix.tokens, _TOKENS_KEPT)

@@ -1,9 +1,10 @@
 """A vision-language model that answers short questions about part of a picture."""
 
-from collections import OrderedDict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from cachetools import LRUCache
 
 from normas.language_models.answers import Answer
 from normas.language_models.local.loading import load_model, load_part
@@ -43,7 +44,7 @@ class VisionModel:
             sorted({self._ids(gap + form)[0] for form in (word, word.title()) for gap in ("", " ")})
             for word in ("yes", "no")
         )
-        self._views: OrderedDict[object, _View] = OrderedDict()
+        self._views: LRUCache[object, _View] = LRUCache(_REMEMBERED_VIEWS)
 
     def _ids(self, text: str, plain: bool = False) -> list[int]:
         encode = self.processor.tokenizer.encode
@@ -116,9 +117,6 @@ class VisionModel:
                     **inputs.to(self.model.device), use_cache=True, logits_to_keep=1
                 )
             self._views[key] = _View(output.cache, inputs.input_ids.shape[1])
-            if len(self._views) > _REMEMBERED_VIEWS:
-                self._views.popitem(last=False)
-        self._views.move_to_end(key)
         return self._views[key]
 
     @staticmethod

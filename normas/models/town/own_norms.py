@@ -8,6 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from normas.language_models.scenes import Scene
+from normas.learning.bayes import BayesianLearner
+from normas.learning.evidence import Observation
+from normas.learning.learner import Learner
+from normas.learning.mining import AssociationLearner
 from normas.models.town.resident import Resident
 from normas.models.town.stories import Story, verdicts, without_norms
 from normas.norms.clauses import clauses_of
@@ -15,10 +19,6 @@ from normas.norms.norm import Norm
 from normas.norms.rule_set import Norms, as_norms, norms_of_text
 from normas.prolog.syntax import parse_terms
 from normas.prolog.terms import Term
-from normas.society.identification.bayes import BayesianLearner
-from normas.society.identification.evidence import Observation
-from normas.society.identification.learner import Learner
-from normas.society.identification.mining import AssociationLearner
 from normas.society.incidents import Incident
 
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import mesa
 
+from normas.learning.learner import Learner
 from normas.models.town.stories import Occasion, Story
 from normas.norms.rule_set import Norms
-from normas.society.identification.learner import Learner
 from normas.society.incidents import Incident
 from normas.society.learning import Choice
 from normas.society.sanctioning import Violations, severity

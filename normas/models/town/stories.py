@@ -12,13 +12,13 @@ from normas.language_models.scenes import Scene
 from normas.models.town.parameters import TownParameters
 from normas.norms.outcome import Outcome
 from normas.norms.rule_set import Norms, as_norms, norms_of_text
+from normas.norms.writing import declarations_file
 from normas.perception.perceiver import Perceiver
 from normas.perception.scene_files import read_scenes
 from normas.perception.true_facts import with_actors
 from normas.perception.witnessing import Account, Readings, in_words_of
 from normas.prolog.terms import Term
 from normas.society.beliefs import conclusions
-from normas.society.identification.writing import vocabulary_text
 from normas.storage.records import truth_of
 
 STORIES = Path(__file__).with_name("stories.jsonl")
@@ -122,7 +122,7 @@ def scenes_hash(scenes: Iterable[Scene]) -> str:
 
 def without_norms(norms: Norms) -> Norms:
     """A rule set's words alone, which is what a newcomer knows."""
-    return norms_of_text(vocabulary_text(norms.vocabulary), "learned.pl")
+    return norms_of_text(declarations_file(norms.vocabulary), "learned.pl")
 
 
 def verdicts(norms: Norms, terms: Iterable[Term], agents: Sequence[object]) -> list[Outcome]:

@@ -9,7 +9,6 @@ from normas.errors import NormasError
 from normas.norms.engine.inputs import StepInput, Tabulator
 from normas.norms.engine.rules import CompiledRules
 from normas.norms.engine.text import wire_items
-from normas.norms.entries import Known, OpenDuty
 from normas.norms.state import State, as_compound
 from normas.prolog.bridge import Reply as Reply
 from normas.prolog.bridge import post
@@ -31,6 +30,23 @@ class SearchState(NamedTuple):
     key: str
     times: list[int]
     is_quiet: bool
+
+
+class OpenDuty(NamedTuple):
+    """A duty that is open in some completion."""
+
+    norm: str
+    agent: Any
+    content: Term
+    opened: int
+
+
+class Known(NamedTuple):
+    """Those who have been in an input, the facts that hold, and the duties that are open."""
+
+    agents: Sequence[Any] = ()
+    facts: Sequence[Term] = ()
+    duties: Sequence[OpenDuty] = ()
 
 
 class EngineMonitor:

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 from normas.errors import NormasError, Problem, RuleError, RuleFileError, suggestion
 from normas.norms.clock import EPOCH, MICROSECOND
+from normas.norms.engine.source import Source, check_nesting
 from normas.norms.engine.text import wire_items
 from normas.norms.outline import Rule, Signature
 from normas.norms.situation import Situation
-from normas.norms.sources import Source, check_nesting
 from normas.norms.state import State, as_compound
 from normas.norms.vocabulary import (
     Declaration,

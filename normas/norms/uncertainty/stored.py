@@ -9,7 +9,7 @@ from normas.norms.engine.rules import CompiledRules, goal_texts
 from normas.norms.engine.text import item_texts
 from normas.norms.snapshot import Snapshot, StoredFormula, StoredUnknown
 from normas.norms.uncertainty.formula import Formula, Space
-from normas.norms.uncertainty.stretch import ALWAYS, UncertainState
+from normas.norms.uncertainty.open_steps import ALWAYS, UncertainState
 from normas.norms.uncertainty.unknowns import Unknown
 from normas.prolog.syntax import parse_term
 

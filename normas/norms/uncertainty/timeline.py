@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from normas.norms.engine.monitors import EngineMonitor
-from normas.norms.entries import Known, OpenDuty
+from normas.norms.engine.monitors import EngineMonitor, Known, OpenDuty
 from normas.norms.judgement import Shown
 from normas.norms.outcome import Outcome
 from normas.norms.situation import UnknownFact
 from normas.norms.state import as_compound, subject
 from normas.norms.uncertainty.formula import Formula
-from normas.norms.uncertainty.stretch import ALWAYS, Found, Showing, Stretch, UncertainState
+from normas.norms.uncertainty.open_steps import ALWAYS, Found, OpenSteps, Showing, UncertainState
 from normas.norms.uncertainty.unknowns import unknown_of
 from normas.norms.uncertainty.verdicts import changes_of, outcomes_of
 from normas.prolog.terms import Term
@@ -37,7 +36,7 @@ class UncertainTimeline:
     seed: int
     outcomes: list[Outcome] = field(default_factory=list)
     changes: list[Shown] = field(default_factory=list)
-    stretch: Stretch | None = None
+    steps: OpenSteps | None = None
 
     @classmethod
     def of(cls, engine: EngineMonitor, explains: bool, seed: int) -> "UncertainTimeline":
@@ -47,9 +46,9 @@ class UncertainTimeline:
 
     def on(self, engine: EngineMonitor) -> "UncertainTimeline":
         """The same, beside another monitor. Under other rules, the last step's events are gone."""
-        has_same_rules = self.stretch and engine.rules is self.engine.rules
-        stretch = replace(self.stretch, engine=engine) if self.stretch and has_same_rules else None
-        return replace(self, engine=engine, stretch=stretch)
+        has_same_rules = self.steps and engine.rules is self.engine.rules
+        steps = replace(self.steps, engine=engine) if self.steps and has_same_rules else None
+        return replace(self, engine=engine, steps=steps)
 
     @property
     def next_step(self) -> int:
@@ -64,17 +63,17 @@ class UncertainTimeline:
 
     def solutions(self, goal: str) -> list[list[Term]]:
         """Those that a goal has in the last step, in every completion."""
-        return self._last_stretch.solutions(goal)
+        return self._last_steps.solutions(goal)
 
     def why_not(self, norm: str, agent: Any) -> list[Any]:
         """Why an agent had no outcome under a norm in the last step, in one completion."""
-        return list(self._last_stretch.why_not(norm, agent))
+        return list(self._last_steps.why_not(norm, agent))
 
     @property
-    def _last_stretch(self) -> Stretch:
+    def _last_steps(self) -> OpenSteps:
         """What to run again for a question about the last step. A restored one has no events."""
         self.engine.check_open()
-        return self.stretch or Stretch(self.engine, self.state, self.state.last_step)
+        return self.steps or OpenSteps(self.engine, self.state, self.state.last_step)
 
     def open_duties(self) -> list[tuple[tuple[Any, ...], float | None]]:
         """All that may be open, each with its chance."""
@@ -102,12 +101,12 @@ class UncertainTimeline:
         timeline = replace(self, outcomes=[], changes=[])
         single_steps = _MOST_SINGLE_STEPS
         while timeline.next_step < target:
-            stretch = Stretch(self.engine, timeline.state, target - 1)
-            if single_steps and stretch.completions().needs_samples():
-                single = replace(stretch, target=timeline.next_step)
-                stretch = stretch if single.completions().needs_samples() else single
+            steps = OpenSteps(self.engine, timeline.state, target - 1)
+            if single_steps and steps.completions().needs_samples():
+                single = replace(steps, target=timeline.next_step)
+                steps = steps if single.completions().needs_samples() else single
                 single_steps -= 1
-            timeline = _through(timeline, stretch)
+            timeline = _through(timeline, steps)
         return timeline
 
     def advance(
@@ -127,12 +126,12 @@ class UncertainTimeline:
         rules = self.engine.rules
         unknowns = {unknown_of(doubt, target, self.seed, rules, met) for doubt in doubts}
         in_order = sorted(unknowns, key=lambda unknown: unknown.key)
-        stretch = Stretch(self.engine, timeline.state, target, turns, in_order, agents)
-        return _through(timeline, stretch)
+        steps = OpenSteps(self.engine, timeline.state, target, turns, in_order, agents)
+        return _through(timeline, steps)
 
 
-def _through(timeline: UncertainTimeline, stretch: Stretch) -> UncertainTimeline:
-    completions = stretch.completions()
+def _through(timeline: UncertainTimeline, steps: OpenSteps) -> UncertainTimeline:
+    completions = steps.completions()
     formulas = completions.formulas()
     runs = completions.runs
     run_of = {result: values for values in reversed(runs) for result in runs[values]}
@@ -143,15 +142,15 @@ def _through(timeline: UncertainTimeline, stretch: Stretch) -> UncertainTimeline
     }
     found = {key: formula for key, formula in formulas.items() if isinstance(key, Found)}
     shown = {key: formula for key, formula in formulas.items() if isinstance(key, Showing)}
-    outcomes = list(outcomes_of(stretch, found, run_of))
+    outcomes = list(outcomes_of(steps, found, run_of))
     for batch in (outcome.batch for outcome in outcomes if timeline.explains):
         batch.found = batch.fetch() if batch.fetch else None
     return replace(
         timeline,
-        state=UncertainState(stretch.target, items),
+        state=UncertainState(steps.target, items),
         outcomes=[*timeline.outcomes, *outcomes],
         changes=[*timeline.changes, *changes_of(shown)],
-        stretch=stretch,
+        steps=steps,
     )
 
 

@@ -12,7 +12,7 @@ from normas.norms.outcome import Batch, Outcome
 from normas.norms.reasons import Narrator
 from normas.norms.uncertainty.completions import Values
 from normas.norms.uncertainty.formula import Formula
-from normas.norms.uncertainty.stretch import Found, Showing, Stretch
+from normas.norms.uncertainty.open_steps import Found, OpenSteps, Showing
 from normas.norms.uncertainty.unknowns import SAMPLES
 from normas.prolog.terms import Term, term_text
 
@@ -20,7 +20,7 @@ _NEVER = Formula.constant(False)
 
 
 def outcomes_of(
-    stretch: Stretch, formulas: Mapping[Found, Formula], run_of: Mapping[Any, Values]
+    stretch: OpenSteps, formulas: Mapping[Found, Formula], run_of: Mapping[Any, Values]
 ) -> Iterator[Outcome]:
     """As in a situation, completions are compared on kind, norm and agent, here for each step."""
     alike: dict[tuple[int, str, str, str], list[Found]] = defaultdict(list)
@@ -35,7 +35,7 @@ def outcomes_of(
 
 
 def _outcome(
-    stretch: Stretch, some: Sequence[Found], formula: Formula, run_of: Mapping[Any, Values]
+    stretch: OpenSteps, some: Sequence[Found], formula: Formula, run_of: Mapping[Any, Values]
 ) -> Outcome:
     """One outcome for several that differ by completion. It has only what they all have."""
     first = some[0]
@@ -68,7 +68,7 @@ def _outcome(
 
 
 def _reasons(
-    kept: "weakref.ref[Stretch]", values: Values, found: Found, preface: list[Any]
+    kept: "weakref.ref[OpenSteps]", values: Values, found: Found, preface: list[Any]
 ) -> list[list[Any]]:
     stretch = kept()
     return [[*preface, *(["not_kept"] if stretch is None else stretch.reasons(values, found))]]

@@ -9,8 +9,9 @@ from dataclasses import replace
 from typing import Any
 
 from normas.language_models.scenes import MAX_STORY_CHARACTERS, Agent, Scene
+from normas.norms.engine.monitors import OpenDuty
 from normas.norms.engine.rules import CompiledRules
-from normas.norms.entries import Background, OpenDuty
+from normas.norms.entries import Background
 from normas.norms.outline import Rule, Signature, signature
 from normas.norms.reasons import Narrator
 from normas.norms.vocabulary import Declaration

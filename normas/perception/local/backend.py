@@ -10,8 +10,8 @@ from typing import Any
 from normas.errors import NormasError
 from normas.language_models.answers import Answer
 from normas.language_models.chat.backend import Chat
+from normas.language_models.chat.local_model import LocalChatModel, is_chat_model
 from normas.language_models.chat.settings import ChatSettings
-from normas.language_models.local.chat import LocalChatModel, is_chat_model
 from normas.language_models.local.detector import DETECTOR_MODEL, Detector
 from normas.language_models.local.entailment import Entailment
 from normas.language_models.local.loading import HALF, load_part, model_identity

@@ -67,7 +67,7 @@ class ChatMind(Mind):
         You are Ann. The lake is full.
         The rules: Catch no more than the quota.
         Choose what happens next.
-        A. Ann caught 8 tons of fish. This breaks a rule, and the sanction is fine(2.0).
+        A. Ann caught 8 tons of fish. This breaks a rule, and the sanction is fine(2).
         B. Ann did nothing.
         Answer with one letter only.
     """

@@ -2,11 +2,11 @@
 
 import solara
 
-from normas.display import html
 from normas.views.app.jobs import request_button, use_request
 from normas.views.app.typed_diary import Followed, follow
 from normas.views.app.widgets import failure, preformatted, rendered, text_area, use_kept
 from normas.views.app.workbench import Draft, Workbench
+from normas.views.displays import html
 from normas.views.duty_timeline import duty_figure
 
 _DIARY = """\

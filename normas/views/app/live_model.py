@@ -15,11 +15,11 @@ from mesa.space import MultiGrid, NetworkGrid, SingleGrid
 from mesa.visualization.components import AgentPortrayalStyle
 from mesa.visualization.mpl_space_drawing import draw_space
 
-from normas.display.figures import new_figure
 from normas.experiments.manifest import run_series
 from normas.society.incidents import Incident
 from normas.society.institution import institution_of
 from normas.society.ledger import compliance_rows
+from normas.views.figures import new_figure
 from normas.views.plots import (
     agent_colour,
     compliance_figure,

@@ -6,7 +6,6 @@ from typing import Any
 
 import solara
 
-from normas.display.pages import thumbnail
 from normas.errors import NormasError
 from normas.language_models.scenes import Scene
 from normas.language_models.usage import Usage
@@ -14,6 +13,7 @@ from normas.norms.judgement import Judgement
 from normas.views.app.jobs import request_button, use_request
 from normas.views.app.widgets import failure, or_error, rendered, text_area, use_kept
 from normas.views.app.workbench import MAX_PHOTO_BYTES, Draft, Workbench
+from normas.views.pages import thumbnail
 
 _STORY = "Ines flicked her empty can into the reeds. Omar shouted that she should be ashamed."
 _PEOPLE = "People, if the model should not find them"
