@@ -43,6 +43,7 @@ from .society.assembly import Assembly
 from .society.gossip import Gossip
 from .society.institution import Institution
 from .society.minds.chat import ChatMind
+from .society.minds.holding import ExpectationMind, SalienceMind
 from .society.minds.learning import LearningMind
 from .society.minds.mind import Mind
 from .society.minds.weighing import CalculatingMind, CompliantMind, PlanningMind
@@ -68,6 +69,7 @@ __all__ = [
     "Commons",
     "CompliantMind",
     "Draft",
+    "ExpectationMind",
     "Gossip",
     "Guard",
     "IndirectReciprocity",
@@ -98,6 +100,7 @@ __all__ = [
     "Results",
     "RuleError",
     "RuleFileError",
+    "SalienceMind",
     "Scene",
     "SelfGovernment",
     "Simulation",

@@ -23,12 +23,14 @@
 :- use_module('common/arithmetic').
 :- use_module('timeline/background').
 :- use_module('timeline/ending').
+:- use_module('timeline/facts').
 :- use_module('timeline/influence').
 :- use_module('timeline/input').
 :- use_module('timeline/lateness').
 :- use_module('timeline/monitor').
 :- use_module('timeline/revision').
 :- use_module('timeline/snapshot').
+:- use_module('tools/agent_places').
 :- use_module('tools/clashes').
 :- use_module('tools/examples').
 :- use_module('tools/lint').
@@ -73,7 +75,7 @@ operation(about, [RuleSet], _, Texts) :-
     findall(Text, RuleSet:scenes_about(Text), Texts).
 operation(includes, [], Text, Includes) :-
     includes(Text, Includes).
-operation(load, [Lengths], Packed, loaded(RuleSet, Declarations, Norms, ExampleFiles)) :-
+operation(load, [Lengths], Packed, loaded(RuleSet, Declarations, Norms, ExampleFiles, Convictions)) :-
     foldl(slice(Packed), Lengths, Texts, 0, _),
     load_rule_set(Texts, RuleSet),
     findall(declared(Name, Kind, Words, Names, Types, Flags),
@@ -90,7 +92,8 @@ operation(load, [Lengths], Packed, loaded(RuleSet, Declarations, Norms, ExampleF
               current_id(RuleSet, Id, Current)
             ),
             Norms),
-    findall(File, RuleSet:example(File:_, _, _, _), ExampleFiles).
+    findall(File, RuleSet:example(File:_, _, _, _), ExampleFiles),
+    findall(Name, ( RuleSet:conviction(Event), functor(Event, Name, _) ), Convictions).
 operation(clauses, [], Text, Clauses) :-
     text_clauses(Text, Clauses).
 operation(clause_text, [Term], _, Text) :-
@@ -115,6 +118,8 @@ operation(opposing, [RuleSet, Modality, Name, Arity], _, Norms) :-
     findall(Norm, ( opposes(Modality, Other), RuleSet:regulates(Head, Other, Norm) ), Norms).
 operation(locality, [RuleSet], _, Locality) :-
     locality(RuleSet, Locality).
+operation(agent_places, [RuleSet], _, Patterns) :-
+    agent_places(RuleSet, Patterns).
 operation(examples, [RuleSet, File], _, Results) :-
     run_examples(RuleSet, File, Results).
 operation(judge, [RuleSet, Given, Texts], _, judged(Verdicts, Chances, Shown)) :-
@@ -184,6 +189,8 @@ operation(left_open, [Monitor], _, Duties) :-
     left_open(Monitor, Duties).
 operation(follow_lateness, [Monitor], _, done) :-
     restore_lateness(follows_lateness, Monitor).
+operation(give_convictions, [Monitor, AreGiven], _, done) :-
+    give_convictions(Monitor, AreGiven).
 operation(late_duties, [Monitor], _, Duties) :-
     late_duties(Monitor, Duties).
 operation(snapshot, [Monitor], _, Data) :-

@@ -61,8 +61,9 @@ class BayesianLearner(Learner):
         super().__init__(vocabulary, memory=memory)
         self._needs_sanctions = needs_sanctions
 
-    def _identify(self, views: Sequence[View]) -> list[Finding]:
-        observations = list(self._observations)
+    def _identify(
+        self, views: Sequence[View], observations: Sequence[Observation]
+    ) -> list[Finding]:
         if self._has_seen_sanctions():
             search = _Search(views, observations, self._within is None)
             return [search.finding(each) for each in search.norms()]

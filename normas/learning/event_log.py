@@ -1,15 +1,13 @@
 """Cut an event log into episodes of one agent's conduct, each with the sanction that followed."""
 
 import re
-from bisect import bisect_left
 from collections import defaultdict, deque
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from normas.errors import NormasError, suggestion
-from normas.learning.evidence import LaterSanction, Sequel
+from normas.learning.episodes import Episode, Sanctioned, observation_of
 from normas.logs.activities import declarations_of
 from normas.logs.names import action_name, bare
 from normas.logs.reading import Log, LogOptions, read_log
@@ -21,20 +19,9 @@ from normas.prolog.syntax import composed, parse_number
 from normas.prolog.terms import Term, Variable
 
 _TARGET = Variable("Who")
-# An episode keeps only so many of what follows it.
-_NEXT_ACTS, _NEXT_SANCTIONS = 50, 12
 _PADDED = re.compile(r"0\d")
 
 _USUAL = LogOptions()
-
-
-class Episode(NamedTuple):
-    """A step in which an agent acted, or a fact about it changed."""
-
-    step: int
-    actor: Any
-    facts: list[Term]
-    sequel: Sequel
 
 
 def _events(log: Log) -> Iterator[tuple[int, list[tuple[int, str, Term]]]]:
@@ -127,13 +114,13 @@ def _sanction_place(vocabulary: Vocabulary, written: str) -> tuple[Declaration, 
 
 def episodes(
     vocabulary: Vocabulary, log: Log, sanction: str, most: int
-) -> tuple[list[Episode], int]:
-    """The last episodes in order of time, and how many sanctions the log has."""
+) -> tuple[list[Episode], list[Sanctioned], int]:
+    """The last episodes and all the sanctions, in order of time, and the log's last step."""
     sanctioning, target = _sanction_place(vocabulary, sanction)
     holding: dict[Any, set[Term]] = defaultdict(set)
-    conduct: deque[tuple[int, Any, list[Term], list[Term], list[str]]] = deque(maxlen=most)
-    sanctions: dict[Any, list[tuple[int, int, Term]]] = defaultdict(list)
-    step = count = 0
+    conduct: deque[Episode] = deque(maxlen=most)
+    sanctions: list[Sanctioned] = []
+    step = 0
     for step, events in _events(log):
         acts: dict[Any, list[Term]] = defaultdict(list)
         began: dict[Any, list[str]] = defaultdict(list)
@@ -148,9 +135,7 @@ def episodes(
                     for kind, v in zip(sanctioning.types, term.args, strict=True)
                     if kind != "agent"
                 )
-                sanctions[term[target]].append(
-                    (step, count := count + 1, Term((term.name, *values)))
-                )
+                sanctions.append(Sanctioned(step, term[target], Term((term.name, *values))))
                 continue
             about = [agent for agent in vocabulary.agents_in(term) if agent is not None]
             for agent in about or [None]:  # None holds the facts that are about nobody
@@ -160,39 +145,12 @@ def episodes(
                     holding[agent].discard(term)
             if about:  # a change of a fact begins an episode too, with no act
                 began[about[0]].append(term.name)
-                acts[about[0]] += [term] * (how == "act")
-        for actor, done in acts.items():
+                if how == "act":
+                    acts[about[0]].append(term)
+        for actor, names in began.items():
+            done = acts[actor]
             others = {agent for act in done for agent in vocabulary.agents_in(act)} - {actor, None}
             facts = [fact for agent in (None, actor, *others) for fact in holding[agent]]
-            conduct.append((step, actor, done, facts, began[actor]))
-    return _with_sequels(conduct, sanctions, step), count
-
-
-def _with_sequels(
-    conduct: Sequence[Any], sanctions: Mapping[Any, Sequence[Any]], end: int
-) -> list[Episode]:
-    """Goes back in time, keeping for each agent when it next does each act."""
-    next_acts: dict[Any, dict[Term, int]] = defaultdict(dict)
-    next_step: dict[Any, int] = {}
-    found = []
-    for step, actor, done, facts, began in reversed(conduct):
-        own, upcoming = sanctions.get(actor, ()), next_acts[actor]
-        first = bisect_left(own, (step,))
-        later = [
-            LaterSanction(at - step, *rest) for at, *rest in own[first : first + _NEXT_SANCTIONS]
-        ]
-        acts = [(at - step, act) for act, at in islice(reversed(upcoming.items()), _NEXT_ACTS)]
-        span = next_step.get(actor, end + 1) - step
-        found.append(
-            Episode(
-                step,
-                actor,
-                [*done, *facts],
-                Sequel(sorted(set(began)), acts, later, end - step, span),
-            )
-        )
-        next_step[actor] = step
-        for act in done:
-            upcoming.pop(act, None)
-            upcoming[act] = step
-    return found[::-1]
+            seen = observation_of(vocabulary, actor, (*done, *facts), ())
+            conduct.append(Episode(step, actor, seen, tuple(sorted(set(names)))))
+    return list(conduct), sanctions, step

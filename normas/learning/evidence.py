@@ -31,13 +31,14 @@ class LaterSanction(NamedTuple):
 
 
 class Sequel(NamedTuple):
-    """What a log shows of an agent after some conduct.
+    """What was seen of an agent after some conduct.
 
     Attributes:
         began: The names of the conduct's acts, and of the facts that it changed.
         acts: Its next acts, each with the steps until it.
         watched: The steps until the log ends.
         span: The steps until its next conduct, or the end.
+        exposure: In how many of those a sanction would have been seen.
     """
 
     began: Sequence[str]
@@ -45,6 +46,7 @@ class Sequel(NamedTuple):
     sanctions: Sequence[LaterSanction]
     watched: int
     span: int
+    exposure: int
 
 
 class Observation(NamedTuple):

@@ -66,26 +66,35 @@ class Finding:
 
 
 def learned_file(
-    vocabulary: Vocabulary, findings: Sequence[Finding], step: timedelta | None, heading: str | None
+    vocabulary: Vocabulary,
+    findings: Sequence[Finding],
+    of_reactions: Sequence[Finding],
+    step: timedelta | None,
+    heading: str | None,
 ) -> str:
     """The declarations, and each norm that is still in force.
 
     Args:
+        of_reactions: The findings about how witnesses react, whose ids begin with `meta_`.
         step: What a step is worth, if the log had dates.
         heading: With one, the evidence for each norm is given in comments.
     """
     norms, evidence, ended = [], {}, []
     taken: Counter[str] = Counter()
-    written: set[frozenset[Literal]] = set()
-    for finding in sorted(findings, key=lambda f: (bool(f.ended), f.content, sorted(f.columns))):
+    written: set[tuple[str, frozenset[Literal]]] = set()
+    listed = [("", each) for each in sorted(findings, key=_order)]
+    listed += [("meta_", each) for each in sorted(of_reactions, key=_order)]
+    for prefix, finding in listed:
         # A norm's first days may have been found apart from the rest, and it is still one norm.
         content, *others = timeless = [each for each in finding.literals if not each.era]
-        if frozenset(timeless) in written:
+        if (prefix, frozenset(timeless)) in written:
             continue
-        written.add(frozenset(timeless))
+        written.add((prefix, frozenset(timeless)))
         builder = _NormBuilder(content, others)
-        taken[builder.name] += 1
-        name = builder.name + (f"_{taken[builder.name]}" if taken[builder.name] > 1 else "")
+        name = prefix + builder.name
+        taken[name] += 1
+        if taken[name] > 1:
+            name += f"_{taken[name]}"
         if finding.ended:
             ended.append(f"Let go: {name}, after about {finding.ended} observations.")
         else:
@@ -96,6 +105,10 @@ def learned_file(
         return text
     closing = "".join(f"\n{line}\n" for line in comment(ended))
     return "\n".join([*comment(heading.split("\n")), "", text]) + closing
+
+
+def _order(finding: Finding) -> tuple[bool, int, list[int]]:
+    return bool(finding.ended), finding.content, sorted(finding.columns)
 
 
 def _evidence_for(finding: Finding) -> list[str]:

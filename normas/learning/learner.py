@@ -4,14 +4,16 @@ import os
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from datetime import timedelta
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from normas.errors import NormasError
+from normas.learning.episodes import Episode, Sanctioned, observation_of, with_sequels
 from normas.learning.event_log import episodes
-from normas.learning.evidence import ACTOR, ECHO, OTHER, Evidence, Observation, Pattern
+from normas.learning.evidence import ECHO, Evidence, Observation, Pattern
 from normas.learning.findings import Finding, learned_file
 from normas.learning.timing import Window, sanction_ids, windows
 from normas.logs.reading import LogOptions, read_log
@@ -37,6 +39,9 @@ class Learner(ABC):
         vocabulary: A rule set, a library name or a path. Only its actions and facts are read.
         memory: How many of the latest observations are kept.
 
+    Attributes:
+        words: Those actions and facts, as a rule set with no norms.
+
     Raises:
         NormasError: The memory is below 1.
 
@@ -53,8 +58,18 @@ class Learner(ABC):
     def __init__(self, vocabulary: Norms | str | os.PathLike[str], *, memory: int = 20_000) -> None:
         if memory < 1:
             raise NormasError(f"a learner's memory must be at least 1, not {memory}")
-        self._vocabulary = as_norms(vocabulary).vocabulary
-        self._observations: deque[Observation] = deque(maxlen=memory)
+        self.words = norms_of_text(declarations_file(as_norms(vocabulary).vocabulary), "words")
+        self.memory = memory
+        self._vocabulary = self.words.vocabulary
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self.latest: Norms | None = None  # what `norms` last gave
+        self._observations: deque[Observation] = deque(maxlen=self.memory)
+        self._episodes: deque[Episode] = deque(maxlen=self.memory)  # what an agent has witnessed
+        self._sanctions: deque[Sanctioned] = deque(maxlen=self.memory)
+        self._now = 0
+        self._of_reactions: Learner | None = None
         self._within: int | None = None
         self._delay: int | None = None
         self._step: timedelta | None = None
@@ -62,7 +77,7 @@ class Learner(ABC):
         self._learned: Sequence[Finding] | None = None
 
     def __len__(self) -> int:
-        return len(self._observations)
+        return min(self.memory, len(self._observations) + len(self._episodes))
 
     def observe(
         self,
@@ -83,38 +98,36 @@ class Learner(ABC):
         Raises:
             NormasError: A term is none of the vocabulary's.
         """
-        self.remember(self.observation(actor, facts, sanction, unknown))
-
-    def observation(
-        self,
-        actor: Any,
-        facts: Iterable[TermLike],
-        sanction: TermLike | bool | None,
-        unknown: Iterable[TermLike] = (),
-        later: Iterable[TermLike] = (),
-    ) -> Observation:
-        """Conduct with its agents made anonymous."""
-
+        seen, unsure = tuple(map(as_term, facts)), tuple(map(as_term, unknown))
         named = sanction or None if isinstance(sanction, bool | None) else as_term(sanction)
-        seen, unsure, after = (
-            frozenset(self._anonymous(actor, t)) for t in (facts, unknown, later)
-        )
-        return Observation(seen, unsure, after, named)
-
-    def _anonymous(self, actor: Any, terms: Iterable[TermLike]) -> Iterator[Term]:
-        for term in map(as_term, terms):
-            if term.name == ECHO.name and len(term.args) == 2:
-                yield Term.of(ECHO.name, None, ACTOR if term[2] == actor else OTHER)
-                continue
-            term = self._vocabulary.checked(term, blanks=True)
-            if self._vocabulary.find(term):
-                roles = dict.fromkeys(self._vocabulary.agents_in(term), OTHER) | {actor: ACTOR}
-                yield self._vocabulary.renamed(term, roles)
-
-    def remember(self, observation: Observation) -> None:
-        """Keep an observation, which many learners may share."""
-        self._observations.append(observation)
+        observation = observation_of(self._vocabulary, actor, seen, unsure)
+        self._observations.append(observation._replace(sanction=named))
         self._learned = None
+
+    def witness(
+        self,
+        step: int,
+        actor: Any,
+        facts: tuple[Term, ...] | None,
+        sanction: Term | bool | None,
+        unknown: tuple[Term, ...] = (),
+    ) -> None:
+        """Take in what an agent of an institution has seen. `facts` is None if there was no act."""
+        if facts is not None:
+            observation = observation_of(self._vocabulary, actor, facts, unknown)
+            began = tuple(sorted({term[0] for term in facts if self._vocabulary.is_action(term)}))
+            self._episodes.append(Episode(step, actor, observation, began))
+        if sanction:
+            self._sanctions.append(Sanctioned(step, actor, sanction))
+        self._now, self._learned = step, None
+
+    def witness_reaction(self, witness: Any, facts: Iterable[Term], sanction: Any) -> None:
+        """How witnesses react is learned apart, so that it crowds no conduct out of memory."""
+        if self._of_reactions is None:
+            self._of_reactions = copy(self)
+            self._of_reactions._start_afresh()  # noqa: SLF001
+        known = (term for term in facts if term.name == ECHO.name or self._vocabulary.find(term))
+        self._of_reactions.observe(witness, known, sanction)
 
     def read_log(
         self,
@@ -148,24 +161,25 @@ class Learner(ABC):
         """
         if min(within or 0, delay or 0) < 0:
             raise NormasError("within and delay count steps, from 0")
-        words = norms_of_text(declarations_file(self._vocabulary), "the declarations")
-        log = read_log(trace, words, LogOptions(**options))
-        found, sanctions = episodes(self._vocabulary, log, sanction, self._observations.maxlen or 0)
+        log = read_log(trace, self.words, LogOptions(**options))
+        found, sanctions, end = episodes(self._vocabulary, log, sanction, self.memory)
         self._within, self._delay = within, delay
         self._step = log.clock.length if log.clock else None  # type: ignore[assignment]
-        for each in found:
-            acts = [
-                (gap, next(self._anonymous(each.actor, [act]))) for gap, act in each.sequel.acts
-            ]
-            sanctioned = [
-                s._replace(id=s.id + self._logged_sanctions) for s in each.sequel.sanctions
-            ]
-            sequel = each.sequel._replace(acts=acts, sanctions=sanctioned)
-            self.remember(self.observation(each.actor, each.facts, None)._replace(sequel=sequel))
-        self._logged_sanctions += sanctions
+        first_id = self._logged_sanctions
+        self._observations += with_sequels(self._vocabulary, found, sanctions, end, first_id, True)
+        self._logged_sanctions += len(sanctions)
+        self._learned = None
+
+    def _remembered(self) -> list[Observation]:
+        """What it was given, and then what its agent witnessed."""
+        if not self._episodes:
+            return list(self._observations)
+        episodes, first_id = list(self._episodes), self._logged_sanctions
+        seen = with_sequels(self._vocabulary, episodes, self._sanctions, self._now, first_id, False)
+        return [*self._observations, *seen][-self.memory :]
 
     def _has_seen_sanctions(self) -> bool:
-        return bool(self._logged_sanctions or sanction_ids(self._observations))
+        return bool(self._logged_sanctions or self._sanctions or sanction_ids(self._observations))
 
     def rule_file(self) -> str:
         """Write down what is now believed.
@@ -176,13 +190,18 @@ class Learner(ABC):
         heading = f"Learned from {len(self):,} observations."
         if not self._findings():
             heading += f"\nNo norm was learned, since {self.why_none()}."
-        return learned_file(self._vocabulary, self._findings(), self._step, heading)
+        return self._file(heading)
+
+    def _file(self, heading: str | None) -> str:
+        others = self._of_reactions
+        of_reactions = () if others is None else others._findings()  # noqa: SLF001
+        return learned_file(self._vocabulary, self._findings(), of_reactions, self._step, heading)
 
     def why_none(self) -> str:
         """Why it would be, if no norm has been learned."""
         if not self._has_seen_sanctions():
             return "no sanction was seen"
-        if not (count := len(sanction_ids(self._observations))):
+        if not (count := len(sanction_ids(self._remembered()))):
             return "no sanction follows any conduct of its target"
         return (
             f"none accounts for the {count:,} sanction(s) better than chance does. "
@@ -195,20 +214,22 @@ class Learner(ABC):
         Returns:
             The rule set that `rule_file` describes.
         """
-        text = learned_file(self._vocabulary, self._findings(), self._step, None)
-        return norms_of_text(text, "learned.pl")
+        self.latest = norms_of_text(self._file(None), "learned.pl")
+        return self.latest
 
     def _findings(self) -> Sequence[Finding]:
         """Only some limits can be tried at once, so those of a first finding are then moved."""
         if self._learned is not None:
             return self._learned
-        observations = list(self._observations)
-        spans = windows(observations, self._within, self._delay)
+        observations = self._remembered()
+        # In an institution, a sanction comes in the step of its violation.
+        delay = 0 if self._episodes and self._delay is None else self._delay
+        spans = windows(observations, self._within, delay)
         limits: list[Pattern] = []
         for _ in range(_MOST_PASSES):
             tables = (Evidence(self._vocabulary, w.applied(observations), limits) for w in spans)
             views = [View(*each) for each in zip(tables, spans, strict=True) if each[0].literals]
-            found = self._identify(views) if views else []
+            found = self._identify(views, observations) if views else []
             if not (untried := [each for each in _better_limits(found) if each not in limits]):
                 break
             limits += untried
@@ -216,7 +237,9 @@ class Learner(ABC):
         return found
 
     @abstractmethod
-    def _identify(self, views: Sequence[View]) -> Sequence[Finding]: ...
+    def _identify(
+        self, views: Sequence[View], observations: Sequence[Observation]
+    ) -> Sequence[Finding]: ...
 
 
 def _better_limits(findings: Sequence[Finding]) -> Iterator[Pattern]:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import xlogy
 
 from normas.errors import NormasError
-from normas.learning.evidence import Evidence
+from normas.learning.evidence import Evidence, Observation
 from normas.learning.findings import Finding
 from normas.learning.learner import Learner, View
 from normas.norms.rule_set import Norms
@@ -53,7 +53,9 @@ class AssociationLearner(Learner):
         super().__init__(vocabulary, memory=memory)
         self._support, self._confidence = support, confidence
 
-    def _identify(self, views: Sequence[View]) -> list[Finding]:
+    def _identify(
+        self, views: Sequence[View], observations: Sequence[Observation]
+    ) -> list[Finding]:
         """It looks through the most promising window only."""
         evidence, window = views[0]
         return [replace(each, within=window.within) for each in self._mined(evidence)]

@@ -52,8 +52,8 @@ class Window:
 
 
 def exposure(observations: Iterable[Observation]) -> int:
-    """In how many steps of some agent a sanction could have fallen."""
-    return sum(each.sequel.span if each.sequel else 1 for each in observations)
+    """In how many steps of some agent a sanction could have been seen."""
+    return sum(each.sequel.exposure if each.sequel else 1 for each in observations)
 
 
 def sanction_ids(observations: Collection[Observation]) -> set[Any]:
@@ -82,7 +82,8 @@ def windows(
 
 def _spans(observations: Sequence[Observation]) -> Iterator[tuple[int, int]]:
     """For each kind of conduct, the distances at which sanctions are far commoner than chance."""
-    rate = len(sanction_ids(observations)) / max(1, exposure(observations))
+    steps = sum(each.sequel.span if each.sequel else 1 for each in observations)
+    rate = len(sanction_ids(observations)) / max(1, steps)
     lags: dict[str, list[int]] = defaultdict(list)
     counts: dict[str, int] = defaultdict(int)
     for each in observations:

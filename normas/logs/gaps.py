@@ -69,6 +69,7 @@ class Gaps:
         self._norms = norms
         self._apart = apart
         self._clauses = clauses_of(norms.compiled.sources)
+        self._vocabulary = norms.vocabulary
         self._values = values_of(norms.compiled)
         self._named: dict[tuple[Declaration, int], list[Any] | None] = {}
         self._groups: dict[Any, _Group] = defaultdict(_Group)
@@ -99,9 +100,7 @@ class Gaps:
     def _key(self, event: Term) -> Any:
         """Everyone, if it is about no one case."""
         is_a_cases = self._apart and len(event) > 1 and event.name not in ("enact", "repeal")
-        return (
-            event[2 if event.name in ("violated", "fulfilled") else 1] if is_a_cases else _EVERYONE
-        )
+        return event[2 if self._vocabulary.is_built_in(event) else 1] if is_a_cases else _EVERYONE
 
     def _choose(self, group: _Group) -> None:
         numbers = [value for value in group.met if isinstance(value, int | float)]

@@ -111,7 +111,7 @@ class SymmetricMind(Mind):
         for harvests in zip(*options.values(), strict=True):
             fines: dict[int, float] = defaultdict(float)
             for violation in self.law.what_if(*(each for each in harvests if each[2])):
-                fines[violation.agent] += severity([violation])
+                fines[violation.agent] += severity([violation], self.law.costs)
             for fisher, harvest in zip(options, harvests, strict=True):
                 net_gains[harvest] = fisher.worth(harvest) - risk * fines[fisher.unique_id]
         return {fisher: max(own, key=net_gains.__getitem__) for fisher, own in options.items()}

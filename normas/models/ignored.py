@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from normas.errors import warn
 from normas.norms.outline import ECHOES, Rule, Signature, signature
 from normas.norms.rule_set import Norms
+from normas.norms.vocabulary import ON_RECORD
 
 
 def warn_of_ignored(
@@ -27,6 +28,12 @@ def warn_of_ignored(
     possible = possible_terms(norms.compiled.rules, given, timeline)
     never = {*norms.vocabulary.declarations, ("enact", 1), ("repeal", 1)} - possible
     for rule in norms.compiled.rules:
+        if rule.head.name == norms.vocabulary.conviction:  # the engine's own, as is the next
+            continue
+        if rule.head.name == ON_RECORD:
+            if rule.head[3] == 1 and sanctions and not timeline:
+                warn(f"{rule.file}:{rule.line}: {model} has no past, so a ladder stays on rung 1")
+            continue
         if whole := _why_all_is_ignored(rule, never, timeline):
             clause = f"the norm {rule.id}" if rule.id else f"this {rule.statement} rule"
             warn(f"{rule.file}:{rule.line}: {model} ignores {clause}, since {whole}")

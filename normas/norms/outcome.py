@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from normas.norms.reasons import Narrator, Reason, bullets, opening
+from normas.norms.sizes import Sizes, sizes_of
 from normas.prolog.terms import Term, term_text
 
 _HEADLINES = {
@@ -47,6 +49,11 @@ class Batch:
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "fetch": None}
+
+    @cached_property
+    def sizes(self) -> Sizes:
+        """The kind and the size of each of the terms."""
+        return sizes_of(self.terms, self.narrator.compiled.agent_places.get(self.version, ()))
 
     def reasons(self, index: int) -> tuple[Reason, ...]:
         """The reasons for one outcome, fetched from its monitor when they are first needed."""
@@ -124,6 +131,11 @@ class Outcome:
     def rewards(self) -> tuple[Any, ...]:
         """The norm's reward terms, if it was fulfilled or complied with."""
         return () if self.batch.kind == "violated" else self.batch.terms
+
+    @property
+    def sizes(self) -> Sizes:
+        """The kind and the size of each of its sanctions or rewards."""
+        return self.batch.sizes
 
     @property
     def probability(self) -> float | None:

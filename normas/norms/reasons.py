@@ -178,7 +178,8 @@ class Narrator:
 
     def _clause(self, goal: Any) -> str:
         term = Term.of(goal) if isinstance(goal, str) else goal
-        if declared := self.compiled.vocabulary.find(term):
+        vocabulary = self.compiled.vocabulary
+        if declared := vocabulary.find(term):
             typed = zip(declared.types, term[1:], strict=True)
             numbered = {v: self.name(v) for kind, v in typed if kind == "agent" and type(v) is int}
             declared = declared.literal if self.literal else declared
@@ -199,6 +200,8 @@ class Narrator:
                 return f"it is not so that {self._part(inner)}"
             case ("violated" | "fulfilled" as kind, norm, agent, *_):
                 return f"{self.name(agent)} {kind} {norm or 'a norm'}"
+            case ("convicted" | "convicted under", norm, agent) if vocabulary.is_built_in(term):
+                return f"{self.name(agent)} was convicted under {norm or 'a norm'}"
             case ("start" | "stop" as change, fact):
                 when = "now" if change == "start" else "no longer"
                 return f"it is {when} so that {self._part(fact)}"
@@ -260,6 +263,13 @@ class Narrator:
                 act, meaning = self.sentence(cause).rstrip("."), inside(self.sentence(event))
                 words = f"{act}, which counts as this: {meaning} ({file}:{line})."
                 return Reason("counts_as", words, cause, None, file, line)
+            case ("rung", agent, count, rungs):
+                some = f"{count} or more" if count and count + 1 == rungs else count or "no"
+                words = (
+                    f"{self.name(agent)} has {some} conviction(s) that still count under this "
+                    f"norm, so the sanction is number {count + 1} of its {rungs}."
+                )
+                return Reason("rung", opening(words), Term(found))
             case ("opened", step, deadline):
                 words = f"The duty opened {self.during(step)}{self._due(deadline)}."
                 return Reason("opened", words, Term(found))

@@ -71,10 +71,20 @@ def subject(item: Term) -> Term:
     return as_compound(item[1])
 
 
-def facts_to_come(state: State) -> list[Term]:
-    """The facts that hold, and those that the last step's effects will start."""
-    starts = [change for change in map(subject, state.of_kind("effect")) if change[0] == "start"]
-    return list(map(subject, [*state.of_kind("holds"), *starts]))
+def facts_to_come(state: State, step: int) -> list[Term]:
+    """The facts that will hold as the next step begins, once the effects have been carried out."""
+    changes = list(map(subject, state.of_kind("effect")))
+    stopped = [subject(change) for change in changes if change[0] == "stop"]
+    started = [subject(change) for change in changes if change[0] == "start" and change[2] != 0]
+    lasting = (subject(item) for item in state.of_kind("holds") if end_of(item) != step)
+    plain, patterns = set(stopped), list(filter(has_blank, stopped))
+    kept = [f for f in lasting if f not in plain and not any(_covers(p, f) for p in patterns)]
+    return kept + started
+
+
+def _covers(pattern: Term, fact: Term) -> bool:
+    pairs = zip(pattern, fact, strict=False)
+    return len(pattern) == len(fact) and all(has_blank(own) or own == part for own, part in pairs)
 
 
 def as_compound(value: Any) -> Term:

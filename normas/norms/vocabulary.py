@@ -19,6 +19,9 @@ TermLike: TypeAlias = str | Sequence[Any]
 SANCTIONED = "sanctioned"  # a ledger's note in a trace, which is no event unless it is declared
 RECORDS = "run_record"  # a trace's column for what else a run must say
 NAMINGS = "normas_namings"  # a model's attribute: how each of its institutions names agents
+CONVICTED = "convicted"
+# The two facts of `load/convictions.pl`.
+ON_RECORD, CONVICTIONS_GIVEN = "on record", "convictions are given"
 SOME_NUMBER = "some number of"
 _VERBS_AFTER_I = {"is": "am", "has": "have", "does": "do", "goes": "go"} | {
     verb: verb for verb in ("was", "had", "did", "can", "will", "must")
@@ -174,11 +177,35 @@ def checked_number(value: object) -> str | int | float:
 
 
 class Vocabulary:
-    """The declarations and the norm ids of a rule set."""
+    """The declarations and the norm ids of a rule set.
 
-    def __init__(self, declarations: Iterable[Declaration], norm_ids: Iterable[str]) -> None:
+    Attributes:
+        conviction: The name of the event of a conviction, if the rules have any use for one.
+        built_in: The name and arity of each event that needs no declaration.
+    """
+
+    def __init__(
+        self,
+        declarations: Iterable[Declaration],
+        norm_ids: Iterable[str],
+        conviction: str | None = None,
+    ) -> None:
         self.declarations = {(d.name, len(d.types)): d for d in declarations}
         self.norm_ids = frozenset(norm_ids)
+        self.conviction = conviction
+        self.built_in = {(name, n) for name, arities in BUILT_IN_EVENTS.items() for n in arities}
+        if conviction:
+            self.built_in.add((conviction, 2))
+
+    def is_built_in(self, term: Sequence[Any]) -> bool:
+        """Whether a term is an event of the language, whose first argument is a norm's id."""
+        return (term[0], len(term) - 1) in self.built_in
+
+    def convictions(self, convicted: Iterable[tuple[str, Any]]) -> list[Term]:
+        """The events for some pairs of a norm and an agent, as far as these rules hear of them."""
+        if self.conviction is None:
+            return []
+        return [Term((self.conviction, *pair)) for pair in convicted if pair[0] in self.norm_ids]
 
     def find(self, term: Sequence[Any]) -> Declaration | None:
         """The declaration that a term belongs to."""
@@ -199,7 +226,9 @@ class Vocabulary:
         """The term, or the start or stop of a fact, with other names for some of its agents."""
         declared = self.find(term)
         if declared is None:
-            return Term((term[0], self.renamed(term[1], names))) if is_change(term) else term
+            if is_change(term):
+                return Term((term[0], self.renamed(term[1], names)))
+            return term
         typed = zip(declared.types, term[1:], strict=True)
         return Term((term[0], *(names.get(v, v) if kind == "agent" else v for kind, v in typed)))
 
@@ -207,7 +236,7 @@ class Vocabulary:
         """Whether an input is about a declared action or fact, or about one of the norms."""
         if (event[0], len(event) - 1) in self.declarations:
             return True
-        if event[0] in BUILT_IN_EVENTS:
+        if self.is_built_in(event):
             return event[1] in self.norm_ids
         return self.find(event[1] if is_change(event) else event) is not None
 
@@ -215,9 +244,9 @@ class Vocabulary:
         """Return a name as it is declared, in any letter case, and `event` or `fact`."""
         if declared := self.declarations.get((name, arity)):
             return name, "fact" if declared.kind == "fact" else "event"
-        if arity in BUILT_IN_EVENTS.get(name, ()):
+        if (name, arity) in self.built_in:
             return name, "event"
-        known = [*self.declarations, *((n, a) for n, each in BUILT_IN_EVENTS.items() for a in each)]
+        known = [*self.declarations, *sorted(self.built_in)]
         alike = [key for key in known if key[0].casefold() == composed(name).casefold()]
         fitting = [key for key in alike if key[1] == arity]
         if len(fitting) == 1:
@@ -237,7 +266,7 @@ class Vocabulary:
         """Return a declared action or fact, or an event of the language, with plain arguments."""
         term = as_term(value)
         name, _ = self.resolve(term.name, len(term.args))
-        if name in BUILT_IN_EVENTS:
+        if (name, len(term.args)) in self.built_in:
             norm, *rest = term.args
             agent = [checked_argument(part) for part in rest[:1]]
             return Term((name, self.check_norm(norm), *agent, *map(self.checked, rest[1:])))

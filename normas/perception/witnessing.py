@@ -119,9 +119,7 @@ class Readings:
         self.name, self.vocabulary = perceiver.name, vocabulary
         backend = perceiver.asker.backend
         self.oracle = backend if isinstance(backend, Oracle) else None
-        self.is_perfect = self.oracle is not None and not (
-            self.oracle.miss or self.oracle.false_alarm
-        )
+        self.is_perfect = self.oracle is not None and self.oracle.is_perfect
         self.has_warned = False  # of answers that failed
         self._accounts: dict[tuple[str, frozenset[Signature], Scene], Account] = {}
         self._answers: dict[Question, Answer] = {}

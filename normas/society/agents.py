@@ -5,6 +5,7 @@ from random import Random
 from typing import Any, Protocol, TypeAlias
 
 from normas.errors import NormasError
+from normas.learning.learner import Learner
 from normas.norms.outcome import Outcome
 from normas.norms.rule_set import Norms
 from normas.perception.perceiver import Perceiver
@@ -27,12 +28,12 @@ class Witness(Member, Protocol):
     Attributes:
         perceiver: Through which it sees. Without one, it sees the truth.
         norms: By which it judges and weighs. Without those, it goes by the institution's.
-        has_own_metanorms: Whether its own norms decide on silence, even if they say nothing of it.
+        learner: Which is told what it witnesses, and which its `norms` then follow.
     """
 
     perceiver: Perceiver | Readings | None
     norms: Norms | None
-    has_own_metanorms: bool
+    learner: Learner | None
 
     def speaks_up(self, violations: Sequence[Outcome]) -> bool:
         """Whether it accuses. Without this method, it always does."""
@@ -49,10 +50,12 @@ def is_present(agent: Agent) -> bool:
 
 
 def is_equipped(witness: Agent) -> bool:
-    """Whether it has a perceiver or norms of its own."""
-    if getattr(witness, "perceiver", None) is not None:
-        return True
-    return getattr(witness, "norms", None) is not None
+    """Whether it has a perceiver, norms or a learner of its own."""
+    return not (
+        getattr(witness, "perceiver", None) is None
+        and getattr(witness, "norms", None) is None
+        and learner_of(witness) is None
+    )
 
 
 def perceiver_of(witness: Agent) -> Perceiver | Readings | None:
@@ -64,16 +67,25 @@ def perceiver_of(witness: Agent) -> Perceiver | Readings | None:
 
 
 def own_norms(witness: Agent) -> Norms | None:
-    """Its own, if it has any."""
+    """Its own, if it has any. With a learner and no such attribute, it has the learner's."""
+    if not hasattr(witness, "norms") and (learner := learner_of(witness)) is not None:
+        witness.norms = learner.norms()
     norms = getattr(witness, "norms", None)
     if norms is None or isinstance(norms, Norms):
         return norms
     raise _misequipped(witness)
 
 
-def has_own_metanorms(witness: Agent) -> bool:
-    """As in `Witness`."""
-    return bool(getattr(witness, "has_own_metanorms", False))
+def learner_of(witness: Agent) -> Learner | None:
+    """Its own, if it has one. A model may use the attribute for a learner of another kind."""
+    learner = getattr(witness, "learner", None)
+    return learner if learner is not None and isinstance(learner, Learner) else None
+
+
+def has_learned(witness: Agent, norms: Norms) -> bool:
+    """Whether some norms are the last that its learner gave."""
+    learner = learner_of(witness)
+    return learner is not None and learner.latest == norms
 
 
 def speaks_up(witness: Agent, violations: Sequence[Outcome]) -> bool:

@@ -147,7 +147,7 @@ class Bindings:
             return [Term((binding.fact, name))]
         history = self._history
         known = history.timeline.facts_about(name, history.now.step)
-        return [fact for fact in known if fact[0] == binding.fact and len(fact) == 3]
+        return [fact for fact in known if fact[:2] == (binding.fact, name) and len(fact) == 3]
 
     def tell(self, names: Iterable[Any] | None) -> None:
         """Bring the facts about some agents, or about all, up to date in the step under way."""

@@ -8,7 +8,7 @@ from normas.errors import NormasError
 from normas.language_models.scenes import Scene
 from normas.norms.outline import lasting_facts, signature
 from normas.norms.rule_set import Norms
-from normas.norms.vocabulary import BUILT_IN_EVENTS, Vocabulary
+from normas.norms.vocabulary import Vocabulary
 from normas.perception.topics import named_agents, stated_terms
 from normas.perception.witnessing import Account, in_words_of
 from normas.prolog.terms import Term
@@ -33,6 +33,7 @@ class Conduct:
         shared_accounts: The same by perceiver, norms and scene, for witnesses who have those alike.
         hearsay: The same for those who were only told, once gossip has spread.
         beliefs: What has been concluded from each account, by each rule set and record.
+        holding: The facts that everyone knew to hold as it was done, if a learner saw it.
     """
 
     name: Any
@@ -47,6 +48,7 @@ class Conduct:
     shared_accounts: dict[object, Account] = field(default_factory=dict)
     hearsay: Mapping[Agent, Account] | None = None
     beliefs: dict[Any, Any] = field(default_factory=dict)
+    holding: tuple[Term, ...] = ()
 
     def check_open(self) -> None:
         """Refuse conduct that has been settled."""
@@ -81,16 +83,16 @@ class Conduct:
         return replace(account, agents=agents, terms=renamed(account.terms), doubts=doubts)
 
 
-def is_done(event: Term) -> bool:
+def is_done(event: Term, vocabulary: Vocabulary) -> bool:
     """Whether somebody does an event, who is then its first argument."""
-    return len(event) > 1 and event[0] not in BUILT_IN_EVENTS
+    return len(event) > 1 and not vocabulary.is_built_in(event)
 
 
-def acts_by_actor(events: Iterable[Term]) -> dict[Any, list[Term]]:
+def acts_by_actor(events: Iterable[Term], vocabulary: Vocabulary) -> dict[Any, list[Term]]:
     """An event that nobody does, such as an enactment, is listed under None."""
     found: dict[Any, list[Term]] = {}
     for event in events:
-        found.setdefault(event[1] if is_done(event) else None, []).append(event)
+        found.setdefault(event[1] if is_done(event, vocabulary) else None, []).append(event)
     return found
 
 

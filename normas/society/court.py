@@ -19,6 +19,7 @@ from normas.society.deciding.risk import Risk
 from normas.society.hearing import Hearing, Procedure
 from normas.society.incidents import Belief, Incident
 from normas.society.intake import Intake
+from normas.society.learners import Learners
 from normas.society.ledger import Ledger
 from normas.society.legislature import Legislature
 from normas.society.names import Names
@@ -70,6 +71,7 @@ class Court:
         self._legislature = legislature
         self.ledger = Ledger(procedure.name_of, history)
         self.risk = Risk()
+        self._learners = Learners(procedure, history)
         self.outcomes: list[Outcome] = []
         self.compliance = float("nan")
         self._was_tried = False
@@ -91,6 +93,7 @@ class Court:
         authority = getattr(self._procedure.sanctioning, "agent", None)
         for hearing in hearings:
             hearing.perceive(authority)
+            self._learners.look(hearing.conduct)
         not_in_force = self._legislature.before_switches()
         self.outcomes = self._history.judge()
         truths = defaultdict(list)
@@ -117,6 +120,7 @@ class Court:
         self._was_tried = False
         if not history.is_kept and history.now.step == 1:
             self._open_witnesses_timelines()
+        self._learners.reflect()
         history.close()
         self._intake.begin_step()
         self._legislature.begin_step(not_in_force)
@@ -149,6 +153,7 @@ class Court:
         if now.changes:
             self._widen_reading()
         conduct.watchers = self._witnesses_of(name)
+        self._learners.look(conduct)
         truth = self._history.timeline.suppose(now, {name: conduct.truth})
         return self._heard(self._hearing(conduct), truth)
 
@@ -171,12 +176,20 @@ class Court:
             incident = self.ledger.append_bare(step, hearing.actor, conduct.truth, watchers)
         else:
             incident = self._entered(hearing.hold(truth))
+            if not conduct.is_plain:
+                self._learners.tell(conduct, incident)
         conduct.settled = True
         return incident
 
     def _entered(self, incident: Incident) -> Incident:
         if incident.violations:
-            self.risk.note(incident)
+            self.risk.note(incident, self._procedure.costs)
+        convictions = self._history.now.convictions
+        for violation in incident.sanctioned:
+            convictions[violation.norm, self._names.of(incident.actor)] = None
+        for rebuke in incident.rebukes:
+            for violation in rebuke.violations:
+                convictions[violation.norm, self._names.of(rebuke.witness)] = None
         self.ledger.append(incident)
         return incident
 

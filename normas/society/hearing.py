@@ -14,7 +14,7 @@ from normas.society.conduct import NOTHING, Conduct
 from normas.society.gossip import Gossip
 from normas.society.incidents import Belief, Incident, Rebuke, Testimony
 from normas.society.reputation import Reputation
-from normas.society.sanctioning import Peers, Quorum, Sanctioning, Violations, severity
+from normas.society.sanctioning import Costs, Peers, Quorum, Sanctioning, Violations, severity
 from normas.society.witnesses import Witnesses
 from normas.timelines.steps import Reaction, StepEvents
 
@@ -32,6 +32,11 @@ class Procedure(Protocol):
     accusation: str | None
     approval: str | None
     silence: str | None
+    reflection: int
+
+    @property
+    def costs(self) -> Costs:
+        """What a unit of each kind of sanction weighs."""
 
     @property
     def norms(self) -> Norms:
@@ -152,7 +157,7 @@ class Hearing:
             testimonies,
             sanctioned,
             sanctioners,
-            severity(sanctioned),
+            severity(sanctioned, law.costs),
             tuple(outcome for _, outcome in approvals.values()),
             rebukes,
             conduct.truth.scene,
@@ -178,7 +183,8 @@ class Hearing:
                         self._now, speaker, belief, reaction
                     )
                 if verdicts[belief]:
-                    rebukes.append(Rebuke(speaker, silent, verdicts[belief]))
+                    penalty = severity(verdicts[belief], self._law.costs)
+                    rebukes.append(Rebuke(speaker, silent, verdicts[belief], penalty))
         return tuple(rebukes)
 
     def _react(

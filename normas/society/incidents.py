@@ -1,6 +1,6 @@
 """One agent's conduct in one step, with what each witness made of it and what followed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from normas.perception.witnessing import Account
 from normas.prolog.terms import Term
 from normas.society.agents import Agent
 from normas.society.conduct import NOTHING
-from normas.society.sanctioning import Violations, severity
+from normas.society.sanctioning import Violations, by_kind, severity
 
 
 @dataclass(slots=True, eq=False)
@@ -102,11 +102,7 @@ class Rebuke(NamedTuple):
     by: Agent
     witness: Agent
     violations: Violations
-
-    @property
-    def penalty(self) -> float:
-        """The size of the sanction."""
-        return severity(self.violations)
+    penalty: float
 
 
 class Incident(NamedTuple):
@@ -117,7 +113,7 @@ class Incident(NamedTuple):
         violations: What the agent truly violated.
         sanctioned: The violations, real or not, that it was sanctioned for, once for each sanction.
         sanctioners: How many agents imposed those sanctions.
-        penalty: Their sum: the first number in each sanction term, or 1 if there is none.
+        penalty: Their sum: the size of each sanction, times the cost of its kind.
         rewarded: The outcomes with a reward that some witness believed in, once for each norm.
         rebukes: The sanctions for silence.
         scene: The scene that took place, if there was one.
@@ -149,6 +145,11 @@ class Incident(NamedTuple):
             return "missed: unseen"
         believed = any(testimony.believed for testimony in self.testimonies)
         return "missed: tolerated" if believed else "missed: misread"
+
+    @property
+    def penalties(self) -> dict[str, float]:
+        """What was imposed, by kind, such as `{"fine": 5, "ban": 30}`."""
+        return by_kind(self.sanctioned)
 
     @property
     def reward(self) -> float:
@@ -184,6 +185,8 @@ class Incident(NamedTuple):
             'Step 1: sanctioned, with a penalty of 2.'
         """
         lines = [f"Step {self.step}: {self.result}, with a penalty of {self.penalty:g}."]
+        if (imposed := self.penalties) and list(imposed.values()) != [self.penalty]:
+            lines.append(f"Imposed: {in_kinds(imposed)}.")
         lines += [each.explain() for each in self.violations] or ["No norm was violated."]
         for belief, holders in (group for group in self.beliefs() if group[0].error):
             seen = " ".join(sentence for sentence, _ in belief.sentences()) or "No act."
@@ -196,6 +199,11 @@ class Incident(NamedTuple):
 def is_wrong_norm(violations: Violations, sanctioned: Violations) -> bool:
     """Whether there are violations, and a sanction under none of their norms."""
     return bool(violations and {v.norm for v in sanctioned} - {v.norm for v in violations})
+
+
+def in_kinds(penalties: Mapping[str, float]) -> str:
+    """Such as `fine 5, ban 30`."""
+    return ", ".join(f"{kind} {size:g}" for kind, size in penalties.items())
 
 
 def norm_names(violations: Iterable[Outcome]) -> str:

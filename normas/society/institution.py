@@ -34,7 +34,14 @@ from normas.society.intake import Intake
 from normas.society.legislature import Legislature
 from normas.society.names import Names
 from normas.society.reputation import Reputation
-from normas.society.sanctioning import Believe, Peers, Sanctioning, Violations, severity
+from normas.society.sanctioning import (
+    Believe,
+    Peers,
+    Sanctioning,
+    Violations,
+    checked_costs,
+    severity,
+)
 from normas.society.senses import Senses
 from normas.society.witnesses import ByChance, Witnesses
 from normas.storage.files import write_new
@@ -46,7 +53,7 @@ class Institution:
 
     A witness sees the truth and judges by these norms, unless it has the attribute `perceiver`
     or `norms`. It accuses whenever it believes in a violation, unless it has a method
-    `speaks_up(violations)` that says no.
+    `speaks_up(violations)` that says no. If it has a `learner`, that is told what it witnesses.
 
     Args:
         model: The Mesa model, whose generators make every random choice.
@@ -67,6 +74,8 @@ class Institution:
         order: Whether a step's acts are `simultaneous`, or `sequential`: each is then judged on the
             facts as they were when it was done. By default, they are so once a fact is bound.
         keep_incidents: If false, the ledger keeps only totals, and memory does not grow.
+        costs: What a unit of each kind of sanction weighs, such as `{"ban": 0.1}`. By default, 1.
+        reflection: Every so many steps, an agent with a `learner` takes up what that has learned.
 
     Attributes:
         ledger: Every incident so far.
@@ -102,6 +111,8 @@ class Institution:
         silence: str | None = None,
         order: str | None = None,
         keep_incidents: bool = True,
+        costs: Mapping[str, float] | None = None,
+        reflection: int = 10,
     ) -> None:
         _check_choice("unsure", unsure, "acquit", "convict")
         _check_choice("record", record, "public", "private")
@@ -118,7 +129,10 @@ class Institution:
             raise NormasError("private records need keep_incidents")
         for written in (accusation, approval, silence):
             reaction_terms(written)
+        if type(reflection) is not int or reflection < 1:
+            raise NormasError(f"reflection is a number of steps from 1, not {reflection!r:.40}")
         self.model = model
+        self.reflection = reflection
         self.witnesses = witnesses or ByChance(most=1)
         self.sanctioning = sanctioning or Peers()
         self.reputation = reputation
@@ -128,6 +142,7 @@ class Institution:
         self.accusation, self.approval, self.silence = accusation, approval, silence
         self._order = order
         self.past = history = History(as_norms(norms), timelines == "separate", keep_incidents)
+        self._costs = checked_costs(costs, history.norms)
         self._names = names = Names(model, name, history.norms.vocabulary)
         self._bindings = bindings = Bindings(names, history)
         senses = Senses(history.norms, model.random)
@@ -144,6 +159,11 @@ class Institution:
     def norms(self) -> Norms:
         """The rule set as it now stands. `in_force` and `history` follow its changes."""
         return self.past.norms
+
+    @property
+    def costs(self) -> Mapping[str, float]:
+        """What a unit of each kind of sanction weighs, where that is not 1."""
+        return self._costs
 
     @property
     def outcomes(self) -> list[Outcome]:
@@ -449,7 +469,7 @@ class Institution:
         Raises:
             NormasError: A term is no action of the rules.
         """
-        return self.enforcement * severity(self.what_if(*acts))
+        return self.enforcement * severity(self.what_if(*acts), self._costs)
 
     @property
     def enforcement(self) -> float:

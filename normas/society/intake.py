@@ -68,7 +68,7 @@ class Intake:
         """Note conduct, as `Institution.act` describes."""
         if scene is None and tellings is None and len(acts) == 1:
             act = self._names.term(acts[0], "event")
-            if is_done(act):
+            if is_done(act, self._names.vocabulary):
                 self._add(act[1], Account(act[1:2], (act,)), about, None)
                 return
         terms = [self._names.term(act, "event") for act in acts]
@@ -82,7 +82,7 @@ class Intake:
             self._add(name, truth, about, tellings)
             self.extras.update(truth.agents[1:])
             return
-        by_actor = acts_by_actor(terms)
+        by_actor = acts_by_actor(terms, self._names.vocabulary)
         changes = by_actor.pop(None, [])
         shown = {name: self._shown(name, own, scene) for name, own in by_actor.items()}
         for name in shown.keys() & self.conduct.keys():

@@ -23,7 +23,7 @@ from normas.society.incidents import (
     is_wrong_norm,
     norm_names,
 )
-from normas.society.sanctioning import Violations, severity
+from normas.society.sanctioning import Violations, by_kind, severity
 from normas.timelines.history import History
 from normas.timelines.trace import rows_of
 
@@ -56,6 +56,7 @@ class Ledger:
 
     Attributes:
         penalty: The sum of all penalties.
+        penalties: All that was imposed, by kind.
         reward: The sum of all rewards.
 
     Examples:
@@ -80,6 +81,7 @@ class Ledger:
         self._history = history
         self._keep = history.is_kept
         self.penalty = self.reward = 0.0
+        self.penalties: dict[str, float] = {}
         self.steps, self._sanctioners, self._penalties = array("q"), array("i"), array("d")
         self.abouts: list[Any] = []
         self.violations: list[Violations] = []
@@ -99,6 +101,9 @@ class Ledger:
         """Add an incident."""
         self._counts[code := _CODES[incident.result]] += 1
         self.penalty += incident.penalty
+        if incident.sanctioned:
+            for kind, size in incident.penalties.items():
+                self.penalties[kind] = self.penalties.get(kind, 0) + size
         if incident.rewarded:
             self.reward += incident.reward
         if not self._keep:
@@ -226,8 +231,10 @@ class Ledger:
         """Tabulate the incidents.
 
         Returns:
-            A row for each, with its step, actor, acts, violations and result.
+            A row for each, with its step, actor, acts, violations and result. What was imposed of
+            each kind has a column too, such as `penalty_fine`.
         """
+        imposed = column_of(self._sanctioned, by_kind)
         return pd.DataFrame(
             {
                 "event": np.arange(len(self)),
@@ -242,6 +249,10 @@ class Ledger:
                 "sanctioned_for": column_of(self._sanctioned, norm_names),
                 "wrong_norm": list(map(is_wrong_norm, self.violations, self._sanctioned)),
                 "reward": column_of(self._rewarded, severity),
+                **{
+                    f"penalty_{kind}": np.array([each.get(kind, 0) for each in imposed], float)
+                    for kind in sorted(self.penalties)
+                },
             }
         )
 
@@ -287,9 +298,9 @@ class Ledger:
 
         Returns:
             The columns `t` and `event`. Each sanction is a row `sanctioned(Who)`, which a monitor
-            passes over. A run with turns, changes of norms or separate timelines has a third
-            column, `run_record`, with which `normas monitor` judges it as the run did. Save it
-            with `to_csv(path, index=False)`.
+            passes over. A run with turns, changes of norms, ladders or separate timelines has
+            a third column, `run_record`, with which `normas monitor` judges it as the run did.
+            Save it with `to_csv(path, index=False)`.
 
         Raises:
             NormasError: The institution keeps no incidents.

@@ -67,7 +67,7 @@ def _under_both_names(numbers: dict[str, Number]) -> Iterator[tuple[str, Number]
 def _figures(norm: Norm, clauses: Sequence[Clause]) -> Iterator[tuple[str, Number]]:
     """Its numbers as they are written, those of its helpers, and the amounts that follow."""
     yield from _under_both_names(norm.numbers)
-    for option in norm.options:
+    for option in _with_rungs_as_sanctions(norm.options):
         alone = Term.of("norm", norm.id, norm.content, [option])
         called = helpers_of([alone], clauses)
         for part in subterms([clause.term for clause in clauses if clause.helper in called]):
@@ -76,6 +76,14 @@ def _figures(norm: Norm, clauses: Sequence[Clause]) -> Iterator[tuple[str, Numbe
         if option.name in _AMOUNTS:
             amounts = _Amounts(clauses).of(option[1], norm.term)
             yield from ((option.name, amount) for amount in amounts)
+
+
+def _with_rungs_as_sanctions(options: Sequence[Term]) -> Iterator[Term]:
+    for option in options:
+        if option.name == "ladder":
+            yield from (Term.of("sanction", rung) for rung in option[1])
+        else:
+            yield option
 
 
 class _Amounts:

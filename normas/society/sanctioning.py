@@ -3,15 +3,21 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from math import inf
+from numbers import Real
 from typing import Any, NamedTuple, TypeAlias
 
-from normas.errors import NormasError
+from normas.errors import NormasError, suggestion, warn
 from normas.norms.outcome import Outcome
-from normas.prolog.terms import Term
+from normas.norms.rule_set import Norms
+from normas.norms.sizes import sizes_of
 from normas.society.agents import Agent, is_present
 
 Violations: TypeAlias = tuple[Outcome, ...]
 Believe: TypeAlias = Callable[[Any], Violations]
+Costs: TypeAlias = Mapping[str, float]
+
+_UNIT_COSTS: Costs = {}
 
 
 class Sanction(NamedTuple):
@@ -24,19 +30,36 @@ class Sanction(NamedTuple):
 Sanctioning: TypeAlias = Callable[[Mapping[Agent, Violations], Believe], Iterable[Sanction]]
 
 
-def severity(outcomes: Iterable[Outcome]) -> float:
-    """Add up sanctions or rewards: the first number in each, or 1 if there is none."""
+def by_kind(outcomes: Iterable[Outcome]) -> dict[str, float]:
+    """Add up the sanctions, or the rewards, of each kind."""
+    totals: dict[str, float] = {}
+    for outcome in outcomes:
+        for kind, size in outcome.sizes:
+            totals[kind] = totals.get(kind, 0) + size
+    return totals
+
+
+def severity(outcomes: Iterable[Outcome], costs: Costs = _UNIT_COSTS) -> float:
+    """Add up sanctions or rewards, each size times the cost of its kind."""
     total = 0.0
     for outcome in outcomes:
-        for term in outcome.sanctions or outcome.rewards or [None]:
-            parts = term[1:] if isinstance(term, Term) else [term]
-            for part in parts:
-                if isinstance(part, (int, float)):
-                    total += part
-                    break
-            else:
-                total += 1
+        for kind, size in outcome.sizes:
+            total += size * costs.get(kind, 1)
     return total
+
+
+def checked_costs(costs: Costs | None, norms: Norms) -> dict[str, float]:
+    """Refuse anything but a number from 0 for each kind, and warn of a kind that is misspelled."""
+    if not isinstance(costs, Mapping | None):
+        raise NormasError(f'costs are a mapping such as {{"ban": 0.1}}, not {costs!r:.40}')
+    for kind, cost in (costs or {}).items():
+        if not isinstance(kind, str) or not isinstance(cost, Real) or not 0 <= float(cost) < inf:
+            raise NormasError(f"a cost is a name with a number from 0, not {kind!r}: {cost!r:.40}")
+        written = [term for rule in norms.compiled.rules for term in rule.sanctions if term]
+        kinds = [name for name, _ in sizes_of(written, ())]
+        if kind not in kinds and (hint := suggestion(kind, kinds)):
+            warn(f"{norms.name} has no sanction called {kind}{hint}")
+    return {kind: float(cost) for kind, cost in (costs or {}).items()}
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,13 @@ from normas.language_models.scenes import Agent as Person
 from normas.language_models.scenes import Scene
 from normas.norms.outline import Signature
 from normas.norms.rule_set import Norms
+from normas.norms.vocabulary import Vocabulary
 from normas.perception.noise import Noise
 from normas.perception.perceiver import Perceiver
 from normas.perception.topics import find_topics
 from normas.perception.witnessing import Account, Readings
 from normas.prolog.terms import Term
-from normas.society.agents import Agent
+from normas.society.agents import Agent, learner_of
 from normas.society.conduct import NOTHING, Conduct, true_account
 
 
@@ -29,7 +30,7 @@ class Senses:
     def __init__(self, norms: Norms, random: Random) -> None:
         self._vocabulary, self._random = norms.vocabulary, random
         self.outside: frozenset[Signature] = frozenset()
-        self.readings: dict[Perceiver | Readings, Readings] = {}
+        self.readings: dict[object, Readings] = {}
         self._true_accounts: dict[Scene, Account] = {}
 
     def use(self, norms: Norms) -> None:
@@ -59,9 +60,9 @@ class Senses:
         is_true_scene = scene is conduct.truth.scene
         if perceiver is None and is_true_scene:
             return conduct.truth
-        if (key := (perceiver, norms.hash, scene)) in conduct.shared_accounts:
+        readings = None if perceiver is None else self._readings_of(perceiver, witness)
+        if (key := (readings, norms.hash, scene)) in conduct.shared_accounts:
             return conduct.shared_accounts[key]
-        readings = None if perceiver is None else self._readings_of(perceiver)
         if readings is None:
             assert scene is not None
             account = conduct.with_cast(self.truth_of(scene), self._vocabulary)
@@ -74,11 +75,15 @@ class Senses:
         conduct.shared_accounts[key] = account
         return account
 
-    def _readings_of(self, perceiver: Perceiver | Readings) -> Readings:
-        if perceiver not in self.readings:
-            own = perceiver if isinstance(perceiver, Readings) else Readings(perceiver)
-            self.readings[perceiver] = own
-        return self.readings[perceiver]
+    def _readings_of(self, perceiver: Perceiver | Readings, witness: Agent) -> Readings:
+        """One who learns is asked about every sentence, since it does not know which matter."""
+        if isinstance(perceiver, Readings):
+            return self.readings.setdefault(perceiver, perceiver)
+        learner = learner_of(witness)
+        words = None if learner is None else learner.words
+        if (perceiver, words) not in self.readings:
+            self.readings[perceiver, words] = Readings(perceiver, words)
+        return self.readings[perceiver, words]
 
     def _read(self, readings: Readings, norms: Norms, scene: Scene) -> Account:
         (account,) = readings.read(norms, [scene], self.outside)
@@ -89,10 +94,17 @@ class Senses:
             )
         return account
 
+    def _misjudged(self, act: Term, noise: Noise, vocabulary: Vocabulary) -> Term:
+        values = list(act)
+        for place, kind in enumerate(vocabulary.declared(act).types, 1):
+            if kind == "number" and not isinstance(values[place], str):
+                values[place] = noise.misread(values[place], self._random)
+        return Term(values)
+
     def _misread(
         self, conduct: Conduct, readings: Readings, norms: Norms, holds: Callable[[Term], bool]
     ) -> Account:
-        """With no scene, a noisy oracle misses or invents the actor's acts, and facts about it."""
+        """With no scene, a noisy oracle errs about the actor's acts, and facts about it."""
         noise: Noise | None = readings.oracle
         if noise is None:
             raise NormasError(
@@ -102,7 +114,10 @@ class Senses:
         name: Any = conduct.name
         acts, draw = conduct.truth.named(norms.vocabulary, name), self._random.random
         believed = [act for act in acts if noise.affirms(True, draw())]
-        for topic in find_topics(norms.vocabulary, [Person(name, "")], acts):
+        if noise.spread:
+            believed = [self._misjudged(act, noise, norms.vocabulary) for act in believed]
+        can_err = noise.miss or noise.false_alarm or not noise.spread
+        for topic in find_topics(norms.vocabulary, [Person(name, "")], acts) if can_err else ():
             if topic.blanks:  # an oracle invents no values
                 continue
             term = self._random.choice(topic.terms)

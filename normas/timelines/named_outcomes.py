@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from normas.norms.outcome import Batch, Outcome
 from normas.norms.reasons import Narrator
+from normas.norms.sizes import Sizes
 from normas.prolog.terms import Term
 from normas.timelines.transitions import ACTOR, WITNESS
 
@@ -57,6 +58,11 @@ class NamedOutcome(Outcome):
     def rewards(self) -> tuple[Any, ...]:
         """As for any outcome."""
         return self._renamed(self._source.rewards)
+
+    @property
+    def sizes(self) -> Sizes:
+        """As for any outcome."""
+        return self._source.sizes
 
     def _renamed(self, terms: tuple[Any, ...]) -> tuple[Any, ...]:
         return terms and _renamed(terms, self._source.agent, self._holders.name)

@@ -62,6 +62,8 @@ class MonitorProjection:
             batch.turn = 0
         for revision in self._revisions:
             self.monitor.go_on_under(revision.norms.compiled, revision.changes)
+        # A prospect has the sanctions in the rules, so each violation is taken to be caught.
+        self.monitor.engine.give_convictions(False)
         return outcomes
 
     def _later(self, step: int, move: Sequence[Term]) -> list[Outcome]:

@@ -30,11 +30,14 @@ from normas.timelines.transitions import (
 class SeparateTimelines:
     """Keeps each agent's record. `Timeline` says what its methods do."""
 
+    carried = ()  # each record has its own
+
     def __init__(self, norms: Norms) -> None:
         self.norms = norms
         self._cache = transitions_of(norms)
         self._records: dict[Any, State] = {}
         self._common = CLEAN  # the record of all who have none of their own
+        self._convicted: list[tuple[str, Any]] = []  # in the last step
         self._sorted: tuple[Any, int, dict[Any, list[Term]]] = None, 0, {}
 
     @property
@@ -63,6 +66,7 @@ class SeparateTimelines:
         self._common = revised[self._common]
         self._sorted = None, 0, {}
         self._cache = TransitionCache(self.norms)
+        self._hear_convictions()
 
     def advance(self, now: StepEvents) -> list[Outcome]:
         common = self._step_of(now, None, None)[2]
@@ -77,12 +81,19 @@ class SeparateTimelines:
         return found
 
     def note(self, now: StepEvents) -> None:
-        """They take place for the actor and for the witness."""
+        """A reaction takes place for the actor and for the witness."""
+        self._convicted = list(now.convictions)
+        self._hear_convictions()
         for account, actor, witness in now.reactions if self._cache.has_memory else ():
             for name, cast in ((actor, (ACTOR, WITNESS)), (witness, roles(2)[::-1])):
                 given = self._input(account, cast)
                 record = self._cache.with_events(self.record_of(name), given, now.step + 1)
                 self._records[name] = record
+
+    def _hear_convictions(self) -> None:
+        for event in self.norms.vocabulary.convictions(self._convicted):
+            name, echo = event[2], Term.of("echo", Term.of(event.name, event[1], ACTOR))
+            self._records[name] = self.record_of(name).adding([echo]).in_order()
 
     def not_in_force(self, step: int) -> set[str]:
         """That is for those with a clean record."""
@@ -94,8 +105,8 @@ class SeparateTimelines:
         return {duty[1] for record in records for duty in record.of_kind("duty")}
 
     def facts_about(self, name: Any, step: int) -> list[Term]:
-        facts = facts_to_come(self.record_of(name).renamed({ACTOR: name}))
-        return [fact for fact in facts if fact[1:2] == (name,)]
+        record = self.record_of(name).renamed({ACTOR: name})
+        return facts_to_come(record, step - self._cache.offset(step))
 
     def suppose(self, now: StepEvents, conduct: Mapping[Any, Account]) -> list[Outcome]:
         found = []
@@ -219,10 +230,13 @@ class _Projection:
         found = []
         while (now := copy(self._next)).step <= step:
             if now.step == step and move:
-                own = now.conduct.get(self._name)
-                done = own.named(self._timeline.norms.vocabulary, self._name) if own else ()
+                so_far = now.conduct.get(self._name)
+                done = so_far.named(self._timeline.norms.vocabulary, self._name) if so_far else ()
                 now.conduct = {self._name: Account((self._name,), (*done, *move))}
-            found += [each for each in self._timeline.advance(now) if each.agent == self._name]
+            own = [each for each in self._timeline.advance(now) if each.agent == self._name]
+            found += own
+            convictions = {(each.norm, self._name): None for each in own if each.kind == "violated"}
+            self._timeline.note(StepEvents(now.step, convictions=convictions))
             for revision in self._outlook.revisions:
                 self._timeline.revise(revision)
             self._outlook = self._outlook._replace(revisions=())

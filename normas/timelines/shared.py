@@ -35,10 +35,12 @@ class SharedTimeline:
     def __init__(self, norms: Norms, explain: bool = False) -> None:
         self.monitor = norms.monitor(explain=explain)
         self.carried: list[Term] = []
+        self._convicted: list[tuple[str, Any]] = []
         self._use(norms)
 
     def _use(self, norms: Norms) -> None:
         self.norms = norms
+        self.monitor.engine.give_convictions(True)
         self._vocabulary = norms.vocabulary
         self._lasting = lasting_facts(norms.compiled.rules)
         self._foreign = foreign_terms(norms.compiled.rules)
@@ -64,7 +66,9 @@ class SharedTimeline:
 
     def revise(self, revision: Revision) -> None:
         self.monitor.go_on_under(revision.norms.compiled, revision.changes)
+        others = [each for each in self.carried if not self._vocabulary.is_built_in(each)]
         self._use(revision.norms)
+        self.carried = others + self._vocabulary.convictions(self._convicted)
 
     def advance(self, now: StepEvents) -> list[Outcome]:
         """What a scene shows ends with it, unless the rules can start that fact."""
@@ -77,6 +81,8 @@ class SharedTimeline:
         return outcomes
 
     def note(self, now: StepEvents) -> None:
+        self._convicted = list(now.convictions)
+        self.carried += self._vocabulary.convictions(self._convicted)
         for account, *names in now.reactions:
             terms = account.named(self._vocabulary, *names)
             self.carried += filter(self._vocabulary.is_action, terms)
@@ -90,9 +96,10 @@ class SharedTimeline:
     def facts_about(self, name: Any, step: int) -> list[Term]:
         if self._known_facts is None:
             self._known_facts = defaultdict(list)
-            for fact in facts_to_come(self.monitor.engine.state()):
-                self._known_facts[fact[1] if fact.args else None].append(fact)
-        return self._known_facts.get(name, [])
+            for fact in facts_to_come(self.monitor.engine.state(), step):
+                for agent in dict.fromkeys(self._vocabulary.agents_in(fact) or [None]):
+                    self._known_facts[agent].append(fact)
+        return [*self._known_facts.get(None, ()), *self._known_facts.get(name, ())]
 
     def monitor_of(self, name: Any, step: int) -> Monitor:
         return self.monitor

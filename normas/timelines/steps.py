@@ -25,6 +25,7 @@ class StepEvents:
         changes: What everyone knows: facts that start or stop, and events that nobody does.
         conduct: For each agent's name, an account of what it did.
         reactions: What witnesses did about that, which takes place in the next step.
+        convictions: Each norm and name under which a sanction was imposed. Everyone knows of those.
         replaced: The names that newcomers have taken over, from this step.
         log: The conduct and the changes in the order in which they came.
         actors: Who did each of those. A change has None.
@@ -36,6 +37,7 @@ class StepEvents:
     changes: list[Term] = field(default_factory=list)
     conduct: dict[Any, Account] = field(default_factory=dict)
     reactions: list[Reaction] = field(default_factory=list)
+    convictions: dict[tuple[str, Any], None] = field(default_factory=dict)
     replaced: set[Any] = field(default_factory=set)
     log: list[Account] = field(default_factory=list)
     actors: list[Any] = field(default_factory=list)

@@ -15,7 +15,7 @@ from normas.norms.outcome import Outcome
 from normas.norms.outline import ECHOES, Signature, foreign_terms, signature
 from normas.norms.rule_set import Norms
 from normas.norms.state import end_of
-from normas.norms.vocabulary import BUILT_IN_EVENTS, is_change
+from normas.norms.vocabulary import BUILT_IN_EVENTS, ON_RECORD, is_change
 from normas.prolog.terms import Term
 from normas.timelines.projection import MonitorProjection, StepSoFar
 from normas.timelines.steps import latest_only, subject_of
@@ -74,6 +74,7 @@ class Reach:
             key: [place for place, kind in enumerate(each.types, 1) if kind == "agent"]
             for key, each in norms.vocabulary.declarations.items()
         }
+        self._places[ON_RECORD, 3] = [1]
         rules = self.rules.rules
         self.foreign = foreign_terms(rules)
         # In turns, an act also reaches others through its effects, and the duties that it settles.

@@ -46,6 +46,10 @@ class Timeline(Protocol):
 
     norms: Norms
 
+    @property
+    def carried(self) -> Sequence[Term]:
+        """The inputs that the last step has handed to the next, beside the state."""
+
     def revise(self, revision: Revision) -> None:
         """Go on under changed rules."""
 
@@ -53,7 +57,7 @@ class Timeline(Protocol):
         """Take the step."""
 
     def note(self, now: StepEvents) -> None:
-        """Have a step's reactions take place in the next."""
+        """Have a step's reactions and convictions take place in the next."""
 
     def not_in_force(self, step: int) -> set[str]:
         """The norms that are dormant or repealed in this step, which is the next to be taken."""
@@ -62,7 +66,7 @@ class Timeline(Protocol):
         """The norms, and earlier versions of norms, under which a duty is open."""
 
     def facts_about(self, name: Any, step: int) -> list[Term]:
-        """Those whose first argument is an agent, and that hold or are about to start."""
+        """Those about an agent, or about nobody, that will hold as a step begins."""
 
     def suppose(self, now: StepEvents, conduct: Mapping[Any, Account]) -> list[Outcome]:
         """These agents' outcomes in this step, if this were their conduct."""

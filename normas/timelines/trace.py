@@ -7,6 +7,7 @@ What events alone cannot say stands beside them, in a further column of records:
 | `run(Version, Timelines)` | The format's version, and `shared` or `separate` |
 | `step(Microseconds)` | What a step was worth |
 | `enact(Text)`, `amend(Id, Text)`, `repeal(Id)` | A change of the norms, from this step |
+| `convicted(Norm, Name)` | A sanction was imposed in this step |
 | `turn(N)` | The event's turn |
 | `conduct(Actor, Extra...)` | On separate timelines: whose scene the event is in, and who else is |
 | `reaction(N, Actor, Witness)` | There: the event is a witness's Nth reaction to the last step |
@@ -25,7 +26,7 @@ from normas.norms.monitor import Monitor
 from normas.norms.outcome import Outcome
 from normas.norms.revision import repeated
 from normas.norms.rule_set import Norms
-from normas.norms.vocabulary import RECORDS, SANCTIONED, as_term
+from normas.norms.vocabulary import CONVICTED, RECORDS, SANCTIONED, as_term
 from normas.perception.witnessing import Account
 from normas.prolog.terms import Term
 from normas.timelines.history import History, Replay
@@ -52,21 +53,26 @@ def rows_of(history: History, sanctioned: Mapping[int, list[Any]], name: Any) ->
     replay = Replay(history, timeline, is_revised=True)
     rows: list[Row] = []
     reactions: list[Reaction] = []
+    counts_convictions = False
     for step in replay.waiting():
         own = [Row(step.step, _TICK, revision.request) for revision in replay.revise()]
         if name is not None:
             step = _only(step, name)
         own += _apart(timeline, step, reactions) if history.is_separate else _turns(timeline, step)
         own += [Row(step.step, Term.of(SANCTIONED, who)) for who in sanctioned.get(step.step, ())]
+        own += [Row(step.step, _TICK, Term.of(CONVICTED, *each)) for each in step.convictions]
         rows += own or [Row(step.step, _TICK)]
+        counts_convictions |= bool(timeline.norms.vocabulary.conviction)
         replay.take(step)
         reactions = step.reactions
     opening = [Term.of("run", VERSION, "separate" if history.is_separate else "shared")]
     if length := history.first.compiled.given_step:
         opening.append(Term.of("step", length // MICROSECOND))
-    if rows and (len(opening) > 1 or history.is_separate or any(row.record for row in rows)):
+    plain = [row for row in rows if not (row.record and row.record.name == CONVICTED)]
+    is_special = len(opening) > 1 or history.is_separate or counts_convictions
+    if rows and (is_special or any(row.record for row in plain)):
         return [*(Row(1, _TICK, record) for record in opening), *rows]
-    return rows
+    return plain
 
 
 def _only(step: StepEvents, name: Any) -> StepEvents:
@@ -75,6 +81,7 @@ def _only(step: StepEvents, name: Any) -> StepEvents:
         step,
         conduct={name: step.conduct[name]} if name in step.conduct else {},
         reactions=[each for each in step.reactions if each.actor == name],
+        convictions={each: None for each in step.convictions if each[1] == name},
         replaced=step.replaced & {name},
         actors=[actor for actor, _ in logged],
         log=[account for _, account in logged],
@@ -82,7 +89,8 @@ def _only(step: StepEvents, name: Any) -> StepEvents:
 
 
 def _turns(timeline: SharedTimeline, step: StepEvents) -> list[Row]:
-    turns = timeline.turns(step)
+    convictions = set(filter(timeline.norms.vocabulary.is_built_in, timeline.carried))
+    turns = [[each for each in turn if each not in convictions] for turn in timeline.turns(step)]
     if len(turns) == 1:
         return [Row(step.step, event) for event in turns[0]]
     numbered = ((Term.of("turn", n), turn) for n, turn in enumerate(turns))
@@ -139,6 +147,8 @@ class TraceJudge:
         self.norms = norms
         self.apart = SeparateTimelines(norms) if is_separate else None
         self._monitor = monitor
+        self._convicted: dict[tuple[str, Any], None] = {}  # in the last step
+        monitor.engine.give_convictions(True)
 
     def take(
         self, step: int, events: Sequence[Any], records: Sequence[Term | None]
@@ -147,8 +157,12 @@ class TraceJudge:
         outcomes = self._idle_until(step)
         rows = [Row(step, as_term(e), r) for e, r in zip(events, records, strict=True)]
         rows = [row for row in rows if row.event[0] != SANCTIONED or self._declares(row.event)]
+        convicted = self._convicted
+        self._convicted = {
+            (r[1], r[2]): None for r in records if r and r[0] == CONVICTED and len(r) == 3
+        }
         if self.apart:
-            self.apart.note(StepEvents(step - 1, reactions=_reactions(rows)))
+            self.apart.note(StepEvents(step - 1, reactions=_reactions(rows), convictions=convicted))
         for request in filter(None, records):
             if (request[0], len(request)) in _CHANGES:
                 self._revise(step, request)
@@ -159,6 +173,7 @@ class TraceJudge:
         for _, event, record in rows:
             if record is None or record[0] == "turn":
                 turns[record[1] if record else 0].append(event)
+        turns[min(turns, default=0)] += self.norms.vocabulary.convictions(convicted)
         return outcomes + self._monitor.step(turns=[turns[n] for n in sorted(turns)], at=step)
 
     def _declares(self, term: Term) -> bool:
@@ -168,6 +183,8 @@ class TraceJudge:
         first = max(self._monitor.next_step, 1)
         if first >= step:
             return []
+        if self._convicted:
+            return self.take(first, [], []) + self._idle_until(step)
         outcomes = self._monitor.step(at=step - 1)
         if not self.apart:
             return outcomes
@@ -177,6 +194,7 @@ class TraceJudge:
         owing = self.apart.owing() if self.apart else self._monitor.engine.owing()
         revision = repeated(self._monitor.compiled, step, request, owing)
         self._monitor.go_on_under(revision.norms.compiled, revision.changes)
+        self._monitor.engine.give_convictions(True)
         if self.apart:
             self.apart.revise(revision)
         self.norms = revision.norms

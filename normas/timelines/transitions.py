@@ -23,12 +23,14 @@ from normas.norms.state import (
     mentions,
     subject,
 )
+from normas.norms.vocabulary import CONVICTIONS_GIVEN, ON_RECORD
 from normas.prolog.terms import Term
 from normas.timelines.consequences import consequences
 
 CLEAN = State()
 ACTOR, WITNESS = "the actor", "the witness"
 _YESTERDAYS = {WITNESS: "person 0", "person 2": "person 0"}
+_GIVEN = Term.of("holds", CONVICTIONS_GIVEN, NEVER)
 _PRESENT = 1_000_000
 _REMEMBERED = 200_000
 
@@ -153,7 +155,7 @@ class TransitionCache:
         return [v for v in verdicts if v.kind == "complied" and v.norm not in repealed]
 
     def _outlasts(self, item: Term, passing: set[Term]) -> bool:
-        if item[0] == "agent":
+        if item[0] == "agent" or item == _GIVEN:
             return False
         if mentions(item, _Bystanders()) and not mentions(item, (ACTOR,)):
             return False
@@ -187,7 +189,7 @@ class TransitionCache:
         self, record: State, given: RoleInput, witnesses: State, conduct: RoleInput, now: int
     ) -> tuple[Outcome, ...]:
         agents = (*given.agents, WITNESS)
-        facts = State(witnesses.of_kind("holds")).renamed({ACTOR: WITNESS})
+        facts = witnesses.where(self._is_known_of_a_witness).renamed({ACTOR: WITNESS})
         if not (self.has_memory or record or facts):
             anyway = self.norms.judge(given.terms, agents=agents).violations
             judged = self.norms.judge(given.terms | conduct.terms, agents=agents)
@@ -198,8 +200,17 @@ class TransitionCache:
         found = consequences(lambda: self._monitor(both, agents, now), now, context, own, WITNESS)
         return tuple(found)
 
+    def _is_known_of_a_witness(self, item: Term) -> bool:
+        """Its facts, and the convictions that are not yet among those."""
+        if item[0] == "effect":
+            return subject(item)[0] == "start" and subject(subject(item)).name == ON_RECORD
+        is_conviction = item[0] == "echo" and subject(item)[0] == self.norms.vocabulary.conviction
+        return item[0] == "holds" or is_conviction
+
     def _monitor(self, record: State, agents: Sequence[Any], now: int) -> Monitor:
         present = [Term.of("agent", agent) for agent in agents]
+        if self.norms.vocabulary.conviction:
+            present.append(_GIVEN)
         return monitor_with(self.norms.compiled, now - 1, [*record, *present])
 
     def _inputs(self, given: RoleInput) -> list[Term]:

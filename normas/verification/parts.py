@@ -14,7 +14,7 @@ from normas.norms.norm import Norm
 from normas.norms.outline import ECHOES, has_memory, signature
 from normas.norms.rule_set import Norms
 from normas.norms.state import as_compound
-from normas.norms.vocabulary import BUILT_IN_EVENTS
+from normas.norms.vocabulary import BUILT_IN_EVENTS, CONVICTED
 from normas.prolog.terms import Term, Variable
 
 _EVERY_NORM = "every norm"
@@ -104,6 +104,8 @@ class Parts:
             return
         norm, compiled = Norm.of(clause), self.norms.compiled
         yield from names_in(norm.without("text", "source", "sanction", "reward").term[2:])
+        if norm.option("ladder"):
+            yield CONVICTED
         opposing = compiled.opposing(norm.kind, signature(norm.content))
         yield from (f"norm {each}" for each in opposing)
 
@@ -160,7 +162,7 @@ def names_in(value: Any) -> Iterator[str]:
             yield part
         elif isinstance(part, Term):
             yield part.name
-            if part.name in BUILT_IN_EVENTS and part.args:
+            if part.name in (*BUILT_IN_EVENTS, CONVICTED) and part.args:
                 yield f"norm {part[1]}" if isinstance(part[1], str) else _EVERY_NORM
 
 

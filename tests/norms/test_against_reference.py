@@ -96,6 +96,8 @@ def test_shown_goals_follow_their_solutions(seeds):
     for seed in seeds[::2]:
         generator, rules, norms, story = case(seed)
         goal = generator.goal({})
+        if "convicted" in goal_text(goal) and not norms.vocabulary.conviction:
+            continue
         reference, monitor = naive.Timeline(rules), norms.monitor(show=[goal_text(goal)])
         holding = 0
         for _ in range(15):

@@ -77,11 +77,11 @@ def test_why_and_why_not(text, facts, norm, words):
     assert words in str(rules(text).judge(facts).why(norm, "ann"))
 
 
-def test_a_judgement_is_remembered_whatever_the_order_but_1_is_not_1_point_0():
+def test_a_judgement_is_remembered_whatever_the_order_and_60_point_0_is_60():
     norms = rules()
     assert norms.judge(["hurt(a)", "litter(a)"]) is norms.judge(["litter(a)", "hurt(a)"])
     whole, real = (norms.judge([("drive", "a", kmh)]).violations[0] for kmh in (60, 60.0))
-    assert (str(whole.content), str(real.content)) == ("drive(a,60)", "drive(a,60.0)")
+    assert (str(whole.content), str(real.content)) == ("drive(a,60)", "drive(a,60)")
 
 
 def crowd(size):

@@ -40,9 +40,11 @@ class Generator:
     def event(self, bound):
         if self.chance(0.7):
             return self.term(ACTIONS, bound)
-        echo = self.random.choice(["violated", "violated", "fulfilled"])
+        echo = self.random.choice(["violated", "violated", "fulfilled", "convicted"])
         norm = self.random.choice(self.ids) if self.chance(0.8) else self.variable("x")
-        content = [self.term(self.contents, bound)] if self.chance(0.25) else []
+        content = (
+            [self.term(self.contents, bound)] if self.chance(0.25) and echo != "convicted" else []
+        )
         return (echo, norm, self.argument("a", bound, True), *content)
 
     def goal(self, bound, depth=2, events=True):
@@ -111,6 +113,10 @@ class Generator:
             names = [*bound, *variables(norm.content), 5]
             norm.sanctions = [("fine", self.amount(names)) for _ in "ab" if self.chance(0.4)]
             norm.rewards = [("prize", self.amount(names)) for _ in "ab" if self.chance(0.4)]
+            if self.chance(0.35):
+                count = self.random.randint(1, 4)
+                rungs = [(f"rung{number}", self.amount(names)) for number in range(count)]
+                norm.ladder = rungs, self.random.choice([0, 1, 2, 3, 6, "inf"])
         return norm
 
     def amount(self, names):

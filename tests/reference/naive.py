@@ -11,7 +11,7 @@ from operator import add, mul
 from tests.reference.rules import ACTIONS, FACTS, is_variable, variables, written
 
 OPPOSED = [{"forbidden", "permitted"}, {"forbidden", "obliged"}, {"obliged", "exempt"}]
-EVENTS = {*ACTIONS, "enact", "repeal", "violated", "fulfilled"}
+EVENTS = {*ACTIONS, "enact", "repeal", "violated", "fulfilled", "convicted"}
 OPERATORS = {"+": add, "*": mul, "max": max}
 _fresh = count()
 
@@ -166,6 +166,15 @@ class Court:
     world: World
     in_force: list
     duties: list
+    convictions: set = frozenset()  # each is a step, a norm and an agent
+
+    def sanctions(self, norm, agent):
+        if not norm.ladder:
+            return norm.sanctions
+        rungs, span = norm.ladder
+        first = self.world.now - (inf if span == "inf" else span)
+        count = sum(t >= first and (n, a) == (norm.id, agent) for t, n, a in self.convictions)
+        return [*norm.sanctions, rungs[min(count, len(rungs) - 1)]]
 
     def outranks(self, winner, loser):
         return (winner.id, loser.id) in self.world.rules.overrides or winner.rank > loser.rank
@@ -191,7 +200,7 @@ class Court:
     def breach(self, norm, content, envs):
         opponents = list(self.opponents(norm, content, is_breach=True))
         if all(self.overridden(*opponent) for opponent in opponents):
-            return outcome("violated", norm, content, norm.sanctions, envs)
+            return outcome("violated", norm, content, self.sanctions(norm, content[1]), envs)
         kind = "excused" if any(self.outranks(o, norm) for o, _ in opponents) else "conflict"
         return outcome(kind, norm, content)
 
@@ -272,6 +281,8 @@ def echoes_of(outcomes):
             echoes.add((kind, norm, agent))
             if not variables(content):
                 echoes.add((kind, norm, agent, content))
+        if kind == "violated":
+            echoes.add(("convicted", norm, agent))
     return echoes
 
 
@@ -297,6 +308,7 @@ class Timeline:
     counted: set = field(default_factory=set)
     episodes: set = field(default_factory=set)
     echoes: set = field(default_factory=set)
+    convictions: set = field(default_factory=set)
     world: World | None = None
     reforms: list = field(default_factory=list)  # this step's enact and repeal, in order
 
@@ -329,6 +341,7 @@ class Timeline:
             for index, inputs in enumerate(turns)
         ]
         self.echoes = echoes_of(each for turn in outcomes for each in turn)
+        self.convictions |= {(self.now, *e[1:]) for e in self.echoes if e[0] == "convicted"}
         return outcomes
 
     def turn(self, inputs, echoes, is_last):
@@ -351,7 +364,7 @@ class Timeline:
                     self.duties.setdefault((norm.id, key), new_duty(norm, key, self.now))
         self.counted = counted
 
-        court = Court(world, in_force, list(self.duties.values()))
+        court = Court(world, in_force, list(self.duties.values()), self.convictions)
         states = list(court.standing(about_facts=True))
         outcomes = [*court.standing(about_facts=False)]
         outcomes += [each for each in states if each[:4] not in self.episodes]

@@ -22,6 +22,7 @@ class Norm:
     by: tuple | None = None
     such_that: tuple | None = None
     sanctions: list = field(default_factory=list)
+    ladder: tuple | None = None  # its rungs, and its span
     rewards: list = field(default_factory=list)
     rank: int = 0
     dormant: bool = False
@@ -66,6 +67,9 @@ class Rules:
             options += [f"by({goal_text(norm.by)})"] if norm.by else []
             options += [f"such_that({goal_text(norm.such_that)})"] if norm.such_that else []
             options += [f"sanction({written(term)})" for term in norm.sanctions]
+            if norm.ladder:
+                rungs, span = norm.ladder
+                options.append(f"ladder([{', '.join(map(written, rungs))}], {span})")
             options += [f"reward({written(term)})" for term in norm.rewards]
             options += [f"rank({norm.rank})", *(["dormant"] if norm.dormant else [])]
             deontic = f"{norm.modality}({written(norm.content)})"

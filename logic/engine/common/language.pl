@@ -52,6 +52,7 @@ option_form(within(_),   [obliged], once).
 option_form(by(_),       [obliged], once).
 option_form(such_that(_), [obliged], once).
 option_form(sanction(_), [forbidden, obliged], many).
+option_form(ladder(_, _), [forbidden, obliged], once).
 option_form(reward(_),   [forbidden, obliged], many).
 option_form(rank(_),     [forbidden, permitted, obliged, exempt], once).
 option_form(dormant,     [forbidden, permitted, obliged, exempt], once).

@@ -1,6 +1,7 @@
 :- module(normas_rule_set,
           [ new_rule_set/1, discard_rule_set/1, copy_rule_set/2, own/2, table_size/1,
-            copy_variables/3, frozen_copy/2, thawed/2, stored_goal/3, event_kind/3, current_id/3 ]).
+            copy_variables/3, frozen_copy/2, thawed/2, stored_goal/3, event_kind/3, current_id/3,
+            built_in_event/2, agent_of/3 ]).
 
 /** <module> A checked rule set, as tables in a private module
 
@@ -19,6 +20,7 @@ predicate takes a RuleSet, it takes a Monitor too. The tables are:
   - superseded(Version, Id): Version is Id as it was, kept for the duties that it opened
   - those of durations.pl, and counts_steps(Place) for a plain number
   - derives(Event, Event2, Goal, Place), effect(Event, Change, Goal, Place)
+  - conviction(Event): the shape of the event of a conviction, if the rules have any use for one
   - example(Place, Name, Given, Expected)
   - written(Place, Statement, Flow, VariableNames): a rule with variables, for the linter
   - reaches(Head, Leaves): what a helper reads, through other helpers too
@@ -40,7 +42,7 @@ loaded_table(Table) :-
              overrides/2, derives/4, effect/4, example/4, written/4, reaches/2, mention/2, heard/1,
              echoing/1, defined/2, goal_text/3, compiled/0, priority/1, prevails/3, superseded/2,
              step_length/2, finest_unit/2, counts_steps/1, scenes_about/1, plain_step/2, clock/2,
-             calendar_unit/1, origin/1, holiday/1
+             calendar_unit/1, origin/1, holiday/1, conviction/1
            ]).
 
 %!  new_rule_set(-RuleSet) is det.
@@ -102,9 +104,20 @@ copy_clauses(RuleSet, Head, Copy) :-
 event_kind(RuleSet, Term, Kind) :-
     (   RuleSet:declared(Term, Declared)
     ->  ( Declared == fact -> Kind = fact ; Kind = event )
-    ;   \+ \+ built_in_event(Term)
+    ;   \+ \+ built_in_event(RuleSet, Term)
     ->  Kind = event
     ).
+
+%!  built_in_event(+RuleSet, ?Event) is nondet.
+%   Event needs no declaration in RuleSet. Its first argument is a norm's id.
+built_in_event(_, Event) :- built_in_event(Event).
+built_in_event(RuleSet, Event) :- RuleSet:conviction(Event).
+
+%!  agent_of(+RuleSet, +Term, -Agent) is semidet.
+%   Agent is whom an event or a fact is about, if it is about anyone.
+agent_of(RuleSet, Term, Agent) :-
+    compound(Term),
+    (   \+ \+ built_in_event(RuleSet, Term) -> arg(2, Term, Agent) ; arg(1, Term, Agent) ).
 
 %!  current_id(+RuleSet, +Norm, -Id) is det.
 %   Id is what outcomes, echoes and priorities call Norm, which may be an earlier version.

@@ -57,7 +57,7 @@ compile_rule_set(RuleSet) :-
 compile_rule_set(RuleSet) :-
     forall(generated(Table), own(RuleSet, Table)),
     forall(RuleSet:declared(Head, _), compile_store(RuleSet, Head)),
-    forall(built_in_event(Head), compile_store(RuleSet, Head)),
+    forall(built_in_event(RuleSet, Head), compile_store(RuleSet, Head)),
     forall(RuleSet:norm(Id, _, Form, Content, Body),
            compile_norm(Form, RuleSet, Id, Content, Body)),
     findall(rule(derive, Event, Event2, If, Place),
@@ -141,10 +141,9 @@ compile_norm(duty, RuleSet, Id, Content, Body) :-
     compile_duty(RuleSet, Id, Content, Body).
 compile_norm(Form, RuleSet, Id, Content, Body) :-
     body_applies(Body, Applies),
-    body_sanctions(Body, Sanctions),
     body_if(Body, If),
     emit(RuleSet, applies(Id, Content, If), true, Content, Applies, true),
-    compile_terms(RuleSet, Id, sanction, Content, true, Applies, Sanctions),
+    compile_sanctions(RuleSet, Id, Content, true, Applies, Body),
     (   RuleSet:norm(Id, Modality, _, _, _), memberchk(Modality, [permitted, exempt])
     ->  true
     ;   compile_standing(Form, RuleSet, Id, Content, Applies)

@@ -22,7 +22,6 @@ compile_duty(RuleSet, Id, Content, Body) :-
     body_within(Body, Within),
     body_by(Body, By),
     body_such_that(Body, SuchThat),
-    body_sanctions(Body, Sanctions),
     body_rewards(Body, Rewards),
     atom_concat('duty ', Id, Name),
     append(Identity, [Opened, Deadline], Columns),
@@ -72,7 +71,7 @@ compile_duty(RuleSet, Id, Content, Body) :-
     emit(RuleSet, settle(Stored, Result), Thaw, Ground, Settles, true),
     emit(RuleSet, suspended(Stored), Thaw, Ground, Unless, true),
     emit(RuleSet, counts(Id, Identity, Content), true, Ground, SuchThat, true),
-    compile_terms(RuleSet, Id, sanction, Stored, Thaw, true, Sanctions),
+    compile_sanctions(RuleSet, Id, Stored, Thaw, true, Body),
     compile_terms(RuleSet, Id, reward, Stored, Thaw, Rewarded, Rewards).
 
 % The table of lateness.pl has a column for each value, so that any of them can be indexed.

@@ -1,9 +1,12 @@
 :- module(normas_emitter,
-          [ event_key/2, emit/6, emit_reaction/8, emit_filter/8, compile_terms/7, own_head/2 ]).
+          [ event_key/2, emit/6, emit_reaction/8, emit_filter/8, compile_terms/7, compile_sanctions/6,
+            own_head/2 ]).
 
 /** <module> Add generated clauses to a rule set */
 
+:- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('../common/norm_body').
 :- use_module('../common/rule_set').
 :- use_module('../load/analysis').
 :- use_module('../load/native').
@@ -70,6 +73,22 @@ compile_terms(RuleSet, Id, Which, Item, Before, Goal, Terms) :-
         assertz(RuleSet:fixed_terms(Id, Which, Distinct))
     ;   (   Before == true -> Ground = Item ; Ground = [] ),
         emit(RuleSet, terms(Id, Which, Item, Terms), Before, Ground, Goal, true)
+    ).
+
+%!  compile_sanctions(+RuleSet, +Id, +Item, +Before, +Goal, +Body) is det.
+%   As compile_terms/7, for the sanctions in a norm's Body.
+compile_sanctions(RuleSet, Id, Item, Before, Goal, Body) :-
+    body_sanctions(Body, Sanctions),
+    (   body_ladder(Body, Rungs)
+    ->  length(Rungs, Length),
+        Top is Length - 1,
+        numlist(0, Top, Counts),
+        maplist(sanctions_after(Body), Counts, Lists),
+        body_convictions(Body, convictions(_, Count, Counting)),
+        Choice = and(Counting, builtin(nth0(Count, Lists, Terms))),
+        (   ground(Sanctions) -> Chosen = Choice ; Chosen = and(Goal, Choice) ),
+        compile_terms(RuleSet, Id, sanction, Item, Before, Chosen, Terms)
+    ;   compile_terms(RuleSet, Id, sanction, Item, Before, Goal, Sanctions)
     ).
 
 %!  own_head(+RuleSet, +Head) is det.

@@ -112,8 +112,12 @@ used_duration(Statements, Duration, File:Line) :-
 
 timed(Option, Name, Duration) :-
     compound(Option),
-    Option =.. [Name, Duration],
-    memberchk(Name, [within, for]).
+    with_duration(Option, Duration, _, _),
+    functor(Option, Name, _).
+
+with_duration(within(Old), Old, New, within(New)).
+with_duration(for(Old), Old, New, for(New)).
+with_duration(ladder(Rungs, Old), Old, New, ladder(Rungs, New)).
 
 %!  counts_steps(+Options) is semidet.
 %   What Options mean depends on what a step is worth.
@@ -144,20 +148,25 @@ present(RuleSet, Time, Goal) :-
 %!  in_steps(+RuleSet, +Written, -Options) is det.
 %   Options are the Written ones, with a duration in steps or as a span of calendar.pl. One that
 %   a variable gives is worked out at the end of `if`, and rounded up.
-in_steps(RuleSet, Written, [Option|Options]) :-
-    is_list(Written),
-    select(Given, Written, Others),
-    timed(Given, Name, Duration),
-    converted(RuleSet, Name, Duration, Steps, Sum),
-    !,
-    Option =.. [Name, Steps],
-    (   Sum == true
-    ->  Options = Others
-    ;   select(Old, Others, Rest), nonvar(Old), Old = if(If)
-    ->  Options = [if((If, Sum))|Rest]
-    ;   Options = [if(Sum)|Others]
+in_steps(RuleSet, Written, Options) :-
+    (   is_list(Written)
+    ->  foldl(option_in_steps(RuleSet), Written, Converted, Sums, []),
+        foldl(after_if, Sums, Converted, Options)
+    ;   Options = Written
     ).
-in_steps(_, Options, Options).
+
+option_in_steps(RuleSet, Given, Option) -->
+    (   { timed(Given, Name, Duration), converted(RuleSet, Name, Duration, Steps, Sum) }
+    ->  { with_duration(Given, _, Steps, Option) },
+        (   { Sum == true } -> [] ; [Sum] )
+    ;   { Option = Given }
+    ).
+
+after_if(Sum, Before, [if(Condition)|Others]) :-
+    (   select(Old, Before, Others), nonvar(Old), Old = if(If)
+    ->  Condition = (If, Sum)
+    ;   Condition = Sum, Others = Before
+    ).
 
 converted(RuleSet, Name, Duration, Steps, Sum) :-
     (   by_the_calendar(Duration, Unit, Count)

@@ -159,6 +159,9 @@ list_walk(exclude, G, [X], [[X|Xs], Kept],
 list_walk(foldl, _, _, [[], V, V], done).
 list_walk(foldl, G, [X, V0, V1], [[X|Xs], V0, V], step(G, [Xs, V1, V])).
 
+refuse_goal(_, convicted(_, _)) :-
+    !,
+    refuse('these rules have no ladder and never speak of convicted/2, so they keep no convictions', []).
 refuse_goal(RuleSet, Source) :-
     findall(Head, callable_head(RuleSet, Head), Heads),
     functor(Source, Name, Arity),
@@ -172,7 +175,7 @@ refuse_goal(RuleSet, Source) :-
 
 callable_head(RuleSet, Head) :- RuleSet:declared(Head, _).
 callable_head(RuleSet, Head) :- RuleSet:reaches(Head, _).
-callable_head(_, Head) :- ( built_in_event(Head) ; member(Head, [now(_), agent(_)]) ).
+callable_head(RuleSet, Head) :- ( built_in_event(RuleSet, Head) ; member(Head, [now(_), agent(_)]) ).
 callable_head(_, Head) :- allowed_builtin(Name/Arity, _), functor(Head, Name, Arity).
 
 %!  refuse_name(+Complaint, +Term, +Heads) is erroneous.
@@ -193,12 +196,12 @@ checked_literal(RuleSet, Role, Term, Kind) :-
     (   \+ callable(Term)
     ->  refuse('~w stands where ~w should be', [t(Term), Wanted])
     ;   event_kind(RuleSet, Term, Kind)
-    ->  (   fits(Role, Kind, Term)
+    ->  (   fits(Role, RuleSet, Kind, Term)
         ->  check_arguments(RuleSet, Term)
         ;   role(Kind, Found),
             refuse('~w is ~w, but ~w is needed here', [t(Term), Found, Wanted])
         )
-    ;   findall(Head, ( RuleSet:declared(Head, _) ; built_in_event(Head) ), Heads),
+    ;   findall(Head, ( RuleSet:declared(Head, _) ; built_in_event(RuleSet, Head) ), Heads),
         refuse_name('is not declared as an action or fact', Term, Heads)
     ).
 
@@ -207,13 +210,13 @@ role(fact, 'a fact').
 role(content, 'a declared action or fact').
 role(any, 'an action or fact').
 
-fits(any, _, _).
-fits(content, _, Term) :- \+ built_in_event(Term).
-fits(Kind, Kind, _).
+fits(any, _, _, _).
+fits(content, RuleSet, _, Term) :- \+ built_in_event(RuleSet, Term).
+fits(Kind, _, Kind, _).
 
 check_arguments(RuleSet, Term) :-
     Term =.. [_|Arguments],
-    (   built_in_event(Term)
+    (   built_in_event(RuleSet, Term)
     ->  Arguments = [Id|Rest],
         (   var(Id) -> true ; known_norm(RuleSet, Id) ),
         (   Rest = [Agent|_] -> check_argument(Term, Agent) ; true ),

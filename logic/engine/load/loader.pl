@@ -9,6 +9,7 @@
 :- use_module('../common/refusal').
 :- use_module('../common/rule_set').
 :- use_module(analysis).
+:- use_module(convictions).
 :- use_module(declarations).
 :- use_module(durations).
 :- use_module(example_forms).
@@ -88,7 +89,9 @@ text_goal(RuleSet, Text, Goal, Names) :-
 fill(RuleSet, Statements) :-
     maplist(pass(RuleSet, Statements), [form, names, helper_names]),
     settle_step(RuleSet, Statements),
+    name_convictions(RuleSet),
     pass(RuleSet, Statements, rules),
+    add_conviction_rules(RuleSet),
     summarise_helpers(RuleSet),
     pass(RuleSet, Statements, relations),
     compile_helpers(RuleSet),

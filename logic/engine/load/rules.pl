@@ -13,7 +13,9 @@ The linter reads it.
 :- use_module('../common/language').
 :- use_module('../common/norm_body').
 :- use_module('../common/refusal').
+:- use_module('../common/rule_set').
 :- use_module(analysis).
+:- use_module(convictions).
 :- use_module(declarations).
 :- use_module(goals).
 
@@ -45,10 +47,12 @@ add_norm(RuleSet, Id, Deontic, Options, and(Lead, and(If, and(not(Unless), Closi
     check_bound(Form, Content, Bound),
     deadline(Options, Bound, Within),
     (   Form == duty -> Lead = On ; Lead = lit(Kind, Content) ),
-    maplist(reported_terms(Options), [sanction, reward], [Sanctions, Rewards]),
     describe(RuleSet, Id, Options),
+    penalties(RuleSet, Id, Content, Options, Penalties, Record),
+    option_values(reward, Options, Promised),
+    maplist(checked_sanction, Promised, Rewards),
     make_body([ on(On), if(If), unless(Unless), within(Within), by(By), such_that(SuchThat),
-                sanctions(Sanctions), rewards(Rewards)
+                penalties(Penalties), rewards(Rewards), convictions(Record)
               ], Body),
     assertz(RuleSet:norm(Id, Modality, Form, Content, Body)),
     functor(Content, Name, Arity),
@@ -109,9 +113,17 @@ deadline(Options, Bound, Within) :-
     ;   Within = 0
     ).
 
-reported_terms(Options, Name, Terms) :-
-    option_values(Name, Options, Written),
-    maplist(checked_sanction, Written, Terms).
+penalties(RuleSet, Id, Content, Options, Penalties, Record) :-
+    (   memberchk(ladder(Written, Span), Options)
+    ->  current_id(RuleSet, Id, Norm),
+        arg(1, Content, Agent),
+        checked_ladder(RuleSet, Norm, Agent, ladder(Written, Span), Rungs, Record)
+    ;   Record = convictions(0, 0, true)
+    ),
+    convlist(penalty(Rungs), Options, Penalties).
+
+penalty(_, sanction(Written), sanction(Term)) :- checked_sanction(Written, Term).
+penalty(Rungs, ladder(_, _), ladder(Rungs)).
 
 describe(RuleSet, Id, Options) :-
     (   memberchk(rank(Rank), Options) -> true ; Rank = 0 ),

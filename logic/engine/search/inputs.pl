@@ -54,7 +54,7 @@ enter_inputs(RuleSet, Pairs, Known, Agents, Events) :-
             (   member(Agent, Agents), Formula = 1
             ;   member(Term-Formula, Pairs),
                 compound(Term),
-                \+ built_in_event(Term),
+                \+ built_in_event(RuleSet, Term),
                 event_kind(RuleSet, Term, _),
                 arg(1, Term, Agent)
             ),

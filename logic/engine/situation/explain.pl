@@ -8,6 +8,7 @@ A reason is one of:
   - lacking(Content), such_that(Goal), opened(Step, Deadline), earlier(Term), deadline(Term)
   - exception(Term), no_exception(Goal), failed(Goal), not_in_force
   - overridden_by(Norm), conflicts_with(Norm), set_aside(Norm, By), prevails(Norm, Over, Principle)
+  - rung(Agent, Convictions, Rungs)
   - open(Content, Opened, Deadline), ongoing(Kind, Content), settled, not_bound, no_breach
 */
 
@@ -31,7 +32,9 @@ reasons(World, Norm, Kind, Content, Item, Reasons) :-
             ( RuleSet:norm(Norm, _, Form, Pattern, Body),
               (   Instance = duty(Values, _, _, _) -> duty_identity(Body, Values) ; true ),
               Pattern = Own,
-              phrase(outcome(Form, World, Norm, Kind, Own, Instance, Body), Found)
+              phrase(( outcome(Form, World, Norm, Kind, Own, Instance, Body),
+                       rung(World, Kind, Own, Body)
+                     ), Found)
             )),
     tidy(World, Found, Reasons).
 
@@ -72,6 +75,16 @@ outcome(Form, World, Norm, Kind, Content, _, Body) -->
     grounds(World, If),
     no_exception(World, Unless),
     (   { Kind == complied } -> [] ; defeat(World, party(Norm, Content)) ).
+
+rung(World, Kind, Content, Body) -->
+    (   { Kind == violated, World = recalled(_, _), body_ladder(Body, Rungs),
+          body_convictions(Body, convictions(_, Count, Counting)),
+          best_solution(World, Counting, _)
+        }
+    ->  { arg(1, Content, Agent), length(Rungs, Length) },
+        [rung(Agent, Count, Length)]
+    ;   []
+    ).
 
 earlier(lit(_, Term)) --> !, [earlier(Term)].
 earlier(helper(Head)) --> !, [earlier(Head)].
@@ -193,6 +206,7 @@ with_origin(World, Seen, Reason) -->
     (   { Reason = holds(Event),
           arg(1, World, RuleSet),
           RuleSet:derives(Cause, Event, If, Place),
+          \+ RuleSet:conviction(Event),
           solve(World, and(lit(event, Cause), If), Formula, Grounds),
           Formula == 1,
           \+ memberchk(Cause, [Event|Seen]),

@@ -47,7 +47,7 @@ enter_situation(RuleSet, given(Known, Doubts, Agents), Events) :-
     merged(Pairs, All),
     partition(is_fact(RuleSet), All, Facts, Events),
     set_possible(fact, Facts),
-    findall(Agent-1, ( member(Agent, Agents) ; Agents == [], first_argument(All, Agent) ), Cast),
+    findall(Agent-1, ( member(Agent, Agents) ; Agents == [], first_argument(RuleSet, All, Agent) ), Cast),
     sort(Cast, Everyone),
     set_cast(Everyone).
 
@@ -106,10 +106,10 @@ unread_value(Index, '$unread'([Index], Position), Position, Next) :-
 is_fact(RuleSet, Term-_) :-
     event_kind(RuleSet, Term, fact).
 
-first_argument(Pairs, Agent) :-
+first_argument(RuleSet, Pairs, Agent) :-
     member(Term-_, Pairs),
     compound(Term),
-    \+ built_in_event(Term),
+    \+ built_in_event(RuleSet, Term),
     arg(1, Term, Agent),
     atomic(Agent).
 

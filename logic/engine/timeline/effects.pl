@@ -17,6 +17,7 @@ An effect is enact(Id), repeal(Id), or a batch of changes to facts of one shape:
 :- use_module('../common/rule_set').
 :- use_module('../compile/emitter').
 :- use_module(events).
+:- use_module(facts).
 
 %!  effects(+RuleSet, +Groups, +Pending, -Effects) is det.
 %   Effects are those of the events in Groups, and the changes of norms that are still Pending.
@@ -36,7 +37,7 @@ batch(RuleSet, Rule-Found) -->
     { arg(1, Rule, Index),
       once(RuleSet:batch(Index, Items, Effect)),
       (   Effect = start_for(_, _)
-      ->  maplist(lasting(Rule), Found, Items)
+      ->  maplist(lasting(RuleSet, Rule), Found, Items)
       ;   Effect = stop(Fact, Row, _), Fact \== Row
       ->  sort(Found, Items)  % one pattern can match a crowd, so it must not be tried twice
       ;   Items = Found
@@ -44,10 +45,27 @@ batch(RuleSet, Rule-Found) -->
     },
     [Effect].
 
-lasting(Rule, Fact-Duration, Fact-Steps) :-
+lasting(RuleSet, Rule, Fact-Duration, Fact-Steps) :-
     (   ( Duration == inf ; integer(Duration), Duration >= 1 )
     ->  Steps = Duration
+    ;   Fact = 'on record'(_, _, _)
+    ->  Duration = on_record(Span),
+        guarded(Rule, 0, steps_on_record(RuleSet, Fact, Span, Steps))
     ;   guarded(Rule, 0, span_steps(Duration, Steps))
+    ).
+
+% The conviction came in the last step. With 0 Steps it counts only in this step's later turns.
+steps_on_record(RuleSet, 'on record'(Agent, Norm, Number), Span, Steps) :-
+    nb_getval(normas_now, Now),
+    (   Number > 1
+    ->  Earlier is Number - 1,
+        fact_end(RuleSet, 'on record'(Agent, Norm, Earlier), End),
+        (   End == inf -> Steps = inf ; Steps is End - Now - 1 )
+    ;   Span == inf
+    ->  Steps = inf
+    ;   Convicted is Now - 1,
+        (   integer(Span) -> Last is Convicted + Span ; span_end(Span, Convicted, Last) ),
+        Steps is max(0, Last - Now)
     ).
 
 span_steps(Duration, Steps) :-

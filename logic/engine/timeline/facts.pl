@@ -1,4 +1,5 @@
-:- module(normas_facts, [ expired/3, change_facts/7, restore_fact/3, meet_agents/3 ]).
+:- module(normas_facts,
+          [ expired/3, change_facts/7, restore_fact/3, fact_end/3, give_convictions/2, meet_agents/3 ]).
 
 /** <module> The facts that hold in a timeline, and who has appeared in it
 
@@ -75,7 +76,10 @@ start_effects(RuleSet, Caused, Name/Arity-Effects) -->
     (   { maplist(lasting_facts, Effects, Lists) }
     ->  { Lists = [Facts] -> true ; append(Lists, Facts) },
         start_group(RuleSet, Key-Facts)
-    ;   { findall(Fact-Steps, started_for(Effects, Fact, Steps), Pairs),
+    ;   { nb_getval(normas_now, Now),
+          findall(Fact-Steps,
+                  ( started_for(Effects, Fact, Steps), ( Steps \== 0 -> true ; Caused =:= Now ) ),
+                  Pairs),
           sort(0, @>=, Pairs, LongestFirst),  % inf, an atom, sorts after the numbers
           sort(1, @<, LongestFirst, Longest),
           maplist(set_duration(RuleSet, Caused), Longest),
@@ -141,6 +145,19 @@ restore_fact(RuleSet, Fact, End) :-
     ;   assertz(RuleSet:Stored),
         retally(RuleSet, [lit(fact, Fact)-1])
     ).
+
+%!  fact_end(+RuleSet, +Fact, -End) is det.
+%   Fact, which holds, does so until step End begins, or End is `inf`.
+fact_end(RuleSet, Fact, End) :-
+    term_hash(Fact, Hash),
+    (   RuleSet:expiry(Hash, Fact, Found) -> End = Found ; End = inf ).
+
+%!  give_convictions(+RuleSet, +AreGiven) is det.
+%   From the next step, convictions come as input if AreGiven is true, and else of each violation.
+give_convictions(RuleSet, AreGiven) :-
+    once(RuleSet:stored('convictions are given', Stored)),
+    retractall(RuleSet:Stored),
+    (   AreGiven == true -> assertz(RuleSet:Stored) ; true ).
 
 set_no_end(RuleSet, Fact) :-
     set_end(RuleSet, Fact, inf).

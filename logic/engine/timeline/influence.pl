@@ -106,7 +106,8 @@ link(Monitor, _, link(Leaf, now, Subject)) :-
     body_by(Body, By),
     (   memberchk(Form, [act, state]) -> Binder = lit(Kind, Content) ; Binder = Trigger ),
     body_done(Body, lit(Kind, Content), Done),
-    conjunction([Trigger, Unless, By, Done], Goal),
+    body_convictions(Body, convictions(_, _, Counting)),
+    conjunction([Trigger, Unless, By, Done, Counting], Goal),
     read_by(Monitor, Binder, Goal, norm(Id, Content), Leaf, Subject).
 link(Monitor, _, link(norm(Id, Content), now, norm(Other, Content))) :-
     Monitor:contested(Id),

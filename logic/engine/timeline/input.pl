@@ -9,7 +9,7 @@ sends each name once, and from then on one character that stands for it.
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(pairs)).
-:- use_module('../common/language').
+:- use_module('../common/rule_set').
 
 :- dynamic has_loop/2.
 
@@ -61,7 +61,7 @@ step_turns(Monitor, Source, Sources) :-
     ;   Source = turns(Count, Tables, Numbers, Codes, Present)
     ->  foldl(turn_groups(Monitor, Codes), Tables, Numbers, Pairs, []),
         keysort(Pairs, Sorted),
-        turn_inputs(0, Count, Sorted, [input(Events, Stops, Starts, Names)|Later]),
+        turn_inputs(0, Count, Monitor, Sorted, [input(Events, Stops, Starts, Names)|Later]),
         append(Present, Names, Met),
         Sources = [input(Events, Stops, Starts, Met)|Later]
     ;   Sources = [Source]
@@ -77,12 +77,12 @@ turn_groups(Monitor, Codes, Table, Numbers, Pairs, Rest) :-
 
 turn_group(Mode, Key, Turn-Terms, [Turn-group(Mode, Key, Terms)|Rest], Rest).
 
-turn_inputs(Count, Count, _, []) :- !.
-turn_inputs(Turn, Count, Pairs, [Input|Inputs]) :-
+turn_inputs(Count, Count, _, _, []) :- !.
+turn_inputs(Turn, Count, Monitor, Pairs, [Input|Inputs]) :-
     same_turn(Pairs, Turn, Groups, Later),
-    groups_input(Groups, Input),
+    groups_input(Monitor, Groups, Input),
     Next is Turn + 1,
-    turn_inputs(Next, Count, Later, Inputs).
+    turn_inputs(Next, Count, Monitor, Later, Inputs).
 
 same_turn([Turn-Group|Pairs], Turn, [Group|Groups], Later) :-
     !,
@@ -102,23 +102,23 @@ step_input(Monitor, tables(Tables, Newcomers, Codes), input(Events, Stops, Start
     by_mode(Groups, Events, Stops, Starts),
     maplist(column(Monitor, Codes), Newcomers, Lists),
     append(Lists, Names).
-step_input(_, listed(Items), Input) :-
+step_input(Monitor, listed(Items), Input) :-
     findall(Mode-Name/Arity-Term,
             ( listed_term(Items, Mode, Term), functor(Term, Name, Arity) ),
             Pairs),
     keysort(Pairs, Sorted),
     group_pairs_by_key(Sorted, ByShape),
     maplist(listed_group, ByShape, Groups),
-    groups_input(Groups, Input).
+    groups_input(Monitor, Groups, Input).
 step_input(_, input(Events, Stops, Starts, Names), input(Events, Stops, Starts, Names)).
 
-groups_input(Groups, input(Events, Stops, Starts, Names)) :-
+groups_input(Monitor, Groups, input(Events, Stops, Starts, Names)) :-
     by_mode(Groups, Events, Stops, Starts),
-    foldl(group_agents, Groups, Names, []).
+    foldl(group_agents(Monitor), Groups, Names, []).
 
 % The first argument of enact, repeal and an echo is a norm, and no agent.
-group_agents(group(_, Key, Terms), Names, Rest) :-
-    (   compound(Key), \+ built_in_event(Key)
+group_agents(Monitor, group(_, Key, Terms), Names, Rest) :-
+    (   compound(Key), \+ built_in_event(Monitor, Key)
     ->  foldl(first_argument, Terms, Names, Rest)
     ;   Names = Rest
     ).

@@ -95,6 +95,7 @@ computed_terms(Solutions-Items, Terms-Items) :-
 %!  terms_at_stake(+RuleSet, +Norm, +Which, +Duty, -Terms) is det.
 %   Terms are the sanctions or rewards of the open Duty. What only the act can bind stays a
 %   variable, and a sum with no result stays as it is written until the duty is settled.
+%   A ladder gives the rung that a breach would have had in the last turn.
 terms_at_stake(RuleSet, Norm, Which, Duty, Terms) :-
     (   RuleSet:fixed_terms(Norm, Which, Terms)
     ->  true
@@ -102,7 +103,10 @@ terms_at_stake(RuleSet, Norm, Which, Duty, Terms) :-
         RuleSet:duty(Own, Norm, Identity, _, _, _),
         RuleSet:norm(Norm, _, _, _, Body),
         duty_identity(Body, Identity),
-        (   Which == sanction -> body_sanctions(Body, Written) ; body_rewards(Body, Written) ),
+        (   Which == reward
+        ->  body_rewards(Body, Written)
+        ;   once(RuleSet:terms(Norm, sanction, Duty, Written))
+        ),
         maplist(foreseen, Written, All),
         list_to_set(All, Terms)
     ).

@@ -11,6 +11,7 @@ A change is one of:
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module('../common/norm_body').
 :- use_module('../common/rule_set').
 :- use_module('../compile/compiler').
 :- use_module(monitor).
@@ -26,7 +27,8 @@ revised_items(RuleSet, Changes, Before, Items) :-
 
 revised(Item, _, Changes, _) :-
     (   switch(Item, Norm), Change = switched(Norm)
-    ;   ( Item = counted(Norm, _) ; Item = breach(Norm, _, _) ), Change = ended(Norm)
+    ;   ( Item = counted(Norm, _) ; Item = breach(Norm, _, _) ; on_record(Item, Norm) ),
+        Change = ended(Norm)
     ),
     memberchk(Change, Changes),
     !,
@@ -42,6 +44,9 @@ switch(not_in_force(Norm), Norm).
 switch(effect(enact(Norm)), Norm).
 switch(effect(repeal(Norm)), Norm).
 
+on_record(holds('on record'(_, Norm, _), _), Norm).
+on_record(effect(start('on record'(_, Norm, _), _)), Norm).
+
 % What an amended norm no longer speaks of is let go.
 fits(Item, RuleSet) :-
     (   Item = in_force(Norm)
@@ -51,6 +56,13 @@ fits(Item, RuleSet) :-
         \+ RuleSet:dormant(Norm)
     ;   switch(Item, Norm)
     ->  RuleSet:norm_place(Norm, _)
+    ;   on_record(Item, Norm)
+    ->  once(( RuleSet:norm(Version, _, _, _, Body),
+               current_id(RuleSet, Version, Norm),
+               body_ladder(Body, _)
+             ))
+    ;   ( Item = holds(Term, _) ; Item = echo(Term) )
+    ->  event_kind(RuleSet, Term, _)
     ;   Item = duty(Norm, _, _, _)
     ->  RuleSet:norm(Norm, _, duty, _, _)
     ;   Item = counted(Owner, Values), atom(Owner)

@@ -74,8 +74,7 @@ ordered_item(Monitor, holds(Fact, End)) :-
     Monitor:declared(Fact, fact),
     Monitor:stored(Fact, Stored),
     Monitor:Stored,
-    term_hash(Fact, Hash),
-    (   Monitor:expiry(Hash, Fact, End) -> true ; End = inf ).
+    fact_end(Monitor, Fact, End).
 ordered_item(Monitor, agent(Agent)) :-
     Monitor:agent(Agent).
 
@@ -155,7 +154,7 @@ restore(effect(Effect), Monitor, _) :-
     nonvar(Effect),
     (   Effect = start(Fact, Steps)
     ->  ground_term(Monitor, fact, Fact),
-        later(0, Steps)
+        later(-1, Steps)
     ;   Effect = stop(Fact)
     ->  nonvar(Fact),
         event_kind(Monitor, Fact, fact)

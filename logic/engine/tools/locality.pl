@@ -10,6 +10,7 @@ Both tests err on the safe side: a rule that they cannot follow fails them.
 :- use_module(library(occurs)).
 :- use_module(library(ordsets)).
 :- use_module('../common/norm_body').
+:- use_module('../common/rule_set').
 :- use_module('../load/goals').
 
 unfolding_depth(5).
@@ -129,7 +130,7 @@ is_variable('$VAR'(_)).
 
 connected(RuleSet, rule(Start, Head, Goal, _)) :-
     parts(RuleSet, Head, [First|Others], _),
-    arg(1, Head, First),
+    agent_of(RuleSet, Head, First),
     maplist(is_variable, [First|Others]),
     forall(anchors(Start, [First|Others], Anchors), anchored(RuleSet, Anchors, Goal)),
     (   Start == all -> Bound = [First|Others] ; Bound = [] ),

@@ -2,7 +2,7 @@
 
 /** <module> A rule set's norms, effects and constitutive rules, as data for Python */
 
-:- use_module('../common/language').
+:- use_module(library(apply)).
 :- use_module('../common/norm_body').
 :- use_module('../common/rule_set').
 :- use_module('../load/analysis').
@@ -45,8 +45,9 @@ rule(RuleSet, rule(Statement, [], Place, Fact, Event, true, [], [], Reads)) :-
     RuleSet:effect(Event, Change, If, Place),
     (   Change = start(Fact, _) -> Statement = starts ; Change = stop(Fact), Statement = stops ),
     link_reads(RuleSet, Event, If, Fact, Reads).
-rule(RuleSet, rule(counts_as, [], Place, Derived, Event, false, [], [], Reads)) :-
+rule(RuleSet, rule(counts_as, [], Place, Derived, Event, Lasts, [], [], Reads)) :-
     RuleSet:derives(Event, Derived, If, Place),
+    (   RuleSet:conviction(Derived) -> Lasts = true ; Lasts = false ),
     link_reads(RuleSet, Event, If, Derived, Reads).
 
 link_reads(RuleSet, Event, If, Head, reads(All, Foreign, [])) :-
@@ -60,7 +61,7 @@ read_terms(RuleSet, Goal, Terms) :-
 foreign_terms(RuleSet, Head, Goal, Terms) :-
     findall(Frozen,
             ( read_term_in(RuleSet, Goal, Term),
-              \+ same_agent(Head, Term),
+              \+ same_agent(RuleSet, Head, Term),
               frozen_copy(Term, Frozen)
             ),
             Found),
@@ -68,11 +69,9 @@ foreign_terms(RuleSet, Head, Goal, Terms) :-
 
 read_term_in(RuleSet, Goal, Term) :-
     reads(RuleSet, Goal, Leaf),
+    Leaf \== lit(fact, 'convictions are given'),
     (   Leaf = lit(_, Term) -> true ; Term = Leaf ).
 
-same_agent(Head, Term) :-
-    compound(Head),
-    compound(Term),
-    arg(1, Head, Agent),
-    (   \+ \+ built_in_event(Term) -> arg(2, Term, About) ; arg(1, Term, About) ),
+same_agent(RuleSet, Head, Term) :-
+    maplist(agent_of(RuleSet), [Head, Term], [Agent, About]),
     Agent == About.

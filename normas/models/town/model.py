@@ -144,6 +144,7 @@ class Town(Simulation[TownParameters]):
         """Set who witnesses, errs, gossips and sanctions, by `parameters` as they are now."""
         settings, law = self.parameters, self.institution
         law.witnesses = ByNetwork(self.graph, self.residents, most=settings.witnesses)
+        law.reflection = settings.reflection
         law.gossip = Gossip(self.graph, settings.gossip) if settings.gossip else None
         law.silence = settings.silence if settings.metanorms else None
         if settings.authority:
@@ -175,8 +176,6 @@ class Town(Simulation[TownParameters]):
         self.institution.act(scene=story.scene, actor=actor, tellings=tellings, about=story)
         incident = self.institution.settle_now(actor)
         self._charge_witnesses(incident)
-        if self.parameters.learner != "none":
-            self.own_norms.show(incident)
         return incident
 
     def _charge_witnesses(self, incident: Incident) -> None:

@@ -21,8 +21,6 @@ class Resident(mesa.Agent):  # type: ignore[misc]
     Attributes:
         norms: Its own norms, or None if it judges by the town's.
         learner: What it infers norms with, if it does.
-        meta_learner: The same, for the norms on how witnesses react.
-        has_own_metanorms: Whether it judges silence by its own norms alone, as a learner does.
         custom: For each occasion, how often it has lately seen neighbours yield.
     """
 
@@ -35,8 +33,6 @@ class Resident(mesa.Agent):  # type: ignore[misc]
         """Start a life in this house, with no experience."""
         names = [occasion.name for occasion in self.model.occasions]
         self.norms, self.learner, self.arrived = norms, learner, self.model.day
-        self.meta_learner: Learner | None = None
-        self.has_own_metanorms = False
         self.payoff = 0.0
         self.yielding = {name: Choice() for name in names}
         self.speaking = Choice()

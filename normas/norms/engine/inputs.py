@@ -14,7 +14,6 @@ from typing import Any
 from normas.errors import NormasError
 from normas.norms.situation import UnknownFact, written_doubts
 from normas.norms.vocabulary import (
-    BUILT_IN_EVENTS,
     SANCTIONED,
     TermLike,
     Vocabulary,
@@ -161,7 +160,7 @@ class Tabulator:
             if mode == "unknown":
                 laid.doubts = written_doubts(given[0], self._vocabulary)
                 continue
-            if name in BUILT_IN_EVENTS:
+            if (name, arity) in self._vocabulary.built_in:
                 rows = _rows(name, given)
                 checked = [compound(self._vocabulary.checked(row))["t"][1:] for row in rows]
                 columns: list[Any] = [list(cells) for cells in zip(*checked, strict=True)]

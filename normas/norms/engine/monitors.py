@@ -187,6 +187,11 @@ class EngineMonitor:
         """From now on, note when a missed duty is done after all."""
         self._call("follow_lateness")
 
+    def give_convictions(self, are_given: bool) -> None:
+        """From the next step, take convictions as input, or else convict of every violation."""
+        if self.rules.vocabulary.conviction:
+            self._call("give_convictions", are_given)
+
     def late_duties(self) -> list[Term]:
         """The `met_late` rows of `timeline/lateness.pl`."""
         return list(self._call("late_duties"))

@@ -116,10 +116,11 @@ class CompiledRules:
         self.sources = tuple(sources)
         self.norms: dict[str, NormInfo] = {}
         self._handle: str | None = None
-        _, _, declared, norms, with_examples = self._load()
+        _, _, declared, norms, with_examples, conviction = self._load()
         for _, norm, modality, content, place, *described in norms:
             self.norms[norm] = NormInfo(norm, modality, content, *self.place(place), *described)
-        self.vocabulary = Vocabulary((_declaration(*row[1:]) for row in declared), self.norms)
+        declarations = (_declaration(*row[1:]) for row in declared)
+        self.vocabulary = Vocabulary(declarations, self.norms, *conviction)
         self.files_with_examples: list[int] = sorted(set(with_examples))
 
     def _load(self) -> Term:
@@ -217,6 +218,14 @@ class CompiledRules:
         _, connected, anonymous, identities = self.call("locality", self.handle)
         places = {norm: found for _, norm, found in identities}
         return Locality(connected == "true", anonymous == "true", places)
+
+    @cached_property
+    def agent_places(self) -> dict[str, list[Any]]:
+        """For each norm, its sanctions and rewards that hold an agent, marked as `$agent`."""
+        found: dict[str, list[Any]] = {}
+        for _, norm, pattern in self.call("agent_places", self.handle):
+            found.setdefault(norm, []).append(pattern)
+        return found
 
     def opposing(self, modality: str, content: Signature) -> list[str]:
         """The norms that would oppose one of this kind on this action or fact."""

@@ -48,13 +48,13 @@ class Adviser:
         self._bindings = bindings
         self._beliefs = beliefs
         self._risk = risk
-        self._ours = Foresight(history, history.timeline, names, bindings)
+        self._ours = Foresight(history, history.timeline, names, bindings, procedure.costs)
         self._others: LRUCache[str, Foresight] = LRUCache(_REMEMBERED_RULE_SETS)
 
     def weigh(self, agent: Agent, options: Iterable[Any], horizon: int) -> list[Prospect]:
         """A prospect for each option."""
         name, agent, foresight = self._consulted(agent, horizon)
-        listed, norms = _listed(options, "options"), foresight.timeline.norms
+        listed, norms = as_listed(options, "options"), foresight.timeline.norms
         moves = [self._moves(each if type(each) is list else [each], norms) for each in listed]
         prospects, risk = [], None
         for option, answer in zip(listed, foresight.answers(name, moves, horizon), strict=True):
@@ -72,7 +72,7 @@ class Adviser:
     ) -> list[Any]:
         """The best move for each step."""
         name, agent, foresight = self._consulted(agent, horizon)
-        if not (listed := _listed(moves, "moves")):
+        if not (listed := as_listed(moves, "moves")):
             raise NormasError("a plan needs at least one move")
         check_size(len(listed) * (horizon + 1))
         graph = foresight.graph(name, self._moves(listed, foresight.timeline.norms), horizon)
@@ -85,7 +85,9 @@ class Adviser:
     def what_if(self, acts: Sequence[TermLike]) -> list[Outcome]:
         """The violations that some acts would add, by the institution's norms."""
         history, now = self._history, self._history.now
-        tried = acts_by_actor([self._names.term(act, "event") for act in acts])
+        tried = acts_by_actor(
+            [self._names.term(act, "event") for act in acts], self._names.vocabulary
+        )
         changes = tried.pop(None, [])
         if now.is_sequential or (len(tried) == 1 and not changes):
             return [each for name, own in tried.items() for each in self._further(name, own)]
@@ -125,7 +127,9 @@ class Adviser:
         timeline = self._beliefs.public.timeline(norms)
         foresight = self._others.get(norms.hash)
         if foresight is None or foresight.timeline is not timeline:
-            foresight = Foresight(history, timeline, self._names, self._bindings)
+            foresight = Foresight(
+                history, timeline, self._names, self._bindings, self._procedure.costs
+            )
             self._others[norms.hash] = foresight
         return name, agent, foresight
 
@@ -139,7 +143,7 @@ class Adviser:
         return tuple(found)
 
 
-def _listed(values: Iterable[Any], what: str) -> list[Any]:
+def as_listed(values: Iterable[Any], what: str) -> list[Any]:
     """One act, given in place of a list of them, is a text or a tuple that starts with a name."""
     if type(values) is list:
         return values

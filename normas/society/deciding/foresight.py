@@ -11,7 +11,7 @@ from normas.society.bindings import Bindings
 from normas.society.deciding.planning import Graph, explore
 from normas.society.deciding.prospects import Moves, Question, RememberedOutcome
 from normas.society.names import Names
-from normas.society.sanctioning import severity
+from normas.society.sanctioning import Costs, severity
 from normas.timelines.history import History
 from normas.timelines.surroundings import Surroundings
 from normas.timelines.timeline import Outlook, Projection, Timeline
@@ -47,8 +47,9 @@ class Foresight:
     """Answers questions on one timeline, and remembers the answers while its rules stand."""
 
     def __init__(
-        self, history: History, timeline: Timeline, names: Names, bindings: Bindings
+        self, history: History, timeline: Timeline, names: Names, bindings: Bindings, costs: Costs
     ) -> None:
+        self._costs = costs
         self.timeline = timeline
         self._history = history
         self._names = names
@@ -86,7 +87,9 @@ class Foresight:
             outcomes = question.answer
             violations = [each for each in outcomes if each.kind == "violated"]
             rewarded = [each for each in outcomes if each.rewards]
-            known = self._remember(key, (outcomes, severity(violations), severity(rewarded)))
+            known = self._remember(
+                key, (outcomes, severity(violations, self._costs), severity(rewarded))
+            )
         else:
             outcomes = [RememberedOutcome(o, agent, question, at) for at, o in enumerate(known[0])]
         return Answer(
@@ -103,7 +106,9 @@ class Foresight:
         key = place.key and (place.key, shape, horizon, "plan")
         graph: Graph | None = self._answers.get(key)
         step = self._history.now.step
-        return graph or self._remember(key, explore(place.project(), step, moves, horizon))
+        return graph or self._remember(
+            key, explore(place.project(), step, moves, horizon, self._costs)
+        )
 
     def _remember(self, key: Hashable | None, value: Any) -> Any:
         if key is not None:

@@ -7,7 +7,7 @@ from normas.errors import NormasError
 from normas.norms.state import State
 from normas.prolog.terms import Term
 from normas.society.beliefs import violations_in
-from normas.society.sanctioning import severity
+from normas.society.sanctioning import Costs, severity
 from normas.timelines.timeline import Projection
 
 MOST_TRANSITIONS = 20_000
@@ -25,7 +25,9 @@ def check_size(transitions: int) -> None:
         )
 
 
-def explore(start: Projection, first: int, moves: Sequence[Sequence[Term]], horizon: int) -> Graph:
+def explore(
+    start: Projection, first: int, moves: Sequence[Sequence[Term]], horizon: int, costs: Costs
+) -> Graph:
     """Try each move in each state. Lists of moves that lead to one state are followed once."""
     graph: Graph = []
     states, tried = [start], 0
@@ -37,7 +39,7 @@ def explore(start: Projection, first: int, moves: Sequence[Sequence[Term]], hori
         for state, edges in zip(states, graph[-1], strict=True):
             for move in moves:
                 after = state.fork()
-                sanction = severity(violations_in(after.take(step, move)))
+                sanction = severity(violations_in(after.take(step, move)), costs)
                 number, _ = reached.setdefault(after.state(), (len(reached), after))
                 edges.append((sanction, number))
         states = [projection for _, projection in reached.values()]

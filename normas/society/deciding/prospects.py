@@ -18,7 +18,7 @@ class Prospect(NamedTuple):
         option: As it was given.
         violations: The agent's, from this step to the horizon, missed duties too.
         fulfilled: The duties that it would fulfil.
-        sanction: The size of the violations' sanctions in the rules.
+        sanction: The size of the violations' sanctions in the rules, each times its cost.
         reward: The size of the fulfilled duties' rewards.
         expected_sanction: `sanction`, times how often the agent can expect to be made to pay it.
     """
@@ -79,6 +79,7 @@ class RememberedOutcome(Outcome):
     norm = property(lambda self: self._like.norm)
     sanctions = property(lambda self: self._like.sanctions)
     rewards = property(lambda self: self._like.rewards)
+    sizes = property(lambda self: self._like.sizes)
     agent = property(lambda self: self._agent)
 
     def __getattr__(self, attribute: str) -> Batch | int:

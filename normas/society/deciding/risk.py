@@ -8,7 +8,7 @@ import numpy as np
 
 from normas.society.agents import Agent, is_present
 from normas.society.incidents import Incident
-from normas.society.sanctioning import Sanctioning, severity
+from normas.society.sanctioning import Costs, Sanctioning, severity
 from normas.society.witnesses import Witnesses
 
 # Rates are running averages, over about the last 50 violations.
@@ -31,9 +31,9 @@ class Risk:
         """What recent violators have paid, for each unit of sanction that the rules name."""
         return self._imposed / self._due
 
-    def note(self, incident: Incident) -> None:
+    def note(self, incident: Incident, costs: Costs) -> None:
         """Take in one with a true violation."""
-        self._due = _MEMORY * self._due + severity(incident.violations)
+        self._due = _MEMORY * self._due + severity(incident.violations, costs)
         self._imposed = _MEMORY * self._imposed + incident.penalty
         for testimony in incident.testimonies:
             accused, seen = self._counts.get(testimony.witness, (1.0, 1.0))

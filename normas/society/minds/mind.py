@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 from normas.errors import NormasError
 from normas.norms.vocabulary import TermLike
 from normas.society.agents import Agent
-from normas.society.deciding.adviser import _listed
+from normas.society.deciding.adviser import as_listed
 from normas.society.deciding.prospects import Prospect
 from normas.society.incidents import Incident
 from normas.society.institution import Institution
@@ -86,7 +86,7 @@ class Mind(ABC):
             >>> mind.decide({bob: [None]})[bob], mind.failure_notice()
             (None, None)
         """
-        listed = {agent: _listed(own, "options") for agent, own in options.items()}
+        listed = {agent: as_listed(own, "options") for agent, own in options.items()}
         for agent, own in listed.items():
             if not own:
                 raise NormasError(

@@ -74,9 +74,12 @@ class CalculatingMind(Mind):
     def decide(self, options: Mapping[Any, Sequence[Option]]) -> dict[Any, Option]:
         """Each agent's option of the highest net gain."""
         return {
-            agent: max(prospects, key=partial(self._net_gain, agent)).option
+            agent: max(prospects, key=partial(self._rank, agent)).option
             for agent, prospects in self.law.weigh_all(options, horizon=self.horizon).items()
         }
+
+    def _rank(self, agent: Agent, prospect: Prospect) -> Any:
+        return self._net_gain(agent, prospect)
 
     def _net_gain(self, agent: Agent, prospect: Prospect) -> float:
         return self.gain(agent, prospect.option) - self.weight * prospect.expected_sanction

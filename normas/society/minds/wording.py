@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from normas.norms.monitor import Duty
 from normas.norms.outcome import Outcome
-from normas.norms.reasons import Narrator, Reason
+from normas.norms.reasons import Narrator, Reason, opening
 from normas.norms.rule_set import Norms
 from normas.norms.state import subject
 from normas.norms.vocabulary import as_term
@@ -39,7 +39,8 @@ def present(law: Institution, agent: Agent) -> Present:
     with monitor:
         dormant = monitor.engine.not_in_force()
         outcomes = monitor.step(turns=turns, at=now.step)
-        facts = list(map(subject, monitor.engine.state().of_kind("holds")))
+        holding = map(subject, monitor.engine.state().of_kind("holds"))
+        facts = list(filter(law.norms.vocabulary.find, holding))
         # On the copy nobody did more, so the duties that are on their last step were missed.
         due = [
             Duty(each.norm, each.agent, each.content, now.step, now.step, 1.0, each.sanctions)
@@ -117,6 +118,9 @@ class Wording:
 
     def _own(self, reason: Reason) -> str:
         """A reason's sentence, with the agents named as they are in the rest."""
+        if reason.kind == "rung":
+            called = opening(Narrator(self._norms.compiled).name(reason.term[1]))
+            return self.own_name + reason.sentence.removeprefix(called)
         if not isinstance(reason.term, Term) or not self._norms.vocabulary.find(reason.term):
             return reason.sentence
         plain = Narrator(self._norms.compiled).sentence(reason.term)
