@@ -239,9 +239,8 @@ def check_ending(end: str | None) -> None:
 
 def _met_late(monitor: Monitor) -> dict[Missed, list[int]]:
     found: dict[Missed, list[int]] = defaultdict(list)
-    norms = monitor.compiled.norms
     for _, norm, content, sanctions, missed, met in monitor.sure_part().late_duties():
-        found[norms[norm].current_id, content, term_text(sanctions), missed].append(met)
+        found[norm, content, term_text(sanctions), missed].append(met)
     return found
 
 

@@ -472,7 +472,10 @@ class Monitor:
         with self._lock:
             if changes and self.uncertain:
                 raise NormasError("the norms cannot be changed while a step's input is unknown")
+            has_fewer_norms = not self.compiled.norms.keys() <= rules.norms.keys()
             self._go_on_with(self.engine.revised(rules, changes))
+            if has_fewer_norms:  # the last call's reports cannot be read under these rules
+                self._delivered = []
             self.uncertain = self.uncertain and self.uncertain.on(self.engine)
 
     def snapshot(self) -> str:

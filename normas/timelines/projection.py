@@ -18,12 +18,14 @@ class StepSoFar(NamedTuple):
         turns: Those that are over. Where acts are simultaneous there are none.
         pending: The inputs that come together with the next act.
         passing: The facts that only a scene has shown, and that end with the step.
+        is_sequential: Whether each act is a turn.
     """
 
     step: int
     turns: list[list[Term]]
     pending: list[Term]
-    passing: Sequence[Term] = ()
+    passing: Sequence[Term]
+    is_sequential: bool
 
 
 class MonitorProjection:
@@ -52,14 +54,15 @@ class MonitorProjection:
         """Make a move in a step, and return the agent's outcomes up to then."""
         first = self._so_far.step
         outcomes = self._first(move) if step == first else self._later(step, move)
+        for _, batch in batches_of(outcomes):  # turns that do not matter may have been left out
+            batch.turn = 0
         return [o for o in outcomes if o.agent == self._agent and (o.step or 0) >= first]
 
     def _first(self, move: Sequence[Term]) -> list[Outcome]:
-        step, turns, pending, _ = self._so_far
-        last = [*pending, *move]
-        outcomes = self.monitor.step(turns=[*turns, last] if last or not turns else turns, at=step)
-        for _, batch in batches_of(outcomes):  # turns that do not matter may have been left out
-            batch.turn = 0
+        step, turns, pending, *_ = self._so_far
+        if pending or move or not turns:
+            turns = [*turns, *self._turns(pending, move)]
+        outcomes = self.monitor.step(turns=turns, at=step)
         for revision in self._revisions:
             self.monitor.go_on_under(revision.norms.compiled, revision.changes)
         # A prospect has the sanctions in the rules, so each violation is taken to be caught.
@@ -74,8 +77,15 @@ class MonitorProjection:
                 inputs += [Term(("stop", fact)) for fact in self._so_far.passing]
             if not inputs:
                 now = step
-            outcomes += self.monitor.step([*inputs, *move] if now == step else inputs, at=now)
+            turns = self._turns(inputs, move if now == step else ())
+            outcomes += self.monitor.step(turns=turns, at=now)
         return outcomes
+
+    def _turns(self, inputs: Sequence[Term], move: Sequence[Term]) -> list[list[Term]]:
+        """An institution tells the recurring facts once more after the last act."""
+        if move and self._recurring and self._so_far.is_sequential:
+            return [[*inputs, *move], list(self._recurring)]
+        return [[*inputs, *move]]
 
     def fork(self) -> "MonitorProjection":
         """A copy."""

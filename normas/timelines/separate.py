@@ -57,15 +57,18 @@ class SeparateTimelines:
 
     def revise(self, revision: Revision) -> None:
         """Agents share a few records, and each is carried over once."""
+        earlier, self._cache = self._cache, TransitionCache(revision.norms)
         self.norms = revision.norms
+        # Rules that read the clock count a record's steps from 0, and others from the present.
+        shift = earlier.offset(revision.step) - self._cache.offset(revision.step)
+        carried_over = self.norms.compiled.carried_over
         revised = {
-            record: self.norms.compiled.carried_over(record, revision.changes).in_order()
+            record: carried_over(record, revision.changes).shifted(shift).in_order()
             for record in {self._common, *self._records.values()}
         }
         self._records = {name: revised[record] for name, record in self._records.items()}
         self._common = revised[self._common]
         self._sorted = None, 0, {}
-        self._cache = TransitionCache(self.norms)
         self._hear_convictions()
 
     def advance(self, now: StepEvents) -> list[Outcome]:
@@ -199,7 +202,8 @@ class SeparateTimelines:
             return account.agents, outcomes, record
         given = IDLE if account is None else self._input(account, roles(len(account.agents)))
         if known:
-            given = RoleInput(given.agents, given.terms.union(known))
+            overlooked = {("start", term[1]) for term in given.terms if term[0] == "stop"}
+            given = RoleInput(given.agents, given.terms.union(set(known) - overlooked))
         return given.agents or (ACTOR,), *self._cache.run(record, given, now.step)
 
     def _named(

@@ -176,9 +176,9 @@ class SharedTimeline:
         passing = self._passing(now, inputs[len(self.carried) :])
         updates = list(filter(self._vocabulary.understands, updates))
         if not now.is_sequential:
-            return StepSoFar(now.step, [], [*inputs, *updates], passing)
+            return StepSoFar(now.step, [], [*inputs, *updates], passing, False)
         turns, last = self._finished_turns(now, {})
-        return StepSoFar(now.step, turns, latest_only([*last, *updates]), passing)
+        return StepSoFar(now.step, turns, latest_only([*last, *updates]), passing, True)
 
     def project(
         self, now: StepEvents, name: Any, outlook: Outlook, alone: bool

@@ -302,7 +302,10 @@ class Surroundings:
         items = [piece.source for piece in (*own, *part.ties)]
         monitor = monitor_with(self.reach.rules, self._last_step, items)
         return MonitorProjection(
-            monitor, agent, StepSoFar(self._step, turns, pending, passing), recurring
+            monitor,
+            agent,
+            StepSoFar(self._step, turns, pending, passing, self._is_sequential),
+            recurring,
         )
 
     def suppose(

@@ -23,7 +23,7 @@ from normas.norms.state import (
     mentions,
     subject,
 )
-from normas.norms.vocabulary import CONVICTIONS_GIVEN, ON_RECORD
+from normas.norms.vocabulary import CONVICTIONS_GIVEN, ON_RECORD, is_change
 from normas.prolog.terms import Term
 from normas.timelines.consequences import consequences
 
@@ -119,7 +119,7 @@ class TransitionCache:
 
     def _situation(self, given: RoleInput) -> tuple[Outcome, ...]:
         """The actor's outcomes where there is no record, and nothing to keep one for."""
-        verdicts = self.norms.judge(given.terms, agents=given.agents).verdicts
+        verdicts = self.norms.judge(_affirmed(given), agents=given.agents).verdicts
         return tuple(each for each in verdicts if each.agent == given.agents[0])
 
     def _transition(self, record: State, given: RoleInput, now: int) -> Transition:
@@ -191,8 +191,8 @@ class TransitionCache:
         agents = (*given.agents, WITNESS)
         facts = witnesses.where(self._is_known_of_a_witness).renamed({ACTOR: WITNESS})
         if not (self.has_memory or record or facts):
-            anyway = self.norms.judge(given.terms, agents=agents).violations
-            judged = self.norms.judge(given.terms | conduct.terms, agents=agents)
+            anyway = self.norms.judge(_affirmed(given), agents=agents).violations
+            judged = self.norms.judge(_affirmed(given) | conduct.terms, agents=agents)
             return tuple(v for v in judged.violations if v.agent == WITNESS and v not in anyway)
         known = set(map(subject, record.of_kind("holds")))
         both = record.adding(facts.where(lambda item: subject(item) not in known)).in_order()
@@ -227,6 +227,11 @@ def transitions_of(norms: Norms) -> TransitionCache:
 def _shared_cache(norms: Norms, _sources: object) -> TransitionCache:
     """The sources tell apart two files with one text, since explanations cite their names."""
     return TransitionCache(norms)
+
+
+def _affirmed(given: RoleInput) -> frozenset[Term]:
+    """Without the facts that a witness overlooks, which a situation has no need to be told."""
+    return frozenset(term for term in given.terms if not is_change(term))
 
 
 def _itself(record: State) -> State:

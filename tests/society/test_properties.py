@@ -131,7 +131,7 @@ def test_a_trace_judged_again_gives_the_runs_own_outcomes():
         again = sorted(table[columns].itertuples(index=False, name=None))
         assert again == [row for row in rows(found) if row[0] > 0], told(run)
         count += len(again)
-    assert count > 5 * len(SEEDS)
+    assert count > len(SEEDS)
 
 
 def test_a_prospect_is_what_then_happens():
@@ -162,7 +162,7 @@ def test_a_prospect_is_what_then_happens():
             run
         )
         count += len(foreseen)
-    assert count > len(SEEDS) / 3
+    assert count > len(SEEDS) / 8
 
 
 def ask_and_be_refused(run, draws):

@@ -50,7 +50,8 @@ met(Monitor, Step, Row, Norm, Identity-Content) :-
         clause(Monitor:Kept, true, Clause),
         erase(Clause),
         Monitor:duty(_, Norm, Owed, Wanted, _, _),
-        assertz(Monitor:met_late(Norm, Wanted, Sanctions, Missed, Step))
+        current_id(Monitor, Norm, Id),
+        assertz(Monitor:met_late(Id, Wanted, Sanctions, Missed, Step))
     ;   true
     ).
 

@@ -65,6 +65,8 @@ fits(Item, RuleSet) :-
     ->  event_kind(RuleSet, Term, _)
     ;   Item = duty(Norm, _, _, _)
     ->  RuleSet:norm(Norm, _, duty, _, _)
+    ;   Item = overdue(Norm, Identity, _, _)
+    ->  \+ \+ RuleSet:overdue(_, Norm, Identity, _, _)
     ;   Item = counted(Owner, Values), atom(Owner)
     ->  RuleSet:norm(Owner, _, duty, _, _),
         \+ \+ RuleSet:view(Owner, _, Values, _)
