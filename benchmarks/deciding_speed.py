@@ -5,15 +5,20 @@ second offence is fined more. Every way must end with the same wealth as plain P
 """
 
 import argparse
+import os
 import statistics
+import subprocess
+import sys
 import time
-from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from itertools import product
 from multiprocessing import get_context
+from pathlib import Path
 from typing import Any
 
 import mesa
 import psutil
+from engine_speed import HERE, older_code
 
 import normas
 
@@ -28,6 +33,14 @@ penalty(A, 6) :- offender(A).
 penalty(A, 2) :- \\+ offender(A).
 norm(spare_the_poor, forbidden(rob(A, B)), [if((poor(B), penalty(A, F))), sanction(fine(F))]).
 """
+# The same ban with one fine, and with a ladder of two rungs that are both that fine.
+ONE_FINE = """
+action(rob(Who, Whom), "{Who} robbed {Whom}.").
+action(trade(Who, Whom), "{Who} traded with {Whom}.").
+fact(poor(Who), "{Who} is poor.").
+norm(spare_the_poor, forbidden(rob(_, B)), [if(poor(B)), %s]).
+"""
+SANCTIONS = {"flat": "sanction(fine(2))", "ladder": "ladder([fine(2), forfeit(2)], 20)"}
 POOR_BELOW = 2
 # Every size runs the same steps, since offenders, and so violations, grow more common with time.
 # The first are not counted: most kinds of question are then asked for the first time.
@@ -77,15 +90,21 @@ class Market(mesa.Model):  # type: ignore[misc]
     """Wealth changes only after all have acted, and one warden sees every act."""
 
     def __init__(
-        self, traders: int, way: str, weighs: bool, keep: bool = True, turnover: float = 0
+        self,
+        traders: int,
+        way: str,
+        weighs: bool,
+        keep: bool = True,
+        turnover: float = 0,
+        rules: str = RULES,
     ) -> None:
         super().__init__(rng=1)
         self.way, self.weighs, self.turnover = way, weighs, turnover
         self.traders_set = Trader.create_agents(self, traders)
         self.traders = list(self.traders_set)
-        rules, warden = normas.Norms.from_text(RULES), Warden([mesa.Agent(self)])
+        norms, warden = normas.Norms.from_text(rules), Warden([mesa.Agent(self)])
         self.law = normas.Institution(
-            self, rules, witnesses=warden, order="simultaneous", keep_incidents=keep
+            self, norms, witnesses=warden, order="simultaneous", keep_incidents=keep
         )
         self.law.bind("poor", is_poor, of=Trader)
 
@@ -177,6 +196,50 @@ def speed(options: argparse.Namespace) -> None:
                 process.submit(compare, size, way, options.rounds, options.turnover).result()
 
 
+def ladder(options: argparse.Namespace) -> None:
+    """A ladder and a flat sanction, by turns. They are as costly, so the traders act alike."""
+    for size in options.traders:
+        for way in options.ways:
+            flat, graduated = (
+                Market(size, way, weighs=way != "act", keep=False, rules=ONE_FINE % each)
+                for each in SANCTIONS.values()
+            )
+            rounds = [WARM_UP * 3, *[ROUND] * 3 * options.rounds]
+            ratios = [timed(graduated, steps) / timed(flat, steps) for steps in rounds][1:]
+            assert [t.wealth for t in flat.traders] == [t.wealth for t in graduated.traders], way
+            print(f"{size:>6,} traders, {way:<17} a ladder takes {statistics.median(ratios):.0%}")
+
+
+def against(options: argparse.Namespace) -> None:
+    """Each way's time as a share of what older code takes. The two take turns."""
+    with older_code(options.against) as older:
+        for size, way in product(options.traders, options.ways):
+            pairs = [
+                [_cost_under(code, size, way) for code in (HERE.parent, older)]
+                for _ in range(options.rounds)
+            ]
+            shares = [now / then for now, then in pairs]
+            print(
+                f"{size:>6,} traders, {way:<17} {statistics.median(shares):.0%} of the time "
+                f"({min(shares):.0%} to {max(shares):.0%})",
+                flush=True,
+            )
+
+
+def _cost_under(code: Path, size: int, way: str) -> float:
+    command = [sys.executable, __file__, "alone", "--traders", str(size), "--ways", way]
+    environment = {**os.environ, "PYTHONPATH": str(code)}
+    return float(subprocess.check_output(command, env=environment))
+
+
+def alone(options: argparse.Namespace) -> None:
+    """The cost of one way, over enough steps to include its share of garbage collection."""
+    (size,), (way,) = options.traders, options.ways
+    market = Market(size, way, weighs=way != "act")
+    timed(market, WARM_UP)
+    print(timed(market, 10 * ROUND))
+
+
 def memory(options: argparse.Namespace) -> None:
     """A long run that keeps only totals."""
     market = Market(2_000, "act", weighs=False, keep=False)
@@ -189,7 +252,7 @@ def memory(options: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    parts: dict[str, Callable[[argparse.Namespace], None]] = {"speed": speed, "memory": memory}
+    parts = {part.__name__: part for part in (speed, ladder, alone, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts, default="speed")
     parser.add_argument("--traders", type=int, nargs="+", default=[200, 2_000, 20_000])
@@ -199,5 +262,6 @@ if __name__ == "__main__":
     parser.add_argument("--rounds", type=int, default=4)
     parser.add_argument("--turnover", type=float, default=0, help="share replaced in each step")
     parser.add_argument("--acts", type=int, default=10_000_000, help="in the long run")
+    parser.add_argument("--against", metavar="OLDER", help="a checkout, or a git revision")
     arguments = parser.parse_args()
-    parts[arguments.part](arguments)
+    (against if arguments.against else parts[arguments.part])(arguments)

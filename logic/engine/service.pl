@@ -196,8 +196,8 @@ operation(late_duties, [Monitor], _, Duties) :-
 operation(snapshot, [Monitor], _, Data) :-
     state_items(Monitor, _, Items),
     maplist(item_data, Items, Data).
-operation(items_about, [Monitor, Agents], _, Data) :-
-    items_about(Monitor, Agents, Items),
+operation(items_about, [Monitor, Agents, Met], _, Data) :-
+    items_about(Monitor, Agents, Met, Items),
     maplist(item_data, Items, Data).
 operation(remaining_items, [Monitor], _, Data) :-
     remaining_items(Monitor, Items),

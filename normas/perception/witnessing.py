@@ -95,6 +95,30 @@ class Account:
         return Account, tuple(getattr(self, each.name) for each in fields(self) if each.init)
 
 
+class SingleAct(Account):
+    """The account of one act with no scene.
+
+    A run keeps millions. Python's collector passes over a plain tuple, and not over a `Term`.
+    """
+
+    __slots__ = ("act",)
+    doubts, scene, facts, questions, failures = (), None, (), 0, ()
+
+    def __init__(self, act: tuple[Any, ...]) -> None:
+        self.act = act
+        self._notes = None
+
+    @property
+    def agents(self) -> tuple[Any, ...]:  # type: ignore[override]
+        """The actor."""
+        return (self.act[1],)
+
+    @property
+    def terms(self) -> tuple[Term, ...]:  # type: ignore[override]
+        """The act."""
+        return (Term(self.act),)
+
+
 class Readings:
     """A perceiver's accounts of scenes. Each scene is read once, however many witness it.
 

@@ -1,7 +1,7 @@
 """Facts that follow the attributes of agents."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -104,23 +104,36 @@ class Bindings:
         """Those of some changes that each step is told again, since a rule may undo them."""
         return [change for change in changes if change[1][0] in self._changed_by_rules()]
 
-    def changes(self, names: Iterable[Any] | None) -> list[Term]:
+    def changes(self, names: Sequence[Any] | None) -> list[Term]:
         """The starts and stops that would bring the facts about some agents, or all, up to date."""
         if not self._bound:
             return []
         if self._held is not None and names is not None:
             return [change for name in names for change in self._held.get(name, ())]
-        members = self._names.members(names)
         by_rules = self._changed_by_rules()
         found: list[Term] = []
         for binding in self._bound.values():
             # Those who have left with the fact still holding count too.
-            concerned = {**dict.fromkeys(binding.told), **members} if names is None else members
+            concerned = (
+                [*{**binding.told, **dict.fromkeys(self._names)}] if names is None else names
+            )
             if binding.has_value or binding.is_new or binding.fact in by_rules:
-                found += self._with_terms(binding, concerned, binding.fact in by_rules)
+                members = self._names.members(concerned)
+                found += self._with_terms(binding, members, binding.fact in by_rules)
             else:
-                found += _flipped(binding, concerned)
+                self._add_flipped(binding, concerned, found)
         return [each for each in found if each[1][1] not in self.frozen] if self.frozen else found
+
+    def _add_flipped(self, binding: _Binding, names: Sequence[Any], found: list[Term]) -> None:
+        """The usual case: a fact with no value, which nothing else changes."""
+        known, everyone, told = self._names.agents, self._names.model.agents, binding.told
+        for name in names:
+            agent = known[name] if name in known else self._names.agent(name)
+            if isinstance(agent, binding.of) and agent in everyone and binding.function(agent):
+                if name not in told:
+                    found.append(Term(("start", Term((binding.fact, name)))))
+            elif name in told:
+                found.append(Term(("stop", Term((binding.fact, name)))))
 
     def _with_terms(
         self, binding: _Binding, agents: Mapping[Any, Agent], is_changed_by_rules: bool
@@ -149,7 +162,7 @@ class Bindings:
         known = history.timeline.facts_about(name, history.now.step)
         return [fact for fact in known if fact[:2] == (binding.fact, name) and len(fact) == 3]
 
-    def tell(self, names: Iterable[Any] | None) -> None:
+    def tell(self, names: Sequence[Any] | None) -> None:
         """Bring the facts about some agents, or about all, up to date in the step under way."""
         changes = self.changes(names)
         for how, fact in changes:
@@ -161,13 +174,3 @@ class Bindings:
         self._history.now.change(changes)
         for binding in self._bound.values() if names is None else ():
             binding.is_new = False
-
-
-def _flipped(binding: _Binding, agents: Mapping[Any, Agent]) -> list[Term]:
-    """The usual case: a fact with no value, which nothing else changes."""
-    function, of, told = binding.function, binding.of, binding.told
-    return [
-        Term(("stop" if name in told else "start", Term((binding.fact, name))))
-        for name, agent in agents.items()
-        if bool(isinstance(agent, of) and function(agent)) != (name in told)
-    ]

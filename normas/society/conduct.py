@@ -83,16 +83,12 @@ class Conduct:
         return replace(account, agents=agents, terms=renamed(account.terms), doubts=doubts)
 
 
-def is_done(event: Term, vocabulary: Vocabulary) -> bool:
-    """Whether somebody does an event, who is then its first argument."""
-    return len(event) > 1 and not vocabulary.is_built_in(event)
-
-
 def acts_by_actor(events: Iterable[Term], vocabulary: Vocabulary) -> dict[Any, list[Term]]:
     """An event that nobody does, such as an enactment, is listed under None."""
     found: dict[Any, list[Term]] = {}
     for event in events:
-        found.setdefault(event[1] if is_done(event, vocabulary) else None, []).append(event)
+        is_done = len(event) > 1 and not vocabulary.is_built_in(event)
+        found.setdefault(event[1] if is_done else None, []).append(event)
     return found
 
 

@@ -4,6 +4,7 @@ import gc
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import groupby
 from typing import Any
 
 import mesa
@@ -16,7 +17,7 @@ from normas.society.beliefs import Beliefs, violations_in
 from normas.society.bindings import Bindings
 from normas.society.conduct import Conduct
 from normas.society.deciding.risk import Risk
-from normas.society.hearing import Hearing, Procedure
+from normas.society.hearing import Hearing, Procedure, is_quiet_without_violations
 from normas.society.incidents import Belief, Incident
 from normas.society.intake import Intake
 from normas.society.learners import Learners
@@ -80,18 +81,12 @@ class Court:
     def step(self) -> list[Incident]:
         """Judge the step under way."""
         now = self._history.now
-        acting = [each for each in map(self._intake.conduct_of, now.conduct) if not each.settled]
-        if self._was_tried:  # an error stopped this step, so the witnesses start afresh
-            acting = [Conduct(c.name, c.truth, c.about, c.cast, c.tellings) for c in acting]
-        self._was_tried = True
         self._bindings.tell(None)
         self._widen_reading()
-        for conduct in acting:
-            conduct.watchers = self._witnesses_of(conduct.name)
+        watchers, hearings = self._call_witnesses(now)
         # A witness may judge one agent by what it believes of another, so all perceive first.
-        hearings = list(map(self._hearing, acting))
         authority = getattr(self._procedure.sanctioning, "agent", None)
-        for hearing in hearings:
+        for hearing in hearings.values():
             hearing.perceive(authority)
             self._learners.look(hearing.conduct)
         not_in_force = self._legislature.before_switches()
@@ -100,10 +95,61 @@ class Court:
         for outcome in self.outcomes:
             truths[outcome.agent].append(outcome)
         try:
-            incidents = [self._heard(each, truths.get(each.conduct.name, ())) for each in hearings]
-            return incidents + list(self._of_the_idle(now, truths))
+            return [
+                *self._of_the_actors(now, watchers, hearings, truths),
+                *self._of_the_idle(now, truths),
+            ]
         finally:  # the timeline has taken the step, whatever a witness may raise
             self._close(not_in_force)
+
+    def _call_witnesses(self, now: StepEvents) -> tuple[dict[Any, list[Agent]], dict[Any, Hearing]]:
+        """Each actor's witnesses, and a hearing if they may make anything of it but the truth."""
+        known, procedure = self._intake.conduct, self._procedure
+        if self._was_tried:  # an error stopped this step, so the witnesses start afresh
+            for name, each in known.items():
+                if not each.settled:
+                    known[name] = Conduct(name, each.truth, each.about, each.cast, each.tellings)
+        self._was_tried = True
+        is_quiet = is_quiet_without_violations(procedure) and not self._beliefs.private
+        watchers, hearings = {}, {}
+        is_plain: set[Agent] = set()  # the witnesses who are known to have nothing of their own
+        for name, truth in now.conduct.items():
+            if name in known and known[name].settled:
+                continue
+            watchers[name] = own = self._witnesses_of(name)
+            if is_quiet and name not in known and truth.scene is None:
+                if is_plain.issuperset(own):
+                    continue
+                if not any(map(is_equipped, own)):
+                    is_plain.update(own)
+                    continue
+            conduct = self._intake.conduct_of(name)
+            conduct.watchers = own
+            hearings[name] = self._hearing(conduct)
+        return watchers, hearings
+
+    def _of_the_actors(
+        self,
+        now: StepEvents,
+        watchers: dict[Any, list[Agent]],
+        hearings: dict[Any, Hearing],
+        truths: dict[Any, list[Outcome]],
+    ) -> list[Incident]:
+        """Most conduct has no outcome and is seen as it was, and is entered many at a time."""
+        incidents: list[Incident] = []
+        for needs_hearing, group in groupby(watchers, {*hearings, *truths}.__contains__):
+            names = list(group)
+            if needs_hearing:
+                for name in names:
+                    plain = Conduct(name, now.conduct[name], watchers=watchers[name], is_plain=True)
+                    hearing = hearings.get(name) or self._hearing(plain)
+                    incidents.append(self._heard(hearing, truths.get(name, ())))
+                continue
+            actors = self._names.agents_of(names)
+            acts = [now.conduct[name] for name in names]
+            witnesses = [watchers[name] for name in names]
+            incidents += self.ledger.extend_bare(now.step, actors, acts, witnesses)
+        return incidents
 
     def _of_the_idle(self, now: StepEvents, truths: dict[Any, list[Outcome]]) -> Iterator[Incident]:
         """Those who did nothing may have missed a duty, or be thought to have."""
@@ -171,13 +217,9 @@ class Court:
 
     def _heard(self, hearing: Hearing, truth: Sequence[Outcome]) -> Incident:
         conduct = hearing.conduct
-        if conduct.is_plain and not truth and hearing.is_bare():
-            step, watchers = self._history.now.step, conduct.watchers or ()
-            incident = self.ledger.append_bare(step, hearing.actor, conduct.truth, watchers)
-        else:
-            incident = self._entered(hearing.hold(truth))
-            if not conduct.is_plain:
-                self._learners.tell(conduct, incident)
+        incident = self._entered(hearing.hold(truth))
+        if not conduct.is_plain:
+            self._learners.tell(conduct, incident)
         conduct.settled = True
         return incident
 
@@ -197,7 +239,8 @@ class Court:
         """A scene must be asked about whatever could matter, given all that is so outside it."""
         history, now = self._history, self._history.now
         outside = {signature(subject_of(each)) for each in now.changes if each[0] != "stop"}
-        if not history.is_separate and any(each.scene for each in now.conduct.values()):
+        has_scenes = now.last_change and any(each.scene for each in now.conduct.values())
+        if has_scenes and not history.is_separate:
             done = {signature(term) for each in now.conduct.values() for term in each.terms}
             outside |= ECHOES | done & foreign_terms(history.norms.compiled.rules)
         self._beliefs.senses.outside |= outside
@@ -207,9 +250,13 @@ class Court:
         return name in self._intake.extras and not isinstance(self._names.agent(name), mesa.Agent)
 
     def _witnesses_of(self, name: Any) -> list[Agent]:
-        actor = self._names.agent(name)
-        everyone = self._names.model.agents
+        names = self._names
+        actor = names.agents[name] if name in names.agents else names.agent(name)
+        everyone = names.model.agents
         if actor not in everyone:
             return []
-        found = self._procedure.witnesses(actor)
-        return [each for each in found if each in everyone or is_present(each)]
+        return [
+            each
+            for each in self._procedure.witnesses(actor)
+            if each in everyone or is_present(each)
+        ]

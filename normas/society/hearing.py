@@ -52,6 +52,11 @@ def reaction_terms(written: str | None) -> Account | None:
     return Account(("Actor", "Witness"), tuple(parse_terms(written))) if written else None
 
 
+def is_quiet_without_violations(procedure: Procedure) -> bool:
+    """Whether conduct with no outcome, seen as it was, leaves nothing to record but its acts."""
+    return type(procedure.sanctioning) in _QUIET and not (procedure.reputation or procedure.gossip)
+
+
 class Hearing:
     """The witnessing of one agent's conduct in one step."""
 
@@ -87,13 +92,6 @@ class Hearing:
         if self._beliefs.private or self._law.gossip or self.conduct.tellings:
             return False
         return not any(map(is_equipped, self.conduct.watchers or ()))
-
-    def is_bare(self) -> bool:
-        """Whether plain conduct with no outcome would leave nothing to record but its acts."""
-        conduct, law = self.conduct, self._law
-        if conduct.about is not None or conduct.truth.scene is not None:
-            return False
-        return type(law.sanctioning) in _QUIET and not law.reputation
 
     def absent_accusers(self) -> list[Agent]:
         """Those who were not there, and whom hearsay or a private record may move to accuse."""

@@ -1,6 +1,6 @@
 """One agent's conduct in one step, with what each witness made of it and what followed."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -94,6 +94,36 @@ class Testimony(NamedTuple):
     def error(self) -> str:
         """Why it is wrong: unseen, misread, misremembered, hearsay or other norms. Else ""."""
         return self.belief.error
+
+
+def true_belief(acts: Account, norms: Norms) -> Belief:
+    """That of one who sees acts as they were, and finds no outcome in them."""
+    return Belief((), (), acts, norms, acts.agents[0], acts)
+
+
+class BareTestimonies(Sequence[Testimony]):
+    """Those of witnesses who hold that belief. Few are looked at, so they are made on demand."""
+
+    __slots__ = ("_acts", "_norms", "_witnesses")
+
+    def __init__(self, witnesses: Sequence[Agent], acts: Account, norms: Norms) -> None:
+        self._witnesses, self._acts, self._norms = witnesses, acts, norms
+
+    def __iter__(self) -> Iterator[Testimony]:
+        belief = true_belief(self._acts, self._norms)
+        return (Testimony(witness, (), False, 0, belief) for witness in self._witnesses)
+
+    def __len__(self) -> int:
+        return len(self._witnesses)
+
+    def __getitem__(self, place: Any) -> Any:
+        return list(self)[place]
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (not self and other == [])
+
+    def __repr__(self) -> str:
+        return repr(list(self))
 
 
 class Rebuke(NamedTuple):

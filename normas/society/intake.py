@@ -9,7 +9,7 @@ import mesa
 from normas.errors import NormasError
 from normas.language_models.scenes import Scene
 from normas.norms.vocabulary import TermLike
-from normas.perception.witnessing import Account
+from normas.perception.witnessing import Account, SingleAct
 from normas.prolog.terms import Term
 from normas.society.agents import Agent
 from normas.society.bindings import Bindings
@@ -19,7 +19,6 @@ from normas.society.conduct import (
     acts_by_actor,
     cast_of,
     circumstances,
-    is_done,
     with_actor_first,
 )
 from normas.society.names import Names
@@ -67,9 +66,9 @@ class Intake:
     ) -> None:
         """Note conduct, as `Institution.act` describes."""
         if scene is None and tellings is None and len(acts) == 1:
-            act = self._names.term(acts[0], "event")
-            if is_done(act, self._names.vocabulary):
-                self._add(act[1], Account(act[1:2], (act,)), about, None)
+            act = self._names.plain(acts[0], "event")
+            if act is not None:
+                self._add(act[1], SingleAct(act), about, None)
                 return
         terms = [self._names.term(act, "event") for act in acts]
         if isinstance(scene, str):
@@ -129,6 +128,8 @@ class Intake:
             now.conduct[name] = truth
         now.log.append(truth)
         now.actors.append(name)
+        if truth.scene is not None:
+            now.last_change = len(now.log)
         if about is not None:
             self.conduct_of(name).about = about
         if tellings:

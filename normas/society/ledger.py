@@ -15,6 +15,7 @@ from normas.norms.vocabulary import RECORDS, SANCTIONED
 from normas.perception.witnessing import Account
 from normas.society.agents import Agent
 from normas.society.incidents import (
+    BareTestimonies,
     Belief,
     Incident,
     Rebuke,
@@ -22,6 +23,7 @@ from normas.society.incidents import (
     described,
     is_wrong_norm,
     norm_names,
+    true_belief,
 )
 from normas.society.sanctioning import Violations, by_kind, severity
 from normas.timelines.history import History
@@ -110,56 +112,61 @@ class Ledger:
             return
         if incident.rebukes:
             self.rebukes[len(self)] = incident.rebukes
-        self._add_row(incident, code, incident.about)
+        self.steps.append(incident.step)
+        self._actors.append(incident.actor)
+        self.abouts.append(incident.about)
+        self._scenes.append(incident.scene)
+        self.violations.append(incident.violations)
+        self._sanctioned.append(incident.sanctioned)
+        self._rewarded.append(incident.rewarded)
+        self._sanctioners.append(incident.sanctioners)
+        self._penalties.append(incident.penalty)
+        self._results.append(code)
         for witness, _, accused, rebuked_by, belief in incident.testimonies:
-            self._add_witness(witness, belief, accused, rebuked_by)
+            self._witnesses.append(witness)
+            self._beliefs.append(belief)
+            self._accused.append(accused)
+            self._rebuked_by.append(rebuked_by)
         self._starts.append(len(self._witnesses))
 
-    def append_bare(
-        self, step: int, actor: Agent, acts: Account, witnesses: Sequence[Agent]
-    ) -> Incident:
-        """Add and return an incident in which all saw acts that had no outcome, as most do.
+    def extend_bare(
+        self, step: int, actors: list[Agent], acts: list[Account], witnesses: list[list[Agent]]
+    ) -> list[Incident]:
+        """Add and return incidents in which all saw acts that had no outcome, as most do.
 
         Only the account is kept, and it stands for the description and for each belief.
         """
-        belief = self._belief(acts)
-        testimonies = [Testimony(each, (), False, 0, belief) for each in witnesses]
-        incident = Incident(step, actor, list(acts.terms), (), testimonies, (), 0, 0.0)
-        self._counts[_KEPT] += 1
-        if self._keep:
-            self._add_row(incident, _KEPT, acts)
-            for witness in witnesses:
-                self._add_witness(witness, acts, False, 0)
+        count, norms, incidents = len(actors), self._history.norms, []
+        self._counts[_KEPT] += count
+        for actor, account, own in zip(actors, acts, witnesses, strict=True):
+            testimonies = BareTestimonies(own, account, norms)
+            fields = step, actor, [*account.terms], (), testimonies, (), 0, 0.0, (), (), None
+            incidents.append(tuple.__new__(Incident, fields))
+        if not self._keep:
+            return incidents
+        self.steps.extend([step] * count)
+        self._actors += actors
+        self.abouts += acts
+        self._scenes += [None] * count
+        for column in (self.violations, self._sanctioned, self._rewarded):
+            column += [()] * count
+        self._sanctioners.extend([0] * count)
+        self._penalties.extend([0.0] * count)
+        self._results.extend([_KEPT] * count)
+        first = len(self._witnesses)
+        for account, own in zip(acts, witnesses, strict=True):
+            self._witnesses += own
+            self._beliefs += [account] * len(own)
             self._starts.append(len(self._witnesses))
-        return incident
-
-    def _add_row(self, incident: Incident, code: int, about: Any) -> None:
-        step, actor, _, violations, _, sanctioned, sanctioners, penalty, rewarded, _, scene = (
-            incident
-        )
-        self.steps.append(step)
-        self._actors.append(actor)
-        self.abouts.append(about)
-        self._scenes.append(scene)
-        self.violations.append(violations)
-        self._sanctioned.append(sanctioned)
-        self._rewarded.append(rewarded)
-        self._sanctioners.append(sanctioners)
-        self._penalties.append(penalty)
-        self._results.append(code)
-
-    def _add_witness(
-        self, witness: Agent, belief: Belief | Account, accused: bool, rebuked_by: int
-    ) -> None:
-        self._witnesses.append(witness)
-        self._beliefs.append(belief)
-        self._accused.append(accused)
-        self._rebuked_by.append(rebuked_by)
+        zeros = [0] * (len(self._witnesses) - first)
+        self._accused.extend(zeros)
+        self._rebuked_by.extend(zeros)
+        return incidents
 
     def _belief(self, kept: Belief | Account) -> Belief:
         if isinstance(kept, Belief):
             return kept
-        return Belief((), (), kept, self._history.norms, kept.agents[0], kept)
+        return true_belief(kept, self._history.norms)
 
     def __len__(self) -> int:
         return len(self.steps)

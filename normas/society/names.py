@@ -1,6 +1,6 @@
 """Between a model's agents and the names that Prolog knows them by."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import mesa
@@ -30,12 +30,11 @@ class Names:
     def use(self, vocabulary: Vocabulary) -> None:
         """Check terms against these declarations from now on."""
         self.vocabulary = vocabulary
-        declared = vocabulary.declarations.items()
-        self._kinds = {
-            key: "event" if each.kind == "action" else "fact"
-            for key, each in declared
-            if not any(isinstance(kind, tuple) for kind in each.types)
-        }
+        self._places: dict[str, dict[tuple[str, int], Sequence[int]]] = {"event": {}, "fact": {}}
+        for (name, arity), each in vocabulary.declarations.items():
+            if arity and not any(isinstance(kind, tuple) for kind in each.types):
+                kind = "event" if each.kind == "action" else "fact"
+                self._places[kind][name, arity + 1] = tuple(range(1, arity + 1))
 
     def of(self, value: Any) -> Any:
         """An agent's name. Anything else is a name or a value already."""
@@ -56,12 +55,16 @@ class Names:
                 self.agents.update({self.of(agent): agent for agent in everyone})
         return self.agents.get(name, name)
 
-    def members(self, names: Iterable[Any] | None) -> dict[Any, Agent]:
-        """The agent of each of some names, or of all. One who is not in the model is None."""
+    def agents_of(self, names: Iterable[Any]) -> list[Agent]:
+        """As `agent`, for each."""
+        agents = self.agents
+        return [agents[name] if name in agents else self.agent(name) for name in names]
+
+    def members(self, names: Sequence[Any]) -> dict[Any, Agent]:
+        """The agent of each of some names. One who is not in the model is None."""
         everyone = self.model.agents
-        if names is None:
-            return {self.of(agent): agent for agent in everyone}
-        return {name: each if (each := self.agent(name)) in everyone else None for name in names}
+        found = zip(names, self.agents_of(names), strict=True)
+        return {name: agent if agent in everyone else None for name, agent in found}
 
     def __len__(self) -> int:
         return len(self.model.agents)
@@ -78,18 +81,29 @@ class Names:
         if not keep_removed and len(self.agents) > 2 * len(everyone):
             self.agents = {name: agent for name, agent in self.agents.items() if agent in everyone}
 
+    def plain(self, written: TermLike, kind: str) -> tuple[Any, ...] | None:
+        """As `term`, if that needs no more checking: a declared name, agents and whole numbers."""
+        if type(written) is not tuple or not written or type(written[0]) is not str:
+            return None
+        places = self._places[kind].get((written[0], len(written)))
+        if places is None:
+            return None
+        parts = list(written)
+        for place in places:
+            value = parts[place]
+            if isinstance(value, mesa.Agent):
+                name = parts[place] = self._name(value)
+                if type(name) is not int:
+                    name = parts[place] = checked_argument(name)
+                self.agents[name] = value
+            elif type(value) is not int:
+                return None
+        return tuple(parts)
+
     def term(self, written: TermLike, kind: str) -> Term:
         """A checked `event` or `fact`, with names for its agents."""
-        if type(written) is tuple and written and type(written[0]) is str:
-            # The usual case needs no more checking: a declared name, agents and whole numbers.
-            parts: list[Any] = [written[0]]
-            for value in written[1:]:
-                if type(value) is int:
-                    parts.append(value)
-                elif isinstance(value, mesa.Agent):
-                    parts.append(self.of(value))
-            if len(parts) == len(written) and self._kinds.get((parts[0], len(parts) - 1)) == kind:
-                return Term(parts)
+        if plain := self.plain(written, kind):
+            return Term(plain)
         name, *values = as_term(written)
         term = self.vocabulary.checked((name, *map(self.of, values)))
         if self.vocabulary.resolve(term[0], len(values))[1] != kind:

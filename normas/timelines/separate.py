@@ -139,7 +139,7 @@ class SeparateTimelines:
         outlook = outlook._replace(recurring=self._changes_for(name, outlook.recurring))
         return _Projection(self.only(name), name, first, outlook)
 
-    def surroundings(self, now: StepEvents) -> None:
+    def surroundings(self, now: StepEvents, heeds_acts: bool = True) -> None:
         """Each agent's part is apart already."""
 
     def so_far(

@@ -13,7 +13,7 @@ from normas.norms.revision import Revision
 from normas.norms.rule_set import Norms
 from normas.norms.state import facts_to_come
 from normas.norms.vocabulary import is_change
-from normas.perception.witnessing import Account
+from normas.perception.witnessing import Account, SingleAct
 from normas.prolog.terms import Term
 from normas.timelines.consequences import consequences
 from normas.timelines.projection import MonitorProjection, StepSoFar
@@ -110,10 +110,8 @@ class SharedTimeline:
 
     def events(self, name: Any, account: Account) -> Sequence[Term]:
         """An account as a monitor's inputs."""
-        if len(account.terms) == 1 and account.agents == (name,):
-            (term,) = account.terms
-            if (term[0], len(term) - 1) in self._actions:
-                return account.terms
+        if type(account) is SingleAct and (account.act[0], len(account.act) - 1) in self._actions:
+            return (Term(account.act),)
         terms, facts = account.named(self._vocabulary, name), self._facts
         return [Term(("start", t)) if (t[0], len(t) - 1) in facts else t for t in terms]
 
@@ -193,7 +191,7 @@ class SharedTimeline:
     def _facts_in(self, account: Account) -> Account:
         return Account(account.agents, tuple(filter(self._vocabulary.is_fact, account.terms)))
 
-    def surroundings(self, now: StepEvents) -> Surroundings | None:
+    def surroundings(self, now: StepEvents, heeds_acts: bool = True) -> Surroundings | None:
         if not self.reach.is_connected:
             return None
         if self._surroundings is None or self._surroundings[0] is not now:
@@ -201,7 +199,8 @@ class SharedTimeline:
             found.add(None, self.carried, ())
             self._surroundings = now, found
         found = self._surroundings[1]
-        while (place := found.entries - 1) < len(now.log):
+        needs_all = heeds_acts or now.is_sequential or self.reach.acts_bear_on_others
+        while (place := found.entries - 1) < (len(now.log) if needs_all else now.last_change):
             actor = now.actors[place]
             events = self.events(actor, now.log[place])
             shown = () if actor is None else [e[1] for e in events if e[0] == "start"]

@@ -29,6 +29,7 @@ class StepEvents:
         replaced: The names that newcomers have taken over, from this step.
         log: The conduct and the changes in the order in which they came.
         actors: Who did each of those. A change has None.
+        last_change: How long the log was after its last change or scene. The rest is bare acts.
         is_sequential: Whether that order matters, each act being a turn.
         true_conduct: Set where `conduct` is only believed.
     """
@@ -41,6 +42,7 @@ class StepEvents:
     replaced: set[Any] = field(default_factory=set)
     log: list[Account] = field(default_factory=list)
     actors: list[Any] = field(default_factory=list)
+    last_change: int = 0
     is_sequential: bool = False
     true_conduct: Mapping[Any, Account] | None = None
 
@@ -50,6 +52,7 @@ class StepEvents:
             self.changes += events
             self.log.append(Account((), tuple(events)))
             self.actors.append(None)
+            self.last_change = len(self.log)
 
 
 def latest_only(events: Iterable[Term]) -> list[Term]:

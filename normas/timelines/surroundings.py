@@ -5,8 +5,10 @@ to them. With roles for names, most parts are then ones that have been met befor
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import count
 from typing import Any, NamedTuple
 
 from normas.norms.engine.monitors import EngineMonitor
@@ -14,7 +16,7 @@ from normas.norms.monitor import monitor_with
 from normas.norms.outcome import Outcome
 from normas.norms.outline import ECHOES, Signature, foreign_terms, signature
 from normas.norms.rule_set import Norms
-from normas.norms.state import end_of
+from normas.norms.state import as_compound, end_of
 from normas.norms.vocabulary import BUILT_IN_EVENTS, ON_RECORD, is_change
 from normas.prolog.terms import Term
 from normas.timelines.projection import MonitorProjection, StepSoFar
@@ -33,12 +35,14 @@ class Piece(NamedTuple):
         source: The item or the input.
         shape: All else that it says, but for its steps.
         end: A duty's deadline, or the step in which a fact ends, if there is one.
+        subject: The fact or event that an item holds, changes or echoes.
     """
 
     source: Term
     shape: Any
     agents: tuple[Any, ...]
     end: int | None = None
+    subject: Signature | None = None
 
 
 class Input(NamedTuple):
@@ -63,6 +67,7 @@ class Reach:
     Attributes:
         is_connected: What happens to an agent depends only on those who are linked to it.
         is_anonymous: Swapping agents' names swaps their outcomes.
+        acts_bear_on_others: Whether one agent's act can change another's outcomes in that step.
     """
 
     def __init__(self, norms: Norms) -> None:
@@ -75,8 +80,11 @@ class Reach:
             for key, each in norms.vocabulary.declarations.items()
         }
         self._places[ON_RECORD, 3] = [1]
-        rules = self.rules.rules
+        rules, declarations = self.rules.rules, norms.vocabulary.declarations
         self.foreign = foreign_terms(rules)
+        self.acts_bear_on_others = not all(
+            key in declarations and declarations[key].kind == "fact" for key in self.foreign
+        )
         # In turns, an act also reaches others through its effects, and the duties that it settles.
         lasting = (rule for rule in rules if rule.statement != "forbidden")
         self._heeded_in_turns = self.foreign.union(*(rule.mentions for rule in lasting))
@@ -87,6 +95,9 @@ class Reach:
             for rule in rules
         ) or any(rule.statement == "counts_as" and rule.mentions & ECHOES for rule in rules)
         self.item = lru_cache(_REMEMBERED_PIECES)(self._item)
+        # Each distinct profile gets a number, which is quicker to compare.
+        numbers = count()
+        self.number = lru_cache(_REMEMBERED_PIECES)(lambda _profile: next(numbers))
 
     def heeded(
         self, is_sequential: bool, looks_ahead: bool = False, acts_later: bool = False
@@ -115,6 +126,21 @@ class Reach:
             return term[0], term[1:]
         return _blanked(term, places)
 
+    def with_roles(self, agent: Any, moves: Sequence[Sequence[Any]]) -> tuple[Hashable, list[Any]]:
+        """Some moves with numbers for names, and everyone whom they name, the agent first."""
+        shape: list[Any] = []
+        named = [agent]
+        for move in moves:
+            shape.append(None)
+            for act in move:
+                form, agents = self.split(act)
+                shape.append(form)
+                for each in agents:
+                    if each not in named:
+                        named.append(each)
+                    shape.append(named.index(each))
+        return tuple(shape), named
+
     def _item(self, item: Term) -> Piece | None:
         """An item of a state, or None if no rule can read it."""
         kind, first, *rest = item
@@ -134,12 +160,18 @@ class Reach:
             if first[0] in BUILT_IN_EVENTS:
                 return Piece(item, item, ())
             shape, agents = self.split(first[1])
-            return Piece(item, (kind, shape, first[0], *first[2:]), agents)
+            return Piece(
+                item, (kind, shape, first[0], *first[2:]), agents, None, _signature(first[1])
+            )
         is_unheard = kind == "echo" and signature(first) not in self.rules.mentioned
         if is_unheard and not isinstance(first, str):
             return None
         shape, agents = self.split(first)
-        return Piece(item, (kind, shape), agents, end_of(item))
+        return Piece(item, (kind, shape), agents, end_of(item), _signature(first))
+
+
+def _signature(term: Term | str) -> Signature:
+    return signature(as_compound(term))
 
 
 def _blanked(parts: Sequence[Any], places: Sequence[int]) -> tuple[Any, tuple[Any, ...]]:
@@ -147,7 +179,8 @@ def _blanked(parts: Sequence[Any], places: Sequence[int]) -> tuple[Any, tuple[An
     return shape, tuple([parts[place] for place in places])
 
 
-class Part(NamedTuple):
+@dataclass(slots=True)
+class Part:
     """Some agents and all who are linked to them.
 
     Attributes:
@@ -183,12 +216,12 @@ class Surroundings:
         self._tied: set[Term] = set()
         self._inputs: dict[Any, list[Input]] = defaultdict(list)
         self._input_count = 0
+        self._involved: set[Any] = set()  # those who have a tie or an input
         self._fetched: set[Any] = {None}
         self._has_everyone = False
         self._index(monitor.remaining_state())
-        self._profiles = _Profiles(self._own, self._step)
-        reads_step = reach.rules.reads_clock or self._step == 1
-        self._common_key = self._step if reads_step else None, self._profiles[None]
+        self._profiles: dict[Hashable, _Profiles] = {}
+        self._step_key = self._step if reach.rules.reads_clock or self._step == 1 else None
 
     def _index(self, items: Iterable[Term]) -> None:
         for piece in filter(None, map(self.reach.item, items)):
@@ -196,6 +229,7 @@ class Surroundings:
                 self._own[piece.agents[0] if piece.agents else None].append(piece)
             elif piece.source not in self._tied:
                 self._tied.add(piece.source)
+                self._involved.update(piece.agents)
                 for agent in piece.agents:
                     self._ties[agent].append((len(self._tied), piece))
 
@@ -217,6 +251,7 @@ class Surroundings:
             entry = Input(self._input_count, self.turn, actor, piece, passes)
             for agent in piece.agents or [None]:
                 self._inputs[agent].append(entry)
+                self._involved.add(agent)
         self.entries += 1
         if self._is_sequential and actor is not None:
             self.turn += 1
@@ -236,6 +271,8 @@ class Surroundings:
             crowd: Who else is likely to be asked about.
         """
         linked = [None, *agents]
+        if self._fetched.issuperset(linked) and self._involved.isdisjoint(linked):
+            return Part(linked[1:], [], [])
         ties: dict[int, Piece] = {}
         inputs: dict[int, Input] = {}
         for agent in linked:  # it grows as it is gone through
@@ -265,20 +302,30 @@ class Surroundings:
         more = [Input(0, self.turn, None, self.reach.input(event)) for event in updates]
         return Part(part.linked, part.ties, part.inputs + more)
 
-    def key(self, part: Part) -> Hashable:
-        """Equal for parts that differ only in names, and in when they are."""
-        linked, ties, inputs = part
+    def key(self, part: Part, horizon: int, heeded: frozenset[Signature] | None) -> Hashable:
+        """Equal for parts that differ only in names, in when they are, and after the horizon.
+
+        Args:
+            heeded: What can bear on the part's first agent, of all that is about another.
+        """
+        own, others = self._profiles_for(horizon, None), self._profiles_for(horizon, heeded)
+        linked, ties, inputs = part.linked, part.ties, part.inputs
         turns = self._turns_that_matter(inputs) if self.turn else [0]
-        key = [len(turns), self._common_key, *map(self._profiles.__getitem__, linked)]
+        key = [len(turns), self._step_key, own[None], own[linked[0]]]
+        key += map(others.__getitem__, linked[1:])
         if not self.reach.is_anonymous:
             key.append(tuple(linked))
         for tie in ties:
-            key.append(
-                (tie.shape, tie.end and tie.end - self._step, *map(linked.index, tie.agents))
-            )
+            key.append((tie.shape, own.time_left(tie), *map(linked.index, tie.agents)))
         for _, turn, _, piece, passes in inputs:
             key.append((turns.index(turn), passes, piece.shape, *map(linked.index, piece.agents)))
         return tuple(key)
+
+    def _profiles_for(self, horizon: int, heeded: frozenset[Signature] | None) -> "_Profiles":
+        if (horizon, heeded) not in self._profiles:
+            profiles = _Profiles(self._own, self._step, horizon, heeded, self.reach.number)
+            self._profiles[horizon, heeded] = profiles
+        return self._profiles[horizon, heeded]
 
     def _turns_that_matter(self, inputs: Sequence[Input], current: int | None = None) -> list[int]:
         """The first, for its echoes; each with an input; and those next, in which effects hold."""
@@ -323,19 +370,36 @@ class Surroundings:
         inputs = [e for e in part.inputs if e.actor != name and e.piece.source not in denied]
         inputs += [Input(place, turn, name, piece) for piece in pieces]
         inputs.sort(key=lambda entry: entry.place)
-        return self.project(part._replace(inputs=inputs), name, self.turn).take(self._step, ())
+        return self.project(Part(part.linked, part.ties, inputs), name, self.turn).take(
+            self._step, ()
+        )
 
 
-class _Profiles(dict[Any, frozenset[Any]]):
-    """For each agent, what its own items say. Agents who are alike have equal profiles."""
+class _Profiles(dict[Any, int]):
+    """For each agent, a number for what its own items say. Agents who are alike have the same."""
 
-    def __init__(self, own: Mapping[Any, list[Piece]], step: int) -> None:
-        self._own, self._step = own, step
+    def __init__(
+        self,
+        own: Mapping[Any, list[Piece]],
+        step: int,
+        horizon: int,
+        heeded: frozenset[Signature] | None,
+        number: Callable[[Any], int],
+    ) -> None:
+        self._heeded = heeded
+        self._own, self._step, self._horizon, self._number = own, step, horizon, number
 
-    def __missing__(self, agent: Any) -> frozenset[Any]:
-        pieces = enumerate(self._own.get(agent, ()))
-        # A frozenset keeps its hash, which a tuple works out at each use.
-        self[agent] = frozenset([(n, p.shape, p.end and p.end - self._step) for n, p in pieces])
+    def time_left(self, piece: Piece) -> int | None:
+        """None if it ends only after the horizon."""
+        left = None if piece.end is None else piece.end - self._step
+        return None if left is None or left > self._horizon else left
+
+    def __missing__(self, agent: Any) -> int:
+        profile, heeded = [], self._heeded
+        for piece in self._own.get(agent, ()):
+            if heeded is None or piece.subject is None or piece.subject in heeded:
+                profile.append((piece.shape, piece.end and self.time_left(piece)))
+        self[agent] = self._number(tuple(profile))
         return self[agent]
 
 

@@ -80,8 +80,11 @@ class Timeline(Protocol):
     def project(self, now: StepEvents, name: Any, outlook: Outlook, alone: bool) -> Projection:
         """A copy for an agent's question. If it is `alone`, others' acts are left out."""
 
-    def surroundings(self, now: StepEvents) -> Surroundings | None:
-        """The state and the step so far by agent, if a question can be put to a part of them."""
+    def surroundings(self, now: StepEvents, heeds_acts: bool = True) -> Surroundings | None:
+        """The state and the step so far by agent, if a question can be put to a part of them.
+
+        Without `heeds_acts`, it may lack acts that bear on no other agent within the step.
+        """
 
     def so_far(
         self, now: StepEvents, name: Any, updates: Sequence[Term]

@@ -91,7 +91,8 @@ def test_a_repeal_by_a_rule_survives_an_amendment_in_the_same_step():
     law.act(("hop", ann))
     law.amend("f", "norm(f, forbidden(go(_)), [sanction(fine(9))]).")
     law.step()
-    assert "repeal" in [change.kind for change in law.history] and not law.in_force
+    assert "repeal" in [change.kind for change in law.history]
+    assert not law.in_force
 
 
 def test_without_incidents_those_who_have_left_are_let_go():
@@ -241,7 +242,7 @@ def test_robbing_someone_into_poverty_is_not_robbing_the_poor():
 def test_the_manuals_charter_keeps_a_fine_mild_that_stands_beside_a_ban():
     law, ann, *_ = society("loans")
     charter = normas.Norms.from_text(""":- include(constitutions/majority).
-    norm(fines_stay_mild, forbidden(propose(_, Motion)), [if((figure(Motion, sanction, Fine), Fine > 10))]).""")
+    norm(fines_stay_mild, forbidden(propose(_, M)), [if((figure(M, sanction, F), F > 10))]).""")
     harsh = "norm(n, forbidden(borrow(_)), [sanction(fine(500)), sanction(ban(3))])."
     assert normas.Assembly(law, charter).propose(ann, "enact", harsh).result == "out of order"
 

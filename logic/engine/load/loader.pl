@@ -241,8 +241,9 @@ mentioned(RuleSet, norm(Id), Term) :-
     body_by(Body, By),
     body_done(Body, lit(content, Content), Done),
     reads(RuleSet, and(Trigger, and(Done, and(Unless, By))), lit(_, Term)).
-mentioned(RuleSet, rule, Term) :-
+mentioned(RuleSet, Owner, Term) :-
     ( RuleSet:derives(Event, _, If, _) ; RuleSet:effect(Event, _, If, _) ),
+    (   If == not(lit(fact, 'convictions are given')) -> Owner = conviction ; Owner = rule ),
     reads(RuleSet, and(lit(event, Event), If), lit(_, Term)).
 
 index_mention(RuleSet, Order, Owner, Term) :-
@@ -252,7 +253,16 @@ index_mention(RuleSet, Order, Owner, Term) :-
     (   memberchk(Name, [violated, fulfilled])
     ->  arg(1, Term, Id),
         arg(1, Head, Id),
-        assertz(RuleSet:heard(Head)),
+        hear(RuleSet, Owner, Head),
         (   Owner = norm(Listener) -> assertz(RuleSet:echoing(Listener)) ; true )
     ;   true
+    ).
+
+% Where convictions are given, no echo need be made for the sake of one.
+hear(RuleSet, Owner, Echo) :-
+    (   Owner == conviction
+    ->  stored_goal(fact, 'convictions are given', Given),
+        own(RuleSet, Given/0),
+        assertz(RuleSet:(heard(Echo) :- \+ Given))
+    ;   assertz(RuleSet:heard(Echo))
     ).

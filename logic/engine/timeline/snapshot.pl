@@ -1,5 +1,5 @@
 :- module(normas_snapshot,
-          [ state_items/3, items_about/3, remaining_items/2, restore_items/3, item_text/2,
+          [ state_items/3, items_about/4, remaining_items/2, restore_items/3, item_text/2,
             text_item/2, item_data/2, data_item/2 ]).
 
 /** <module> A monitor's state as plain terms, free of how it was compiled
@@ -39,16 +39,18 @@ state_items(Monitor, Step, Items) :-
     sort(Unordered, Sorted),
     append(Ordered, Sorted, Items).
 
-%!  items_about(+Monitor, +Agents, -Items) is det.
-%   Items are the facts that name Agents, and the agent/1 of each. They are found by index.
-items_about(Monitor, Agents, Items) :-
+%!  items_about(+Monitor, +Agents, +Met, -Items) is det.
+%   Items are the facts that name Agents and, if Met is true, the agent/1 of each. They are found
+%   by index.
+items_about(Monitor, Agents, Met, Items) :-
     findall(Item,
             (   (   Monitor:argument_types(Fact, Types),
                     Monitor:declared(Fact, fact),
                     nth1(Place, Types, agent),
                     arg(Place, Fact, Agent),
                     Item = holds(Fact, _)
-                ;   Item = agent(Agent)
+                ;   Met == true,
+                    Item = agent(Agent)
                 ),
                 member(Agent, Agents),
                 ordered_item(Monitor, Item)
@@ -56,7 +58,7 @@ items_about(Monitor, Agents, Items) :-
             Items).
 
 %!  remaining_items(+Monitor, -Items) is det.
-%   Items are those that items_about/3 gives for nobody.
+%   Items are those that items_about/4 gives for nobody.
 remaining_items(Monitor, Items) :-
     carry(Monitor, Carry),
     findall(holds(Fact, End),

@@ -209,8 +209,9 @@ class EngineMonitor:
         return State(map(as_compound, self._call("snapshot")))
 
     def state_about(self, agents: Iterable[Any]) -> State:
-        """The facts that name some agents, and their `agent` items."""
-        return State(self._call("items_about", list(agents)))
+        """The facts that name some agents, and their `agent` items if a rule reads those."""
+        reads_agents = ("agent", 1) in self.rules.mentioned
+        return State(self._call("items_about", list(agents), reads_agents))
 
     def remaining_state(self) -> State:
         """What `state_about` gives for nobody."""

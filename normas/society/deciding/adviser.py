@@ -1,6 +1,5 @@
 """The part of an institution that agents consult before they act."""
 
-import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -60,7 +59,8 @@ class Adviser:
         for option, answer in zip(listed, foresight.answers(name, moves, horizon), strict=True):
             if answer.sanction and risk is None:
                 risk = self._risk_of(agent)
-            prospects.append(Prospect(option, *answer, answer.sanction * (risk or 0.0)))
+            expected = answer.sanction * risk if risk else 0.0
+            prospects.append(tuple.__new__(Prospect, (option, *answer, expected)))
         return prospects
 
     def plan(
@@ -115,12 +115,13 @@ class Adviser:
 
     def _consulted(self, agent: Agent, horizon: int) -> tuple[Any, Agent, Foresight]:
         """The agent's name, the agent, and what answers questions under its norms."""
-        if not hasattr(horizon, "__index__") or not 0 <= operator.index(horizon) <= MOST_HORIZON:
+        if not hasattr(horizon, "__index__") or not 0 <= horizon <= MOST_HORIZON:
             raise NormasError(
                 f"a horizon is a whole number from 0 to {MOST_HORIZON:,}, not {horizon!r}"
             )
         name = self._names.of(agent)
-        agent = self._names.agent(name)
+        if name is agent or isinstance(agent, str):
+            agent = self._names.agent(name)
         history, norms = self._history, self._beliefs.norms_of(agent)
         if norms is history.norms or norms.hash == history.norms.hash:
             return name, agent, self._ours
@@ -135,11 +136,14 @@ class Adviser:
 
     def _moves(self, moves: Sequence[Any], norms: Norms) -> Moves:
         """An act that an agent's own norms have no word for is, to them, like doing nothing."""
-        found: list[tuple[Term, ...]] = []
+        found: list[tuple[Any, ...]] = []
+        names, is_ours = self._names, norms is self._history.norms
         for move in moves:
-            act = None if move is None else self._names.term(move, "event")
-            is_known = act and (norms is self._history.norms or norms.vocabulary.understands(act))
-            found.append((act,) if act and is_known else ())
+            if move is None:
+                found.append(())
+                continue
+            act = names.plain(move, "event") or names.term(move, "event")
+            found.append((act,) if is_ours or norms.vocabulary.understands(Term(act)) else ())
         return tuple(found)
 
 

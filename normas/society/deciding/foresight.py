@@ -1,12 +1,12 @@
 """Put agents' questions to a timeline, at the cost of what each touches."""
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import partial
+from dataclasses import dataclass
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from cachetools import FIFOCache
-
 from normas.norms.outcome import Outcome
+from normas.society.beliefs import violations_in
 from normas.society.bindings import Bindings
 from normas.society.deciding.planning import Graph, explore
 from normas.society.deciding.prospects import Moves, Question, RememberedOutcome
@@ -31,7 +31,8 @@ class Answer(NamedTuple):
 _NOTHING_FOLLOWS = Answer((), (), 0.0, 0.0)
 
 
-class Place(NamedTuple):
+@dataclass(slots=True)
+class Place:
     """Where a question is asked.
 
     Attributes:
@@ -55,91 +56,91 @@ class Foresight:
         self._names = names
         self._bindings = bindings
         self._answered_under = timeline.norms
-        self._answers: FIFOCache[Hashable, Any] = FIFOCache(_REMEMBERED_ANSWERS)
+        self._remembered = lru_cache(_REMEMBERED_ANSWERS)(_empty_slot)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_answers": FIFOCache(_REMEMBERED_ANSWERS)}
+        return {**vars(self), "_remembered": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _remembered=lru_cache(_REMEMBERED_ANSWERS)(_empty_slot))
 
     def answers(
         self, agent: Any, options: Sequence[Moves], horizon: int, alone: bool = False
     ) -> list[Answer]:
         """What each option brings an agent. If it is `alone`, others' acts are left out."""
-        now, found = self._history.now, []
-        place, asked = None, None
-        surroundings = self._surroundings(horizon or max(map(len, options), default=0) > 1)
+        found, place, asked = [], None, None
+        looks_ahead = horizon > 0 or max(map(len, options), default=0) > 1
+        surroundings = self._surroundings(agent, looks_ahead)
         for moves in options:
-            steps = max(horizon, len(moves) - 1)
-            shape, named = _with_roles(surroundings, agent, moves)
-            about = named, steps > 0, len(moves) > 1
+            steps = horizon if len(moves) <= horizon else len(moves) - 1
+            shape, named = (
+                surroundings.reach.with_roles(agent, moves) if surroundings else (None, [agent])
+            )
+            about = named, steps, len(moves) > 1
             if place is None or about != asked:  # options often name the same agents
                 place, asked = self._place(surroundings, *about, alone), about
-            key = place.key and (place.key, shape, steps)
-            known = self._answers.get(key)
-            if known is None or known[0]:
-                question = Question(place.project, now.step, moves, steps)
-                found.append(self._answer(agent, question, key, known))
-            else:
+            slot = self._remembered((place.key, shape, steps)) if place.key else []
+            if slot and slot[0] is _NOTHING_FOLLOWS:
                 found.append(_NOTHING_FOLLOWS)
+            else:
+                question = Question(place.project, self._history.now.step, moves, steps)
+                found.append(self._answer(agent, question, slot))
         return found
 
-    def _answer(self, agent: Any, question: Question, key: Hashable | None, known: Any) -> Answer:
-        if known is None:
-            outcomes = question.answer
-            violations = [each for each in outcomes if each.kind == "violated"]
-            rewarded = [each for each in outcomes if each.rewards]
-            known = self._remember(
-                key, (outcomes, severity(violations, self._costs), severity(rewarded))
-            )
+    def _answer(self, agent: Any, question: Question, slot: list[Any]) -> Answer:
+        if slot:
+            known, sanction, reward = slot
+            outcomes: Sequence[Outcome] = [
+                RememberedOutcome(o, agent, question, at) for at, o in enumerate(known)
+            ]
+        elif not question.answer:
+            slot.append(_NOTHING_FOLLOWS)
+            return _NOTHING_FOLLOWS
         else:
-            outcomes = [RememberedOutcome(o, agent, question, at) for at, o in enumerate(known[0])]
-        return Answer(
-            tuple([each for each in outcomes if each.kind == "violated"]),
-            tuple([each for each in outcomes if each.kind == "fulfilled"]),
-            *known[1:],
-        )
+            outcomes = question.answer
+            sanction = severity(violations_in(outcomes), self._costs)
+            reward = severity(each for each in outcomes if each.rewards)
+            slot += outcomes, sanction, reward
+        fulfilled = tuple([each for each in outcomes if each.kind == "fulfilled"])
+        return Answer(violations_in(outcomes), fulfilled, sanction, reward)
 
     def graph(self, agent: Any, moves: Moves, horizon: int) -> Graph:
         """Where each of the moves leads, in each step up to the horizon."""
-        surroundings = self._surroundings(horizon)
-        shape, named = _with_roles(surroundings, agent, moves)
-        place = self._place(surroundings, named, horizon > 0, acts_later=True, alone=False)
-        key = place.key and (place.key, shape, horizon, "plan")
-        graph: Graph | None = self._answers.get(key)
-        step = self._history.now.step
-        return graph or self._remember(
-            key, explore(place.project(), step, moves, horizon, self._costs)
+        surroundings = self._surroundings(agent, horizon > 0)
+        shape, named = (
+            surroundings.reach.with_roles(agent, moves) if surroundings else (None, [agent])
         )
+        place = self._place(surroundings, named, horizon, acts_later=True, alone=False)
+        slot = self._remembered((place.key, shape, horizon, "plan")) if place.key else []
+        if not slot:
+            slot += explore(place.project(), self._history.now.step, moves, horizon, self._costs)
+        return slot
 
-    def _remember(self, key: Hashable | None, value: Any) -> Any:
-        if key is not None:
-            self._answers[key] = value
-        return value
-
-    def _surroundings(self, looks_ahead: object) -> Surroundings | None:
+    def _surroundings(self, agent: Any, looks_ahead: bool) -> Surroundings | None:
         """None if the whole timeline is needed, as it is to look past a change of the rules."""
         if self._answered_under is not self.timeline.norms:
             self._answered_under = self.timeline.norms
-            self._answers.clear()
+            self._remembered.cache_clear()
         if looks_ahead and self._history.pending:
             return None
-        return self.timeline.surroundings(self._history.now)
+        now = self._history.now
+        return self.timeline.surroundings(now, heeds_acts=looks_ahead or agent in now.conduct)
 
     def _place(
         self,
         surroundings: Surroundings | None,
         named: Sequence[Any],
-        looks_ahead: bool,
+        horizon: int,
         acts_later: bool,
         alone: bool,
     ) -> Place:
         """The first of those who are `named` is who asks."""
-        agent, now = named[0], self._history.now
-        part = None
+        agent, now, looks_ahead = named[0], self._history.now, horizon > 0
+        part = heeded = None
         if surroundings:
             heeded = surroundings.reach.heeded(now.is_sequential, looks_ahead, acts_later)
-            if alone and not now.is_sequential:
-                heeded = frozenset()
-            part = surroundings.around(named, agent, heeded, self._names)
+            acts = frozenset() if alone and not now.is_sequential else heeded
+            part = surroundings.around(named, agent, acts, self._names)
         if not surroundings or not part:
             return Place(self._whole(agent, looks_ahead, alone).fork, None)
         recurring = []
@@ -148,7 +149,7 @@ class Foresight:
             part = surroundings.with_updates(part, updates)
             recurring = self._bindings.recurring(updates)
         project = partial(surroundings.project, part, agent, surroundings.turn, recurring)
-        return Place(project, surroundings.key(part))
+        return Place(project, surroundings.key(part, horizon, heeded))
 
     def _whole(self, agent: Any, looks_ahead: bool, alone: bool) -> Projection:
         history = self._history
@@ -159,19 +160,6 @@ class Foresight:
         return self.timeline.project(history.now, agent, outlook, alone)
 
 
-def _with_roles(
-    surroundings: Surroundings | None, agent: Any, moves: Moves
-) -> tuple[Hashable, list[Any]]:
-    """The moves with numbers for names, and everyone whom the question names, in that order."""
-    if surroundings is None:
-        return None, [agent]
-    shape: list[Any] = []
-    roles = {agent: 0}
-    for move in moves:
-        shape.append(None)
-        for act in move:
-            form, agents = surroundings.reach.split(act)
-            shape.append(form)
-            for each in agents:
-                shape.append(roles.setdefault(each, len(roles)))
-    return tuple(shape), list(roles)
+def _empty_slot(_key: Hashable) -> list[Any]:
+    """Where an answer is put once it is known."""
+    return []

@@ -7,6 +7,7 @@ from normas.errors import NormasError
 from normas.norms.state import State
 from normas.prolog.terms import Term
 from normas.society.beliefs import violations_in
+from normas.society.deciding.prospects import Moves
 from normas.society.sanctioning import Costs, severity
 from normas.timelines.timeline import Projection
 
@@ -25,9 +26,7 @@ def check_size(transitions: int) -> None:
         )
 
 
-def explore(
-    start: Projection, first: int, moves: Sequence[Sequence[Term]], horizon: int, costs: Costs
-) -> Graph:
+def explore(start: Projection, first: int, moves: Moves, horizon: int, costs: Costs) -> Graph:
     """Try each move in each state. Lists of moves that lead to one state are followed once."""
     graph: Graph = []
     states, tried = [start], 0
@@ -39,7 +38,7 @@ def explore(
         for state, edges in zip(states, graph[-1], strict=True):
             for move in moves:
                 after = state.fork()
-                sanction = severity(violations_in(after.take(step, move)), costs)
+                sanction = severity(violations_in(after.take(step, list(map(Term, move)))), costs)
                 number, _ = reached.setdefault(after.state(), (len(reached), after))
                 edges.append((sanction, number))
         states = [projection for _, projection in reached.values()]

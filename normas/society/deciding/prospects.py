@@ -8,7 +8,8 @@ from normas.norms.outcome import Batch, Outcome
 from normas.prolog.terms import Term
 from normas.timelines.timeline import Projection
 
-Moves: TypeAlias = tuple[tuple[Term, ...], ...]
+# The acts of each step. An act may be a plain tuple, which is quicker to make than a Term.
+Moves: TypeAlias = tuple[tuple[tuple[Any, ...], ...], ...]
 
 
 class Prospect(NamedTuple):
@@ -61,7 +62,7 @@ class Question:
         projection, moves = self._project(), self._moves or [()]
         found = []
         for step, move in enumerate(moves, self._step):
-            found += projection.take(step, move)
+            found += projection.take(step, list(map(Term, move)))
         if len(moves) <= self._horizon:
             found += projection.take(self._step + self._horizon, ())
         return sorted((o for o in found if o.kind in ("violated", "fulfilled")), key=_order)
