@@ -32,7 +32,7 @@ nav:
   - Begin: [getting-started.md, life-of-a-norm.md, tutorial.md, app.md, glossary.md]
   - Rules: [language.md, drafting.md, verifying.md, monitor.md, logs.md]
   - Stories and pictures: [perception.md, diaries.md, pictures.md, tuning.md]
-  - Your own model: [institutions.md, witnesses.md, deciding.md, minds.md, government.md, synthesis.md, learning.md]
+  - Your own model: [institutions.md, witnesses.md, deciding.md, minds.md, government.md, roles.md, synthesis.md, learning.md, canal.md]
   - Ready models: [town.md, models.md, populations.md]
   - Studies: [experiments.md, study.md, communities.md, benchmarks.md]
   - Figures: [results.md, accuracy.md, performance.md, limits.md]

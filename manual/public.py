@@ -24,7 +24,7 @@ from normas.verification.report import Finding, Verification
 MEMBERS: dict[type, str] = {
     normas.Norms: "from_text judge monitor warnings run_examples name ids hash numbers "
     "with_numbers with_step",
-    normas.Norm: "id kind content options text agent numbers from_text with_numbers adding "
+    normas.Norm: "id kind content options support text agent numbers from_text with_numbers adding "
     "without option",
     normas.Assembly: "propose vote close minutes",
     normas.Judgement: "verdicts violations facts shown agents id questions failures why explain "
@@ -44,6 +44,7 @@ MEMBERS: dict[type, str] = {
     "bind weigh weigh_all plan enact amend repeal in_force history rule_file save_norms",
     normas.Mind: "choose choose_all decide learn failure_notice",
     normas.ChatMind: "prompt usage",
+    normas.ExpectationMind: "holds",
     normas.Readings: "read preview",
     normas.Simulation: "run series summary tables sources files",
     normas.Reputation: "of",
@@ -65,13 +66,13 @@ MEMBERS: dict[type, str] = {
     Preview: "cached new_if_all_no new_if_all_unsure",
     Ruling: "allowed violations judgements briefing",
     Benchmark: "results notes report table notice",
-    Incident: "step actor about violations testimonies sanctioned sanctioners penalty result "
-    "rewarded reward rebukes wrong_norm scene explain",
+    Incident: "step actor about violations testimonies sanctioned sanctioners penalty penalties "
+    "result rewarded reward rebukes wrong_norm scene explain",
     Prospect: "option violations fulfilled sanction reward expected_sanction",
     Testimony: "witness believed accused rebuked_by events scene error",
     Audit: "outcomes summary notes unit save",
     Change: "step kind norm by before after",
-    Motion: "number step by change norm proposal result reason ayes noes",
+    Motion: "number step by change norm proposal text result reason ayes noes",
     Verification: "findings faults bounds not_searched is_complete summary",
     Finding: "kind norms message example examples is_warning to_dict",
     Synthesis: "text norms added conflicts kept measure fresh_runs trials verification",

@@ -81,7 +81,8 @@ def with_sequels(
         own, upcoming = by_target.get(actor, []), next_acts[actor]
         first = bisect_left(own, (step,))
         later = [
-            LaterSanction(at - step, *rest) for at, *rest in own[first : first + _NEXT_SANCTIONS]
+            LaterSanction(at - step, number, term)
+            for at, number, term in own[first : first + _NEXT_SANCTIONS]
         ]
         acts = [(at - step, act) for act, at in islice(reversed(upcoming.items()), _NEXT_ACTS)]
         span = next_step.get(actor, end + 1) - step

@@ -23,11 +23,11 @@ _MOST_THRESHOLDS, _MOST_NAMES, _MOST_LITERALS, _CUTS = 48, 40, 2_000, 40
 
 
 class LaterSanction(NamedTuple):
-    """A sanction of a log, so many steps after some conduct of its target."""
+    """A sanction, so many steps after some conduct of its target."""
 
     lag: int
     id: int
-    term: Term
+    term: Term | bool
 
 
 class Sequel(NamedTuple):

@@ -64,7 +64,6 @@ class Learner(ABC):
         self._start_afresh()
 
     def _start_afresh(self) -> None:
-        self.latest: Norms | None = None  # what `norms` last gave
         self._observations: deque[Observation] = deque(maxlen=self.memory)
         self._episodes: deque[Episode] = deque(maxlen=self.memory)  # what an agent has witnessed
         self._sanctions: deque[Sanctioned] = deque(maxlen=self.memory)
@@ -214,8 +213,7 @@ class Learner(ABC):
         Returns:
             The rule set that `rule_file` describes.
         """
-        self.latest = norms_of_text(self._file(None), "learned.pl")
-        return self.latest
+        return norms_of_text(self._file(None), "learned.pl")
 
     def _findings(self) -> Sequence[Finding]:
         """Only some limits can be tried at once, so those of a first finding are then moved."""

@@ -24,6 +24,11 @@ _STRUCTURE = frozenset(
 )
 _NO_VALUES = ("action", "fact", "overrides", "text", "source", "rank")
 _MOST_SOLUTIONS, _MOST_COMBINATIONS = 60, 400
+_ANY_NUMBER = 10  # for one of two given numbers that are compared only with each other
+
+# The equations that a solution came of, so that none is fed its own result.
+_Sources = frozenset[int]
+_Solutions = dict[Hashable, dict[Number, _Sources]]
 
 
 class _Links:
@@ -68,9 +73,12 @@ class Values:
     def __init__(
         self, clauses: Sequence[Clause], declarations: Iterable[Declaration], goals: Sequence[Any]
     ) -> None:
-        self._related = _Links()  # one bears on the other, perhaps through a sum or a formula
-        self._equal = _Links()  # they hold the same value, or are compared as they are
+        self._related = _Links()  # one bears on the other, perhaps through a formula
+        self._equal = (
+            _Links()
+        )  # they hold one value or its sum, or are compared as they are
         self._equations: list[Equation] = []
+        self._results: list[Hashable] = []  # the variables that `is` gives a value
         self._in_sanctions: list[Hashable] = []
         self._numbers: list[Hashable] = []  # the arguments that are given numbers
         self._unsolved: list[Equation] = []
@@ -107,8 +115,10 @@ class Values:
             case Term(("agent" | "now" as name, value)):
                 self._join(_AGENT if name == "agent" else _TIME, value, clause)
             case Term(("findall" | "aggregate_all", template, goal, result)):
-                self._related.join(object(), [template, result], clause)
+                self._join(object(), [template, result], clause)
                 self._follow(goal, clause)
+            case Term(("length", _, _)):
+                pass
             case Term(("sanction" | "reward" | "ladder", *imposed)):
                 self._equations += corners(imposed, clause)
                 variables = (part for part in subterms(imposed) if isinstance(part, Variable))
@@ -118,6 +128,8 @@ class Values:
             case Term((name, left, right)) if name in COMPARISONS and Term in map(type, term):
                 self._related.join(object(), term, clause)
                 self._equations.append(Equation(left, right, clause))
+                if name == "is" and isinstance(left, Variable):
+                    self._results.append((clause, left))
             case Term((name, *_)) if name not in _NO_VALUES:
                 self._join(object(), term, clause)
 
@@ -126,13 +138,12 @@ class Values:
         self._equal.join(place, value, clause)
 
     @cached_property
-    def _thresholds(self) -> dict[Hashable, set[Number]]:
-        """The solutions of the equations, under each set of related places."""
+    def _solutions(self) -> _Solutions:
+        """Those of the equations, under each set of equal places."""
         equal, related = self._equal.sets, self._related.sets
         given = {related[argument] for argument in self._numbers}
         fixed = {equal[each] for each in self._static} - {equal[each] for each in self._numbers}
-        # Each solution with the equations that it came of, so that none is fed its own result.
-        solved: dict[Hashable, dict[Number, frozenset[int]]] = defaultdict(dict)
+        solved: _Solutions = defaultdict(dict)
         waiting = [
             (number, equation, unknown)
             for number, equation in enumerate(self._equations)
@@ -140,30 +151,19 @@ class Values:
             if equal[equation.clause, unknown] not in fixed
             and related[equation.clause, unknown] in given
         ]
-        found: dict[Hashable, set[Number]] = defaultdict(set)
         count = -1
         while count < (count := sum(map(len, solved.values()))):
             for number, equation, unknown in waiting:
                 if equation not in self._unsolved:
-                    place = (equation.clause, unknown)
                     self._solve(number, unknown, solved)
-                    found[related[place]].update(solved[equal[place]])
-        return found
+        return solved
 
-    def _solve(
-        self, number: int, unknown: Variable, solved: dict[Hashable, dict[Number, frozenset[int]]]
-    ) -> None:
+    def _solve(self, number: int, unknown: Variable, solved: _Solutions) -> None:
         """Add an equation's solutions, for each value that its other variables can take."""
-        equation = self._equations[number]
+        equation, equal = self._equations[number], self._equal.sets
         others = [each for each in equation.variables if each != unknown]
-        columns = []
-        for place in ((equation.clause, each) for each in others):
-            known = dict.fromkeys(self._equal.at(place, Number), frozenset[int]())
-            known |= {
-                n: by for n, by in solved[self._equal.sets[place]].items() if number not in by
-            }
-            columns.append(known or {self._any_number(place): frozenset[int]()})
-        own = solved[self._equal.sets[equation.clause, unknown]]
+        columns = [self._known((equation.clause, each), number, solved) for each in others]
+        own = solved[equal[equation.clause, unknown]]
         is_large = math.prod(map(len, columns)) > _MOST_COMBINATIONS or len(own) > _MOST_SOLUTIONS
         if is_large or not equation.is_solvable:
             self._unsolved.append(equation)
@@ -174,13 +174,18 @@ class Values:
             for solution in equation.solutions(unknown, dict(zip(others, values, strict=True))):
                 own.setdefault(solution, sources)
 
-    def _any_number(self, place: Hashable) -> Number:
-        """For a variable that nothing pins down. It is among the numbers that are tried."""
-        return max(filter(math.isfinite, self._related.at(place, Number)), default=1)
+    def _known(self, place: Hashable, equation: int, solved: _Solutions) -> dict[Number, _Sources]:
+        """A variable's values, but none that came of the equation itself."""
+        equal = self._equal.sets
+        known = dict.fromkeys(self._equal.at(place, Number), _Sources())
+        known |= {n: by for n, by in solved[equal[place]].items() if equation not in by}
+        if not known and not any(equal[place] == equal[each] for each in self._results):
+            known[_ANY_NUMBER] = solved[equal[place]][_ANY_NUMBER] = _Sources()
+        return known
 
     def unsolved(self) -> list[Equation]:
         """The comparisons of given numbers whose thresholds are not among the values."""
-        _ = self._thresholds
+        _ = self._solutions
         return self._unsolved
 
     def agents(self, count: int) -> list[Any]:
@@ -205,9 +210,12 @@ class Values:
             things = ["item", "other_item"] if self._tells_things_apart else ["item"]
             return [*things, *self._related.at(argument, str)]
         related = self._related.sets
-        written = list(filter(math.isfinite, self._related.at(argument, Number))) or [1]
-        least = -math.inf if self._looks_below_zero or min(written) < 0 else 0
-        constants = sorted({*written, *self._thresholds.get(related[argument], ())})
+        solutions = self._solutions.get(self._equal.sets[argument], {})
+        unsolved = {related[each.clause, each.variables[0]] for each in self._unsolved}
+        links = self._related if related[argument] in unsolved else self._equal
+        written = list(filter(math.isfinite, links.at(argument, Number)))
+        least = -math.inf if self._looks_below_zero or min(written, default=0) < 0 else 0
+        constants = sorted({*written, *(each for each in solutions if each >= least)}) or [1]
         numbers = {each for each in _around(constants) if each >= least}
         if any(related[each] == related[argument] for each in self._in_sanctions):
             numbers.add(2 * math.ceil(max(numbers)) + 1)  # two formulas may agree at one number

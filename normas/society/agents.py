@@ -21,6 +21,8 @@ class Member(Protocol):
 
     def __getattr__(self, name: str) -> Any: ...
 
+    def __setattr__(self, name: str, value: Any) -> None: ...
+
 
 class Witness(Member, Protocol):
     """All that a witness may have. Each of these is optional.
@@ -29,11 +31,13 @@ class Witness(Member, Protocol):
         perceiver: Through which it sees. Without one, it sees the truth.
         norms: By which it judges and weighs. Without those, it goes by the institution's.
         learner: Which is told what it witnesses, and which its `norms` then follow.
+        has_own_metanorms: Whether its own norms decide on silence, even if they say nothing of it.
     """
 
     perceiver: Perceiver | Readings | None
     norms: Norms | None
     learner: Learner | None
+    has_own_metanorms: bool
 
     def speaks_up(self, violations: Sequence[Outcome]) -> bool:
         """Whether it accuses. Without this method, it always does."""
@@ -82,10 +86,9 @@ def learner_of(witness: Agent) -> Learner | None:
     return learner if learner is not None and isinstance(learner, Learner) else None
 
 
-def has_learned(witness: Agent, norms: Norms) -> bool:
-    """Whether some norms are the last that its learner gave."""
-    learner = learner_of(witness)
-    return learner is not None and learner.latest == norms
+def has_own_metanorms(witness: Agent) -> bool:
+    """As in `Witness`."""
+    return bool(getattr(witness, "has_own_metanorms", False))
 
 
 def speaks_up(witness: Agent, violations: Sequence[Outcome]) -> bool:

@@ -10,7 +10,7 @@ from normas.norms.outline import signature
 from normas.norms.rule_set import Norms
 from normas.perception.witnessing import Account
 from normas.prolog.terms import Term
-from normas.society.agents import Agent, has_learned, is_present, own_norms, perceiver_of
+from normas.society.agents import Agent, has_own_metanorms, is_present, own_norms, perceiver_of
 from normas.society.conduct import NOTHING, Conduct
 from normas.society.incidents import Belief
 from normas.society.records import PrivateRecord, PublicRecord
@@ -192,11 +192,11 @@ class Beliefs:
         """What a speaker holds against a witness of whom it believes the terms of `silence`.
 
         A speaker whose own norms say nothing of those terms goes by the institution's, unless
-        it has learned them.
+        it has the attribute `has_own_metanorms`.
         """
         norms, record = self.norms_of(speaker), self.record_of(speaker)
         terms = set(map(signature, silence.account.terms))
-        if not terms & norms.compiled.mentioned and not has_learned(speaker, norms):
+        if not terms & norms.compiled.mentioned and not has_own_metanorms(speaker):
             norms = self._history.norms
         return tuple(
             record.timeline(norms).foresee(record.version_of(now), belief.account, silence)

@@ -102,7 +102,7 @@ class Learners:
                 held = own_norms(agent)
                 has_enough = len(learner) >= min(_FEWEST_TO_REVISE_BY, learner.memory)
                 if has_enough or (held is not None and not held.ids):
-                    agent.norms = learner.norms()
+                    agent.norms, agent.has_own_metanorms = learner.norms(), True
 
 
 def _sanction_in(violations: Sequence[Outcome]) -> Term | bool:

@@ -154,9 +154,13 @@ class Authority:
     agent: Agent = None
     reports: int = 1
 
+    @property
+    def sits(self) -> bool:
+        """Whether there is anyone to go to."""
+        return self.agent is None or is_present(self.agent)
+
     def __call__(self, accusers: Mapping[Agent, Violations], believe: Believe) -> list[Sanction]:
-        sits = self.agent is None or is_present(self.agent)
-        found = believe(self.agent) if sits and len(accusers) >= self.reports else ()
+        found = believe(self.agent) if self.sits and len(accusers) >= self.reports else ()
         return [Sanction((self.agent,), found)] if found else []
 
     def times(self, accusers: Any) -> Any:

@@ -311,7 +311,7 @@ class Surroundings:
         own, others = self._profiles_for(horizon, None), self._profiles_for(horizon, heeded)
         linked, ties, inputs = part.linked, part.ties, part.inputs
         turns = self._turns_that_matter(inputs) if self.turn else [0]
-        key = [len(turns), self._step_key, own[None], own[linked[0]]]
+        key: list[Any] = [len(turns), self._step_key, own[None], own[linked[0]]]
         key += map(others.__getitem__, linked[1:])
         if not self.reach.is_anonymous:
             key.append(tuple(linked))

@@ -205,7 +205,7 @@ class TransitionCache:
         if item[0] == "effect":
             return subject(item)[0] == "start" and subject(subject(item)).name == ON_RECORD
         is_conviction = item[0] == "echo" and subject(item)[0] == self.norms.vocabulary.conviction
-        return item[0] == "holds" or is_conviction
+        return bool(item[0] == "holds" or is_conviction)
 
     def _monitor(self, record: State, agents: Sequence[Any], now: int) -> Monitor:
         present = [Term.of("agent", agent) for agent in agents]

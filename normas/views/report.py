@@ -67,6 +67,7 @@ def render_report(
             misread=None if scenes is None else scenes.violated != scenes.believed_violated,
             cards=cards,
             changes=changes,
+            penalties=institution.ledger.penalties if institution else {},
             files=files,
         )
     )

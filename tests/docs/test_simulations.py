@@ -31,6 +31,7 @@ SMALL = {
     ),
     "minds": ("--model openai:stub --replies --runs 2 --steps 2", ", 2 runs each", 6),
     "self_government": ("--runs 2 --steps 4", "income", 10),
+    "canal": ("--runs 2 --workers 2 --spreads 1", "never came", 5),
     "wealth": ("--steps 3 --watchful 0 1", "Gini 0.", 2),
     "observer_error": ("--runs 2 --workers 1", "established", 11),
 }

@@ -60,13 +60,13 @@ def violates(norms, *facts):
         ),
         (
             lambda facts: any(f[0] == "drive" and f[2] > 50 for f in facts),
-            "[if(V1 > 50),",
+            "[if(V1>50),",
             "drive(ann,51)",
             "drive(ann,50)",
         ),
         (
             lambda facts: any(f[0] == "order" and ("pay", *f[1:]) not in facts for f in facts),
-            "obliged(pay(A, V1)),\n     [on(order(A, V1)),",
+            "obliged(pay(A, V1)), [on(order(A, V1)),",
             "order(ann,gin) pay(ann,tea)",
             "order(ann,gin) pay(ann,gin)",
         ),
@@ -169,7 +169,7 @@ def test_an_event_log_of_ones_own(cli, write, learner):
     )
     assert ran.status == 0, ran.err
     assert (
-        "obliged(pay(A)),\n     [on(order(A)), unless(member(A)), within(2), sanction(fine(20)),"
+        "obliged(pay(A)), [on(order(A)), unless(member(A)), within(2), sanction(fine(20)),"
         in Path("l.pl").read_text()
     )
     outcomes = cli("monitor", "l.pl", log, "--json").rows
@@ -291,7 +291,7 @@ def test_a_duty_is_learned_with_its_trigger_and_its_deadline(cli, write, options
     log, surcharged = bills(write, dated)
     assert cli("learn", log, "--sanction", "surcharge", "--out", "l.pl", *options).status == 0
     within = "days(60)" if dated else "60"
-    assert f"obliged(pay(A)),\n     [on(notify(A)), within({within})," in Path("l.pl").read_text()
+    assert f"obliged(pay(A)), [on(notify(A)), within({within})," in Path("l.pl").read_text()
     outcomes = cli("monitor", "l.pl", log, "--json").rows
     assert sum(row["outcome"] == "violated" for row in outcomes) == surcharged
 

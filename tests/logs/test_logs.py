@@ -265,7 +265,7 @@ def test_units_in_examples_variables_and_verify():
 
 def test_sharing_turns_changes_no_outcome(monkeypatch):
     shared = 0
-    for seed in range(400):
+    for seed in range(600):
         generator = Generator(f"turns {seed}")
         norms = Norms.from_text(text := generator.rules().text())
         if following.may_share_turns(norms):

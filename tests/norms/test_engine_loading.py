@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -34,3 +35,15 @@ def test_the_compiled_engine_is_kept_and_gives_way_to_an_edit(tmp_path):
     with (tmp_path / "logic/engine/timeline/facts.pl").open("a") as source:
         source.write(":- initialization((writeln(edited), flush_output)).\n")
     assert run()[0] == ["edited", "1"]
+
+
+def test_a_folder_of_the_engine_uses_only_those_before_it():
+    order = ["common", "load", "compile", "situation", "timeline", "search", "tools"]
+    backward = [
+        (file.name, used)
+        for place, folder in enumerate(order)
+        for file in (ROOT / "logic/engine" / folder).glob("*.pl")
+        for used in re.findall(r"use_module\('\.\./(\w+)/", file.read_text())
+        if order.index(used) > place
+    ]
+    assert backward == []

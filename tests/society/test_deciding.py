@@ -17,6 +17,7 @@ from normas.society.sanctioning import severity
 from normas.timelines.surroundings import Reach
 from tests.reference.generator import AGENTS, Generator
 from tests.reference.rules import ACTIONS
+from tests.society.test_invariant import institution
 
 WEALTH = Norms.from_text("""
     action(rob(A, B), "{A} robbed {B}."). action(earn(A), "{A} earned.").
@@ -234,7 +235,7 @@ def test_a_question_reads_nothing_of_those_who_have_left(monkeypatch):
     )
     bob.wealth = 0
     assert law.weigh(ann, [("rob", ann, bob)])[0].sanction == 9
-    assert read == ["holds(offender(1),inf)", "agent(1)"]
+    assert read == ["holds(offender(1),inf)"]
     assert law.weigh(100, [("rob", 100, bob)])[0].sanction == 9
 
 
@@ -318,7 +319,7 @@ def test_on_random_rule_files_a_prospect_is_what_then_happens(order):
         if not is_connected and seed % 10:
             continue
         sliced += is_connected
-        law, story = Institution(mesa.Model(rng=1), norms, order=order), f"{seed}\n{text}"
+        law, story = institution(norms, AGENTS, None, order=order), f"{seed}\n{text}"
         for _ in range(8):
             give(law, inputs := generator.step_input())
             agent, horizon = generator.random.choice(AGENTS), generator.random.choice([0, 0, 1, 3])

@@ -7,6 +7,7 @@ import weakref
 import mesa
 import networkx
 import pytest
+from mesa.discrete_space import CellAgent, Network
 
 import normas
 from normas import NormasError
@@ -259,3 +260,34 @@ def test_an_amendment_that_is_carried_is_not_undone_by_one_about_another_number(
         numbers["within"] == 7,
         numbers["sanction"] == 9,
     )
+
+
+def test_two_amendments_of_different_numbers_are_both_made_and_of_one_only_the_first():
+    law, ann, *_ = society("loans")
+    assembly, norm = normas.Assembly(law), law.in_force["return_in_time"]
+    changes = [{"within": 7}, {"sanction": 9}, {"within": 3}]
+    motions = [assembly.propose(ann, "amend", norm.with_numbers(each)) for each in changes]
+    assembly.close(lambda member, motion: True)
+    assert [each.result for each in motions] == ["carried", "carried", "overtaken"]
+    assert law.in_force["return_in_time"].numbers == {"within": 7, "sanction": 9, "reward": 1}
+
+
+def test_a_norm_brings_its_declarations_and_helpers_to_another_institution():
+    first, *_ = society(rules("most(4). norm(f, forbidden(pay(_, N)), [if((most(M), N > M))])."))
+    law, ann, *_ = society("loans")
+    law.enact(first.in_force["f"])
+    law.act(("pay", ann, 5))
+    assert run(law) == [("violated", 1)]
+
+
+def test_witnesses_follow_new_links_in_a_network_and_between_cells():
+    model = mesa.Model(rng=1)
+    graph = networkx.empty_graph(2)
+    space = Network(graph.copy(), random=model.random)
+    ann, bob = CellAgent.create_agents(model, 2)
+    ann.cell, bob.cell = space[0], space[1]
+    ways = normas.ByNetwork(graph, [ann, bob]), normas.ByGrid(1)
+    assert [each(ann) for each in ways] == [[], []]
+    graph.add_edge(0, 1)
+    space.add_connection(ann.cell, bob.cell)
+    assert [each(ann) for each in ways] == [[bob], [bob]]

@@ -201,7 +201,7 @@ def test_a_search_that_is_cut_short_says_so(cli, write):
         "new.pl", library("contract", "if(force_majeure(S))", "if(\\+ \\+ force_majeure(S))")
     )
     ran = cli("diff", old, new, "--limit", 300)
-    assert (ran.status, "in full:" in ran.out) == (0, False)
+    assert (ran.status, "in full:" in ran.out) == (3, False)
     assert "The search was cut short" in ran.out
     assert "differences in deliver_in_time: the limit on steps was reached" in ran.out
     ran = cli("verify", "ballot", "--limit", 5)

@@ -190,3 +190,42 @@ def test_timelines_miss_nothing(seed):
     assert not live & {norm for (norm,) in of_kind(result, "idle")}, old
     assert changed <= set(of_kind(compared, "differs")), (old, new)
     assert all("never settles" in gap for gap in result.not_searched + compared.not_searched)
+
+
+def numeric_rules(seed):
+    choose = random.Random(seed).choice
+    bound = choose(["Q + {}", "2 * Q - {}", "Q * 1.5", "max(Q, 3 * {})", "L"]).format(
+        choose([3, 7, 11])
+    )
+    left = choose(["N", "N", "2 * N", "N - 5", "N // 4", "abs(N - 30)"])
+    fine = choose(["5", "N - Q", "min({}, 2 * N)", "max({}, N)", "2 * N"]).format(choose([90, 130]))
+    return f"""action(pay(A, N), "pay", [N: number]). quota({choose([12, 20])}).
+    limit(L) :- quota(Q), L is Q + {choose([9, 13])}.
+    norm(n, forbidden(pay(_, N)),
+         [if((quota(Q), limit(L), {left} {choose([">", ">=", "<"])} {bound})),
+          sanction(fine({fine}))])."""
+
+
+def test_differences_in_computed_numbers_are_found():
+    differing = 0
+    for seed in range(4 * len(SEEDS)):
+        old, other = numeric_rules(seed), numeric_rules(f"other {seed}")
+        # One part is changed: the quota, the limit, the comparison or the fine.
+        cut = random.Random(seed).choice(["limit(L) :-", "norm(", "sanction("])
+        new = old.partition(cut)[0] + cut + other.partition(cut)[2]
+        was, now = (
+            [verdicts(norms.judge([("pay", "ann", n)]).verdicts) for n in range(200)]
+            for norms in map(Norms.from_text, (old, new))
+        )
+        result = differences(old, new, depth=0)
+        assert result.is_complete
+        assert bool(result.findings) >= (was != now), (old, new)
+        differing += was != now
+    assert differing > len(SEEDS)
+
+
+def test_a_comparison_that_is_not_solved_cuts_the_search_short(cli, write):
+    text = """action(pay(A, N), "pay", [N: number]).
+    norm(n, forbidden(pay(_, N)), [if(N * 3 mod 70 =:= 2)])."""
+    ran = cli("verify", write("r.pl", text))
+    assert (ran.status, "could not be solved" in ran.out) == (3, True)

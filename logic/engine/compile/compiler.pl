@@ -29,11 +29,11 @@ stale/0 (recompute every view).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../common/language').
-:- use_module('../common/norm_body').
 :- use_module('../common/rule_set').
 :- use_module('../load/analysis').
 :- use_module('../load/goals').
 :- use_module('../load/native').
+:- use_module('../load/norm_body').
 :- use_module(duty_compiler).
 :- use_module(emitter).
 :- use_module(noticing).

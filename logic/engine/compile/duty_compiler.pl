@@ -4,11 +4,11 @@
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../common/norm_body').
 :- use_module('../common/rule_set').
 :- use_module('../load/analysis').
 :- use_module('../load/goals').
 :- use_module('../load/native').
+:- use_module('../load/norm_body').
 :- use_module(duty_table).
 :- use_module(emitter).
 :- use_module(view_compiler).

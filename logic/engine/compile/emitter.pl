@@ -6,10 +6,10 @@
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../common/norm_body').
 :- use_module('../common/rule_set').
 :- use_module('../load/analysis').
 :- use_module('../load/native').
+:- use_module('../load/norm_body').
 :- use_module(planner).
 
 %!  event_key(+Event, -Key) is det.

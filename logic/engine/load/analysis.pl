@@ -5,9 +5,9 @@
 /** <module> What a goal reads, and which variables it binds */
 
 :- use_module(library(apply)).
+:- use_module(library(assoc)).
 :- use_module(library(lists)).
 :- use_module(library(occurs)).
-:- use_module(library(assoc)).
 :- use_module('../common/language').
 :- use_module('../common/rule_set').
 :- use_module(goals).

@@ -11,11 +11,11 @@ violation counts as one.
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../common/norm_body').
 :- use_module('../common/refusal').
 :- use_module('../common/rule_set').
 :- use_module(analysis).
 :- use_module(goals).
+:- use_module(norm_body).
 
 most_rungs(100).
 

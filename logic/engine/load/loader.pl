@@ -5,7 +5,6 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../common/language').
-:- use_module('../common/norm_body').
 :- use_module('../common/refusal').
 :- use_module('../common/rule_set').
 :- use_module(analysis).
@@ -15,6 +14,7 @@
 :- use_module(example_forms).
 :- use_module(goals).
 :- use_module(native).
+:- use_module(norm_body).
 :- use_module(principles).
 :- use_module(reader).
 :- use_module(rules).

@@ -5,10 +5,10 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../common/language').
-:- use_module('../common/norm_body').
 :- use_module('../common/refusal').
 :- use_module('../common/rule_set').
 :- use_module(goals).
+:- use_module(norm_body).
 
 %!  add_principles(+RuleSet, +Written) is det.
 %   Take the directive priority(Written), or refuse it.

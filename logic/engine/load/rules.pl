@@ -11,13 +11,13 @@ The linter reads it.
 :- use_module(library(lists)).
 :- use_module(library(prolog_code), [comma_list/2]).
 :- use_module('../common/language').
-:- use_module('../common/norm_body').
 :- use_module('../common/refusal').
 :- use_module('../common/rule_set').
 :- use_module(analysis).
 :- use_module(convictions).
 :- use_module(declarations).
 :- use_module(goals).
+:- use_module(norm_body).
 
 %!  add_norm(+RuleSet, +Id, +Deontic, +Options, -Flow) is det.
 %   Add the norm whose id is already in norm_place/2, or refuse it.

@@ -9,10 +9,10 @@ comes out alike must have the same result, so only the smallest of each such cla
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../common/limits').
-:- use_module('../common/norm_body').
 :- use_module('../common/rule_set').
 :- use_module('../load/analysis').
 :- use_module('../load/loader').
+:- use_module('../load/norm_body').
 :- use_module('../situation/findings').
 :- use_module('../situation/formula').
 :- use_module('../situation/situation').

@@ -11,9 +11,9 @@ A party is party(Norm, Content): a standing norm on that content, or a duty with
 :- use_module(library(lists)).
 :- use_module('../common/language').
 :- use_module('../common/limits').
-:- use_module('../common/norm_body').
 :- use_module('../common/rule_set').
 :- use_module('../load/analysis').
+:- use_module('../load/norm_body').
 :- use_module(formula).
 :- use_module(solver).
 :- use_module(world).

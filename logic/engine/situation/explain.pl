@@ -15,10 +15,10 @@ A reason is one of:
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module('../common/limits').
-:- use_module('../common/norm_body').
 :- use_module('../common/rule_set').
 :- use_module('../load/analysis').
 :- use_module('../load/goals').
+:- use_module('../load/norm_body').
 :- use_module(defeat).
 :- use_module(solver).
 :- use_module(world).

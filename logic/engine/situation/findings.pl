@@ -13,11 +13,11 @@ sanctions or rewards.
 :- use_module(library(record)).
 :- use_module('../common/arithmetic').
 :- use_module('../common/limits').
-:- use_module('../common/norm_body').
 :- use_module('../common/rule_set').
 :- use_module('../compile/duty_table').
 :- use_module('../load/analysis').
 :- use_module('../load/native').
+:- use_module('../load/norm_body').
 :- use_module(defeat).
 :- use_module(formula).
 :- use_module(solver).

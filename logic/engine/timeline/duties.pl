@@ -14,9 +14,9 @@ turn of this step, and falls with the last.
 :- use_module(library(ordsets)).
 :- use_module(library(pairs)).
 :- use_module('../common/limits').
-:- use_module('../common/norm_body').
 :- use_module('../common/rule_set').
 :- use_module('../compile/duty_table').
+:- use_module('../load/norm_body').
 :- use_module(agenda).
 :- use_module(events).
 :- use_module(outcomes).

@@ -15,10 +15,10 @@ outcome(Norm, Content) or shown(Goal).
 :- use_module(library(lists)).
 :- use_module(library(terms)).
 :- use_module('../common/language').
-:- use_module('../common/norm_body').
 :- use_module('../common/rule_set').
 :- use_module('../load/analysis').
 :- use_module('../load/goals').
+:- use_module('../load/norm_body').
 :- use_module(outcomes).
 
 %!  influences(+Monitor, +Goals, +Span, +Sources, +Targets, -Groups) is det.

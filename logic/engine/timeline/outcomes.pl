@@ -13,9 +13,9 @@ standing norm, a content. Terms are its sanctions or rewards, frozen.
 :- use_module(library(pairs)).
 :- use_module('../common/arithmetic').
 :- use_module('../common/limits').
-:- use_module('../common/norm_body').
 :- use_module('../common/rule_set').
 :- use_module('../common/sanctions').
+:- use_module('../load/norm_body').
 :- use_module('../situation/defeat').
 
 %!  blocks(+RuleSet, +Norm, +Kind, +Items)// is det.

@@ -11,9 +11,9 @@ A change is one of:
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../common/norm_body').
 :- use_module('../common/rule_set').
 :- use_module('../compile/compiler').
+:- use_module('../load/norm_body').
 :- use_module(monitor).
 :- use_module(timeline).
 

@@ -5,9 +5,9 @@
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(occurs)).
-:- use_module('../common/norm_body').
 :- use_module('../common/rule_set').
 :- use_module('../load/goals').
+:- use_module('../load/norm_body').
 
 helper_depth(5).
 

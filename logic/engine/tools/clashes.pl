@@ -12,11 +12,11 @@ drawn from around the constants that they mention. The solver then confirms one.
 :- use_module(library(solution_sequences)).
 :- use_module('../common/language').
 :- use_module('../common/limits').
-:- use_module('../common/norm_body').
 :- use_module('../common/rule_set').
 :- use_module('../load/analysis').
 :- use_module('../load/goals').
 :- use_module('../load/native').
+:- use_module('../load/norm_body').
 :- use_module('../load/principles').
 :- use_module('../situation/defeat').
 :- use_module('../situation/situation').

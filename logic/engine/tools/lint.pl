@@ -4,10 +4,10 @@
 
 :- use_module(library(apply)).
 :- use_module(library(lists)).
-:- use_module('../common/norm_body').
 :- use_module('../compile/compiler').
 :- use_module('../load/analysis').
 :- use_module('../load/goals').
+:- use_module('../load/norm_body').
 :- use_module(clashes).
 :- use_module(variables).
 

@@ -9,9 +9,9 @@ Both tests err on the safe side: a rule that they cannot follow fails them.
 :- use_module(library(lists)).
 :- use_module(library(occurs)).
 :- use_module(library(ordsets)).
-:- use_module('../common/norm_body').
 :- use_module('../common/rule_set').
 :- use_module('../load/goals').
+:- use_module('../load/norm_body').
 
 unfolding_depth(5).
 

@@ -3,9 +3,9 @@
 /** <module> A rule set's norms, effects and constitutive rules, as data for Python */
 
 :- use_module(library(apply)).
-:- use_module('../common/norm_body').
 :- use_module('../common/rule_set').
 :- use_module('../load/analysis').
+:- use_module('../load/norm_body').
 
 %!  outline(+RuleSet, -Rules) is det.
 %   Each of Rules is

@@ -33,6 +33,7 @@ class Resident(mesa.Agent):  # type: ignore[misc]
         """Start a life in this house, with no experience."""
         names = [occasion.name for occasion in self.model.occasions]
         self.norms, self.learner, self.arrived = norms, learner, self.model.day
+        self.has_own_metanorms = False
         self.payoff = 0.0
         self.yielding = {name: Choice() for name in names}
         self.speaking = Choice()

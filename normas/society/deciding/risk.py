@@ -8,7 +8,7 @@ import numpy as np
 
 from normas.society.agents import Agent, is_present
 from normas.society.incidents import Incident
-from normas.society.sanctioning import Costs, Sanctioning, severity
+from normas.society.sanctioning import Authority, Costs, Sanctioning, severity
 from normas.society.witnesses import Witnesses
 
 # Rates are running averages, over about the last 50 violations.
@@ -56,6 +56,8 @@ class Risk:
     def of(self, actor: Agent, witnesses: Witnesses, sanctioning: Sanctioning) -> float:
         """The expected number of sanctions. No random number is used up."""
         if not hasattr(actor, "model") or not is_present(actor):
+            return 0.0
+        if isinstance(sanctioning, Authority) and not sanctioning.sits:
             return 0.0
         near, chance, most = _audience(actor, witnesses)
         # What their rates fall short of 1 by, to which a newcomer adds nothing.

@@ -14,7 +14,7 @@ from normas.views.app.workbench import Workbench
 _HERE = Path(__file__).parent
 _STYLES = "".join(
     path.read_text(encoding="utf-8")
-    for path in (_HERE.parents[1] / "display/templates/shared.css", _HERE / "app.css")
+    for path in (_HERE.parent / "templates/shared.css", _HERE / "app.css")
 )
 
 

@@ -19,7 +19,7 @@ Goal = and(lit(fact, outside(A)), not(fail)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(library(record)).
-:- use_module('../load/analysis').
+:- use_module(analysis).
 
 :- record body(on=true, if=true, unless=fail, within=0, by=fail, such_that=true,
                penalties=[], rewards=[], convictions=convictions(0, 0, true)).
