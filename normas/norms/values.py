@@ -130,6 +130,8 @@ class Values:
                 self._equations.append(Equation(left, right, clause))
                 if name == "is" and isinstance(left, Variable):
                     self._results.append((clause, left))
+            case Term(("=", *sides)) if Term in map(type, sides):
+                self._related.join(object(), term, clause)
             case Term((name, *_)) if name not in _NO_VALUES:
                 self._join(object(), term, clause)
 
@@ -201,6 +203,12 @@ class Values:
         """The constants that an argument can meet."""
         return self._related.at((declared.name, len(declared.types), place), str | Number)
 
+    def sizes_a_sanction(self, declared: Declaration, place: int) -> bool:
+        """Whether an argument can bear on a number in a sanction or a reward."""
+        related = self._related.sets
+        own = related[declared.name, len(declared.types), place]
+        return any(related[each] == own for each in self._in_sanctions)
+
     def of(self, declared: Declaration, place: int, plain: bool) -> list[Any]:
         """The values for an argument that is no agent. `plain` numbers are whole and above 0."""
         kind, argument = declared.types[place], (declared.name, len(declared.types), place)
@@ -217,8 +225,6 @@ class Values:
         least = -math.inf if self._looks_below_zero or min(written, default=0) < 0 else 0
         constants = sorted({*written, *(each for each in solutions if each >= least)}) or [1]
         numbers = {each for each in _around(constants) if each >= least}
-        if any(related[each] == related[argument] for each in self._in_sanctions):
-            numbers.add(2 * math.ceil(max(numbers)) + 1)  # two formulas may agree at one number
         return sorted(n for n in numbers if not plain or (isinstance(n, int) and n > 0))
 
 

@@ -116,15 +116,21 @@ def _sanction_in(violations: Sequence[Outcome]) -> Term | bool:
 def _believed(
     account: Account, conduct: Conduct, learner: Learner
 ) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
-    """What a witness takes to be so, and what it cannot tell, in its learner's words."""
-    vocabulary = learner.words.vocabulary
-    read, actor = {fact.term for fact in account.facts}, account.agents[:1]
-    # A model is asked about others only where the norms make that matter, which would betray them.
-    own = [t for t in account.terms if t not in read or set(vocabulary.agents_in(t)) <= set(actor)]
-    denied = {term[1] for term in own if is_change(term)}
-    doubts = [term for doubt in account.doubts for term in doubt.terms]
-    cast = dict.fromkeys(actor, conduct.name)
-    seen = [vocabulary.renamed(term, cast) for term in own]
-    seen += [fact for fact in conduct.holding if fact not in denied]
-    unknown = [vocabulary.renamed(term, cast) for term in doubts]
-    return tuple(filter(vocabulary.find, seen)), tuple(filter(vocabulary.find, unknown))
+    """What a witness takes to be so, and what it cannot tell, in its learner's words.
+
+    That is the actor's acts, and the facts about nobody but those in them. What bystanders do in
+    a scene often follows from a violation, and would pass for its cause.
+    """
+    vocabulary, cast = learner.words.vocabulary, dict.fromkeys(account.agents[:1], conduct.name)
+    terms = [vocabulary.renamed(term, cast) for term in account.terms]
+    acts = [term for term in terms if vocabulary.is_action(term) and term[1:2] == (conduct.name,)]
+    involved = {conduct.name, *(name for act in acts for name in vocabulary.agents_in(act))}
+    denied = {term[1] for term in terms if is_change(term)}
+    facts = [
+        fact
+        for fact in (*terms, *conduct.holding)
+        if vocabulary.is_fact(fact) and involved.issuperset(vocabulary.agents_in(fact))
+    ]
+    doubts = (vocabulary.renamed(term, cast) for doubt in account.doubts for term in doubt.terms)
+    seen = (*acts, *(fact for fact in facts if fact not in denied))
+    return seen, tuple(filter(vocabulary.find, doubts))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
-from math import prod
+from math import ceil, prod
 from typing import Any
 
 from normas.errors import NormasError
@@ -87,6 +87,10 @@ def inputs_for(
             cast if kind == "agent" else values.of(each, place, plain)
             for place, kind in enumerate(each.types)
         ]
+        for place, kind in enumerate(each.types):
+            # Two formulas may agree at the one number past their last threshold.
+            if len(parts) > 1 and kind == "number" and values.sizes_a_sanction(each, place):
+                columns[place] = [*columns[place], 2 * ceil(max(columns[place], default=1)) + 1]
         if (count := count + prod(map(len, columns))) > MOST_INPUTS:
             raise TooLarge(f"there are more than {MOST_INPUTS:,} actions and facts to try")
         typed = zip(each.types, columns, strict=True)
