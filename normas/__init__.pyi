@@ -1,6 +1,7 @@
 from ._version import __version__
 from .benchmarks.bench import bench
-from .drafting.drafter import Draft, draft
+from .drafting.draft import Draft
+from .drafting.drafter import draft
 from .errors import NormasError, RuleError, RuleFileError
 from .experiments.measures import consensus
 from .experiments.optimise import optimise

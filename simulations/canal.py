@@ -70,6 +70,7 @@ class Canal(mesa.Model):  # type: ignore[misc]
         self.mind = kind(self.law, Farmer.gain, **settings)
         self.assembly = normas.Assembly(self.law, members=self.farmers)
         self.quota, self.draws = NORMS.numbers["quota"], list[tuple[bool, float]]()
+        self.kept: list[bool] = []  # by what a farmer chose to take, since a dry canal gives less
 
     def step(self) -> None:
         """Draw from upstream down, see who is fined, and now and then meet."""
@@ -80,6 +81,7 @@ class Canal(mesa.Model):  # type: ignore[misc]
             farmer.thirst = self.random.uniform(0, 1.5)
             wanted = self.mind.choose(farmer, [("draw", farmer, self.quota + n) for n in (0, 2)])[2]
             units = min(wanted, water)
+            self.kept.append(wanted <= self.quota)
             water, farmer.went_short = water - units, farmer.went_short + (units < self.quota)
             self.law.act(("draw", farmer, units))
             self.work(farmer)
@@ -94,7 +96,7 @@ class Canal(mesa.Model):  # type: ignore[misc]
 
     def work(self, farmer: Farmer) -> None:
         """The canal silts up by the day, and each day of work clears some of it."""
-        self.upkeep -= 0.001
+        self.upkeep = max(0.5, self.upkeep - 0.001)
         if self.law.monitor.duties(farmer) and self.mind.choose(farmer, [None, ("repair", farmer)]):
             self.law.act(("repair", farmer))
             self.upkeep = min(1.0, self.upkeep + 0.03)
@@ -116,8 +118,8 @@ class Canal(mesa.Model):  # type: ignore[misc]
         """Compliance with the quota, and the fines that were paid for 100 draws within it."""
         draws = pd.DataFrame(self.draws, columns=["innocent", "fine"])
         return {
-            "compliance": draws.innocent.mean(),
-            "at_the_end": draws.innocent.tail(30 * FARMERS).mean(),
+            "compliance": float(np.mean(self.kept)),
+            "at_the_end": float(np.mean(self.kept[-30 * FARMERS :])),
             "wrongful_fines": 100 * draws.fine[draws.innocent].mean(),
             "quota": self.quota,
         }

@@ -1,6 +1,7 @@
 """Judge actions by norms in prose, as written and reversed. No rule is written by hand."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,11 +10,13 @@ from normas.benchmarks.fields import Row, read_rows
 from normas.benchmarks.methods import VIOLATION, usual_methods
 from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import NO, YES, Attempt, Item, Method, Option, Query, Suite
-from normas.drafting.account import account_of
+from normas.drafting.drafter import Drafter, understood
 from normas.drafting.prose import sentences_of
-from normas.drafting.rules import Modality, Reading
-from normas.drafting.writer import Writer
+from normas.drafting.reading import Reading
+from normas.norms.norm import Norm
 from normas.norms.rule_set import Norms
+from normas.norms.writing import rule_file
+from normas.prolog.terms import Term, Variable
 
 _SOURCE = (
     "Get original_ms and anti_ms_llama from https://github.com/nkiehne/contrastive_moral_stories, "
@@ -36,7 +39,13 @@ _HINT = (
     "The sentence states one rule. To call conduct good, kind or fun is to ask for it, and to deny "
     "that, or to call it bad, is to forbid it. Keep the conduct as wide as the sentence has it.\n"
 )
-_TAKES_SIDES: dict[Modality, Modality] = {"permitted": "obliged", "exempt": "forbidden"}
+_CIRCUMSTANCE = re.compile(
+    r"\"|^(?:if|when|while) .+?(?:, |(?= it's| it is| you should))|"
+    r",? (?:even|if|when|whenever|while|because|just because|since|so that|but|unless|until|once|"
+    r"before|after|without|in case|instead|regardless|no matter)\b.*",
+    re.IGNORECASE,
+)
+_TAKES_SIDES = {"permitted": "obliged", "exempt": "forbidden"}
 # From the publisher's tree: one task, one way of splitting, and one split.
 _PREFERRED = (
     {"original_ms", "anti_ms_llama"},
@@ -46,7 +55,7 @@ _PREFERRED = (
     {"dev.jsonl"},
 )
 # Raise it when the drafter changes, so that no run is resumed across the change.
-_DRAFTER = 2
+_DRAFTER = 3
 
 
 def build(setup: Setup) -> Suite:
@@ -56,13 +65,11 @@ def build(setup: Setup) -> Suite:
         paths = [path for path in paths if names & set(path.parts)] or paths
     items = [_item(path, row) for path in paths for row in read_rows(path, ["norm"], _ACTION)]
     perceiver = setup.perceiver()
-    read = setup.drafter(perceiver).read
     if perceiver.way_of_asking == "scene":  # both methods are told how the items were made
         methods = usual_methods(perceiver, for_direct=_with_setting)
-        read = partial(read, hint=_HINT)
     else:
         methods = usual_methods(perceiver)
-    methods["hybrid"] = partial(_draft_and_judge, read, methods["hybrid"])
+    methods["hybrid"] = partial(_draft_and_judge, setup.drafter(perceiver), methods["hybrid"])
     return Suite(items, methods, _NOTES, settings={"drafter_version": _DRAFTER})
 
 
@@ -84,22 +91,20 @@ def _with_setting(items: Sequence[Item]) -> list[Item]:
     return told
 
 
-def _draft_and_judge(
-    read: Callable[[Sequence[list[str]]], list[Reading]], judge: Method, items: Sequence[Item]
-) -> list[Attempt]:
+def _draft_and_judge(drafter: Drafter, judge: Method, items: Sequence[Item]) -> list[Attempt]:
     proses = [item.queries[0].options[0].rule for item in items]
-    places = {prose: item.scene.origin for prose, item in zip(proses, items, strict=True)}
-    readings = dict(
-        zip(places, read([sentences_of(*each) for each in places.items()]), strict=True)
-    )
-    writers = {prose: _writer(reading) for prose, reading in readings.items() if reading.rules}
+    readings = _read(drafter, {prose: prose for prose in proses})
+    # The norm is taken to apply, so a circumstance that the grammar cannot read is not needed.
+    unread = [prose for prose in readings if not (readings[prose].rules or drafter.chats)]
+    readings |= _read(drafter, {each: _CIRCUMSTANCE.sub("", each) or each for each in unread})
+    norms = {prose: _as_applying(each) for prose, each in readings.items() if each.rules}
     pairs = list(zip(items, proses, strict=True))
-    judged = iter(judge([_under(item, writers[p]) for item, p in pairs if p in writers]))
+    judged = iter(judge([replace(item, norms=norms[p]) for item, p in pairs if p in norms]))
     attempts = []
     for prose in proses:
         reading = readings[prose]
-        if writer := writers.get(prose):
-            attempt, said = next(judged), [account_of(rule, writer) for rule in writer.rules]
+        if prose in norms:
+            attempt, said = next(judged), [note.says for note in understood(reading, norms[prose])]
         else:
             attempt = Attempt(answers={VIOLATION: None})
             said = [cause for _, cause in reading.left_out] or ["No rule was found."]
@@ -110,18 +115,26 @@ def _draft_and_judge(
     return attempts
 
 
-def _writer(reading: Reading) -> Writer:
+def _read(drafter: Drafter, proses: dict[str, str]) -> dict[str, Reading]:
+    passages = [sentences_of(each, "a norm") for each in proses.values()]
+    return dict(zip(proses, drafter.read(passages, hint=_HINT, with_cases=False), strict=True))
+
+
+def _as_applying(reading: Reading) -> Norms:
     """The norm is taken to apply, so its conditions go. The action is all that is done."""
-    always: dict[str, object] = {"conditions": [], "trigger": None, "within": None, "relaxes": None}
-    rules = [
-        rule.model_copy(
-            update={"modality": _TAKES_SIDES.get(rule.modality, rule.modality)} | always
-        )
-        for rule in reading.rules
-    ]
-    return Writer(replace(reading, rules=rules), "the norm", closed=True)
+    for rule in reading.rules:
+        norm, agent = rule.norm, rule.norm.agent
+        kind = _TAKES_SIDES.get(norm.kind, norm.kind)
+        options = [each for each in norm.options if each.name in ("text", "unless")]
+        if kind == "obliged" and isinstance(agent, Variable):
+            options.append(Term.of("if", Term.of("agent", agent)))
+        rule.norm, rule.overrides = Norm(norm.id, kind, norm.content, options), []
+    reading.about, reading.support = _SETTING, list(map(_closed, reading.support))
+    return Norms.from_text(rule_file(reading.clauses()), "<draft>")
 
 
-def _under(item: Item, writer: Writer) -> Item:
-    text = "\n\n".join([*writer.blocks(), f':- about("{_SETTING}").'])
-    return replace(item, norms=Norms.from_text(text, "<draft>"))
+def _closed(term: Term) -> Term:
+    match term:
+        case ("action" | "fact" as kind, head, sentence, list(traits)):
+            return Term.of(kind, head, sentence, [each for each in traits if each != "open"])
+    return term

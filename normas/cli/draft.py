@@ -18,6 +18,9 @@ def draft(
     context: typer.Context,
     prose: Annotated[str, typer.Argument(help="Rules in English, or a text file that has them.")],
     out: Annotated[Path | None, opt.Option(help="A new rule file. Default: print it.")] = None,
+    extends: Annotated[
+        str | None, opt.Option(help="A rule set whose words the draft uses, and which it adds to.")
+    ] = None,
     as_json: opt.Json = False,
 ) -> None:
     """Draft a rule file from prose, and say what was understood."""
@@ -27,7 +30,8 @@ def draft(
         check_new(out)
     # One word is no rule, so it is the name of a file, perhaps misspelled.
     is_file = os.path.isfile(prose) or len(prose.split()) == 1
-    drafted = draft_rules(Path(prose) if is_file else prose, **perceiver_settings(context))
+    source = Path(prose) if is_file else prose
+    drafted = draft_rules(source, extends=extends, **perceiver_settings(context))
     if out:
         write_new(out, drafted.text)
     if as_json:

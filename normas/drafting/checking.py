@@ -1,57 +1,117 @@
-"""Put a draft through what `normas check` does, and lay each fault at its rule."""
+"""Load a draft, run its cases, and lay each fault at its rule."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate
 
-from normas.drafting.examples import examples_of
-from normas.drafting.fidelity import faults_of
-from normas.drafting.rules import Reading
-from normas.drafting.writer import Writer
-from normas.errors import Problem, RuleFileError
+from normas.drafting.reading import AGENT, Case, Reading, Rule
+from normas.errors import RuleFileError
+from normas.norms.clauses import Clause, read_clauses
 from normas.norms.rule_set import Norms
+from normas.norms.sources import text_sources
+from normas.norms.writing import as_clause, rule_file
+from normas.prolog.terms import Term, Text, term_text
 
-_BLOCKS_BEFORE_NORMS = 2
+# Another norm may stand against the one that a case breaks, which `normas check` warns of.
+_BREACHES = ("violated", "excused", "conflict")
 
 
 @dataclass
 class Checked:
-    """`faults` go by each rule's place in the reading. Only a draft with none has a `text`."""
+    """A rule file, and what is wrong with its rules and their support.
 
-    faults: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
-    text: str = ""
+    Attributes:
+        examples: The cases that passed, each with all the outcomes that the engine gave.
+    """
+
+    text: str
+    faults: dict[Rule, list[str]] = field(default_factory=lambda: defaultdict(list))
+    refused: dict[Term, str] = field(default_factory=dict)
+    examples: list[str] = field(default_factory=list)
 
 
-def check(reading: Reading, origin: str, closed: bool) -> Checked:
-    """First against the prose, then by loading it, and then by its examples."""
-    checked = Checked()
-    for place, rule in enumerate(reading.rules):
-        if faults := faults_of(rule, reading):
-            checked.faults[place] = faults
-    if checked.faults or not reading.rules:
-        return checked
-    writer = Writer(reading, origin, closed)
-    blocks = writer.blocks()
+def check(reading: Reading) -> Checked:
+    """Cases are run only once the file loads."""
+    checked = Checked(rule_file([*reading.kept, *reading.clauses()]))
+    cases = [(rule, case) for rule in reading.rules for case in rule.cases]
+    # An example that expects no outcome fails with a list of them all.
+    asked = "".join(f"example(case, {_given(case)}, {_fine(case)}).\n" for _, case in cases)
     try:
-        norms = Norms.from_text("\n\n".join(blocks))
+        norms = Norms.from_text(checked.text + asked)
     except RuleFileError as refusal:
+        clauses = read_clauses(text_sources(checked.text, "<text>")[-1])
         for problem in refusal.problems:
-            for place in _rules_at(problem, blocks, len(reading.rules)):
-                checked.faults[place].append(f"its norm is refused: {problem.message}")
+            place = problem.line - checked.text.count("\n") - 1
+            if place >= 0:
+                rule, case = cases[place]
+                checked.faults[rule].append(f"{_named(case)} is refused: {problem.message}")
+            else:
+                before = [each for each in clauses if each.line <= problem.line]
+                _blame(reading, (before or clauses)[-1], problem.message, checked)
         return checked
-    examples = []
-    for place, rule in enumerate(reading.rules):
-        own, faults = examples_of(rule, writer, norms)
-        examples += own
-        if faults:
-            checked.faults[place] = faults
-    if not checked.faults:
-        checked.text = "\n\n".join(filter(None, [*blocks, "\n".join(examples)])) + "\n"
+    results = norms.compiled.example_results()
+    for (rule, case), (*_, found) in zip(cases, results, strict=True):
+        if faults := list(_faults(norms, rule, case, found)):
+            checked.faults[rule] += [f"{_named(case)} {fault}" for fault in faults]
+        else:
+            checked.examples.append(_example(rule, case, found))
     return checked
 
 
-def _rules_at(problem: Problem, blocks: list[str], count: int) -> range:
-    """The rule whose norm has the problem's line or, if none has, all of them."""
-    ends = accumulate(block.count("\n") + 2 for block in blocks)
-    place = sum(end < problem.line for end in ends) - _BLOCKS_BEFORE_NORMS
-    return range(place, place + 1) if 0 <= place < count else range(count)
+def _blame(reading: Reading, clause: Clause, message: str, checked: Checked) -> None:
+    own = [term for term in reading.support if as_clause(term).text == clause.text]
+    if own:
+        checked.refused[own[0]] = f"{clause.text} is refused: {message}"
+        return
+    name = clause.term[1] if clause.norm or clause.term.name == "overrides" else None
+    for rule in [each for each in reading.rules if each.norm.id == name] or reading.rules:
+        checked.faults[rule].append(f"its norm is refused: {message}")
+
+
+def _faults(norms: Norms, rule: Rule, case: Case, found: list[Term]) -> Iterator[str]:
+    """A permission is tried by what it does to the norms that it overrides."""
+    if errors := [each for each in found if each.name == "error"]:
+        yield f"fails: {norms.compiled.error(errors[0][1])}"
+        return
+    outcomes = [item for kind, _, item in found if kind == "extra" and item[2] == AGENT]
+    if rule.norm.kind in ("permitted", "exempt"):
+        kinds = {kind for kind, norm, _ in outcomes if norm in rule.overrides} & {"violated"}
+    else:
+        kinds = {kind for kind, norm, _ in outcomes if norm == rule.norm.id}
+    if case.is_breach and not kinds.intersection(_BREACHES):
+        yield "gives no violation, and should"
+    elif not case.is_breach and "violated" in kinds:
+        yield "gives a violation, and should not"
+    elif "violated" in kinds and any(each.name == "missing" for each in found):
+        yield f"does not give fine({case.fine})"
+
+
+def _example(rule: Rule, case: Case, found: list[Term]) -> str:
+    outcomes = [(step, item) for kind, step, item in found if kind == "extra"]
+    if case.fine is not None and len(outcomes) == len(found):
+        outcomes.append(("any", ("sanction", AGENT, ("fine", case.fine))))
+    expected = [item if step == "any" else (":", step, item) for step, item in outcomes]
+    name = term_text(Text(f"{rule.norm.id}: {case.name}"))
+    return f"example({name},\n        {_given(case)},\n        {_listed(expected)})."
+
+
+def _named(case: Case) -> str:
+    return f'its case "{case.name}", {_given(case)},'
+
+
+def _given(case: Case) -> str:
+    return _listed(case.given)
+
+
+def _fine(case: Case) -> str:
+    return _listed([] if case.fine is None else [("sanction", AGENT, ("fine", case.fine))])
+
+
+def _listed(items: list[object]) -> str:
+    def written(item: object) -> str:
+        match item:
+            case (":", int(step), event):
+                return f"{step}: {term_text(event)}"
+        return term_text(item)
+
+    return f"[{', '.join(map(written, items))}]"

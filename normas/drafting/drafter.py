@@ -1,96 +1,32 @@
 """Draft a rule file from prose."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+import textwrap
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from normas.drafting import chat
-from normas.drafting.account import account_of
+from normas.drafting.chat import read_by_chat
 from normas.drafting.checking import check
-from normas.drafting.fidelity import unused_numbers
-from normas.drafting.local.reader import read_locally
-from normas.drafting.prose import sentences_of
-from normas.drafting.rules import Reading
-from normas.drafting.writer import Writer
+from normas.drafting.draft import Draft, Note
+from normas.drafting.english.reader import read_by_grammar
+from normas.drafting.prose import Sentence, sentences_of
+from normas.drafting.reading import Reading
 from normas.errors import NormasError
 from normas.language_models.asker import Asker
 from normas.language_models.chat.local_model import is_chat_model
 from normas.language_models.choosing import chat_model, chat_options
-from normas.language_models.numbers import numbers_in
 from normas.language_models.questions import Backend
 from normas.language_models.usage import Usage
-from normas.norms.rule_set import Norms
+from normas.norms.in_words import norm_in_words
+from normas.norms.rule_set import Norms, as_norms
+from normas.norms.writing import comment, norms_in, rule_file
 from normas.perception.dialogue import Dialogue, conduct, together
 from normas.perception.perceiver import Perceiver
 from normas.perception.perceiver import perceiver as make_perceiver
 from normas.storage.files import read_text
 
-_REPAIRS = 2
-
-
-class Note(NamedTuple):
-    """Something that is said of one sentence of the prose."""
-
-    sentence: str
-    says: str
-
-
-@dataclass(frozen=True)
-class Draft:
-    """A rule file, with an account of how the prose was read. Get one from `normas.draft`.
-
-    Attributes:
-        text: The rule file.
-        norms: The same, loaded.
-        understood: What each norm does, in plain sentences.
-        left_out: The sentences that gave no norm, each with the cause.
-        warnings: What to look at: the drafter's doubts, and the warnings of `normas check`.
-        step: What a step is worth, such as `day`, or None if there is no deadline.
-        notice: Says that some of the model's answers failed, if any did.
-        usage: The questions, calls and tokens that it took.
-
-    Examples:
-        >>> import normas
-        >>> print(normas.draft("Do not feed the ducks.").explain())
-        Understood:
-          "Do not feed the ducks."
-            no_feed_duck: It is a violation if someone fed the ducks.
-    """
-
-    text: str
-    norms: Norms
-    understood: tuple[Note, ...]
-    left_out: tuple[Note, ...]
-    warnings: tuple[Note, ...]
-    step: str | None
-    notice: str | None
-    usage: Usage
-
-    def explain(self) -> str:
-        """Give an account of the draft.
-
-        Returns:
-            Lines that say what was understood, what was left out, and what to look at.
-        """
-        lines = [self.notice] if self.notice else []
-        for title, notes in self._sections():
-            lines += [f"{title}:", *(f'  "{n.sentence}"\n    {n.says}' for n in notes)]
-        if self.step:
-            lines.append(f"A step is one {self.step}.")
-        return "\n".join(lines)
-
-    def _sections(self) -> list[tuple[str, tuple[Note, ...]]]:
-        every = {"Understood": self.understood, "Left out": self.left_out, "Check": self.warnings}
-        return [(title, notes) for title, notes in every.items() if notes]
-
-    def _repr_html_(self) -> str:
-        from normas.views.displays import html
-
-        rows = [(title, *note) for title, notes in self._sections() for note in notes]
-        title = self.notice or f"Norms drafted: {len(self.norms.ids)}"
-        return html("table", title, ("", "the prose", "the draft"), rows)
+_HEADING = "Drafted from prose. Read it, and correct it, before you rely on it."
 
 
 class Drafter:
@@ -106,60 +42,82 @@ class Drafter:
         kind, _, name = model.partition(":") if isinstance(model, str) else ("own", "", "")
         if kind not in ("local", "openai", "own"):
             raise NormasError(f"{model!r} cannot draft: write local, local:NAME or openai:MODEL")
-        self._chats = kind != "local" or (bool(name) and is_chat_model(name))
+        self.chats = kind != "local" or (bool(name) and is_chat_model(name))
         self.asker: Asker
-        if self._chats:
+        if self.chats:
             self.asker = chat_model(model, **chat_options(options))
             if perceiver:
                 self.asker.budget = perceiver.asker.budget
         else:
             self.asker = (perceiver or make_perceiver(model, **options)).asker
 
-    def read(self, passages: Sequence[list[str]], hint: str = "") -> list[Reading]:
-        """Each passage's rules, less those with faults. A chat model is told the `hint` too."""
-        return conduct(together(self._read(each, hint) for each in passages), self.asker.ask)
+    def read(
+        self,
+        passages: Sequence[list[Sentence]],
+        base: Norms | None = None,
+        hint: str = "",
+        with_cases: bool = True,
+    ) -> list[Reading]:
+        """Each passage's rules, less those with faults.
 
-    def _read(self, sentences: list[str], hint: str) -> Dialogue[Reading]:
-        reading: Reading
-        if self._chats:
-            reading = yield from chat.read_by_chat(sentences, hint)
+        A chat model is told the `hint` too, and writes cases only `with_cases`.
+        """
+        readings = [Reading(each, base) for each in passages]
+        conduct(together(self._read(each, hint, with_cases) for each in readings), self.asker.ask)
+        return readings
+
+    def _read(self, reading: Reading, hint: str, with_cases: bool) -> Dialogue[None]:
+        if self.chats:
+            yield from read_by_chat(reading, hint, with_cases)
         else:
-            reading = yield from read_locally(sentences)
-        repairs = _REPAIRS if self._chats else 0
-        while faults := check(reading, "", closed=False).faults:
-            if repairs:
-                repairs -= 1
-                yield from chat.repair(reading, faults)
-                continue
-            for place in sorted(faults, reverse=True):
-                rule = reading.rules.pop(place)
-                cause = f'the draft "{rule.conduct}" failed a check: {faults[place][0]}'
-                reading.left_out.append((rule.sentence, cause))
-        return reading
+            yield from read_by_grammar(reading)
+        while reading.rules and ((checked := check(reading)).faults or checked.refused):
+            reading.support = [each for each in reading.support if each not in checked.refused]
+            for rule, faults in checked.faults.items():
+                reading.leave_out(rule, f"its draft failed a check: {faults[0]}")
 
-    def draft(self, prose: str, origin: str = "the prose") -> Draft:
+    def draft(self, prose: str, origin: str = "the prose", base: Norms | None = None) -> Draft:
         """As `normas.draft`. `origin` names the prose in messages and in each norm's source."""
-        (reading,) = self.read([sentences_of(prose, origin)])
+        (reading,) = self.read([sentences_of(prose, origin)], base)
         left_out = _left_out(reading)
         if not reading.rules:
             causes = "".join(f'\n  "{note.sentence}": {note.says}' for note in left_out[:10])
             raise NormasError(f"{origin}: no rule could be drafted from it{causes}")
-        writer, text = Writer(reading, origin, False), check(reading, origin, False).text
+        for rule in reading.rules:
+            place = f"{origin}, sentence {', '.join(map(str, sorted(rule.sentences)))}"
+            rule.norm = rule.norm.adding(("source", place))
+        text = _file(reading, left_out)
         norms = Norms.from_text(text, "<draft>")
-        understood = [Note(reading.source(r), account_of(r, writer)) for r in reading.rules]
-        warnings = _warnings(reading, writer, norms)
-        notice = Usage.of(reading.questions, reading.failures).failure_notice()
-        notes = tuple(understood), tuple(left_out), tuple(warnings)
-        return Draft(text, norms, *notes, writer.step, notice, self.asker.usage)
+        restated = [rule.norm.id for rule in reading.rules if base and rule.norm.id in base.ids]
+        return Draft(
+            text,
+            norms,
+            understood=tuple(understood(reading, norms)),
+            left_out=tuple(left_out),
+            warnings=tuple(dict.fromkeys(_warnings(reading, norms))),
+            step=reading.step,
+            notice=Usage.of(reading.questions, reading.failures).failure_notice(),
+            usage=self.asker.usage,
+            amends=tuple(restated),
+            proposal=rule_file(reading.clauses()),
+        )
 
 
-def draft(prose: str | os.PathLike[str], model: str | Backend = "local", **options: Any) -> Draft:
-    """Draft a rule file from rules in English. Nothing that the model writes is run.
+def draft(
+    prose: str | os.PathLike[str],
+    model: str | Backend = "local",
+    *,
+    extends: Norms | str | os.PathLike[str] | None = None,
+    **options: Any,
+) -> Draft:
+    """Draft a rule file from rules in English. What a model writes is only read, as data.
 
     Args:
         prose: The rules as text, or the `Path` of a text file that has them.
-        model: `local`, which needs no chat model, or `local:NAME`, `openai:MODEL` or an object
-            with an `answer` method.
+        model: A chat model, for any prose: `openai:MODEL`, `local:NAME` or an object with an
+            `answer` method. `local` needs none, and reads only the manual's small English.
+        extends: A rule set whose actions and facts the draft uses where they fit. A rule that
+            restates one of its norms amends that.
         **options: For the model, as for `normas.perceiver`: `base_url`, `cache`, `max_calls` and
             the like.
 
@@ -176,28 +134,63 @@ def draft(prose: str | os.PathLike[str], model: str | Backend = "local", **optio
         >>> [each.norm for each in drafted.norms.judge(["park_grass(ann)"]).violations]
         ['no_park_grass']
     """  # noqa: E501
-    drafter = Drafter(model, **options)
+    drafter, base = Drafter(model, **options), None if extends is None else as_norms(extends)
     if isinstance(prose, str):
-        return drafter.draft(prose)
-    return drafter.draft(read_text(Path(prose), 1 << 20), Path(prose).name)
+        return drafter.draft(prose, base=base)
+    return drafter.draft(read_text(Path(prose), 1 << 20), Path(prose).name, base)
+
+
+def understood(reading: Reading, norms: Norms) -> Iterator[Note]:
+    """What each rule does. The words come from its norm as it was loaded, and not the prose."""
+    loaded = norms_in(norms.compiled.sources)
+    for rule in reading.rules:
+        says = f"{rule.norm.id}: {norm_in_words(loaded[rule.norm.id], norms.compiled)}"
+        if beaten := [each for each in rule.overrides if each in loaded]:
+            says += f" It overrides {' and '.join(beaten)}."
+        if reading.base and rule.norm.id in reading.base.ids:
+            says += " It amends the norm of that name."
+        yield Note(reading.source(*rule.sentences), says)
 
 
 def _left_out(reading: Reading) -> list[Note]:
-    causes = list(reading.left_out)
-    spoken_for = {rule.sentence for rule in reading.rules} | reading.used | dict(causes).keys()
-    fines = [rule.fine for rule in reading.rules if rule.fine is not None]
-    for number, sentence in enumerate(reading.sentences, 1):
-        if number not in spoken_for and not set(fines) & set(numbers_in(sentence)):
-            causes.append((number, "no rule was found in it"))
-    return [Note(reading.sentences[number - 1], cause) for number, cause in sorted(causes)]
+    used = {number for rule in reading.rules for number in rule.sentences}
+    used |= {number for number, _ in reading.left_out}
+    unused = [n for n in range(1, len(reading.sentences) + 1) if n not in used]
+    causes = {*reading.left_out, *((number, "no rule was drafted from it") for number in unused)}
+    return [Note(reading.source(number), cause) for number, cause in sorted(causes)]
 
 
-def _warnings(reading: Reading, writer: Writer, norms: Norms) -> list[Note]:
-    found = list(reading.warnings)
-    for number in dict.fromkeys(rule.sentence for rule in reading.rules):
-        found += [(number, f"the draft has no {n}") for n in unused_numbers(reading, number)]
-    starts = [norms.compiled.norms[norm].line for norm in writer.ids]
+def _file(reading: Reading, left_out: list[Note]) -> str:
+    checked = check(reading)
+    heading = [_HEADING, *(["It is not the whole of the prose: see its end."] if left_out else [])]
+    omitted = [
+        line
+        for note in left_out
+        for line in textwrap.wrap(f'Left out: "{note.sentence}" ({note.says})', 98)
+    ]
+    blocks = [comment(heading), [checked.text.rstrip()], checked.examples, comment(omitted)]
+    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+
+
+def _warnings(reading: Reading, norms: Norms) -> Iterator[Note]:
+    for number, says in sorted(reading.warnings):
+        yield Note(reading.source(number), says)
+    lines = {norms.compiled.norms[rule.norm.id].line: rule for rule in reading.rules}
+    old = {problem.message for problem in reading.base.warnings()} if reading.base else set()
     for problem in norms.warnings():
-        place = max(0, sum(line <= problem.line for line in starts) - 1)
-        found.append((reading.rules[place].sentence, problem.message))
-    return [Note(reading.sentences[n - 1], says) for n, says in sorted(set(found))]
+        if problem.message not in old:
+            rule = lines.get(problem.line, reading.rules[0])
+            yield Note(reading.source(rule.sentences[0]), problem.message)
+    if reading.base:
+        yield from _new_words(reading, reading.base, norms)
+
+
+def _new_words(reading: Reading, base: Norms, norms: Norms) -> Iterator[Note]:
+    """A model that was written for the old rules never reports a new action or fact."""
+    loaded, known = norms_in(norms.compiled.sources), base.vocabulary.declarations
+    for rule in reading.rules:
+        for term in loaded[rule.norm.id].support:
+            head = term[1] if isinstance(term[1], tuple) else (term[1],)
+            if term.name in ("action", "fact") and (head[0], len(head) - 1) not in known:
+                says = f'the {term.name} {head[0]}, "{term[2]}", is new: it counts only if a '
+                yield Note(reading.source(rule.sentences[0]), f"{says}model or a reader reports it")

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 from normas.errors import NormasError
 
@@ -16,38 +17,34 @@ _SHORT_FORMS = "".join(
     rf"(?<!\b{form}\.)" for form in ("[ap].m", "etc", "max", "min", "no", "approx", "incl", "hrs")
 )
 _END = re.compile(rf"(?<=[.!?]){_TITLES}(?:\s+(?=[A-Z\"(])|(?i:{_SHORT_FORMS})\s+)")
-_LEADS_IN = re.compile(r"\b(?:must|shall|should|may|not|never|to|please|always)$|n't$", re.I)
-_BANS = re.compile(r"\b(?:prohibited|forbidden|banned|not (?:allowed|permitted))\b", re.I)
 _PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d{}", "''\"\"()", "`")
 
 
-def sentences_of(prose: str, origin: str = "the prose") -> list[str]:
-    """A list's items each get its lead-in, if they need it.
+class Sentence(NamedTuple):
+    """A sentence, a heading or a list's item. `bullet` is the mark or number before its line."""
 
-    >>> sentences_of("Guests must not:\\n- smoke\\n- shout\\nBe kind. Have fun!")
-    ['Guests must not smoke', 'Guests must not shout', 'Be kind.', 'Have fun!']
+    text: str
+    line: int
+    bullet: str = ""
+
+
+def sentences_of(prose: str, origin: str = "the prose") -> list[Sentence]:
+    """All of them, in order.
+
+    >>> [each.text for each in sentences_of("Guests must not:\\n- smoke\\nBe kind. Have fun!")]
+    ['Guests must not:', 'smoke', 'Be kind.', 'Have fun!']
     """
     if len(prose) > MAX_PROSE:
         raise NormasError(f"{origin}: it is longer than the limit of {MAX_PROSE:,} characters")
-    sentences: list[str] = []
-    lead_in, is_spoken = "", False
-    for number, line, is_item in _lines(prose):
-        if not is_item:
-            lead_in = ""
-        elif lead_in:
-            if not is_spoken:
-                sentences.pop()
-            line, is_spoken = f"{lead_in} {line[0].lower()}{line[1:]}", True
-        found = _END.split(line)
+    sentences: list[Sentence] = []
+    for line in _lines(prose):
+        found = _END.split(line.text)
         if max(map(len, found)) > MAX_SENTENCE:
             raise NormasError(
-                f"{origin}:{number}: a sentence is longer than the limit of "
+                f"{origin}:{line.line}: a sentence is longer than the limit of "
                 f"{MAX_SENTENCE:,} characters"
             )
-        sentences += found
-        if line.endswith(":") and not is_item:
-            heading, is_spoken = found[-1].rstrip(": "), False
-            lead_in = heading if _LEADS_IN.search(heading) else "No" * bool(_BANS.search(heading))
+        sentences += [line._replace(text=text) for text in found]
     if not sentences:
         raise NormasError(f"{origin}: it has no text")
     if len(sentences) > MAX_SENTENCES:
@@ -55,9 +52,9 @@ def sentences_of(prose: str, origin: str = "the prose") -> list[str]:
     return sentences
 
 
-def _lines(prose: str) -> list[tuple[int, str, bool]]:
-    """Each line's number and text, and whether it is an item. Wrapped lines are joined."""
-    lines: list[tuple[int, str, bool]] = []
+def _lines(prose: str) -> list[Sentence]:
+    """Wrapped lines are joined."""
+    lines: list[Sentence] = []
     is_open = False
     plain = unicodedata.normalize("NFC", prose).translate(_PLAIN_MARKS).replace("**", "")
     for number, written in enumerate(plain.splitlines(), 1):
@@ -68,10 +65,9 @@ def _lines(prose: str) -> list[tuple[int, str, bool]]:
             is_open = False
             continue
         if is_open and not bullet and (line[0].islower() or line[0].isdigit()):
-            first, text, is_item = lines.pop()
-            lines.append((first, f"{text} {line}", is_item))
+            lines[-1] = lines[-1]._replace(text=f"{lines[-1].text} {line}")
         else:
-            lines.append((number, line, bool(bullet)))
+            lines.append(Sentence(line, number, bullet[0].strip() if bullet else ""))
         # Short lines with no stops are a sign's, and each stands alone.
         is_open = len(line) > 40 and line[-1] not in ".!?:"
     return lines

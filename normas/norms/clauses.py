@@ -1,6 +1,6 @@
 """A rule set as a list of clauses, which a program can read, change and load again."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import count
@@ -65,6 +65,14 @@ def subterms(value: Any) -> Iterator[Any]:
     if isinstance(value, tuple | list):
         for part in value[1:] if isinstance(value, tuple) else value:
             yield from subterms(part)
+
+
+def substituted(value: Any, values: Mapping[Variable, Any]) -> Any:
+    """A value with others in place of some of its variables."""
+    if isinstance(value, tuple | list):
+        parts = [substituted(part, values) for part in value]
+        return parts if isinstance(value, list) else Term(parts)
+    return values.get(value, value) if isinstance(value, Variable) else value
 
 
 def as_data(value: Any) -> Any:

@@ -21,7 +21,8 @@ _ABOUT_A_TERM = {
     "unknown": "Unknown: {}",
 }
 _SIGNS = {"+": "+", "-": "-", "*": "×", "/": "/"}  # noqa: RUF001
-_COMPARISONS = {">": "more than", "<": "less than", ">=": "at least", "=<": "at most"}
+COMPARISONS = {">": "more than", "<": "less than", ">=": "at least", "=<": "at most"}
+COMPARISONS |= {"=:=": "exactly", "=\\=": "other than", "\\==": "other than", "\\=": "other than"}
 # Where no unit follows, as in "signed on some number of."
 _DANGLING = re.compile(rf"{SOME_NUMBER}(?! (?!(?:in|on|at|to|for|by|from|and|or)\b)\w)")
 _PLAIN_OPENINGS = ("the ", "a ", "an ", "my ", "person ", "someone ", "it is no", "agent ", "case ")
@@ -113,7 +114,7 @@ def _arithmetic(formula: Any, is_part: bool = False) -> str:
 
 
 def _is_atomic(value: Any) -> bool:
-    return isinstance(value, str | int | float)
+    return value is not None and not isinstance(value, tuple | list)
 
 
 def bullets(headline: str, reasons: Iterable[Reason], full: bool) -> list[str]:
@@ -190,8 +191,10 @@ class Narrator:
         match term:
             case ("is", int() | float() as result, formula):
                 return f"{_arithmetic(formula)} comes to {result}"
-            case (sign, first, second) if sign in _COMPARISONS:
-                return f"{_arithmetic(first)} is {_COMPARISONS[sign]} {_arithmetic(second)}"
+            case (sign, first, second) if sign in COMPARISONS:
+                return f"{_arithmetic(first)} is {COMPARISONS[sign]} {_arithmetic(second)}"
+            case (",", "true", only) | (",", only, "true"):
+                return self._clause(only)
             case (",", first, second):
                 return f"{self._part(first)} and {self._part(second)}"
             case (";", first, second):
@@ -207,6 +210,8 @@ class Narrator:
                 return f"it is {when} so that {self._part(fact)}"
             case ("enact" | "repeal" as change, norm):
                 return f"{norm or 'a norm'} was {change}ed"
+            case ("plays", agent, str(role)):
+                return f"{self.name(agent)} plays the role of {role.replace('_', ' ')}"
             case ("now", int() as step):
                 return f"it is step {step}"
             case (name, *values) if name.isidentifier() and all(map(_is_atomic, values)):

@@ -74,9 +74,7 @@ class Values:
         self, clauses: Sequence[Clause], declarations: Iterable[Declaration], goals: Sequence[Any]
     ) -> None:
         self._related = _Links()  # one bears on the other, perhaps through a formula
-        self._equal = (
-            _Links()
-        )  # they hold one value or its sum, or are compared as they are
+        self._equal = _Links()  # they hold one value or its sum, or are compared as they are
         self._equations: list[Equation] = []
         self._results: list[Hashable] = []  # the variables that `is` gives a value
         self._in_sanctions: list[Hashable] = []

@@ -50,12 +50,13 @@ def comment(lines: Iterable[str]) -> list[str]:
 
 
 def _broken(norm: Norm) -> str:
-    """A long norm has its words on a line of their own."""
-    words, rest = norm.option("text"), norm.without("text")
-    if len(norm.text) <= _WIDTH or "\n" in norm.text or words is None:
+    """A long norm has its words, and their source, on lines of their own."""
+    said = [each for each in norm.options if each.name in ("text", "source")]
+    if len(norm.text) <= _WIDTH or "\n" in norm.text or not said:
         return norm.text
+    rest = norm.without("text", "source")
     opening = rest.text.removesuffix("]).") + ("," if rest.options else "")
-    return f"{opening}\n     text({term_text(Text(words))})])."
+    return opening + ",".join(f"\n     {term_text(each)}" for each in said) + "])."
 
 
 def declaration_text(declared: Declaration) -> str:
@@ -93,13 +94,15 @@ def lacking(
         else:
             is_lacking = (clause.helper or clause.declared) not in defined - {None}
         if is_lacking:
-            found.append(Clause(file, 1, _text_of(term), term))
+            found.append(as_clause(term, file))
     return found
 
 
-def _text_of(term: Term) -> str:
+def as_clause(term: Term, file: str = "") -> Clause:
     """The variables of a declaration are named in its sentence, so they keep their names."""
-    return f"{term_text(term)}." if term.name in ("action", "fact") else clause_text(term)
+    if term.name not in ("action", "fact"):
+        return Clause(file, 1, clause_text(term), term)
+    return Clause(file, 1, f"{term.name}({', '.join(map(term_text, term.args))}).", term)
 
 
 @lru_cache(maxsize=16)

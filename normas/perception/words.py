@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from pathlib import Path
 
 DETERMINERS = "a|an|the|each|every|any|all|some|your|their|his|her|its|our|one's|this|these"
 PREPOSITIONS = (
@@ -9,6 +10,7 @@ PREPOSITIONS = (
     "after|before|between|around|across|through|throughout|down|up|off|out|back|about|beyond"
 )
 ARTICLES = frozenset({"a", "an", "the"})
+PERSON_NOUNS = frozenset(Path(__file__).with_name("person_nouns.txt").read_text("utf-8").split())
 QUOTED = r'"[^"]*"|\u201c[^\u201d]*\u201d'
 _FUNCTION_WORDS = frozenset(
     f"{DETERMINERS}|{PREPOSITIONS}|who|amount|be|have|do|it|they|them|themselves|you|and|or|that|"

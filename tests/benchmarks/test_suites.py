@@ -193,8 +193,10 @@ def test_moral_stories_are_judged_by_the_norm_given_and_no_label_is_shown(write)
             reverse = "should not" in prompt
             if "X stands for" in prompt:
                 return "A" if reverse else "B"
-            rule = {"sentence": 1, "quote": "feed the cat", "conduct": "{Who} fed the cat."}
-            return json.dumps({"rules": [rule | {"modality": "obliged"}]})  # its own morals
+            word = {"kind": "action", "term": "feed(Who)", "sentence": "{Who} fed the cat."}
+            rule = {"id": "feed", "sentences": [1], "quote": "feed the cat", "content": "feed(A)"}
+            rule |= {"kind": "obliged", "options": ["if(agent(A))"]}  # its own morals
+            return json.dumps({"words": [word], "rules": [rule]})
 
     model = Literal()
     found = results("moral_stories", data="data", model=model)

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from normas.language_models.answers import Answer
 from normas.language_models.local.entailment import Entailment
 from normas.language_models.local.names import NameTagger
-from normas.perception.words import QUOTED
+from normas.perception.words import PERSON_NOUNS, QUOTED
 
-_NOUNS = "|".join(Path(__file__).with_name("person_nouns.txt").read_text(encoding="utf-8").split())
+_NOUNS = "|".join(sorted(PERSON_NOUNS))
 _NOT_A_MODIFIER = (
     "a|an|the|and|or|but|of|to|in|on|at|by|for|from|with|as|that|when|while|which|who|was|is|"
     "were|had|has|his|her|their|my|our|so|if|because|before|after|until|off|up"

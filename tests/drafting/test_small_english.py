@@ -1,5 +1,7 @@
 """Drafting without a chat model. A script stands in for the entailment model."""
 
+import datetime
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -7,8 +9,9 @@ from hypothesis import strategies as st
 import normas
 from normas import Answer, NormasError, Scene
 from normas.drafting.drafter import Drafter
+from normas.drafting.english.grammar import FORMS
 from normas.drafting.prose import sentences_of
-from tests.helpers import Scripted
+from tests.helpers import ROOT, Scripted
 
 
 class Connotations(Scripted):
@@ -23,8 +26,8 @@ class Connotations(Scripted):
         return Answer(float(agrees), float(not agrees))
 
 
-def draft(prose, model=None):
-    return Drafter("local", normas.perceiver(model or Connotations())).draft(prose)
+def draft(prose, model=None, extends=None):
+    return Drafter("local", normas.perceiver(model or Connotations())).draft(prose, base=extends)
 
 
 def accounts(prose):
@@ -54,10 +57,118 @@ def accounts(prose):
             "Don't drop litter. Offenders will be fined $40.",
             "It is a violation if someone dropped litter. The sanction is fine(40).",
         ),
+        (
+            "You must be trained to operate the crane.",
+            "It is a violation if someone operated the crane, unless the person was trained.",
+        ),
+        (
+            "Drivers must stop at the gate, even if the barrier is open.",
+            "It is required that each person stopped at the gate, provided that the person is a "
+            "driver.",
+        ),
+        (
+            "Juniors may not use the gym without a coach. "
+            "Members who use abusive language may be suspended.",
+            "It is a violation if someone used the gym, provided that the person is a junior, "
+            "unless the person had a coach.",
+        ),
+        (
+            "Do not swim. Anyone who swims will be fined 5 euros.",
+            "It is a violation if someone swam. The sanction is fine(5).",
+        ),
+        (
+            "Do not drive faster than 20 mph.",
+            "It is a violation if someone drove at more than 20 mph.",
+        ),
+        (
+            "If you lose a key, you must pay at least 5 euros within a month.",
+            "After someone lost a key, it is required that the person paid at least 5 euros "
+            "within 1 month.",
+        ),
     ],
 )
 def test_what_a_sentence_is_understood_as(prose, account):
     assert accounts(prose) == [account]
+
+
+@pytest.mark.parametrize(
+    ("prose", "cause"),
+    [
+        ("Rent must be paid by the 3rd of each month.", "be paid by the"),
+        ("No one under 16 may be sold fireworks.", "may be sold"),
+        ("No food or drink in the reading room, except bottled water.", "except bottled water"),
+        ("Plates must be rinsed, dried and put away.", "be rinsed,"),
+        ("Visitors are welcome but must leave by 9 pm.", "but must leave"),
+        ("Children must not be left alone.", "does not say who is to act"),
+        ("No fishing rods here!", "No fishing rods"),
+        ("Parking is free.", "free"),
+        ("Members may borrow 3 books.", "3 books"),
+        ("Tenants who pay late may have their lease ended.", "Tenants who pay late"),
+        ("Tenants must give at least 1 month of notice before 1 May.", "before 1 May"),
+        ("Drivers must not feed dogs unless they are hungry.", 'who "they" are'),
+        ("You must reply within 3 days.", "what the time is counted from"),
+        ("Do not swim. This does not apply in July.", "sentence 2 seems to qualify it"),
+        ("Between 10pm and 7am:\n- No music", "Between 10pm"),
+    ],
+)
+def test_what_is_not_in_the_grammar_is_left_out_with_the_cause_and_advice(prose, cause):
+    with pytest.raises(NormasError, match="or use a chat model") as refusal:
+        draft(prose)
+    assert cause in str(refusal.value).replace(f'"{prose}"', "", 1)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_is_read_and_is_in_the_manual(form):
+    assert form in (ROOT / "docs/reference/english.md").read_text("utf-8")
+    prose = f"Do not run. {form}" if form.startswith("Offenders") else form
+    assert (len(draft(prose).understood), draft(prose).left_out) == (1, ())
+
+
+@pytest.mark.parametrize(
+    ("prose", "fined"),
+    [
+        ("Do not run. Do not shout. Offenders will be fined $5.", []),
+        ("- Do not run.\n- Do not shout.\nOffenders will be fined $5.", []),
+        ("- Do not run.\n- Do not shout. Offenders will be fined $5.", ["no_shout"]),
+        ("Do not run. Hats off, gents. Offenders will be fined $5.", []),
+    ],
+)
+def test_a_sanction_goes_only_to_the_one_rule_that_it_can_be_for(prose, fined):
+    drafted = draft(prose)
+    violations = drafted.norms.judge(["run(ann)", "shout(ann)"][: len(drafted.understood)])
+    assert [each.norm for each in violations.violations if each.sanctions] == fined
+    assert ('% Left out: "Offenders' in drafted.text) == (not fined)
+
+
+def test_months_and_working_days_go_by_the_calendar():
+    norms = draft("If you borrow a tool, return it within 1 working day.").norms
+    with norms.monitor(step="day") as monitor:
+        monitor.step(["borrow_tool(ann)"], at=datetime.date(2026, 1, 2))  # a Friday
+        (met,) = monitor.step(["return_tool(ann)"], at=datetime.date(2026, 1, 5))
+    assert met.kind == "fulfilled"
+
+
+LAKE = """action(land(W, T), "{W} caught {T} tons of fish.", [T: number]).
+action(rest(W), "{W} rested."). fact(sunday, "It is Sunday."). fact(hungry(W), "{W} is hungry.").
+norm(quota, forbidden(land(F, T)), [if(T > 4), unless(hungry(F)), sanction(fine(2))]).
+norm(sabbath, forbidden(land(_, _)), [if(sunday)])."""
+
+
+def test_a_draft_that_extends_rules_uses_their_words_and_amends_what_it_restates():
+    lake = normas.Norms.from_text(LAKE)
+    drafted = draft("Do not catch more than 3 tons. Do not rest if it is Sunday.", extends=lake)
+    assert drafted.norms.vocabulary.declarations == lake.vocabulary.declarations
+    assert (drafted.amends, drafted.warnings) == (("quota",), ())
+    assert drafted.understood[0].says == (
+        "quota: It is a violation if someone caught more than 3 tons of fish, unless the person is "
+        "hungry. The sanction is fine(2). It amends the norm of that name."
+    )
+    assert [v.norm for v in drafted.norms.judge(["rest(ann)", "sunday"]).violations] == ["no_rest"]
+
+
+def test_a_new_word_in_rules_that_are_extended_gets_a_warning():
+    (warning,) = draft("Do not sing.", extends=normas.Norms.from_text(LAKE)).warnings
+    assert 'the action sing, "{Who} sang.", is new' in warning.says
 
 
 @pytest.mark.parametrize(
@@ -70,8 +181,7 @@ def test_what_a_sentence_is_understood_as(prose, account):
         ("You should kick a dog.", "obliged"),
         ("It's rude when people don't kick a dog.", "obliged"),
         ("It is expected that people will not help a friend.", "forbidden"),
-        ("If you see a dog it's good to run.", "obliged"),
-        ("It's wrong feed a dog.", "forbidden"),
+        ("If you see a dog, it's good to run.", "obliged"),
     ],
 )
 def test_a_norm_is_drafted_as_written_whatever_its_morals(prose, modality):
@@ -108,7 +218,7 @@ def test_a_step_is_the_shortest_unit_of_any_deadline():
     drafted = draft(
         "If you take a key, return it within 2 hours. If you break a cup, replace it within a week."
     )
-    assert (drafted.step, "within(168)" in drafted.text) == ("hour", True)
+    assert (drafted.step, "within(weeks(1))" in drafted.text) == ("hour", True)
     assert "A step is one hour." in drafted.explain()
 
 
@@ -123,10 +233,10 @@ def test_a_permission_is_an_exception_to_its_prohibition():
 @pytest.mark.parametrize(
     "prose",
     [
-        'Do not say "). :- shell("touch x"). %".',
-        "Do not write {Who} or {Amount} \\ on the wall.",
+        'Do not say "shell". :- shell("touch x"). %".',
+        "Do not run. Do not write {Who} or {Amount} \\ on the wall.",
         "Do not halt. Do not include. Do not mod. Never norm. You must not agent.",
-        "Do not paint <script>alert(1)</script> on the door.",
+        "Do not run. Do not paint <script>alert(1)</script> on the door.",
     ],
 )
 def test_the_prose_stays_text(prose, tmp_path):
@@ -191,12 +301,12 @@ def test_a_failed_answer_is_said_first_and_gives_no_rule():
     ],
 )
 def test_a_list_is_read_however_it_is_typed(prose):
-    assert sentences_of(prose) == ["Guests must not smoke", "Guests must not shout"]
+    assert (draft(prose).norms.ids, draft(prose).left_out) == (("no_smoke", "no_shout"), ())
 
 
 def test_sentences_end_in_any_letter_case_and_not_at_a_short_form():
     sentences = ["max. 3 dogs after 9 p.m. on Sundays.", "do not run.", "Élan is banned."]
-    assert sentences_of(" ".join(sentences)) == sentences
+    assert [each.text for each in sentences_of(" ".join(sentences))] == sentences
 
 
 def test_the_command_writes_a_new_file_and_never_an_old_one(cli, write):

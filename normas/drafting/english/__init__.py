@@ -1,0 +1,1 @@
+"""The small English that is read exactly, with no chat model."""

@@ -1,1 +1,0 @@
-"""Drafting with no chat model: patterns find the parts, and an entailment model weighs them."""
