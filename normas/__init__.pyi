@@ -2,7 +2,7 @@ from ._version import __version__
 from .benchmarks.bench import bench
 from .drafting.draft import Draft
 from .drafting.drafter import draft
-from .errors import NormasError, RuleError, RuleFileError
+from .errors import NormasError, NoRuleFound, RuleError, RuleFileError
 from .experiments.measures import consensus
 from .experiments.optimise import optimise
 from .experiments.statistics import resampled_interval
@@ -85,6 +85,7 @@ __all__ = [
     "Monitor",
     "NamingGame",
     "Newcomer",
+    "NoRuleFound",
     "Norm",
     "NormasError",
     "Norms",

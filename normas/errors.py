@@ -19,6 +19,16 @@ class NormasError(Exception):
     """
 
 
+class NoRuleFound(NormasError):
+    """No rule could be drafted from some prose. The message says why, for each sentence.
+
+    Examples:
+        >>> import contextlib, normas
+        >>> with contextlib.suppress(normas.NoRuleFound):
+        ...     normas.draft("What a fine day.")
+    """
+
+
 class NormasWarning(UserWarning):
     """Input that is allowed, and is probably not what its author meant."""
 

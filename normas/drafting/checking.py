@@ -21,12 +21,13 @@ class Checked:
     """A rule file, and what is wrong with its rules and their support.
 
     Attributes:
+        refused: The cause for each clause of the support that does not load, by its text.
         examples: The cases that passed, each with all the outcomes that the engine gave.
     """
 
     text: str
     faults: dict[Rule, list[str]] = field(default_factory=lambda: defaultdict(list))
-    refused: dict[Term, str] = field(default_factory=dict)
+    refused: dict[str, str] = field(default_factory=dict)
     examples: list[str] = field(default_factory=list)
 
 
@@ -59,9 +60,8 @@ def check(reading: Reading) -> Checked:
 
 
 def _blame(reading: Reading, clause: Clause, message: str, checked: Checked) -> None:
-    own = [term for term in reading.support if as_clause(term).text == clause.text]
-    if own:
-        checked.refused[own[0]] = f"{clause.text} is refused: {message}"
+    if any(as_clause(term).text == clause.text for term in reading.support):
+        checked.refused[clause.text] = f"{clause.text} is refused: {message}"
         return
     name = clause.term[1] if clause.norm or clause.term.name == "overrides" else None
     for rule in [each for each in reading.rules if each.norm.id == name] or reading.rules:

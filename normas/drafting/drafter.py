@@ -12,7 +12,7 @@ from normas.drafting.draft import Draft, Note
 from normas.drafting.english.reader import read_by_grammar
 from normas.drafting.prose import Sentence, sentences_of
 from normas.drafting.reading import Reading
-from normas.errors import NormasError
+from normas.errors import NormasError, NoRuleFound
 from normas.language_models.asker import Asker
 from normas.language_models.chat.local_model import is_chat_model
 from normas.language_models.choosing import chat_model, chat_options
@@ -20,7 +20,7 @@ from normas.language_models.questions import Backend
 from normas.language_models.usage import Usage
 from normas.norms.in_words import norm_in_words
 from normas.norms.rule_set import Norms, as_norms
-from normas.norms.writing import comment, norms_in, rule_file
+from normas.norms.writing import as_clause, comment, norms_in, rule_file
 from normas.perception.dialogue import Dialogue, conduct, together
 from normas.perception.perceiver import Perceiver
 from normas.perception.perceiver import perceiver as make_perceiver
@@ -37,13 +37,17 @@ class Drafter:
     """
 
     def __init__(
-        self, model: str | Backend, perceiver: Perceiver | None = None, **options: Any
+        self, model: str | Backend | Perceiver, perceiver: Perceiver | None = None, **options: Any
     ) -> None:
+        self.asker: Asker
+        if isinstance(model, Perceiver):
+            self.asker, self.chats = chat_model(model, **options), model.way_of_asking == "scene"
+            self.chats = self.chats or model.asker.is_remote
+            return
         kind, _, name = model.partition(":") if isinstance(model, str) else ("own", "", "")
         if kind not in ("local", "openai", "own"):
             raise NormasError(f"{model!r} cannot draft: write local, local:NAME or openai:MODEL")
         self.chats = kind != "local" or (bool(name) and is_chat_model(name))
-        self.asker: Asker
         if self.chats:
             self.asker = chat_model(model, **chat_options(options))
             if perceiver:
@@ -72,7 +76,9 @@ class Drafter:
         else:
             yield from read_by_grammar(reading)
         while reading.rules and ((checked := check(reading)).faults or checked.refused):
-            reading.support = [each for each in reading.support if each not in checked.refused]
+            reading.support = [
+                t for t in reading.support if as_clause(t).text not in checked.refused
+            ]
             for rule, faults in checked.faults.items():
                 reading.leave_out(rule, f"its draft failed a check: {faults[0]}")
 
@@ -82,7 +88,7 @@ class Drafter:
         left_out = _left_out(reading)
         if not reading.rules:
             causes = "".join(f'\n  "{note.sentence}": {note.says}' for note in left_out[:10])
-            raise NormasError(f"{origin}: no rule could be drafted from it{causes}")
+            raise NoRuleFound(f"{origin}: no rule could be drafted from it{causes}")
         for rule in reading.rules:
             place = f"{origin}, sentence {', '.join(map(str, sorted(rule.sentences)))}"
             rule.norm = rule.norm.adding(("source", place))
@@ -105,7 +111,7 @@ class Drafter:
 
 def draft(
     prose: str | os.PathLike[str],
-    model: str | Backend = "local",
+    model: str | Backend | Perceiver = "local",
     *,
     extends: Norms | str | os.PathLike[str] | None = None,
     **options: Any,
@@ -116,6 +122,7 @@ def draft(
         prose: The rules as text, or the `Path` of a text file that has them.
         model: A chat model, for any prose: `openai:MODEL`, `local:NAME` or an object with an
             `answer` method. `local` needs none, and reads only the manual's small English.
+            A perceiver lends its model, with its cache and its budget.
         extends: A rule set whose actions and facts the draft uses where they fit. A rule that
             restates one of its norms amends that.
         **options: For the model, as for `normas.perceiver`: `base_url`, `cache`, `max_calls` and
@@ -125,7 +132,8 @@ def draft(
         The rule file, whose examples all pass, with what was understood and what was left out.
 
     Raises:
-        NormasError: The prose cannot be read or is too long, or no rule was found in it.
+        NoRuleFound: No rule could be drafted from it.
+        NormasError: The prose cannot be read or is too long, or the model cannot be asked.
 
     Examples:
         >>> drafted = draft("Do not park on the grass, unless you are unloading.")

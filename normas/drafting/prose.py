@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from normas.errors import NormasError
+from normas.errors import NormasError, NoRuleFound
 
 MAX_PROSE, MAX_SENTENCE, MAX_SENTENCES = 50_000, 1_000, 500
 
@@ -46,7 +46,7 @@ def sentences_of(prose: str, origin: str = "the prose") -> list[Sentence]:
             )
         sentences += [line._replace(text=text) for text in found]
     if not sentences:
-        raise NormasError(f"{origin}: it has no text")
+        raise NoRuleFound(f"{origin}: it has no text")
     if len(sentences) > MAX_SENTENCES:
         raise NormasError(f"{origin}: it has more than the limit of {MAX_SENTENCES} sentences")
     return sentences

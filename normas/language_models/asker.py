@@ -3,20 +3,30 @@
 import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
+from cachetools import LRUCache
+
 from normas.errors import NormasError, warn
 from normas.language_models import stopping
 from normas.language_models.answers import Answer, checked, reply_text
-from normas.language_models.budget import Budget, Stopped
+from normas.language_models.budget import Budget, Stopped, reserve_in_all
 from normas.language_models.cache import AnswerCache
 from normas.language_models.questions import Backend, Question
+from normas.language_models.run import keep_for_run, run_options
 from normas.language_models.usage import Usage, count_for_run, served_as
 from normas.storage.secrets import text_without_secrets
 
 WHOLE_SCENE = "the whole scene"
+_ANSWERS_KEPT = 100_000
+
+_counting = threading.RLock()
+# The questions that some thread is asking, by their cache or asker and their key.
+_under_way: dict[tuple[object, str], Future[Answer | None]] = {}
 
 
 @dataclass
@@ -28,6 +38,7 @@ class Asker:
     - `name` tells it from any other model. Without one, its answers are not cached.
     - `sees_truth` makes it an oracle, which is shown a scene's true facts.
     - `is_instant` keeps its answers out of the cache.
+    - `is_remote` lets several threads ask it at once.
     - `batch_size`, or `batch_size_for(question)`, is the most questions that it takes at once.
     - `most_tokens(question)` is the most that a question can use.
     - `reads_whole(question)` says whether it should be asked about that scene in one request.
@@ -47,7 +58,11 @@ class Asker:
         self._lock = threading.Lock()
         self.name: str = getattr(self.backend, "name", type(self.backend).__name__)
         self.sees_truth: bool = getattr(self.backend, "sees_truth", False)
+        self.is_remote: bool = getattr(self.backend, "is_remote", False)
+        self.is_instant: bool = self.sees_truth or getattr(self.backend, "is_instant", False)
+        self.is_named = hasattr(self.backend, "name") and not self.is_instant
         self.usage = Usage()
+        self.answered: LRUCache[str, Answer] = LRUCache(_ANSWERS_KEPT)  # for `save_run`
         # The first of two models counts under the name of both, and its failures are not final.
         self.counted_as, self.is_final = self.name, True
 
@@ -56,9 +71,10 @@ class Asker:
 
     def count(self, used: Usage) -> None:
         """Add to this model's usage, and to that of the run."""
-        before = len(self.usage.models)
-        self.usage.add(used)
-        count_for_run(self.counted_as, used)
+        with _counting:
+            before = len(self.usage.models)
+            self.usage.add(used)
+            count_for_run(self.counted_as, used)
         if len(self.usage.models) > before and (notice := self.usage.mixture_notice()):
             warn(notice)
 
@@ -80,18 +96,47 @@ class Asker:
             NormasError: At a limit of the budget, on a miss when offline, or on a failure that
                 every question would meet, such as a wrong key.
         """
-        with self._lock:
+        with nullcontext() if self.is_remote else self._lock:
             keys = self._keys(questions)
-            distinct = dict(zip(keys, questions, strict=True))
-            found = self._cached(distinct)
-            missing = {key: each for key, each in distinct.items() if key not in found}
-            self.count(Usage(len(questions), cached=len(questions) - len(missing)))
-            found |= self._fetched(missing)
+            self.count(Usage(len(questions), cached=len(questions)))
+            found = self._found(dict(zip(keys, questions, strict=True)))
+            if self.is_named:
+                with _counting:
+                    self.answered.update(found)
+                    keep_for_run(found)
             answers = [found[key] for key in keys]
             failed = sum(bool(answer.failure) for answer in answers) if self.is_final else 0
             models = Counter(served_as(self.name, each.model) for each in answers if each.model)
             self.count(Usage(unanswered=failed, models=models))
             return answers
+
+    def _found(self, questions: dict[str, Question]) -> dict[str, Answer]:
+        """What another thread is asking already is waited for, so that both get one answer."""
+        if not self.is_remote:
+            return self._cached_or_fetched(questions)
+        place = self.cache.path if self.cache else id(self)
+        with _counting:
+            others = {
+                key: _under_way[place, key] for key in questions if (place, key) in _under_way
+            }
+            own = {key: each for key, each in questions.items() if key not in others}
+            _under_way.update({(place, key): Future() for key in own})
+        found: dict[str, Answer] = {}
+        try:
+            found = self._cached_or_fetched(own)
+        finally:
+            with _counting:
+                for key in own:
+                    _under_way.pop((place, key)).set_result(found.get(key))
+        found |= {key: answer for key, future in others.items() if (answer := future.result())}
+        lost = {key: each for key, each in questions.items() if key not in found}
+        return found | (self._found(lost) if lost else {})
+
+    def _cached_or_fetched(self, questions: dict[str, Question]) -> dict[str, Answer]:
+        found = self._cached(questions)
+        missing = {key: each for key, each in questions.items() if key not in found}
+        self.count(Usage(cached=-len(missing)))
+        return found | self._fetched(missing)
 
     def _keys(self, questions: Sequence[Question]) -> list[str]:
         if self.sees_truth:  # two scenes may read alike and differ in their facts
@@ -104,6 +149,8 @@ class Asker:
         return question.key(self.name + question.timeline_marks)
 
     def _cached(self, questions: dict[str, Question]) -> dict[str, Answer]:
+        if self.is_named and (replay := run_options().replay) is not None:
+            return {key: replay[key] for key in questions if key in replay}
         if self.cache is None:
             return {}
         stored = self.cache.get(questions)
@@ -119,12 +166,13 @@ class Asker:
         is_valid_offline = getattr(
             self.backend, "is_valid_offline", lambda _: not hasattr(self.backend, "revision")
         )
+        is_offline = self.offline or run_options().offline
         first = {key: question.key(self.name) for key, question in questions.items()}
         released = getattr(self.backend, "released_revision", None)
         second = {
             key: self._key(replace(question, lasts=False), released)
             for key, question in questions.items()
-            if self.offline
+            if is_offline
         }
         stored, found = cache.get({*first.values(), *second.values()}), {}
         for key, question in questions.items():
@@ -132,14 +180,16 @@ class Asker:
             if second.get(key) in stored:
                 found[key] = stored[second[key]]
             elif answer and (
-                is_still_valid(question, answer) or (self.offline and is_valid_offline(question))
+                is_still_valid(question, answer) or (is_offline and is_valid_offline(question))
             ):
                 found[key] = answer
         return found
 
     def _fetched(self, missing: dict[str, Question]) -> dict[str, Answer]:
-        if missing and self.offline and self.cache:
-            first = next(iter(missing.values()))
+        run, first = run_options(), next(iter(missing.values()), None)
+        if first and self.is_named and run.replay is not None:
+            raise NormasError(f"the folder has no answer of {self.name} for {first.describe()}")
+        if first and ((self.offline and self.cache) or (run.offline and self.is_named)):
             advice = "Run once without --offline."
             if first.sentence == WHOLE_SCENE:
                 advice += (
@@ -165,7 +215,8 @@ class Asker:
             raise Stopped(stopping.CAUSE)
         keys = list(islice(waiting, self._batch_size(next(iter(waiting.values())))))
         allowed = [self._most_tokens(waiting[key]) for key in keys]
-        allowed = allowed[: self.budget.reserve(allowed)]
+        budgets = self._budgets()
+        allowed = allowed[: reserve_in_all(budgets, allowed)]
         replies = self._call([waiting[key] for key in keys[: len(allowed)]])
         # A model that turns out to think raises its allowance. What was cut off under the old
         # one stays waiting, so that the budget has its say on the new one.
@@ -176,7 +227,8 @@ class Asker:
         }
         used = Usage(calls=len(answers), tokens=sum(reply.tokens for reply in replies))
         used.failures.update(each.failure for each in answers.values() if each.failure)
-        self.budget.release(len(allowed) - used.calls, sum(allowed) - used.tokens)
+        for budget in budgets:
+            budget.release(len(allowed) - used.calls, sum(allowed) - used.tokens)
         self.count(used)
         for key in answers:
             del waiting[key]
@@ -187,6 +239,16 @@ class Asker:
         if fatal := next((reply for reply in replies if reply.fatal), None):
             raise Stopped(str(fatal.failure).rstrip("."))
         return answers
+
+    def _budgets(self) -> list[Budget]:
+        """Its own and the run's. In a run, two with the same limits are one."""
+        shared = run_options().budget
+        is_free = self.is_instant or not self.is_final or not shared.is_limited
+        return (
+            [self.budget]
+            if is_free or shared.limits == self.budget.limits
+            else [self.budget, shared]
+        )
 
     def _batch_size(self, first: Question) -> int:
         most = first.largest_batch()

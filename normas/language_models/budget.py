@@ -1,6 +1,7 @@
 """Limits on calls and tokens, which several models, runs and processes can share."""
 
 import json
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
@@ -45,6 +46,7 @@ class FileAccount:
             draft.replace(self.path)
 
 
+_lock = threading.RLock()
 _account: ContextVar[Account | None] = ContextVar("account", default=None)
 
 
@@ -74,10 +76,20 @@ class Budget:
     def __reduce__(self) -> tuple[object, ...]:
         return Budget, (self.max_calls, self.max_tokens)
 
+    @property
+    def limits(self) -> tuple[int | None, int | None]:
+        """Of calls and of tokens."""
+        return self.max_calls, self.max_tokens
+
+    @property
+    def is_limited(self) -> bool:
+        """Whether it has any limit."""
+        return self.limits != (None, None)
+
     @contextmanager
     def _spent(self, account: Account | None) -> Iterator[list[int]]:
-        is_limited = self.max_calls is not None or self.max_tokens is not None
-        with account.opened() if account and is_limited else nullcontext(self._own) as spending:
+        kept = account.opened() if account and self.is_limited else nullcontext(self._own)
+        with _lock, kept as spending:
             yield spending.setdefault(f"{self.max_calls} {self.max_tokens}", [0, 0])
 
     def reserve(self, most_tokens: Sequence[int]) -> int:
@@ -121,3 +133,15 @@ class Budget:
         """Go on from what has been spent from an account."""
         with self._spent(None) as own, self._spent(account) as shared:
             own[:] = shared
+
+
+def reserve_in_all(budgets: Sequence[Budget], most_tokens: Sequence[int]) -> int:
+    """As `Budget.reserve`, for the first questions that fit in each of several."""
+    first, *others = budgets
+    count, fitting = first.reserve(most_tokens), 0
+    try:
+        fitting = reserve_in_all(others, most_tokens[:count]) if others else count
+    finally:
+        if fitting < count:
+            first.release(count - fitting, sum(most_tokens[fitting:count]))
+    return fitting

@@ -16,6 +16,7 @@ from normas.language_models.chat.local_model import LocalChatModel
 from normas.language_models.chat.settings import ChatSettings
 from normas.language_models.hosted.model import HostedModel
 from normas.language_models.questions import Backend
+from normas.language_models.run import run_options
 from normas.language_models.usage import Usage
 
 
@@ -57,9 +58,11 @@ class ModelOptions:
 
     def hosted(self, model: str) -> Chat:
         """A model behind the server."""
-        return Chat(
-            HostedModel(model, self.base_url, self.concurrency, self.timeout, self.settings)
-        )
+        own = {name: getattr(self, name) for name in ("base_url", "concurrency", "timeout")}
+        for name, value in run_options().server.items():
+            if own[name] == getattr(ModelOptions, name):
+                own[name] = value
+        return Chat(HostedModel(model, settings=self.settings, **own))
 
     def asker(self, backend: Backend) -> Asker:
         """The back end with a budget and, if its answers are worth keeping, the cache."""
@@ -78,8 +81,12 @@ def chat_options(options: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if name not in _FOR_PERCEIVERS}
 
 
-def chat_model(model: str | Backend, **options: Any) -> Asker:
-    """What answers prompts: `local`, `local:NAME`, `openai:MODEL` or a user's back end."""
+def chat_model(model: Any, **options: Any) -> Asker:
+    """What answers prompts: `local`, `local:NAME`, `openai:MODEL`, a back end or a perceiver."""
+    if isinstance(asker := getattr(model, "asker", None), Asker):
+        if options:
+            raise NormasError(f"a perceiver has its own options, so give {min(options)} to that")
+        return asker
     for name in options.keys() - _OPTIONS:
         raise NormasError(f"a chat model has no option {name}{suggestion(name, _OPTIONS)}")
     chosen = ModelOptions(**options)

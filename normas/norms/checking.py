@@ -1,5 +1,7 @@
 """A rule set's warnings, and the results of its examples."""
 
+import re
+from collections.abc import Container
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
@@ -63,7 +65,33 @@ def find_warnings(compiled: CompiledRules) -> list[Problem]:
         for line, word in padded_numbers(source.text):
             message = f"{word} is read as the number {int(word)}; if it is an id, write '{word}'"
             problems.append(Problem(source.name, line, message))
+    problems += twin_warnings(compiled, compiled.norms)
     return sorted(filter(None, problems), key=lambda problem: (problem.file, problem.line))
+
+
+def twin_warnings(compiled: CompiledRules, norms: Container[str]) -> list[Problem]:
+    """For each of some norms whose action has the sentence of another: only one is reported."""
+    actions: dict[tuple[str, ...], list[str]] = {}
+    declarations = compiled.vocabulary.declarations
+    words = {key: _words_of(each.template) for key, each in declarations.items()}
+    for key, each in declarations.items():
+        if each.kind == "action" and not each.internal:
+            actions.setdefault(words[key], []).append(each.name)
+    problems = []
+    for norm in compiled.norms.values():
+        own = norm.content[0], len(norm.content) - 1
+        twins = actions.get(words.get(own, ()), [])
+        if norm.id in norms and own[0] in twins[1:]:
+            message = (
+                f"{norm.id} is about {own[0]}, which has the same sentence as {twins[0]}, so an "
+                f"act that is reported as {twins[0]} does not count; use one action for both"
+            )
+            problems.append(Problem(norm.file, norm.line, message))
+    return problems
+
+
+def _words_of(sentence: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\w+|\{\}", re.sub(r"\{\w+\}", "{}", sentence).casefold()))
 
 
 def _warning(compiled: CompiledRules, found: Term) -> Problem | None:

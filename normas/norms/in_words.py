@@ -46,6 +46,11 @@ def norm_in_words(norm: Norm, compiled: CompiledRules) -> str:
         own = {norm.agent: _Words(agent)} if isinstance(norm.agent, Variable) else {}
         return inside(narrator.sentence(substituted(goal, names | own)))
 
+    def joined(goals: list[Any], word: str) -> str:
+        is_compound = [len(goals) > 1 and _name(goal) in (",", ";") for goal in goals]
+        parts = zip(map(clause, goals), is_compound, strict=True)
+        return f" {word} ".join(f"({text})" if brackets else text for text, brackets in parts)
+
     def values_of(name: str) -> list[Any]:
         return [each[1] for each in options if each.name == name]
 
@@ -58,9 +63,9 @@ def norm_in_words(norm: Norm, compiled: CompiledRules) -> str:
     text += "".join(f" by the time that {clause(each)}" for each in values_of("by"))
     text += "".join(f", such that {clause(each)}" for each in values_of("such_that"))
     if conditions := [goal for each in values_of("if") for goal in _conjuncts(each)]:
-        text += f", provided that {' and '.join(map(clause, conditions))}"
+        text += f", provided that {joined(conditions, 'and')}"
     if exceptions := values_of("unless"):
-        text += f", unless {' or '.join(map(clause, exceptions))}"
+        text += f", unless {joined(exceptions, 'or')}"
     text += "."
     for name in ("sanction", "reward"):
         if own := values_of(name):

@@ -96,7 +96,7 @@ def opening(text: str) -> str:
 def inside(sentence: str) -> str:
     """A sentence as part of another: with no full stop, and no capital unless it is a name's."""
     first, space, rest = sentence.rstrip(".").partition(" ")
-    is_plain = first in ("The", "A", "An", "It", "There", "Someone") and space
+    is_plain = first in ("The", "A", "An", "It", "There", "Someone", "Person") and space
     return f"{first.lower() if is_plain else first}{space}{rest}"
 
 
@@ -222,7 +222,7 @@ class Narrator:
 
     def _part(self, goal: Any) -> str:
         compound = isinstance(goal, tuple) and goal[0] in (",", ";")
-        return f"({self._clause(goal)})" if compound else self._clause(goal)
+        return f"({inside(self._clause(goal))})" if compound else inside(self._clause(goal))
 
     def wording(self, norm: str) -> str:
         """A norm's own text, or else its content."""

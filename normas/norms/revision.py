@@ -44,7 +44,7 @@ class Revision:
 
     Attributes:
         changes: Those of `timeline/revision.pl`, for a timeline's state.
-        request: What was asked for: `enact(Text)`, `amend(Id, Text)` or `repeal(Id)`.
+        request: What was asked for: `enact(Text)`, `amend(Id, ..., Text)` or `repeal(Id)`.
         made: What that changed.
     """
 
@@ -64,7 +64,7 @@ def repeated(compiled: CompiledRules, step: int, request: Term, owing: Set[str])
     source = Source(source_name(kind, step), "" if kind == "repeal" else parts[-1])
     check_nesting(source.text, source.name)
     clauses = read_clauses(source)
-    brought_in = {clause.norm for clause in clauses if clause.norm} - {name}
+    brought_in = {clause.norm for clause in clauses if clause.norm} - {*parts[:-1]}
     return Redraft(compiled, step, brought_in, owing).revision(kind, name, clauses, set())
 
 
@@ -117,7 +117,12 @@ class Redraft:
             unneeded -= self._owing | {change.norm for change in self._made}
             self._clauses = _without_unneeded(self._clauses, unneeded)
         sources = sources_of(self._clauses, self._compiled.sources[-1].name)
-        parts = {"enact": [_joined(clauses)], "amend": [name, _joined(clauses)], "repeal": [name]}
+        amended = [change.norm for change in self._made if change.kind == "amend"]
+        parts = {
+            "enact": [_joined(clauses)],
+            "amend": [*amended, _joined(clauses)],
+            "repeal": [name],
+        }
         request = Term.of(kind, *parts[kind])
         norms = Norms(CompiledRules(sources))
         return Revision(self._step, norms, tuple(self._changes), request, tuple(self._made))
@@ -140,7 +145,7 @@ class Redraft:
         self._add(clauses)
 
     def _amend(self, name: str, clauses: Sequence[Clause]) -> None:
-        """Replace a norm, and the definition of each helper that the clauses define."""
+        """Replace a norm, and any other norm in force or helper that the clauses define."""
         helpers = {clause.helper for clause in clauses} - {None}
         replaced = [clause for clause in self._clauses if clause.helper in helpers]
         is_helper = any(c.helper and c.helper[0] == name for c in self._clauses)
@@ -159,7 +164,16 @@ class Redraft:
         self._keep_terms({clause.helper for clause in replaced})
         self._clauses = [clause for clause in self._clauses if clause not in replaced]
         self._made.append(Change(self._step, "amend", name, None, _joined(old), _joined(new)))
-        if others := [clause for clause in clauses if clause.norm not in (None, name)]:
+        others = [clause for clause in clauses if clause.norm not in (None, name)]
+        for clause in list(others):
+            if clause.norm in self._compiled.norms and clause.norm not in self._off:
+                before = self._in_force(clause.norm).text
+                self._take_out(clause.norm, in_force=True)
+                self._made.append(
+                    Change(self._step, "amend", clause.norm, None, before, clause.text)
+                )
+                others.remove(clause)
+        if others:
             self._enact(others)
         self._add([clause for clause in clauses if clause not in others])
 

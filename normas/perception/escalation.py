@@ -32,7 +32,8 @@ class Cascade(Asker):
         super().__init__(first.backend, first.cache, first.offline, second.budget)
         self.first, self.second, self._doubt = first, second, doubt
         self.name = f"{first.name}, then from a doubt of {doubt:g} {second.name}"
-        first.is_final = False
+        first.is_final, self.is_remote = False, first.is_remote and second.is_remote
+        first.answered = second.answered = self.answered
         for each in (self, first, second):
             each.usage, each.counted_as = self.usage, self.name
 

@@ -1,10 +1,12 @@
 """A check of requests and pages against norms, for an assistant or a web agent to stand behind."""
 
+import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from textwrap import wrap
+from typing import Any
 
 from normas.errors import NormasError, warn
 from normas.language_models.scenes import Scene
@@ -60,14 +62,16 @@ class Ruling:
         """The verdict and its reasons, in the rule file's words, for the agent's prompt."""
         if self.allowed:
             return "The norm check found no violation."
-        verdicts = self.violations or self._open
-        lines = dict.fromkeys(f"- {r.sentence}" for v in verdicts for r in v.reasons)
-        opening = (
-            "The norm check found that going ahead would violate a norm."
-            if self.violations
-            else "The norm check could not tell whether going ahead would violate a norm."
-        )
-        return "\n".join([opening, *lines])
+        if self.violations:
+            lines = ["The norm check found that going ahead would violate a norm."]
+        else:
+            lines = ["The norm check could not tell whether going ahead would violate a norm."]
+        for verdict in self.violations or self._open:
+            rule, *grounds = verdict.reasons
+            would = "would" if self.violations else "might"
+            lines.append(f"- It {would} break {verdict.norm}: {rule.sentence}")
+            lines += dict.fromkeys(f"  Supposing that it went ahead: {r.sentence}" for r in grounds)
+        return "\n".join(lines)
 
 
 class Guard:
@@ -118,11 +122,13 @@ class Guard:
         if unseen:
             warn(f"no request can show what {', '.join(unseen)} is about, so it is not guarded")
 
-    def check_request(self, request: str) -> Ruling:
+    def check_request(self, request: str | Sequence[Mapping[str, Any]]) -> Ruling:
         """Would doing as the request asks violate a norm?
 
         Args:
-            request: What the user asks for.
+            request: What the user asks for, or a conversation: a list of messages, each with its
+                `role` and `content`. All that the user has said in it is judged together, so
+                leave out a request that was refused and given up.
 
         Returns:
             The ruling, with a briefing for the agent.
@@ -130,14 +136,14 @@ class Guard:
         Raises:
             NormasError: The request is empty or too long, or the model cannot be asked.
         """
-        return self._check([request])
+        return self._check([self._as_text(request)])
 
-    def check_page(self, page: str, request: str = "") -> Ruling:
+    def check_page(self, page: str, request: str | Sequence[Mapping[str, Any]] = "") -> Ruling:
         """Would following a page violate a norm?
 
         Args:
             page: Plain text, or an accessibility tree.
-            request: What the user came for.
+            request: What the user came for, as for `check_request`.
 
         Returns:
             The ruling, with a judgement for each passage.
@@ -149,8 +155,29 @@ class Guard:
             raise NormasError(
                 f"the page has {len(page):,} characters; the limit is {MAX_PAGE_CHARACTERS:,}"
             )
+        request = self._as_text(request)
         followed = [f"{request} I want to go with this: {part}" for part in _passages(page)]
         return self._check(followed or ([request] if request.strip() else []))
+
+    def _as_text(self, request: str | Sequence[Mapping[str, Any]]) -> str:
+        """A chat model is shown the assistant's offers too, which "the second one" may mean.
+
+        A classifier would take them for the speaker's own words.
+        """
+        if isinstance(request, str):
+            return request
+        turns = [_turn(number, message) for number, message in enumerate(request, 1)]
+        while turns and turns[-1][0] != "user":
+            turns.pop()
+        shows_offers, parts = self._perceiver.way_of_asking == "scene", []
+        for role, text in turns:
+            if role == "user" and text:
+                parts.append(text if text[-1] in ".!?" else f"{text}.")
+            elif role == "assistant" and text and shows_offers:
+                parts.append(f"(The assistant replied: {json.dumps(text, ensure_ascii=False)})")
+        if not parts:
+            raise NormasError("the conversation has no message whose role is user")
+        return " ".join(parts)
 
     def _check(self, texts: Sequence[str]) -> Ruling:
         scenes = [Scene(text, agents=[SPEAKER, *self._others]) for text in texts]
@@ -175,6 +202,18 @@ class Guard:
         perhaps = [f.term for f in judgement.facts if f.holds is not False and None not in f.term]
         supposed = self._norms.judge(perhaps, agents=judgement.agents)
         return [verdict for verdict in self._breaches(supposed) if verdict.kind == "conflict"]
+
+
+def _turn(number: int, message: Any) -> tuple[str, str]:
+    """A message's role and its text. As in OpenAI's API, its content may be a list of parts."""
+    if not isinstance(message, Mapping) or "role" not in message:
+        raise NormasError(f"message {number} needs a role and a content, not {message!r:.60}")
+    content = message.get("content") or ""
+    if not isinstance(content, str):
+        content = " ".join(
+            str(part.get("text", "")) for part in content if isinstance(part, Mapping)
+        )
+    return str(message["role"]), content.strip()
 
 
 def _beyond_sight(compiled: CompiledRules) -> list[str]:

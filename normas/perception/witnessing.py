@@ -148,6 +148,16 @@ class Readings:
         self._accounts: dict[tuple[str, frozenset[Signature], Scene], Account] = {}
         self._answers: dict[Question, Answer] = {}
 
+    @property
+    def asks(self) -> bool:
+        """Whether a scene that it has not read is put to a model."""
+        return self.perceiver is not None and not self.perceiver.asker.is_instant
+
+    @property
+    def is_remote(self) -> bool:
+        """Whether that model is behind a server."""
+        return self.perceiver is not None and self.perceiver.asker.is_remote
+
     def read(
         self, norms: Norms, scenes: Sequence[Scene], outside: frozenset[Signature] = frozenset()
     ) -> list[Account]:

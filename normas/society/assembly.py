@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from normas.drafting.draft import Draft
 from normas.errors import NormasError, check_flags
 from normas.norms.clauses import clauses_of
 from normas.norms.norm import Norm
@@ -127,14 +128,14 @@ class Assembly:
     def _is_member(self, agent: Agent) -> bool:
         return agent in self.members or self.law.name_of(agent) in self.members
 
-    def propose(self, agent: Agent, change: str, norm: Norm | str) -> Motion:
+    def propose(self, agent: Agent, change: str, norm: Norm | str | Draft) -> Motion:
         """Put a motion to this sitting.
 
         Args:
             agent: Who proposes it.
             change: `enact`, `amend` or `repeal`.
             norm: Whatever the institution's method of that name takes: a `Norm`, text as in a rule
-                file, or an id. An amendment is of the first norm or helper that its text replaces.
+                file, an id or a `Draft`. A draft that restates a norm is an amendment of it.
 
         Returns:
             The motion, which is `open` or `out of order`.
@@ -145,11 +146,11 @@ class Assembly:
         if change not in ("enact", "amend", "repeal"):
             raise NormasError(f"a motion is to enact, amend or repeal, not {change!r:.40}")
         legislature = self.law.legislature
-        before = legislature.latest
+        before, (change, norm) = legislature.latest, legislature.as_change(change, norm)
         rules = None if change == "repeal" else norm
         name = norm.id if isinstance(norm, Norm) else norm
         if change == "amend" and not isinstance(norm, Norm):
-            name = self._amended_by(norm)
+            name = legislature.amended_by(norm)
         revision = legislature.draft(change, name, rules)
         name = revision.made[0].norm if revision.made else ""
         proposal = rules and norms_in(revision.norms.compiled.sources).get(name)
@@ -168,28 +169,20 @@ class Assembly:
         self.motions.append(motion)
         return motion
 
-    def _amended_by(self, text: str) -> str:
-        legislature = self.law.legislature
-        clauses = legislature.clauses(text, "<the motion>")
-        standing = clauses_of(legislature.latest.compiled.sources)
-        helpers = {clause.helper for clause in standing} - {None}
-        norms = [clause.norm for clause in clauses if clause.norm]
-        names = [name for name in norms if name in legislature.latest.ids]
-        names += [c.helper[0] for c in clauses if c.helper and c.helper in helpers]
-        if not names and not norms:
-            raise NormasError("an amendment must have a new form of a norm or a helper in it")
-        return [*names, *norms][0]
-
     def _replaced_by(self, change: str, rules: Norm | str | None) -> dict[str, str]:
-        """The present text of each helper that an amendment would define anew."""
+        """The present text of each helper, and each further norm, that an amendment replaces."""
         if change != "amend" or not isinstance(rules, str):
             return {}
         legislature = self.law.legislature
-        helpers = {each.helper for each in legislature.clauses(rules, "<the motion>")}
+        clauses = legislature.clauses(rules, "<the motion>")
+        helpers = {each.helper for each in clauses}
+        further = {each.norm for each in clauses} - {None, legislature.amended_by(rules)}
         found: dict[str, str] = {}
         for clause in clauses_of(legislature.latest.compiled.sources):
             if clause.helper and clause.helper in helpers:
                 found[clause.helper[0]] = found.get(clause.helper[0], "") + clause.text
+            elif clause.norm and clause.norm in further:
+                found[clause.norm] = clause.text
         return found
 
     def _state(self, facts: list[tuple[Any, ...]]) -> None:

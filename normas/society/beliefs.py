@@ -161,6 +161,21 @@ class Beliefs:
         conduct.beliefs[key] = belief
         return belief
 
+    def certain(
+        self, now: StepEvents, conduct: Conduct, truth: Sequence[Outcome]
+    ) -> tuple[Sequence[Outcome], bool]:
+        """The true outcomes that the reader's doubts leave standing, and whether those matter."""
+        norms, account = self._history.norms, conduct.truth
+        judge = partial(self._outcomes, now, conduct.name, self.public, norms)
+        sure = {(each.kind, each.norm) for each in conclusions(account, judge, norms, False)[1]}
+        standing = [each for each in truth if (each.kind, each.norm) in sure]
+        untried = any(
+            rule.id and rule.mentions & account.completions()[1] for rule in norms.compiled.rules
+        )
+        may_violate = untried or violations_in(conclusions(account, judge, norms, True)[1])
+        has_failed = any(each.failures for each in conduct.read)
+        return standing, bool(may_violate or has_failed) and not violations_in(standing)
+
     def _outcomes(
         self, now: StepEvents, name: Any, record: PublicRecord, norms: Norms, account: Account
     ) -> list[Outcome]:

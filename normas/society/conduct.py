@@ -33,6 +33,7 @@ class Conduct:
         shared_accounts: The same by perceiver, norms and scene, for witnesses who have those alike.
         hearsay: The same for those who were only told, once gossip has spread.
         beliefs: What has been concluded from each account, by each rule set and record.
+        read: The reader's account of each scene that had no true facts.
         holding: The facts that everyone knew to hold as it was done, if a learner saw it.
     """
 
@@ -49,6 +50,16 @@ class Conduct:
     hearsay: Mapping[Agent, Account] | None = None
     beliefs: dict[Any, Any] = field(default_factory=dict)
     holding: tuple[Term, ...] = ()
+    read: tuple[Account, ...] = ()
+    scenes: dict[Agent, Scene | None] = field(default_factory=dict)
+
+    def scene_for(self, witness: Agent) -> Scene | None:
+        """What a witness gets, which is drawn only once."""
+        if not self.tellings:
+            return self.truth.scene
+        if witness not in self.scenes:
+            self.scenes[witness] = self.tellings(witness)
+        return self.scenes[witness]
 
     def check_open(self) -> None:
         """Refuse conduct that has been settled."""
@@ -59,7 +70,8 @@ class Conduct:
         """Take in further acts, and return the whole truth. Witnesses get the last scene."""
         self.check_open()
         terms = (*self.truth.named(vocabulary, self.name), *more.named(vocabulary, self.name))
-        self.truth = Account((self.name,), terms, scene=more.scene or self.truth.scene)
+        doubts, scene = self.truth.doubts + more.doubts, more.scene or self.truth.scene
+        self.truth = Account((self.name,), terms, doubts, scene)
         return self.truth
 
     def description(self, vocabulary: Vocabulary) -> Any:
@@ -97,7 +109,8 @@ def true_account(vocabulary: Vocabulary, scene: Scene) -> Account:
     if scene.facts is None and not scene.given:
         raise NormasError(
             f"{scene.origin} has no true facts to take the acts from; "
-            'give the acts too, as in act(("litter", agent), scene=scene)'
+            'give the acts too, as in act(("litter", agent), scene=scene), '
+            "or give the institution a reader"
         )
     worded = in_words_of(vocabulary, scene)
     stated = [*(worded.facts or ()), *worded.given]

@@ -70,7 +70,7 @@ class Court:
         self._intake = intake
         self._beliefs = beliefs
         self._legislature = legislature
-        self.ledger = Ledger(procedure.name_of, history)
+        self.ledger = Ledger(procedure.name_of, history, bool(beliefs.senses.reader))
         self.risk = Risk()
         self._learners = Learners(procedure, history)
         self.outcomes: list[Outcome] = []
@@ -81,11 +81,13 @@ class Court:
     def step(self) -> list[Incident]:
         """Judge the step under way."""
         now = self._history.now
+        self._intake.read()
         self._bindings.tell(None)
         self._widen_reading()
         watchers, hearings = self._call_witnesses(now)
         # A witness may judge one agent by what it believes of another, so all perceive first.
         authority = getattr(self._procedure.sanctioning, "agent", None)
+        self._read_ahead([each.conduct for each in hearings.values()], authority)
         for hearing in hearings.values():
             hearing.perceive(authority)
             self._learners.look(hearing.conduct)
@@ -102,6 +104,16 @@ class Court:
         finally:  # the timeline has taken the step, whatever a witness may raise
             self._close(not_in_force)
 
+    def _read_ahead(self, conducts: list[Conduct], authority: Agent) -> None:
+        """Gossip draws between one telling and the next, so with it those are read one by one."""
+        beliefs, has_gossip = self._beliefs, bool(self._procedure.gossip)
+        beliefs.senses.read_ahead(
+            (conduct, witness, beliefs.norms_of(witness))
+            for conduct in conducts
+            if (not has_gossip if conduct.tellings else conduct.truth.scene)
+            for witness in filter(None, [*(conduct.watchers or ()), authority])
+        )
+
     def _call_witnesses(self, now: StepEvents) -> tuple[dict[Any, list[Agent]], dict[Any, Hearing]]:
         """Each actor's witnesses, and a hearing if they may make anything of it but the truth."""
         known, procedure = self._intake.conduct, self._procedure
@@ -109,6 +121,7 @@ class Court:
             for name, each in known.items():
                 if not each.settled:
                     known[name] = Conduct(name, each.truth, each.about, each.cast, each.tellings)
+                    known[name].read = each.read
         self._was_tried = True
         is_quiet = is_quiet_without_violations(procedure) and not self._beliefs.private
         watchers, hearings = {}, {}
@@ -180,8 +193,9 @@ class Court:
         self._names.refresh(keep_removed=history.is_kept)
         self.risk.keep_only(everyone)
         before, self._totals_before = self._totals_before, self.ledger.totals()
-        events, violations = (self._totals_before[n] - before[n] for n in ("events", "violations"))
-        self.compliance = (events - violations) / events if events else float("nan")
+        new = {name: count - before[name] for name, count in self._totals_before.items()}
+        judged = new["events"] - new.get("undetermined", 0)
+        self.compliance = (judged - new["violations"]) / judged if judged else float("nan")
 
     def _open_witnesses_timelines(self) -> None:
         """With no history to look back on, each must be there from the first step."""
@@ -192,6 +206,7 @@ class Court:
     def settle_now(self, name: Any) -> Incident:
         """Settle one agent's conduct, on its own timeline."""
         now = self._history.now
+        self._intake.read()
         if name not in now.conduct or (conduct := self._intake.conduct_of(name)).settled:
             raise NormasError(f"agent {name} has no conduct to settle in this step")
         self._bindings.tell([name])

@@ -112,7 +112,10 @@ class Hearing:
         self, truth: Sequence[Outcome], belief_of: Callable[[Any], Belief] | None = None
     ) -> Incident:
         """Hear the witnesses and impose what follows. A model may give their beliefs itself."""
-        law, conduct, self._truth = self._law, self.conduct, truth
+        law, conduct, is_undetermined = self._law, self.conduct, False
+        if conduct.read and (conduct.truth.doubts or any(each.failures for each in conduct.read)):
+            truth, is_undetermined = self._beliefs.certain(self._now, conduct, truth)
+        self._truth = truth
         violations, is_ours = violations_in(truth), belief_of is None
         belief_of = belief_of or self._belief_of
         if conduct.is_plain:
@@ -159,6 +162,8 @@ class Hearing:
             tuple(outcome for _, outcome in approvals.values()),
             rebukes,
             conduct.truth.scene,
+            conduct.read,
+            is_undetermined,
         )
 
     def _absent_testimonies(self) -> list[Testimony]:

@@ -147,6 +147,8 @@ class Incident(NamedTuple):
         rewarded: The outcomes with a reward that some witness believed in, once for each norm.
         rebukes: The sanctions for silence.
         scene: The scene that took place, if there was one.
+        read: The reader's account of each scene that came with no facts.
+        is_undetermined: Whether the reader failed, or left it open if a norm was violated.
         step: The step.
         actor: Whose conduct it is.
         testimonies: What each witness believed.
@@ -163,10 +165,14 @@ class Incident(NamedTuple):
     rewarded: tuple[Outcome, ...] = ()
     rebukes: tuple[Rebuke, ...] = ()
     scene: Scene | None = None
+    read: tuple[Account, ...] = ()
+    is_undetermined: bool = False
 
     @property
     def result(self) -> str:
-        """One of kept, sanctioned, wrongful, and missed with its cause."""
+        """One of kept, sanctioned, wrongful, undetermined, and missed with its cause."""
+        if self.is_undetermined:
+            return "undetermined"
         if not self.violations:
             return "wrongful" if self.sanctioners else "kept"
         if self.sanctioners:
@@ -217,7 +223,10 @@ class Incident(NamedTuple):
         lines = [f"Step {self.step}: {self.result}, with a penalty of {self.penalty:g}."]
         if (imposed := self.penalties) and list(imposed.values()) != [self.penalty]:
             lines.append(f"Imposed: {in_kinds(imposed)}.")
-        lines += [each.explain() for each in self.violations] or ["No norm was violated."]
+        otherwise = (
+            "The reader could not tell." if self.is_undetermined else "No norm was violated."
+        )
+        lines += [each.explain() for each in self.violations] or [otherwise]
         for belief, holders in (group for group in self.beliefs() if group[0].error):
             seen = " ".join(sentence for sentence, _ in belief.sentences()) or "No act."
             lines.append(f"{len(holders)} witness(es) erred ({belief.error}), and believed: {seen}")

@@ -11,6 +11,7 @@ from typing import Any
 
 import mesa
 
+from normas.drafting.draft import Draft
 from normas.errors import NormasError, check_flags
 from normas.language_models.scenes import Scene
 from normas.norms.monitor import Monitor
@@ -19,6 +20,7 @@ from normas.norms.outcome import Outcome
 from normas.norms.revision import Change
 from normas.norms.rule_set import Norms, as_norms
 from normas.norms.vocabulary import TermLike
+from normas.perception.perceiver import Perceiver, perceiver
 from normas.prolog.terms import Term
 from normas.society.agents import Agent
 from normas.society.beliefs import Beliefs
@@ -76,6 +78,8 @@ class Institution:
         keep_incidents: If false, the ledger keeps only totals, and memory does not grow.
         costs: What a unit of each kind of sanction weighs, such as `{"ban": 0.1}`. By default, 1.
         reflection: Every so many steps, an agent with a `learner` takes up what that has learned.
+        reader: A perceiver, or a model's name, that says what truly happened in a scene that comes
+            with no acts or facts. If it cannot tell, the incident is `undetermined`.
 
     Attributes:
         ledger: Every incident so far.
@@ -113,6 +117,7 @@ class Institution:
         keep_incidents: bool = True,
         costs: Mapping[str, float] | None = None,
         reflection: int = 10,
+        reader: Perceiver | str | None = None,
     ) -> None:
         _check_choice("unsure", unsure, "acquit", "convict")
         _check_choice("record", record, "public", "private")
@@ -132,6 +137,7 @@ class Institution:
         if type(reflection) is not int or reflection < 1:
             raise NormasError(f"reflection is a number of steps from 1, not {reflection!r:.40}")
         self.model = model
+        self.reader = reader if isinstance(reader, Perceiver | None) else perceiver(reader)
         self.reflection = reflection
         self.witnesses = witnesses or ByChance(most=1)
         self.sanctioning = sanctioning or Peers()
@@ -145,7 +151,7 @@ class Institution:
         self._costs = checked_costs(costs, history.norms)
         self._names = names = Names(model, name, history.norms.vocabulary)
         self._bindings = bindings = Bindings(names, history)
-        senses = Senses(history.norms, model.random)
+        senses = Senses(history.norms, model.random, self.reader)
         self._beliefs = beliefs = Beliefs(history, senses, record == "private", unsure == "convict")
         self._intake = Intake(history, names, bindings, senses)
         self.legislature = Legislature(history, names, beliefs)
@@ -187,9 +193,10 @@ class Institution:
 
         Args:
             *acts: Such as `("litter", agent)`, or `enact` and `repeal` events. With none, they
-                are taken from the scene's true facts.
+                are taken from the scene's true facts or, if it has none, read by the reader.
             scene: What witnesses with a perceiver get instead. Its first agent is the actor.
             actor: Whom that first agent stands for, if there are no acts and it has another name.
+                In words that list no agents, it is "I".
             tellings: Scenes of which each witness gets one at random, or a function from a
                 witness to its scene, or to None if it misses the conduct.
             about: Anything that describes the conduct, for the ledger. By default, the acts.
@@ -375,6 +382,7 @@ class Institution:
             >>> [p.expected_sanction for p in law.weigh(ann, [keep, give_back], horizon=14)]
             [2.5, 0.0]
         """
+        self._intake.read()
         return self._adviser.weigh(agent, options, horizon)
 
     def weigh_all(
@@ -437,6 +445,7 @@ class Institution:
             >>> [day for day, move in enumerate(plan, 2) if move]
             [15]
         """
+        self._intake.read()
         return self._adviser.plan(agent, moves, horizon, value)
 
     def what_if(self, *acts: TermLike) -> list[Outcome]:
@@ -453,6 +462,7 @@ class Institution:
         Raises:
             NormasError: A term is no action of the rules.
         """
+        self._intake.read()
         return self._adviser.what_if(acts)
 
     def expected_sanction(self, *acts: TermLike) -> float:
@@ -486,12 +496,13 @@ class Institution:
         """What has changed, from which step, and at whose proposal, by a program or an event."""
         return list(self.past.changes)
 
-    def enact(self, rules: Norm | str, *, by: Agent = None) -> None:
+    def enact(self, rules: Norm | str | Draft, *, by: Agent = None) -> None:
         """Bring in a norm.
 
         Args:
             rules: A `Norm`; or text as in a rule file, which may declare new actions and facts;
-                or the id of a norm that is dormant or repealed.
+                the id of a norm that is dormant or repealed; or a `Draft`, which amends any norm
+                that it restates.
             by: Whoever proposed it, for `history`.
 
         Raises:
@@ -504,15 +515,15 @@ class Institution:
             >>> list(law.in_force)
             ['keep_to_quota', 'small_nets']
         """
-        self.legislature.commit(self.legislature.draft("enact", "", rules), by)
+        self.legislature.change("enact", "", rules, by)
 
-    def amend(self, norm: str, rules: Norm | str, *, by: Agent = None) -> None:
+    def amend(self, norm: str, rules: Norm | str | Draft, *, by: Agent = None) -> None:
         """Replace a norm. A duty that is open keeps the terms that it opened with.
 
         Args:
             norm: The id of a norm in force, or the name of a helper such as `quota` in `quota(10).`
-            rules: A `Norm` with that id, or text as in a rule file. A helper that the text
-                defines loses its earlier clauses.
+            rules: A `Norm` with that id, or text as in a rule file. That replaces any other
+                norm in force, or helper, that it defines.
             by: Whoever proposed it, for `history`.
 
         Raises:
@@ -526,7 +537,7 @@ class Institution:
             >>> [(change.step, change.kind) for change in law.history]
             [(1, 'amend')]
         """
-        self.legislature.commit(self.legislature.draft("amend", str(norm), rules), by)
+        self.legislature.change("amend", str(norm), rules, by)
 
     def repeal(self, norm: str, *, by: Agent = None) -> None:
         """End a norm. Its open duties lapse.
@@ -612,7 +623,7 @@ class Institution:
         return self._names.of(agent)
 
     def failure_notice(self) -> str | None:
-        """Check whether any answers of a witness's model failed.
+        """Check whether any answers of the reader or of a witness's model failed.
 
         Returns:
             The sentence that a result must then begin with, or None.
@@ -620,8 +631,7 @@ class Institution:
         Raises:
             NormasError: All of one perceiver's answers failed.
         """
-        notices = [each.failure_notice() for each in self._beliefs.senses.readings.values()]
-        return next(filter(None, notices), None)
+        return self._beliefs.senses.failure_notice()
 
     @property
     def reporters(self) -> dict[str, Callable[[Any], Any]]:
@@ -633,6 +643,7 @@ class Institution:
 
     def so_far(self, agent: Agent) -> tuple[Monitor, list[list[Term]]]:
         """A copy of an agent's timeline before this step, and the step's turns up to now."""
+        self._intake.read()
         updates = self._bindings.changes(None)
         return self.past.timeline.so_far(self.past.now, self.name_of(agent), updates)
 

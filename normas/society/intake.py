@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import mesa
 
@@ -14,6 +14,7 @@ from normas.prolog.terms import Term
 from normas.society.agents import Agent
 from normas.society.bindings import Bindings
 from normas.society.conduct import (
+    NOTHING,
     Conduct,
     Tellings,
     acts_by_actor,
@@ -26,16 +27,27 @@ from normas.society.senses import Senses
 from normas.timelines.history import History
 
 
+class _Unread(NamedTuple):
+    """`place` is its place in the step's log."""
+
+    place: int
+    scene: Scene
+    about: Any
+    tellings: Tellings | None
+
+
 class Intake:
     """Gathers the input of the step under way.
 
     Attributes:
         conduct: What is known of each actor's so far, beyond its account.
         extras: The other people whom scenes have shown.
+        unread: The scenes that wait for the reader, by their actors' names.
         in_turns: Whether each act is judged on the facts as they were when it was done.
     """
 
     def __init__(self, history: History, names: Names, bindings: Bindings, senses: Senses) -> None:
+        self.unread: dict[Any, _Unread] = {}
         self._history = history
         self._names = names
         self._bindings = bindings
@@ -75,6 +87,9 @@ class Intake:
             scene = Scene(scene)
         if isinstance(tellings, Sequence):
             tellings = partial(self._one_of, tuple(tellings))
+        if scene is not None and not acts and scene.facts is None and self._senses.reader:
+            self._await_reading(scene, actor, about, tellings)
+            return
         if scene is not None and not acts:
             name = self._actor_of(scene, actor)
             truth = self._senses.truth_of(with_actor_first(scene, name))
@@ -91,6 +106,52 @@ class Intake:
             if truth.scene:
                 self.conduct_of(name).cast = cast
         self._history.now.change(changes)
+
+    def _await_reading(
+        self, scene: Scene, actor: Agent, about: Any, tellings: Tellings | None
+    ) -> None:
+        """A step's scenes are read together, so this one holds its place with an empty account."""
+        if actor is None:
+            actor = scene.agents[0].id if scene.agents else None
+            if not isinstance(self._names.agent(actor), mesa.Agent):
+                raise NormasError(f"{scene.origin}: say who acts in it, with actor=agent")
+        name, history, reader = self._names.of(actor), self._history, self._senses.reader
+        assert reader is not None
+        if name in self.unread:
+            self.read()
+        if name in self.conduct:
+            self.conduct[name].check_open()
+        if self.in_turns and self._bindings:  # what it did is not known yet, so all may bear on it
+            self._bindings.tell([name] if history.is_separate else None)
+        scene = reader.with_people(scene, name, self._names, history.norms)
+        self.unread[name] = _Unread(len(history.now.log), scene, about, tellings)
+        history.now.conduct.setdefault(name, NOTHING)
+        history.now.log.append(NOTHING)
+        history.now.actors.append(name)
+        history.now.last_change = len(history.now.log)
+
+    def read(self) -> None:
+        """Have the reader read the scenes that wait. After an error, they still wait."""
+        if not self.unread:
+            return
+        now, norms, reader = self._history.now, self._history.norms, self._senses.reader
+        assert reader is not None
+        scenes = [each.scene for each in self.unread.values()]
+        accounts = reader.read(norms, scenes, self._bindings.decides)
+        unread, self.unread = self.unread, {}
+        for (name, (place, _, about, tellings)), truth in zip(
+            unread.items(), accounts, strict=True
+        ):
+            now.log[place] = truth
+            if now.conduct[name] is NOTHING:
+                now.conduct[name] = truth
+            else:
+                now.conduct[name] = self.conduct_of(name).add(truth, norms.vocabulary)
+            conduct = self.conduct_of(name)
+            conduct.read += (truth,)
+            conduct.about = conduct.about if about is None else about
+            conduct.tellings = tellings or conduct.tellings
+            self.extras.update(truth.agents[1:])
 
     def _shown(
         self, name: Any, acts: list[Term], scene: Scene | None
@@ -120,6 +181,8 @@ class Intake:
 
     def _add(self, name: Any, truth: Account, about: Any, tellings: Tellings | None) -> None:
         now = self._history.now
+        if self.unread and (self.in_turns or name in self.unread):
+            self.read()
         if self.in_turns and self._bindings:
             self._read_attributes(name, truth)
         if name in now.conduct:

@@ -36,6 +36,7 @@ RESULTS = (
     "missed: unseen",
     "missed: misread",
     "missed: tolerated",
+    "undetermined",
 )
 _CODES = {result: code for code, result in enumerate(RESULTS)}
 _KEPT = _CODES["kept"]
@@ -78,7 +79,9 @@ class Ledger:
         ['litter(1)', 'use_bin(2)', 'sanctioned(1)']
     """
 
-    def __init__(self, name: Callable[[Any], Any], history: History) -> None:
+    def __init__(self, name: Callable[[Any], Any], history: History, has_reader: bool) -> None:
+        self.has_reader = has_reader
+        self._read: dict[int, tuple[Account, ...]] = {}
         self._name = name
         self._history = history
         self._keep = history.is_kept
@@ -112,6 +115,8 @@ class Ledger:
             return
         if incident.rebukes:
             self.rebukes[len(self)] = incident.rebukes
+        if incident.read:
+            self._read[len(self)] = incident.read
         self.steps.append(incident.step)
         self._actors.append(incident.actor)
         self.abouts.append(incident.about)
@@ -140,7 +145,21 @@ class Ledger:
         self._counts[_KEPT] += count
         for actor, account, own in zip(actors, acts, witnesses, strict=True):
             testimonies = BareTestimonies(own, account, norms)
-            fields = step, actor, [*account.terms], (), testimonies, (), 0, 0.0, (), (), None
+            fields = (
+                step,
+                actor,
+                [*account.terms],
+                (),
+                testimonies,
+                (),
+                0,
+                0.0,
+                (),
+                (),
+                None,
+                (),
+                False,
+            )
             incidents.append(tuple.__new__(Incident, fields))
         if not self._keep:
             return incidents
@@ -193,6 +212,8 @@ class Ledger:
             self._rewarded[event],
             self.rebukes.get(event, ()),
             self._scenes[event],
+            self._read.get(event, ()),
+            RESULTS[self._results[event]] == "undetermined",
         )
 
     def __iter__(self) -> Iterator[Incident]:
@@ -203,16 +224,17 @@ class Ledger:
 
         Returns:
             The counts `events`, `violations`, `sanctions`, `wrongful_sanctions` and
-            `missed_sanctions`.
+            `missed_sanctions`. With a reader, there is `undetermined` too.
         """
         counts = Counter(dict(zip(RESULTS, self._counts, strict=True)))
-        violations = counts.total() - counts["kept"] - counts["wrongful"]
+        violations = counts.total() - counts["kept"] - counts["wrongful"] - counts["undetermined"]
         return {
             "events": counts.total(),
             "violations": violations,
             "sanctions": counts["sanctioned"] + counts["wrongful"],
             "wrongful_sanctions": counts["wrongful"],
             "missed_sanctions": violations - counts["sanctioned"],
+            **({"undetermined": counts["undetermined"]} if self.has_reader else {}),
         }
 
     def rates(self, first: int = 0) -> tuple[float, float, float]:
@@ -226,7 +248,7 @@ class Ledger:
             violators who were let off. Each is NaN if there are none to count.
         """
         counts = [self._results.count(code, first) for code in range(len(RESULTS))]
-        kept, sanctioned, wrongful, *let_off = counts if first else self._counts
+        kept, sanctioned, wrongful, *let_off, _ = counts if first else self._counts
         innocent, guilty = kept + wrongful, sanctioned + sum(let_off)
         shares = (innocent, innocent + guilty), (wrongful, innocent), (guilty - sanctioned, guilty)
         compliance, accused, missed = (
@@ -284,6 +306,44 @@ class Ledger:
             }
         )
 
+    def words(self) -> pd.DataFrame:
+        """Tabulate the scenes that the institution's reader read.
+
+        Returns:
+            A row for each act or fact that was `read` from what an actor `said`, with the `quote`
+            that shows it and what came of the incident. If nothing was read, there is one row.
+
+        Examples:
+            >>> import mesa, normas
+            >>> class Hearer:
+            ...     def answer(self, questions):
+            ...         return [normas.Answer(yes=float("late" in q.sentence)) for q in questions]
+            >>> model = mesa.Model(rng=1)
+            >>> ann, bob = mesa.Agent.create_agents(model, 2)
+            >>> rules = 'action(late(W), "{W} came late."). norm(on_time, forbidden(late(_))).'
+            >>> reader = normas.perceiver(Hearer())
+            >>> law = normas.Institution(model, normas.Norms.from_text(rules), reader=reader)
+            >>> law.act(scene="I overslept.", actor=ann)
+            >>> _ = law.step()
+            >>> law.ledger.words()[["said", "read", "result"]].values.tolist()
+            [['I overslept.', 'late(1)', 'sanctioned']]
+        """
+        rows = []
+        for event, accounts in self._read.items():
+            each = self[event]
+            outcome = norm_names(each.violations), each.result, each.penalty
+            for account in accounts:
+                start = (
+                    event,
+                    each.step,
+                    self._name(each.actor),
+                    account.scene and account.scene.text,
+                )
+                read = [(str(f.term), f.holds is True, f.quote) for f in account.facts]
+                rows += [(*start, *part, *outcome) for part in read or [("", True, "")]]
+        columns = "event step actor said read certain quote violated result penalty"
+        return pd.DataFrame(rows, columns=columns.split())
+
     def compliance(self) -> pd.DataFrame:
         """Tabulate compliance with each norm that was ever broken.
 
@@ -292,6 +352,7 @@ class Ledger:
             it.
         """
         acts, broken = Counter(self.steps), Counter[tuple[int, str]]()
+        acts -= Counter(self.steps[at] for at in self._read if self[at].is_undetermined)
         for step, violations in zip(self.steps, self.violations, strict=True):
             for norm in {violation.norm for violation in violations}:
                 broken[step, norm] += 1

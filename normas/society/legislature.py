@@ -3,7 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from normas.errors import NormasError
+from normas.drafting.draft import Draft
+from normas.errors import NormasError, warn
+from normas.norms.checking import twin_warnings
 from normas.norms.clauses import Clause, clauses_of
 from normas.norms.norm import Norm
 from normas.norms.revision import Change, Redraft, Revision, source_name, standing_clauses
@@ -49,6 +51,34 @@ class Legislature:
     def rule_file(self) -> str:
         """Those norms with all that they need."""
         return rule_file(standing_clauses(self._history.norms.compiled, self._not_in_force()))
+
+    def as_change(self, kind: str, rules: Norm | str | Draft) -> tuple[str, Norm | str]:
+        """A draft is an amendment if it restates a norm in force, and otherwise an enactment."""
+        if not isinstance(rules, Draft):
+            return kind, rules
+        if kind == "repeal":
+            raise NormasError("a repeal takes the id of a norm, and not a draft")
+        restated = set(rules.amends).intersection(self.latest.ids) - self._off_after_pending()
+        return "amend" if restated else "enact", rules.proposal
+
+    def amended_by(self, text: str) -> str:
+        """The first norm or helper that some rules replace."""
+        clauses = self.clauses(text, "<the motion>")
+        helpers = {clause.helper for clause in clauses_of(self.latest.compiled.sources)} - {None}
+        norms = [clause.norm for clause in clauses if clause.norm]
+        off = self._off_after_pending()
+        names = [name for name in norms if name in self.latest.ids and name not in off]
+        names += [c.helper[0] for c in clauses if c.helper and c.helper in helpers]
+        if not names and not norms:
+            raise NormasError("an amendment must have a new form of a norm or a helper in it")
+        return [*names, *norms][0]
+
+    def change(self, kind: str, name: str, rules: Norm | str | Draft, by: Any) -> None:
+        """Draft a change and make it."""
+        kind, written = self.as_change(kind, rules)
+        if isinstance(rules, Draft) and kind == "amend":
+            name = self.amended_by(rules.proposal)
+        self.commit(self.draft(kind, name, written), by)
 
     def draft(self, kind: str, name: str, rules: Norm | str | None) -> Revision:
         """The rules with one change, on top of any that wait for the next step."""
@@ -100,6 +130,8 @@ class Legislature:
     def commit(self, revision: Revision, by: Any) -> None:
         """Make a change that has just been drafted."""
         history = self._history
+        for problem in twin_warnings(revision.norms.compiled, {c.norm for c in revision.made}):
+            warn(problem.message)
         made = [replace(change, by=self._names.of(by)) for change in revision.made]
         for change in made:
             if change.kind == "repeal" and change.norm not in history.first.compiled.norms:

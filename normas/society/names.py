@@ -12,6 +12,11 @@ from normas.prolog.terms import Term
 from normas.society.agents import Agent
 
 
+def known_as(name: Any) -> str:
+    """What others call an agent."""
+    return name if isinstance(name, str) else f"Agent {name}"
+
+
 class Names:
     """Names agents, finds them again, and checks the terms that they stand in.
 

@@ -1,12 +1,17 @@
 """From conduct to believed events. Oracles, noisy oracles and models differ only here."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from functools import partial
 from random import Random
 from typing import Any
 
 from normas.errors import NormasError, warn
 from normas.language_models.scenes import Agent as Person
 from normas.language_models.scenes import Scene
+from normas.language_models.usage import Usage
 from normas.norms.outline import Signature
 from normas.norms.rule_set import Norms
 from normas.norms.vocabulary import Vocabulary
@@ -15,8 +20,11 @@ from normas.perception.perceiver import Perceiver
 from normas.perception.topics import find_topics
 from normas.perception.witnessing import Account, Readings
 from normas.prolog.terms import Term
-from normas.society.agents import Agent, learner_of
+from normas.society.agents import Agent, learner_of, perceiver_of
 from normas.society.conduct import NOTHING, Conduct, true_account
+from normas.society.reader import WordsReader
+
+_MOST_THREADS = 64
 
 
 class Senses:
@@ -25,9 +33,11 @@ class Senses:
     Attributes:
         outside: What has been so apart from any one scene, so that scenes are read with it in mind.
         readings: What each perceiver has read.
+        reader: What says what happened in a scene with no true facts.
     """
 
-    def __init__(self, norms: Norms, random: Random) -> None:
+    def __init__(self, norms: Norms, random: Random, reader: Perceiver | None) -> None:
+        self.reader = WordsReader(reader) if reader else None
         self._vocabulary, self._random = norms.vocabulary, random
         self.outside: frozenset[Signature] = frozenset()
         self.readings: dict[object, Readings] = {}
@@ -54,11 +64,11 @@ class Senses:
         holds: Callable[[Term], bool],
     ) -> Account:
         """Witnesses who get one scene, and share a perceiver and norms, get one account."""
-        scene = conduct.tellings(witness) if conduct.tellings else conduct.truth.scene
+        scene = conduct.scene_for(witness)
         if conduct.truth is NOTHING or (conduct.tellings and scene is None):
             return NOTHING
         is_true_scene = scene is conduct.truth.scene
-        if perceiver is None and is_true_scene:
+        if is_true_scene and (perceiver is None or self._is_the_reader(conduct, perceiver, norms)):
             return conduct.truth
         readings = None if perceiver is None else self._readings_of(perceiver, witness)
         if (key := (readings, norms.hash, scene)) in conduct.shared_accounts:
@@ -74,6 +84,39 @@ class Senses:
             account = conduct.with_cast(self._read(readings, norms, scene), norms.vocabulary)
         conduct.shared_accounts[key] = account
         return account
+
+    def _is_the_reader(self, conduct: Conduct, perceiver: object, norms: Norms) -> bool:
+        """A witness who reads as the reader does takes its reading."""
+        if not (conduct.read and self.reader):
+            return False
+        return perceiver is self.reader.perceiver and norms in self.reader.readings
+
+    def read_ahead(self, looks: Iterable[tuple[Conduct, Agent, Norms]]) -> None:
+        """Read in one batch what witnesses are about to be asked. Servers are asked together."""
+        batches: dict[tuple[Readings, Norms], list[Scene]] = defaultdict(list)
+        for conduct, witness, norms in looks:
+            perceiver = perceiver_of(witness)
+            if perceiver is None or not (readings := self._readings_of(perceiver, witness)).asks:
+                continue
+            scene = conduct.scene_for(witness)
+            is_read = scene is conduct.truth.scene and self._is_the_reader(
+                conduct, perceiver, norms
+            )
+            if scene and not is_read:
+                batches[readings, norms].append(scene)
+        jobs = [partial(own.read, norms, s, self.outside) for (own, norms), s in batches.items()]
+        if len(jobs) > 1 and all(readings.is_remote for readings, _ in batches):
+            with ThreadPoolExecutor(min(len(jobs), _MOST_THREADS)) as pool:
+                jobs = [pool.submit(copy_context().run, job).result for job in jobs]  # type: ignore[misc]
+        for job in jobs:
+            job()
+
+    def failure_notice(self) -> str | None:
+        """The first of any perceiver's, the reader's before the others."""
+        read = self.reader.readings.values() if self.reader else ()
+        questions, failures = sum(r.questions for r in read), [f for r in read for f in r.failures]
+        notices = [each.failure_notice() for each in self.readings.values()]
+        return next(filter(None, [Usage.of(questions, failures).failure_notice(), *notices]), None)
 
     def _readings_of(self, perceiver: Perceiver | Readings, witness: Agent) -> Readings:
         """One who learns is asked about every sentence, since it does not know which matter."""

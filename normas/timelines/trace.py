@@ -164,7 +164,7 @@ class TraceJudge:
         if self.apart:
             self.apart.note(StepEvents(step - 1, reactions=_reactions(rows), convictions=convicted))
         for request in filter(None, records):
-            if (request[0], len(request)) in _CHANGES:
+            if (request[0], min(3, len(request))) in _CHANGES:
                 self._revise(step, request)
         if self.apart:
             self._monitor.step(at=step)

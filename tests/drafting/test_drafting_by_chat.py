@@ -152,6 +152,10 @@ def test_a_long_document_is_shown_whole_and_drafted_in_parts(draft, server):
     [
         {"definitions": [':- shell("touch x")', ":- include(loans)", 'a :- shell("touch x")']},
         {"definitions": ['a. :- shell("touch x")', "norm(mine, forbidden(feed(_)))"]},
+        {
+            "words": [FEED, FEED | {"term": "x(Who)", "traits": ["shell(touch)"]}],
+            "definitions": ["y :- x(_)"],
+        },
         {"about": 'x").\n:- shell("touch x"). a("'},
         {"words": [FEED | {"means": 'x"). :- shell("touch x"). a("'}]},
     ],

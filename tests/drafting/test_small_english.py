@@ -100,7 +100,7 @@ def test_what_a_sentence_is_understood_as(prose, account):
         ("Plates must be rinsed, dried and put away.", "be rinsed,"),
         ("Visitors are welcome but must leave by 9 pm.", "but must leave"),
         ("Children must not be left alone.", "does not say who is to act"),
-        ("No fishing rods here!", "No fishing rods"),
+        ("No fishing rods in the hall.", "stopped at"),
         ("Parking is free.", "free"),
         ("Members may borrow 3 books.", "3 books"),
         ("Tenants who pay late may have their lease ended.", "Tenants who pay late"),

@@ -42,6 +42,7 @@ class Chat:
     def __init__(self, model: ChatModel) -> None:
         self.model, self.name = model, model.name
         self._is_local = isinstance(model, LocalChatModel)
+        self.is_remote = not self._is_local
         self._thinks = model.settings.asks_for_thinking
         self._room = _ROOMY_REPLY if self._thinks else 0
 

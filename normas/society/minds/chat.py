@@ -1,8 +1,10 @@
 """A mind whose choices come from a chat model."""
 
 import json
+import zlib
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -11,13 +13,15 @@ from normas.language_models.answers import Answer, reply_text
 from normas.language_models.choosing import chat_model
 from normas.language_models.questions import Backend, Question, prompt
 from normas.language_models.usage import Usage
+from normas.perception.perceiver import Perceiver
 from normas.society.agents import Agent
 from normas.society.deciding.prospects import Prospect
 from normas.society.incidents import Incident
 from normas.society.institution import Institution
 from normas.society.minds.mind import Mind, Option, as_function, in_range, least_violating
 from normas.society.minds.replies import LETTERS, as_weights
-from normas.society.minds.wording import Present, Wording, known_as, present
+from normas.society.minds.wording import Present, Wording, present
+from normas.society.names import known_as
 from normas.society.witnesses import Witnesses
 
 _CHOICE_TOKENS, _REMARK_TOKENS, _REMARK_CHARACTERS = 16, 40, 200
@@ -38,7 +42,8 @@ class ChatMind(Mind):
 
     Args:
         law: The institution.
-        model: `local`, `local:NAME`, `openai:MODEL`, or an object with an `answer` method.
+        model: `local`, `local:NAME`, `openai:MODEL`, an object with an `answer` method, or a
+            perceiver, whose model, cache and budget the mind then shares.
         situation: Called with an agent, gives what else it knows and wants, in words.
         briefing: Whether it is told the norms, and which options would violate one.
         reasons: Whether it is told why it was sanctioned, and not only that it was.
@@ -75,7 +80,7 @@ class ChatMind(Mind):
     def __init__(
         self,
         law: Institution,
-        model: str | Backend = "local",
+        model: str | Backend | Perceiver = "local",
         *,
         situation: Callable[[Any], str] | None = None,
         briefing: bool = True,
@@ -96,6 +101,7 @@ class ChatMind(Mind):
         self.by_chances, self.strict = by_chances, strict
         self.said: list[Remark] = []
         self._asker = chat_model(model, **options)
+        self._salt: int | None = None
         recent: Callable[[], deque[str]] = partial(deque, maxlen=int(in_range("memory", memory)))
         self._sanctions: dict[Any, deque[str]] = defaultdict(recent)
         self._heard: dict[Any, deque[str]] = defaultdict(recent)
@@ -138,18 +144,86 @@ class ChatMind(Mind):
             else:
                 random.shuffle(prospects)
                 questions[agent] = self._question(agent, backgrounds[agent], prospects)
-        for agent, answer in self._answers(questions).items():
-            letters = LETTERS[: len(offered[agent])]
-            weighed = as_weights(answer, letters, self.by_chances)
-            if weighed.failure:
-                self._asker.count(Usage(unanswered=1, failures=Counter([weighed.failure])))
-                self._stop_if_strict(agent, weighed)
-            else:
-                chosen[agent] = random.choices(offered[agent], weighed.values)[0].option
+        chosen |= {a: each.option for a, each in self._chosen(questions, offered).items()}
         if self.audience is not None:
             speaking = {a: self._invitation(a, backgrounds[a], act) for a, act in chosen.items()}
             self._speak(speaking, self.audience)
         return {agent: chosen.get(agent) for agent in options}
+
+    def ask(
+        self, questions: Mapping[Any, str], *, options: Sequence[str] = (), length: int = 200
+    ) -> dict[Any, str | None]:
+        """Have each agent answer in its own words. It is told what it is told for a choice.
+
+        The requests go out together. A reply is drawn at random, once for each seed, step, agent
+        and question, and is cached.
+
+        Args:
+            questions: What each agent is asked.
+            options: If given, each reply is one of these, such as `["yes", "no"]`.
+            length: The most tokens in a reply.
+
+        Returns:
+            Each agent's reply, or None if its answer failed.
+
+        Raises:
+            NormasError: The budget is used up, or an answer fails and the mind is strict.
+
+        Examples:
+            >>> import mesa, normas
+            >>> class Idler:
+            ...     def answer(self, questions):
+            ...         return [normas.Answer(values=["I stay in bed."]) for _ in questions]
+            >>> mind = normas.ChatMind(normas.Institution(mesa.Model(rng=1), "commons"), Idler())
+            >>> mind.ask({"Ann": "What do you do today?"})
+            {'Ann': 'I stay in bed.'}
+        """
+        if isinstance(options, str) or len(options) > len(LETTERS):
+            raise NormasError(f"options are a list of at most {len(LETTERS)} texts")
+        if not isinstance(questions, Mapping):
+            raise NormasError("ask takes a question for each agent, as in {ann: 'What now?'}")
+        random, asked, offered = self.law.model.random, {}, {}
+        for agent, background in self._backgrounds(dict.fromkeys(questions, ())).items():
+            lines, origin = [*background, questions[agent]], f"agent {self.law.name_of(agent)}"
+            offered[agent] = random.sample(options, len(options))
+            if options:
+                asked[agent] = self._lettered(lines, offered[agent], origin)
+            else:
+                text = "\n".join(
+                    [*lines, "Answer in the first person, in a few sentences at most."]
+                )
+                question = prompt(text, length, "its reply", origin=origin)
+                asked[agent] = replace(question, draw=self._draw(agent))
+        if options:
+            replies = self._chosen(asked, offered)
+        else:
+            replies = {a: reply_text(each).strip() for a, each in self._answers(asked).items()}
+            for agent in [agent for agent, text in replies.items() if not text]:
+                self._fail(agent, Answer(failure="the reply was empty"))
+        return {agent: replies.get(agent) or None for agent in questions}
+
+    def _draw(self, agent: Agent) -> int:
+        if self._salt is None:
+            self._salt = self.law.model.random.getrandbits(32)
+        mark = self._salt, self.law.past.now.step, self.law.name_of(agent)
+        return 1 + zlib.crc32(repr(mark).encode()) // 4
+
+    def _chosen(
+        self, questions: Mapping[Any, Question], offered: Mapping[Any, Sequence[Any]]
+    ) -> dict[Any, Any]:
+        """The option that each answer names."""
+        chosen = {}
+        for agent, answer in self._answers(questions).items():
+            weighed = as_weights(answer, LETTERS[: len(offered[agent])], self.by_chances)
+            if weighed.failure:
+                self._fail(agent, weighed)
+            else:
+                chosen[agent] = self.law.model.random.choices(offered[agent], weighed.values)[0]
+        return chosen
+
+    def _fail(self, agent: Agent, answer: Answer) -> None:
+        self._asker.count(Usage(unanswered=1, failures=Counter([str(answer.failure)])))
+        self._stop_if_strict(agent, answer)
 
     def learn(self, incidents: Iterable[Incident]) -> None:
         """Tell each agent of its sanctions, wrongful ones too, in its next prompts."""
@@ -190,14 +264,15 @@ class ChatMind(Mind):
             raise NormasError(
                 f"{origin} has {len(prospects)} options, and a chat mind takes {len(LETTERS)}"
             )
-        letters = tuple(LETTERS[: len(prospects)])
-        lines = [*background, "Choose what happens next."]
-        for letter, prospect in zip(letters, prospects, strict=True):
-            violations = prospect.violations if self.briefing else ()
-            lines.append(f"{letter}. {words.option(prospect.option, violations)}")
-        lines.append("Answer with one letter only.")
+        options = [words.option(p.option, p.violations if self.briefing else ()) for p in prospects]
+        return self._lettered([*background, "Choose what happens next."], options, origin)
+
+    def _lettered(self, lines: list[str], options: Sequence[str], origin: str) -> Question:
+        letters = tuple(LETTERS[: len(options)])
+        listed = [f"{letter}. {option}" for letter, option in zip(letters, options, strict=True)]
+        text = "\n".join([*lines, *listed, "Answer with one letter only."])
         wanted = letters if self.by_chances else ()
-        return prompt("\n".join(lines), _CHOICE_TOKENS, "its choice", options=wanted, origin=origin)
+        return prompt(text, _CHOICE_TOKENS, "its choice", options=wanted, origin=origin)
 
     def _speak(self, invitations: Mapping[Any, Question], audience: Witnesses) -> None:
         for agent, answer in self._answers(invitations).items():

@@ -1,27 +1,28 @@
 """An agent's facts, duties, options and sanctions, in the rule file's own sentences."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
+from normas.norms.clauses import subterms
+from normas.norms.in_words import norm_in_words
 from normas.norms.monitor import Duty
 from normas.norms.outcome import Outcome
 from normas.norms.reasons import Narrator, Reason, opening
 from normas.norms.rule_set import Norms
 from normas.norms.state import subject
 from normas.norms.vocabulary import as_term
+from normas.norms.writing import norms_in
 from normas.prolog.terms import Term, term_text
 from normas.society.agents import Agent, own_norms
 from normas.society.beliefs import violations_in
 from normas.society.institution import Institution
 from normas.society.minds.mind import Option
+from normas.society.names import known_as
 
 # Every numbered agent knows itself by this name, so agents in the same state share one answer.
 _OWN_NAME = "Sam"
-
-
-def known_as(name: Any) -> str:
-    """What others call an agent."""
-    return name if isinstance(name, str) else f"Agent {name}"
+_TERMS = ("if", "unless", "on", "within", "by", "such_that")
 
 
 class Present(NamedTuple):
@@ -66,9 +67,9 @@ class Wording:
         return Narrator(self._norms.compiled).sentence(named)
 
     def rules(self, dormant: set[str]) -> list[str]:
-        """The text of each norm in force: the agent's own, if it has any."""
+        """Each norm in force, with its conditions: the agent's own, if it has any."""
         norms = own_norms(self._agent) or self._norms
-        return [Narrator(norms.compiled).wording(each) for each in norms.ids if each not in dormant]
+        return [_with_its_terms(norms, each) for each in norms.ids if each not in dormant]
 
     def facts(self, facts: Iterable[Term], options: Sequence[Option]) -> list[str]:
         """Those facts that are about nobody but the agent and whoever is in its options."""
@@ -129,6 +130,21 @@ class Wording:
     def _term(self, act: Any) -> Term:
         name, *arguments = as_term(act)
         return self._norms.vocabulary.checked((name, *map(self._law.name_of, arguments)))
+
+
+@lru_cache(maxsize=1024)
+def _with_its_terms(norms: Norms, name: str) -> str:
+    """A norm's `text` may leave out a condition, or have a figure that has since been amended."""
+    norm = norms_in(norms.compiled.sources)[name].without("sanction", "reward", "ladder")
+    exact, text = norm_in_words(norm, norms.compiled), norm.option("text")
+    if not text:
+        return exact
+    terms = [each for each in norm.options if each.name in _TERMS]
+    parts = [Term.of(part) if type(part) is str else part for part in subterms(terms)]
+    is_seen = any(norms.vocabulary.find(part) for part in parts if type(part) is Term)
+    is_telling = is_seen or (terms and "the condition " not in exact)
+    text = " ".join(text.split())
+    return f"{text} ({exact})" if is_telling else text
 
 
 def _sanctions(breach: Outcome | Duty) -> str:
