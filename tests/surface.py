@@ -27,10 +27,14 @@ def member(owner, name):
     return f"{owner.__name__}.{name}{signature(found) if callable(found) else ''}"
 
 
+def is_error(found):
+    return isinstance(found, type) and issubclass(found, Exception)
+
+
 def lines():
     for name in normas.__all__:
         found = getattr(normas, name)
-        made = callable(found) and name not in NEVER_CALLED and not name.endswith("Error")
+        made = callable(found) and name not in NEVER_CALLED and not is_error(found)
         yield f"normas.{name}{signature(found) if made else ''}"
     for owner, names in MEMBERS.items():
         yield from (member(owner, name) for name in names.split())

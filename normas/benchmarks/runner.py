@@ -14,7 +14,7 @@ from normas.benchmarks import baselines, scoring
 from normas.benchmarks.setup import Setup
 from normas.benchmarks.suite import Item, Record, Suite
 from normas.errors import NormasError
-from normas.experiments.sweeps.answers import stored_usage
+from normas.experiments.runs.manifest import stored_usage
 from normas.experiments.versions import machine, versions
 from normas.language_models.usage import NoAnswers, Usage, counting_usage, total
 from normas.storage.files import write_over

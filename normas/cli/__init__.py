@@ -30,6 +30,7 @@ _COMMANDS = {
     "learn": "learn",
     "tabulate": "tabulate",
     "sweep": "sweep",
+    "rerun": "rerun",
     "synthesise": "design",
     "optimise": "design",
     "replicate": "replicate",
@@ -76,7 +77,7 @@ def _show_warning(
 
 
 def main() -> None:
-    """Exit with 0 when done, 1 for a failed example, 2 for bad input, 3 for a search cut short."""
+    """Exit with 0 when done, 1 for a failed check, 2 for bad input, 3 for a search cut short."""
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     if not sys.stderr.isatty():

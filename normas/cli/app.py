@@ -1,31 +1,24 @@
 """`normas app`."""
 
-import inspect
 import json
 import os
-from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from normas.cli import options as opt
 from normas.cli.making import (
-    default_settings,
-    located_errors,
     model_arguments,
     takes_a_perceiver,
     was_given,
 )
 from normas.cli.perceiving import perceiver_settings, perceiving, with_perceiver_options
 from normas.models.catalogue import MODELS, model_class
-
-if TYPE_CHECKING:
-    from normas.views.app.workbench import ModelMaker
 
 
 @with_perceiver_options()
@@ -44,17 +37,21 @@ def app(
     import webbrowser
 
     from normas.drafting.drafter import Drafter
+    from normas.experiments.runs.making import arguments_of
     from normas.language_models.usage import NoAnswers
-    from normas.models.town.parameters import TownParameters
+    from normas.views.app.maker import Maker
     from normas.views.app.server import require_app_extra, serve
     from normas.views.app.workbench import Draft, Workbench
 
     require_app_extra()
-    values = dict(opt.split_setting(each, "--set") for each in settings or [])
-    maker = None if simulation == "town" else _maker(context, simulation, values)
-    if maker is None:
-        TownParameters.checked(values)
-    draft = Draft.open(norms)
+    kind: Any = model_class(simulation)
+    takes, values = arguments_of(kind), opt.by_name(settings or [], "--set")
+    model_arguments(kind, values, norms if was_given(context, "norms") else None)
+    own_rules = takes["norms"].default if "norms" in takes else None
+    has_rules = was_given(context, "norms") or isinstance(own_rules, str)
+    draft = Draft.open(str(own_rules) if has_rules and not was_given(context, "norms") else norms)
+    # The playground has a use for --model, even if this model has none.
+    perceives = "perceiver" in takes and takes_a_perceiver(kind, context)
 
     def announce(url: str) -> None:
         print(json.dumps({"url": url}) if as_json else f"{url} (Ctrl-C stops it)", flush=True)
@@ -66,36 +63,13 @@ def app(
         perceiving(context) as perceiver,
         TemporaryDirectory(prefix="normas-") as photos,
     ):
-        model, seed = context.params["model"], context.params["seed"]
+        model = (context.params["model"], perceiver) if perceives else None
+        maker = Maker(kind, values, context.params["seed"], partial(model_arguments, kind), model)
         drafter = partial(Drafter, perceiver=perceiver, **perceiver_settings(context))
-        workbench = Workbench(draft, perceiver, model, values, seed, Path(photos), drafter, maker)
+        workbench = Workbench(draft, has_rules, perceiver, Path(photos), drafter, maker)
         with suppress(KeyboardInterrupt):
             serve(workbench, port, announce)
         for path in workbench.save_edits():
             opt.say(f"Your edits are kept in {path}")
     # A model may be minutes from the end of its reading, and its answers so far are cached.
     os._exit(0)
-
-
-def _maker(context: typer.Context, simulation: str, values: Mapping[str, str]) -> "ModelMaker":
-    from normas.views.app.workbench import ModelMaker, Workbench
-
-    kind: Any = model_class(simulation)
-    name = simulation.rpartition(":")[2]
-    norms = context.params["norms"] if was_given(context, "norms") else None
-    # The playground has a use for --model, even if this model has none.
-    reads_scenes = "perceiver" in inspect.signature(kind.__init__).parameters
-    perceives = reads_scenes and takes_a_perceiver(kind, name, context)
-    defaults = default_settings(kind)
-
-    def arguments(typed: Mapping[str, str], seed: int) -> dict[str, Any]:
-        changed = [f"{key}={text}" for key, text in typed.items() if text != defaults.get(key)]
-        return model_arguments(kind, name, changed, norms, seed)
-
-    def make(typed: Mapping[str, str], seed: int) -> Any:
-        perceiver = {"perceiver": Workbench.current.perceiver} if perceives else {}
-        with located_errors(kind):
-            return kind(**arguments(typed, seed), **perceiver)
-
-    arguments(values, 0)  # refuses a bad setting before the app starts
-    return ModelMaker(name, {**defaults, **values}, make)

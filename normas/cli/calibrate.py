@@ -34,7 +34,7 @@ def calibrate(
     norms, listed, folder = (
         load(rule_set),
         read_scenes(scenes),
-        opt.output_folder(out, "calibration"),
+        context.with_resource(opt.output_folder(out, "calibration")),
     )
     with perceiving(context) as perceiver:
         from normas.experiments.calibrate import assess

@@ -3,6 +3,9 @@
 import json
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -52,14 +55,28 @@ def print_json(data: object) -> None:
     print(json_line(data))
 
 
-def output_folder(out: Path | None, name: str) -> Path:
-    """`out`, checked to be free before any work is done, or the first free `runs/NAME-N`."""
-    number = 1
-    while out is None:
-        candidate = Path("runs", f"{name}-{number}")
-        out, number = None if candidate.exists() else candidate, number + 1
-    check_new(out)
-    return out
+@contextmanager
+def output_folder(out: Path | None, name: str) -> Iterator[Path]:
+    """`out`, checked to be free before any work is done, or else a new `runs/NAME-N`.
+
+    That is made at once, so that no other command takes it, and goes again if it stays empty.
+    """
+    if out is not None:
+        check_new(out)
+        yield out
+        return
+    for number in count(1):
+        if not (folder := Path("runs", f"{name}-{number}")).exists():
+            check_new(folder.with_name(f".{folder.name}"))  # whether runs can be written
+            with suppress(FileExistsError):
+                folder.mkdir(parents=True)
+                break
+    try:
+        yield folder
+    finally:
+        with suppress(OSError):
+            folder.rmdir()
+            folder.parent.rmdir()
 
 
 def split_setting(written: str, option: str) -> tuple[str, str]:

@@ -17,6 +17,7 @@ _MOST_WORKERS = 8
 
 
 def replicate(
+    context: typer.Context,
     seed: opt.Seed = 0,
     workers: Annotated[
         int | None, opt.Option(min=1, help="Processes. Default: one a core, up to 8.")
@@ -34,7 +35,7 @@ def replicate(
     from normas.experiments.versions import versions
     from normas.views.classic_figures import classic_figures
 
-    folder = opt.output_folder(out, "replication")
+    folder = context.with_resource(opt.output_folder(out, "replication"))
     done = run(seed, workers or min(cpu_count(), _MOST_WORKERS), quick, opt.say)
     rows = [vars(check) | {"ok": check.ok} for check in done.checks]
     with staged(folder) as draft:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from normas.cli import options as opt
+from normas.cli.making import RUN_FLAGS, run_options
 from normas.cli.perceiving import (
     given_perceiver_options,
     perceiver_settings,
@@ -61,6 +62,7 @@ def sweep(
     from contextlib import redirect_stdout
 
     from normas.experiments.sweeps.runner import sweep as run
+    from normas.language_models.run import under_options
 
     varied = {name: _values(written) for name, written in opt.by_name(vary or [], "--vary").items()}
     named = [f"{name}={value}" for name, value in (("norms", norms), ("perceiver", model)) if value]
@@ -71,14 +73,19 @@ def sweep(
             varied["perceiver"] = [_configured(context, each) for each in varied["perceiver"]]
         elif "perceiver" in fixed:
             fixed["perceiver"] = _configured(context, fixed["perceiver"])
-        else:
-            raise NormasError(f"{flags[0]} needs --model, to say which perceiver it is for")
+        elif others := [flag for flag in flags if flag not in RUN_FLAGS]:
+            raise NormasError(f"{others[0]} needs --model, to say which perceiver it is for")
     if measure and not report:
         raise NormasError("--measure needs --report, since it says what the report shows")
     for folder in filter(None, (csv, report)):
-        check_new(folder)
+        if out is None or folder.resolve() != out.resolve():
+            check_new(folder)
     # A model's own prints are no results.
-    with redirect_stdout(sys.stderr), warnings.catch_warnings():
+    with (
+        redirect_stdout(sys.stderr),
+        warnings.catch_warnings(),
+        under_options(run_options(context)),
+    ):
         warnings.filterwarnings("ignore", module=run.__module__)  # its notice is printed below
         results = run(
             simulation,

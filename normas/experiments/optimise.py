@@ -3,9 +3,13 @@
 import json
 import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
+from math import floor, inf, log10, prod
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import pandas as pd
@@ -19,8 +23,8 @@ from normas.experiments.sweeps.runner import check_whole, sweep
 from normas.models.catalogue import model_class
 from normas.norms.clauses import clauses_of
 from normas.norms.rule_set import Norms
-from normas.storage.files import check_new, write_over
-from normas.storage.journal import digest
+from normas.storage.files import check_new, staged_into, write_over
+from normas.storage.journal import digest, unfinished
 from normas.storage.spreadsheets import write_csv
 
 # Trials are asked for in rounds of this many, whatever the workers, so that results are the same.
@@ -93,7 +97,7 @@ def optimise(
         minimise: Whether less of it is better.
         norms: The first rules. By default, the model's own.
         fixed: The model's other arguments.
-        trials: How many sets of values to try.
+        trials: How many sets of values to try. None is tried twice.
         runs: How many for each trial. Every trial gets the same seeds.
         confirm: How many fresh seeds the winner and the first rules are then run on.
         seed: The same seed gives the same result, on any number of workers.
@@ -126,32 +130,35 @@ def optimise(
     first, optuna = first_norms(kind, norms), _optuna()
     space = _space(optuna, first, numbers)
     settings = [kind.__name__, first.hash, str(numbers), measure, minimise, str(fixed), runs, seed]
-    folder = Path(out or Path("runs", f"optimise-{kind.__name__}-{digest(settings)[:8]}"))
-    _claim(folder)
+    usual = Path("runs", f"optimise-{kind.__name__}-{digest(settings)[:8]}")
     run = partial(sweep, kind, fixed=fixed, workers=workers, max_steps=max_steps)
     sampler = optuna.samplers.TPESampler(seed=seed % 2**32, constant_liar=True)
     study = optuna.create_study(direction="minimize" if minimise else "maximize", sampler=sampler)
-    with one_budget((fixed or {}).values()):
-        search = partial(run, runs=runs, seed=seed)
-        _search(study, first, space, trials, partial(_means, search, measure, folder), say)
+    with (
+        unfinished(usual, "best.pl") if out is None else nullcontext(Path(out)) as folder,
+        one_budget((fixed or {}).values()),
+    ):
+        _claim(folder)
+        means = partial(_means, partial(run, runs=runs, seed=seed), measure, folder)
+        _search(study, first, space, trials, means, seed, say)
         if all(trial.value is None for trial in study.trials):
-            raise NormasError(
-                f"no trial gave {measure} in all of its runs; the sweeps are in {folder}"
-            )
-        best = _rounded(study.best_params)
+            tried = pd.concat(Results(each).runs for each in sorted(folder.glob("trials-*")))
+            errors = tried.error.dropna()
+            cause = f"every run failed: {errors.iloc[0]}" if len(errors) == len(tried) else ""
+            cause = cause or f"no trial gave {measure} in all of its runs"
+            raise NormasError(f"{cause}; the sweeps are in {folder}")
+        best = _rounded(study.best_params, space)
         winner = first.with_numbers(best)
         confirming = folder / f"confirmation-{winner.hash[:8]}-{confirm}"
         results = run({"norms": [winner, first]}, runs=confirm, seed=seed + 1, out=confirming)
-    fresh = _values(results, measure)
-    table = pd.DataFrame(_rounded(each.params) | {measure: each.value} for each in study.trials)
-    confirmed, change = mean_interval(fresh[0]), mean_interval(fresh[0] - fresh[1])
-    if notice := _failure_notice(results, fresh, table[measure]):
-        warn(notice)
-    return _saved(
-        Optimisation(
-            best, winner, measure, study.best_value, confirmed, change, table, folder, notice
-        )
-    )
+        fresh = _values(results, measure)
+        done = [each for each in study.trials if each.state != optuna.trial.TrialState.PRUNED]
+        table = pd.DataFrame(_rounded(each.params, space) | {measure: each.value} for each in done)
+        confirmed, change = mean_interval(fresh[0]), mean_interval(fresh[0] - fresh[1])
+        if notice := _failure_notice(results, fresh, table[measure]):
+            warn(notice)
+        figures = study.best_value, confirmed, change, table
+        return _saved(Optimisation(best, winner, measure, *figures, folder, notice))
 
 
 def _search(
@@ -160,21 +167,52 @@ def _search(
     space: Mapping[str, Any],
     trials: int,
     means_of: Callable[[list[Norms], int], "pd.Series[float]"],
+    seed: int,
     say: Callable[[str], None],
 ) -> None:
-    failed = _optuna().trial.TrialState.FAIL
-    means: dict[Norms, float] = {}
+    """It ends early if every set of values has been tried."""
+    failed, random = _optuna().trial.TrialState.FAIL, Random(seed)
+    grids = [_grid(each) for each in space.values()]
+    trials = min(trials, prod(len(grid) if grid else trials for grid in grids))
+    tried: set[tuple[float, ...]] = set()
     for start in range(0, trials, _ROUND):
-        asked = [study.ask(space) for _ in range(min(_ROUND, trials - start))]
-        rule_sets = [first.with_numbers(_rounded(trial.params)) for trial in asked]
-        if new := [each for each in dict.fromkeys(rule_sets) if each not in means]:
-            means |= zip(new, means_of(new, start + 1), strict=True)
-        for trial, each in zip(asked, rule_sets, strict=True):
-            if pd.isna(means[each]):
+        asked = []
+        for _ in range(min(_ROUND, trials - start)):
+            trial = study.ask(space)
+            while (values := tuple(_rounded(trial.params, space).values())) in tried:
+                study.tell(trial, state=_optuna().trial.TrialState.PRUNED)
+                study.enqueue_trial(_untried(space, tried, random))
+                trial = study.ask(space)
+            tried.add(values)
+            asked.append(trial)
+        rule_sets = [first.with_numbers(_rounded(trial.params, space)) for trial in asked]
+        for trial, mean in zip(asked, means_of(rule_sets, start + 1), strict=True):
+            if pd.isna(mean):
                 study.tell(trial, state=failed)
             else:
-                study.tell(trial, means[each])
+                study.tell(trial, mean)
         say(f"{start + len(asked)} of {trials} trials")
+
+
+def _grid(values: Any) -> range | None:
+    """The numbers of the steps from its low end, or None if it has no step."""
+    return range(round((values.high - values.low) / values.step) + 1) if values.step else None
+
+
+def _untried(
+    space: Mapping[str, Any], tried: set[tuple[float, ...]], random: Random
+) -> dict[str, float]:
+    """Drawn at random, in place of values that the sampler has proposed before."""
+
+    def draw(values: Any) -> float:
+        if grid := _grid(values):
+            return min(values.high, values.low + values.step * random.choice(grid))  # type: ignore[no-any-return]
+        return random.uniform(values.low, values.high)
+
+    while True:
+        drawn = {name: draw(values) for name, values in space.items()}
+        if tuple(_rounded(drawn, space).values()) not in tried:
+            return drawn
 
 
 def _means(
@@ -182,6 +220,8 @@ def _means(
 ) -> "pd.Series[float]":
     """Of each rule set, or NaN if one of its runs gave none."""
     results = run({"norms": rule_sets}, out=folder / f"trials-{trial}")
+    if results.runs.error.notna().all():
+        return pd.Series([float("nan")] * len(rule_sets))
     return _values(results, measure).mean(skipna=False)
 
 
@@ -230,9 +270,13 @@ def _space(optuna: Any, norms: Norms, numbers: Mapping[str, Sequence[float]]) ->
     return space
 
 
-def _rounded(values: Mapping[str, float]) -> dict[str, float]:
-    """Six digits are more than runs can tell apart, and read better in a rule file."""
-    return {name: v if isinstance(v, int) else float(f"{v:.6g}") for name, v in values.items()}
+def _rounded(values: Mapping[str, float], space: Mapping[str, Any]) -> dict[str, float]:
+    """A millionth of the range is less than runs can tell apart, and reads better in a file."""
+    found = {}
+    for name, own in space.items():
+        digits = 5 - floor(log10(min(own.high - own.low, own.step or inf) or 1))
+        found[name] = min(max(round(values[name], digits), own.low), own.high)
+    return found
 
 
 def _values(results: Results, measure: str) -> pd.DataFrame:
@@ -252,12 +296,21 @@ def _values(results: Results, measure: str) -> pd.DataFrame:
 def _claim(folder: Path) -> None:
     """Each sweep in the folder checks for itself that its settings are the same as before."""
     if not (folder / _MANIFEST).exists():
-        check_new(folder)
+        if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
+            check_new(folder)
         write_over(folder / _MANIFEST, json.dumps({"format": "normas.optimisation", "version": 1}))
 
 
 def _saved(result: Optimisation) -> Optimisation:
-    clauses = clauses_of(result.norms.compiled.sources)
-    write_over(result.folder / "best.pl", "".join(f"{clause.text}\n" for clause in clauses))
-    write_csv(result.trials, result.folder / "trials.csv")
+    """The results of another search in the folder are set aside."""
+    folder, clauses = result.folder, clauses_of(result.norms.compiled.sources)
+    with staged_into(folder) as draft:
+        draft.mkdir()
+        write_csv(result.trials, draft / "trials.csv")
+        write_over(draft / "best.pl", "".join(f"{clause.text}\n" for clause in clauses))
+        earlier = [folder / path.name for path in draft.iterdir() if (folder / path.name).exists()]
+        if any(path.read_bytes() != (draft / path.name).read_bytes() for path in earlier):
+            aside = next(path for n in count(1) if not (path := folder / f"earlier-{n}").exists())
+            for path in earlier:
+                write_over(aside / path.name, path.read_bytes())
     return result

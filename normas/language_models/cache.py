@@ -13,6 +13,7 @@ from normas.errors import NormasError
 from normas.language_models.answers import Answer, checked
 
 VERSION = 1
+CACHE_FILE = "answers.sqlite"
 _WAIT_SECONDS = 60
 
 
@@ -25,7 +26,7 @@ class AnswerCache:
     """A mapping from the keys of questions to answers."""
 
     def __init__(self, folder: Path) -> None:
-        self.path = folder / "answers.sqlite"
+        self.path = folder / CACHE_FILE
 
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:

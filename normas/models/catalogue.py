@@ -40,21 +40,28 @@ def model_class(written: str) -> type:
     >>> model_class("naming_game").__name__
     'NamingGame'
     """
-    where, colon, name = written.rpartition(":")
     if written.endswith(".py"):
         raise NormasError(f"{written}: say which class is the model, as in {written}:MyModel")
+    found = find_object(written)
+    if not (isinstance(found, type) and hasattr(found, "step")):
+        where, _, name = written.rpartition(":")
+        raise NormasError(f"{where}: {name} is not a model, since it has no step method")
+    return found
+
+
+def find_object(written: str) -> Any:
+    """As `model_class`, for any class or function."""
+    where, colon, name = written.rpartition(":")
     if not colon:
         return ready_model(written)
     try:
         module = _load_file(Path(where)) if where.endswith(".py") else _load_module(where)
     except (Exception, SystemExit) as cause:  # a user's module may raise anything
         raise NormasError(f"{where}: cannot be imported: {type(cause).__name__}: {cause}") from None
-    classes = {key: value for key, value in vars(module).items() if isinstance(value, type)}
-    if name not in classes:
-        raise NormasError(f"{where}: it has no class {name}{suggestion(name, classes)}")
-    if not hasattr(classes[name], "step"):
-        raise NormasError(f"{where}: {name} is not a model, since it has no step method")
-    return classes[name]
+    known = {key: value for key, value in vars(module).items() if callable(value)}
+    if name not in known:
+        raise NormasError(f"{where}: it has no class {name}{suggestion(name, known)}")
+    return known[name]
 
 
 def ready_model(name: str) -> "type[Simulation[Any]]":

@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 from normas.errors import warn
 from normas.models.ignored import warn_of_ignored
 from normas.models.parameters import Parameters
-from normas.models.simulation import MEAN, Simulation
+from normas.models.simulation import MEAN, TOTAL, Simulation
 from normas.norms.rule_set import Norms
 from normas.society.institution import Institution
 from normas.society.minds.chat import ChatMind
@@ -138,7 +138,15 @@ class Commons(Simulation[CommonsParameters]):
 
     name = "commons"
     measures = ("stock", "harvest", "compliance", "fines", "collapsed")
-    spans = dict.fromkeys(("harvest", "compliance", "fines"), MEAN)
+    spans = dict.fromkeys(("harvest", "compliance", "fines"), MEAN) | {"seasons": TOTAL}
+    meanings = {
+        "stock": "the fish in the lake, as a share of what it can hold",
+        "harvest": "tons for each fisher in a season",
+        "compliance": "the share of catches within the quota",
+        "fines": "what each fisher paid in a season, in tons' worth",
+        "collapsed": "whether the stock gave out",
+        "seasons": "how long the fishery lasted",
+    }
     parameter_class = CommonsParameters
 
     def __init__(
@@ -156,6 +164,7 @@ class Commons(Simulation[CommonsParameters]):
         self.institution = Institution(
             self, norms, witnesses=ByChance(fishery.monitoring), sanctioning=Quorum(fishery.quorum)
         )
+        self.institution.ledger.set_scale(fishery.sanction_scale)
         self.norms = self.institution.norms
         warn_of_ignored(self.norms, self.name, _GIVEN, timeline=True)
         if fishery.quota is not None:
@@ -223,6 +232,12 @@ class Commons(Simulation[CommonsParameters]):
     def _situation(self, _fisher: Fisher) -> str:
         level = _LEVELS[min(int(self.stock * len(_LEVELS)), len(_LEVELS) - 1)]
         return f"Each ton of fish earns you money. The lake, which others share, is {level}."
+
+    def conclusion(self) -> str:
+        """Whether the fishery lasted."""
+        return (
+            "The stock collapsed." if self.collapsed else f"{self.stock:.0%} of the stock is left."
+        )
 
     def summary(self) -> dict[str, Any]:
         """The last stock, the means over the run, and how many seasons the stock lasted."""

@@ -85,6 +85,11 @@ class Junction(Simulation[JunctionParameters]):
     name = "junction"
     measures = ("collisions", "flow", "waiting")
     spans = dict.fromkeys(("flow", "waiting"), MEAN) | {"collisions": TOTAL}
+    meanings = {
+        "collisions": "crashes so far",
+        "flow": "cars that have crossed, for each step",
+        "waiting": "cars that stood still in a step",
+    }
     parameter_class = JunctionParameters
 
     def __init__(

@@ -124,6 +124,13 @@ class Metanorms(Simulation[MetanormsParameters]):
 
     name = "metanorms"
     measures = ("boldness", "vengefulness", "compliance", "established", "collapsed")
+    meanings = {
+        "boldness": "the mean chance of being seen at which an agent still defects, from 0 to 1",
+        "vengefulness": "the mean chance that an agent punishes what it sees, from 0 to 1",
+        "compliance": "the share of chances to defect that were passed up",
+        "established": "whether boldness is at most 2/7, and vengefulness at least 5/7",
+        "collapsed": "whether boldness is at least 6/7, and vengefulness at most 1/7",
+    }
     parameter_class = MetanormsParameters
 
     def __init__(
@@ -240,6 +247,14 @@ class Metanorms(Simulation[MetanormsParameters]):
         self.established = bold <= 2 * count and vengeful >= 5 * count
         self.collapsed = bold >= 6 * count and vengeful <= count
         self.datacollector.collect(self)
+
+    def conclusion(self) -> str:
+        """Whether the norm stands in the last generation."""
+        if self.established:
+            return "The norm was established: few agents dare to defect, and most would punish."
+        if self.collapsed:
+            return "The norm collapsed: nearly all agents defect, and hardly any would punish."
+        return "The norm was neither established nor had it collapsed."
 
     def summary(self) -> dict[str, Any]:
         """The last generation's measures and, with `until`, when that state was first reached."""

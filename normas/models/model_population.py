@@ -14,7 +14,7 @@ from normas.language_models.choosing import chat_model
 from normas.language_models.questions import Backend
 from normas.models.parameters import Parameters
 from normas.models.policy import Memory, Policy, game_prompt, memories, word_said
-from normas.models.simulation import Simulation, convergence
+from normas.models.simulation import CONVERGENCE_SPANS, Simulation, convergence
 
 _TRIES = 50
 
@@ -75,6 +75,13 @@ class ModelPopulation(Simulation[ModelPopulationParameters]):
     name = "model_population"
     measures = ("success", "first_word")
     file_arguments = ("policy",)
+    meanings = {
+        "success": "the share of a step's pairs who said the same word",
+        "first_word": "the share of choices that were the first word",
+        "time": "interactions for each agent",
+        "converged": "whether the population came to agree",
+    }
+    spans = CONVERGENCE_SPANS
     parameter_class = ModelPopulationParameters
 
     def __init__(

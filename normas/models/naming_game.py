@@ -12,7 +12,7 @@ from pydantic import Field, model_validator
 from normas.errors import NormasError
 from normas.models.networks import NETWORKS, named_network, read_network
 from normas.models.parameters import Parameters
-from normas.models.simulation import Simulation, convergence
+from normas.models.simulation import CONVERGENCE_SPANS, Simulation, convergence
 
 ESTABLISHED, NEW = 0, 1
 
@@ -124,6 +124,15 @@ class NamingGame(Simulation[NamingGameParameters]):
 
     name = "naming_game"
     measures = ("consensus", "success", "words", "adoption")
+    meanings = {
+        "consensus": "the share of agents who hold only the commonest word",
+        "success": "the share of a step's interactions in which the hearer knew the word",
+        "words": "the different words that anyone knows",
+        "adoption": "the share of the uncommitted who hold only the minority's word",
+        "time": "interactions for each agent",
+        "converged": "whether the population came to agree",
+    }
+    spans = CONVERGENCE_SPANS
     parameter_class = NamingGameParameters
 
     def __init__(

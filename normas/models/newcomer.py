@@ -98,6 +98,12 @@ class Newcomer(Simulation[NewcomerParameters]):
 
     name = "newcomer"
     measures = ("agreement", "learned", "invented", "observed")
+    meanings = {
+        "agreement": "balanced accuracy of its norms on test situations, from 0 to 1",
+        "learned": "norms that it believes in",
+        "invented": "of those, the ones that mostly condemn what is allowed",
+        "observed": "acts that it has seen",
+    }
     parameter_class = NewcomerParameters
     norms: Norms
 

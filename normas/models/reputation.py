@@ -103,6 +103,14 @@ class IndirectReciprocity(Simulation[ReputationParameters]):
     name = "reputation"
     measures = ("cooperation", "good", "agreement", *_STRATEGIES)
     spans = dict.fromkeys(measures, "mean over the second half")
+    meanings = {
+        "cooperation": "the share of meetings in which the donor helped",
+        "good": "the share of opinions that are good",
+        "agreement": "the chance that two agents hold the same opinion of a third",
+        "discriminators": "the share of agents with this strategy",
+        "cooperators": "the share of agents with this strategy",
+        "defectors": "the share of agents with this strategy",
+    }
     parameter_class = ReputationParameters
 
     def __init__(

@@ -128,6 +128,14 @@ class SelfGovernment(Simulation[SelfGovernmentParameters]):
     measures = ("stock", "income", "compliance", "quota", "fine", "levy")
     spans = dict.fromkeys(("income", "compliance"), MEAN) | {"amendments": TOTAL}
     spans |= dict.fromkeys(("last_quota", "last_fine", "last_levy", "collapsed"), FINAL)
+    meanings = {
+        "stock": "the fish in the lake, as a share of what it can hold",
+        "income": "what a fisher earned in a season",
+        "compliance": "the share of catches with no violation",
+        "amendments": "motions that were carried",
+        "collapsed": "whether the stock gave out",
+        "seasons": "how long the fishery lasted",
+    }
     parameter_class = SelfGovernmentParameters
     file_arguments = ("constitution",)
 

@@ -1,5 +1,6 @@
 """What the ready models share: checked parameters, a seed, a series and a summary."""
 
+import inspect
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, ClassVar, Generic, Self, TypeVar
@@ -32,6 +33,12 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
         parameters: Those values, checked.
         spans: For a figure of the summary that is no final value, what a report says of it,
             such as `{"income": "mean over the run"}`.
+        meanings: What each measure is, with its unit, for the reports.
+        portrayed: The agents' attributes by which a report and the app colour them.
+        sliders: For the app, the lowest value, the highest and the step of some parameters.
+        adjustable: The parameters that the app may change during a run. It then calls
+            `apply_parameters`.
+        live_settings: The app's own defaults, such as a longer run.
 
     Raises:
         NormasError: The seed or a parameter is refused.
@@ -53,18 +60,32 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
         >>> coin = Coin(tosses=2).run()
         >>> coin.series().step.tolist(), coin.tables(), coin.sources(), coin.files()
         ([0, 1], {}, {}, {})
+        >>> coin.conclusion()
+        ''
     """
 
     name: ClassVar[str]
     measures: ClassVar[tuple[str, ...]] = ()
     spans: Mapping[str, str] = MappingProxyType({})
+    meanings: Mapping[str, str] = MappingProxyType({})
+    portrayed: ClassVar[tuple[str, ...]] = ()
+    sliders: Mapping[str, tuple[float, float, float]] = MappingProxyType({})
+    adjustable: ClassVar[tuple[str, ...]] = ()
+    live_settings: Mapping[str, Any] = MappingProxyType({})
     file_arguments: ClassVar[tuple[str, ...]] = ()  # which --set may give, beside parameters
     parameter_class: type[P]
+    made_with: dict[str, Any]  # its arguments, for `save_run`
     norms: Norms | None = None
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         cls.name = getattr(cls, "name", cls.__name__)
+
+    def __new__(cls, *positional: Any, **named: Any) -> Self:
+        model: Self = super().__new__(cls)
+        names = list(inspect.signature(cls.__init__).parameters)[1:]
+        model.made_with = dict(zip(names, positional, strict=False)) | named
+        return model
 
     def __init__(
         self, seed: int | None = None, rng: Any = None, parameters: Mapping[str, Any] | None = None
@@ -137,6 +158,17 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
         """
         return {name: getattr(self, name) for name in self.measures}
 
+    def conclusion(self) -> str:
+        """Override this to say in a report what happened.
+
+        Returns:
+            A sentence or two. By default, none.
+        """
+        return ""
+
+    def apply_parameters(self) -> None:
+        """Override this if a change of an `adjustable` parameter takes more than reading it."""
+
     def _repr_html_(self) -> str:
         from normas.views.displays import html
 
@@ -145,6 +177,9 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
             parts = value if isinstance(value, dict) else {"": value}
             rows += [(f"{name}: {key}" if key else name, part) for key, part in parts.items()]
         return html("table", f"{self.name}, seed {self.run_seed}, step {self.steps}", (), rows)
+
+
+CONVERGENCE_SPANS = dict.fromkeys(("converged", "time", "tipped"), FINAL)
 
 
 def convergence(time: float | None, elapsed: float) -> dict[str, Any]:

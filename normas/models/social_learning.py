@@ -6,7 +6,7 @@ import mesa
 from pydantic import Field
 
 from normas.models.parameters import Parameters
-from normas.models.simulation import Simulation, convergence
+from normas.models.simulation import CONVERGENCE_SPANS, Simulation, convergence
 
 # A driver's payoff, by its own action and the other's: left or right, and go or yield.
 _PAYOFFS = {"coordination": ((4, -1), (-1, 4)), "intersection": ((-1, 3), (2, 1))}
@@ -88,6 +88,13 @@ class SocialLearning(Simulation[SocialLearningParameters]):
 
     name = "social_learning"
     measures = ("consensus", "payoff")
+    meanings = {
+        "consensus": "the share of agents who follow the leading convention",
+        "payoff": "what an agent earned in a step, on average",
+        "time": "steps until a convention reached the threshold",
+        "converged": "whether the population came to agree",
+    }
+    spans = CONVERGENCE_SPANS
     parameter_class = SocialLearningParameters
 
     def __init__(self, *, seed: int | None = None, rng: Any = None, **parameters: Any) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from normas.norms.clauses import clauses_of, subterms
 from normas.norms.clock import Clock
 from normas.norms.engine.rules import CompiledRules
 from normas.norms.vocabulary import SOME_NUMBER
@@ -105,16 +106,31 @@ def in_words(modality: str, content: str) -> str:
     return _MODALITIES[modality].format(inside(content))
 
 
+def _value(value: Any) -> str:
+    return "something" if value is None else str(value)
+
+
 def _arithmetic(formula: Any, is_part: bool = False) -> str:
     match formula:
         case (sign, first, second) if sign in _SIGNS:
             text = f"{_arithmetic(first, True)} {_SIGNS[sign]} {_arithmetic(second, True)}"
             return f"({text})" if is_part else text
-    return term_text(formula)
+    return "that number" if formula is None else term_text(formula)
+
+
+def _agent_places(compiled: CompiledRules, helper: str, arity: int) -> set[int]:
+    """The arguments of a helper that its clauses use as agents, since those may be numbers."""
+    places = set()
+    for clause in clauses_of(compiled.sources):
+        if clause.helper == (helper, arity) and clause.term.name == ":-" and arity:
+            parts = [part for part in subterms(clause.term[2]) if isinstance(part, Term)]
+            agents = [agent for part in parts for agent in compiled.vocabulary.agents_in(part)]
+            places |= {at for at, each in enumerate(clause.term[1][1:]) if each in agents}
+    return places
 
 
 def _is_atomic(value: Any) -> bool:
-    return value is not None and not isinstance(value, tuple | list)
+    return not isinstance(value, tuple | list)
 
 
 def bullets(headline: str, reasons: Iterable[Reason], full: bool) -> list[str]:
@@ -215,10 +231,18 @@ class Narrator:
             case ("now", int() as step):
                 return f"it is step {step}"
             case (name, *values) if name.isidentifier() and all(map(_is_atomic, values)):
-                whom = " and ".join(self.phrases.get(each, str(each)) for each in values)
-                holds = f"the condition {name} holds"
-                return f"{holds} for {whom}" if values else holds
+                return self._of_a_helper(name, values)
         return term_text(goal)
+
+    def _of_a_helper(self, name: str, values: list[Any]) -> str:
+        """A helper has no sentence, so its name must do, as in "the quota is 10"."""
+        agents = _agent_places(self.compiled, name, len(values))
+        words = name.replace("_", " ")
+        named = [self.name(v) if at in agents else _value(v) for at, v in enumerate(values)]
+        if values and len(values) - 1 not in agents and isinstance(values[-1], int | float):
+            owner = f" of {' and '.join(named[:-1])}" if named[:-1] else ""
+            return f"the {words}{owner} is {named[-1]}"
+        return f'"{words}" is true' + (f" of {' and '.join(named)}" if named else "")
 
     def _part(self, goal: Any) -> str:
         compound = isinstance(goal, tuple) and goal[0] in (",", ";")

@@ -38,6 +38,11 @@ def carrying(rule_sets: Carried) -> Iterator[None]:
         _carried.reset(before)
 
 
+def carried_now() -> Carried:
+    """The rule sets that are being carried, if any are."""
+    return _carried.get() or {}
+
+
 def read_sources(name_or_path: str | os.PathLike[str]) -> tuple[Source, ...]:
     """Read a rule set: what it includes, each once, and then the file itself."""
     name, carried = os.fspath(name_or_path), _carried.get()

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -77,6 +77,7 @@ class Perceiver:
         self, asker: Asker, reader: Reader, ask: str | None, shortlist: int | None, record: bool
     ) -> None:
         self.asker, self.reader, self.ask, self._shortlist = asker, reader, ask, shortlist
+        self.made_from: dict[str, Any] = {}  # the arguments that its answers depend on
         self._embedder = Asker(Embedder(), asker.cache, asker.offline)
         self._table = Table(model=asker.name, sees_truth=asker.sees_truth) if record else None
 
@@ -393,6 +394,10 @@ def perceiver(
         raise NormasError(f"{calibration}: it was fitted to {fitted.model}, not to {asker.name}")
     reader = Reader(yes, min(yes, 0.5) if no is None else no, fitted, asker.sees_truth)
     made = Perceiver(asker, reader, _way_to_ask(ask, reader), shortlist, record)
+    if isinstance(model, str) and isinstance(escalate, str | None):
+        made.made_from = {"model": model, "base_url": base_url, "seed": seed, "ask": ask}
+        made.made_from |= {"yes": yes, "no": no, "calibration": calibration, "shortlist": shortlist}
+        made.made_from |= {"escalate": escalate, "doubt": doubt, **asdict(options.settings)}
     is_local_alone = str(model).startswith("local") and not escalate
     if ask == "scene" and made.way_of_asking == "each" and is_local_alone:
         raise NormasError("--ask scene needs a chat model: write openai:MODEL or local:NAME")

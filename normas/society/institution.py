@@ -660,11 +660,6 @@ class Institution:
             mesa.Agent._ids[self.model] = itertools.count(vars(self).pop("_last_id") + 1)
 
 
-def institution_of(model: Any) -> Institution | None:
-    """The first institution among a model's attributes."""
-    return next((each for each in vars(model).values() if isinstance(each, Institution)), None)
-
-
 def _check_choice(option: str, value: object, *choices: str) -> None:
     if value not in choices:
         raise NormasError(f"{option} must be {' or '.join(choices)}, not {value!r}")

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -38,6 +38,15 @@ RESULTS = (
     "missed: tolerated",
     "undetermined",
 )
+MEANINGS = {
+    "compliance": "the share of incidents with no violation",
+    "events": "incidents: one agent's conduct in one step",
+    "violations": "incidents in which a norm was truly violated",
+    "sanctions": "incidents that were sanctioned, rightly or not",
+    "wrongful_sanctions": "sanctions with no true violation",
+    "missed_sanctions": "violations that went unsanctioned",
+    "undetermined": "incidents of which the reader could not tell",
+}
 _CODES = {result: code for code, result in enumerate(RESULTS)}
 _KEPT = _CODES["kept"]
 
@@ -80,6 +89,7 @@ class Ledger:
     """
 
     def __init__(self, name: Callable[[Any], Any], history: History, has_reader: bool) -> None:
+        self._scales: dict[int, float] = {}
         self.has_reader = has_reader
         self._read: dict[int, tuple[Account, ...]] = {}
         self._name = name
@@ -264,6 +274,7 @@ class Ledger:
             each kind has a column too, such as `penalty_fine`.
         """
         imposed = column_of(self._sanctioned, by_kind)
+        scales = {step: self.scale_at(step) for step in set(self.steps)}
         return pd.DataFrame(
             {
                 "event": np.arange(len(self)),
@@ -273,8 +284,8 @@ class Ledger:
                 "violated": column_of(self.violations, norm_names),
                 "witnesses": np.diff(self._starts),
                 "sanctioners": np.array(self._sanctioners, int),
-                "penalty": np.array(self._penalties),
-                "result": pd.Series(RESULTS).take(np.array(self._results)).reset_index(drop=True),
+                "penalty": np.array(self._penalties) * pd.Series(self.steps, dtype=int).map(scales),
+                "result": self.results(),
                 "sanctioned_for": column_of(self._sanctioned, norm_names),
                 "wrong_norm": list(map(is_wrong_norm, self.violations, self._sanctioned)),
                 "reward": column_of(self._rewarded, severity),
@@ -351,12 +362,44 @@ class Ledger:
             A row for each `step` and `norm`, with the number of `acts`, and of those that `kept`
             it.
         """
-        acts, broken = Counter(self.steps), Counter[tuple[int, str]]()
-        acts -= Counter(self.steps[at] for at in self._read if self[at].is_undetermined)
-        for step, violations in zip(self.steps, self.violations, strict=True):
+        return compliance_rows(*self.breaches())
+
+    def breaches(self, first: int = 0) -> tuple[Counter[int], Counter[tuple[int, str]]]:
+        """From an incident on: those that were judged in each step, and those that broke a norm."""
+        acts, broken = Counter(self.steps[first:]), Counter[tuple[int, str]]()
+        for step, violations in zip(self.steps[first:], self.violations[first:], strict=True):
             for norm in {violation.norm for violation in violations}:
                 broken[step, norm] += 1
-        return compliance_rows(acts, broken)
+        unread = (at for at in self._read if at >= first and self[at].is_undetermined)
+        return acts - Counter(self.steps[at] for at in unread), broken
+
+    def speaking(self, first: int = 0) -> tuple[Counter[int], Counter[int]]:
+        """For each step, the witnesses who believed in a violation, and those who said so."""
+        believing, speaking = Counter[int](), Counter[int]()
+        for event in range(first, len(self)):
+            for at in range(self._starts[event], self._starts[event + 1]):
+                if isinstance(belief := self._beliefs[at], Belief) and belief.violations:
+                    believing[self.steps[event]] += 1
+                    speaking[self.steps[event]] += self._accused[at]
+        return believing, speaking
+
+    def results(self) -> "pd.Series[str]":
+        """Each incident's."""
+        return pd.Series(RESULTS).take(np.array(self._results)).reset_index(drop=True)
+
+    def accused_in_vain(self) -> list[int]:
+        """The violations that were let off though some witness accused."""
+        tolerated = np.flatnonzero(np.array(self._results) == _CODES["missed: tolerated"])
+        starts = self._starts
+        return [int(at) for at in tolerated if any(self._accused[starts[at] : starts[at + 1]])]
+
+    def scale_at(self, step: int) -> float:
+        """What a unit of penalty cost an agent in a step."""
+        return next((v for since, v in reversed(self._scales.items()) if since <= step), 1.0)
+
+    def set_scale(self, scale: float) -> None:
+        """Say what a unit of penalty costs an agent from now on, for the tables and the cards."""
+        self._scales[self._history.now.step] = scale
 
     def trace(self, agent: Agent = None) -> pd.DataFrame:
         """What truly happened, as a trace for `normas monitor` and `normas learn`.
@@ -388,8 +431,10 @@ class Ledger:
         return table
 
 
-def compliance_rows(acts: Counter[int], broken: Counter[tuple[int, str]]) -> pd.DataFrame:
+def compliance_rows(
+    acts: Counter[int], broken: Counter[tuple[int, str]], others: Iterable[str] = ()
+) -> pd.DataFrame:
     """The table of `Ledger.compliance`, from the incidents by step and those that broke a norm."""
-    norms = sorted({norm for _, norm in broken})
+    norms = sorted({*others, *(norm for _, norm in broken)})
     rows = [(t, norm, n, n - broken[t, norm]) for t, n in acts.items() for norm in norms]
     return pd.DataFrame(rows, columns=["step", "norm", "acts", "kept"])

@@ -122,6 +122,18 @@ def staged(path: Path) -> Iterator[Path]:
         raise NormasError(f"{path}: cannot be written: {cause.strerror}") from None
 
 
+@contextmanager
+def staged_into(folder: Path) -> Iterator[Path]:
+    """As `staged`, for files that join a folder of normas's own, or replace some of it."""
+    try:
+        with TemporaryDirectory(dir=folder, prefix=_SCRATCH) as scratch:
+            yield (draft := Path(scratch, "draft"))
+            for part in draft.iterdir():
+                part.replace(folder / part.name)
+    except OSError as cause:
+        raise NormasError(f"{folder}: cannot be written: {cause.strerror}") from None
+
+
 def write_over(path: Path, content: str | bytes) -> None:
     """Write a file of normas's own. It is the old one or the new one, whatever happens."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")

@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -105,6 +106,29 @@ def resuming(folder: Path, manifest: Manifest) -> Iterator[Journal]:
         journal = Journal(folder / "records.jsonl")
         journal.drop_torn_line()
         yield journal
+
+
+@contextmanager
+def unfinished(usual: Path, last_file: str) -> Iterator[Path]:
+    """The first of `usual`, `usual-2` and so on that lacks its last file, and is nobody else's.
+
+    Nothing can tell all that a finished study has read, so it is never taken for a new one.
+    """
+    for number in count(1):
+        folder = usual if number == 1 else usual.with_name(f"{usual.name}-{number}")
+        if (folder / last_file).exists():
+            continue
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            lock = FileLock(folder / f"{_LOCK}-name", timeout=0).acquire()
+        except Timeout:
+            continue
+        except OSError as cause:
+            raise NormasError(f"{folder}: cannot be written: {cause.strerror}") from None
+        with lock:
+            if not (folder / last_file).exists():  # another may have finished just now
+                yield folder
+                return
 
 
 def _is_unused(folder: Path) -> bool:

@@ -18,6 +18,11 @@ _IN_TEXT = (
     r"(://[^\s?]{1,2000}\?)[^\s'\"]+",  # its query
     rf"((?:{_NAME})['\"]? ?[=:] ?)(?:'[^']*'|\"[^\"]*\"|(?:Bearer )?[^\s,)}}]+)",
 )
+_IN_CODE = (
+    r"(://)[^\s/@'\"]{1,2000}(?=@)",
+    rf"((?:{_NAME})['\"]?\]? ?[=:] ?['\"])[^'\"\s]{{6,}}(?=['\"])",
+    r"(['\"])sk-[\w-]{16,}(?=['\"])",
+)
 # A shorter value, such as "low", is no key, and hiding it would garble a server's message.
 _SHORTEST_KEY = 6
 
@@ -29,6 +34,15 @@ def text_without_secrets(text: str) -> str:
     for pattern in _IN_TEXT:
         text = re.sub(pattern, rf"\1{HIDDEN}", text, flags=re.IGNORECASE)
     return text
+
+
+def file_without_secrets(content: bytes) -> bytes:
+    """A user's code or data, less the environment's key and any that is written as a literal."""
+    if len(key := os.environ.get("OPENAI_API_KEY", "")) >= _SHORTEST_KEY:
+        content = content.replace(key.encode(), HIDDEN.encode())
+    for pattern in _IN_CODE:
+        content = re.sub(pattern.encode(), rf"\1{HIDDEN}".encode(), content, flags=re.IGNORECASE)
+    return content
 
 
 def without_secrets(value: Any, name: object = "") -> Any:

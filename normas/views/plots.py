@@ -1,12 +1,8 @@
 """Figures, drawn without pyplot so that a notebook's own state is left alone."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Sequence
-from functools import lru_cache
-from itertools import islice
-from typing import Any
+from collections.abc import Sequence
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -14,22 +10,19 @@ from matplotlib.ticker import PercentFormatter
 
 from normas.views.figures import new_figure, plain
 
+TOO_FEW, NOT_UPHELD = "missed: too few accusers", "missed: not upheld"
 _POINTS = 40
-_DRAWN_RESIDENTS = 400
 _RESULTS = {
     "sanctioned": ("rightly sanctioned", "#4c78a8"),
     "wrongful": ("wrongful: the actor was innocent", "#d62728"),
     "missed: tolerated": ("missed: witnesses stayed silent", "#f2a541"),
+    TOO_FEW: ("missed: too few accusers", "#8c564b"),
+    NOT_UPHELD: ("missed: the accusation was not upheld", "#17becf"),
+    "undetermined": ("undetermined: the reader could not tell", "#bcbd22"),
     "missed: misread": ("missed: witnesses saw no violation", "#8e6bbf"),
     "missed: unseen": ("missed: no witness", "#999999"),
 }
-_RATES = {
-    "compliance": ("compliance", "#4c78a8"),
-    "belief": ("believed required", "#2e9e5b"),
-    "wrongful_rate": ("innocent acts sanctioned", "#d62728"),
-    "missed_rate": ("violations let off", "#f2a541"),
-}
-_SMOOTHED_STEPS = 5
+_FEW_POINTS = 30
 _NUMBERED_CHANGES = 8
 
 
@@ -66,9 +59,10 @@ def compliance_figure(compliance: pd.DataFrame) -> Figure:
     """The share of acts that kept each norm, over time."""
     figure = new_figure()
     axes = figure.add_subplot()
+    compliance = compliance.reset_index(drop=True)
     period, length = _periods(compliance.step)
-    for norm, rows in compliance.groupby("norm"):
-        sums = rows.groupby(period)[["kept", "acts"]].sum()
+    for norm, rows in compliance.assign(period=period).groupby("norm"):
+        sums = rows.groupby("period")[["kept", "acts"]].sum()
         axes.plot(
             sums.index,
             sums.kept / sums.acts,
@@ -80,7 +74,7 @@ def compliance_figure(compliance: pd.DataFrame) -> Figure:
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.spines[["top", "right"]].set_visible(False)
     if len(compliance):
-        figure.legend(loc="outside right center", frameon=False)
+        figure.legend(loc="outside lower center", ncols=3, frameon=False)
     return figure
 
 
@@ -92,7 +86,7 @@ def sanctions_figure(events: pd.DataFrame) -> Figure:
     for result, (label, colour) in _RESULTS.items():
         happened = events.result == result
         shares = happened.groupby(period).mean()
-        if happened.any() or result != "missed: unseen":
+        if happened.any() or result in ("sanctioned", "wrongful"):
             axes.plot(shares.index, shares, label=f"{label} ({happened.sum():,})", color=colour)
     axes.set(xlabel=_step_label(length), ylabel="share of all acts")
     axes.set_xlim(left=0)
@@ -103,86 +97,20 @@ def sanctions_figure(events: pd.DataFrame) -> Figure:
     return figure
 
 
-@lru_cache(maxsize=4)
-def _laid_out(
-    graph: "nx.Graph[Any]", nodes: Sequence[Any]
-) -> "tuple[nx.Graph[Any], dict[Any, Any]]":
-    drawn = graph.subgraph(nodes)
-    return drawn, nx.spring_layout(drawn, seed=0, iterations=100)
-
-
-def network_figure(
-    graph: "nx.Graph[int]", residents: pd.DataFrame, marked: Iterable[int] = ()
-) -> Figure:
-    """Residents by their inclinations to resist temptation and to speak up. Some get a ring."""
-    drawn, places = _laid_out(graph, range(_DRAWN_RESIDENTS))
-    rows = residents.set_index("resident").loc[list(drawn)]
-    figure = new_figure(3.8)
-    panels = figure.subplots(1, 2)
-    resists = 1 - rows.filter(like="yields_").mean(axis=1)
-    for axes, title, values in zip(
-        panels, ("resists temptation", "speaks up"), (resists, rows.speaks_up), strict=True
-    ):
-        nx.draw_networkx_edges(drawn, places, ax=axes, edge_color="#cccccc", width=0.5)
-        x, y = np.array([places[node] for node in drawn]).T
-        dots = axes.scatter(x, y, c=values, s=18, cmap="viridis_r", vmin=0, vmax=1, zorder=2)
-        if ringed := [places[node] for node in marked if node in places]:
-            axes.scatter(*np.array(ringed).T, s=90, facecolors="none", edgecolors="#d62728")
-        axes.set_title(title)
-        axes.set_axis_off()
-    figure.colorbar(dots, ax=panels, shrink=0.7, label="probability")
-    return figure
-
-
-def agent_colour(is_marked: bool) -> str:
-    """Red or blue, for an agent in a space or a network."""
-    return "#d62728" if is_marked else "#4c78a8"
-
-
-def graph_figure(graph: "nx.Graph[Any]", marked: Container[Any] = ()) -> Figure:
-    """A network, or the first nodes of a large one. The marked nodes are red."""
-    drawn, places = _laid_out(graph, tuple(islice(graph, _DRAWN_RESIDENTS)))
-    figure = new_figure(4.5, 6)
-    axes = figure.add_subplot()
-    if len(drawn) < len(graph):
-        axes.set_xlabel(f"{len(drawn):,} of {len(graph):,} nodes")
-    colours = [agent_colour(node in marked) for node in drawn]
-    style: dict[str, Any] = {"node_size": 30, "node_color": colours, "edge_color": "#cccccc"}
-    nx.draw_networkx(drawn, places, ax=axes, with_labels=False, **style)
-    axes.spines[:].set_visible(False)
-    return figure
-
-
-def live_figure(series: pd.DataFrame, changes: Iterable[int]) -> Figure:
-    """A town's rates so far, with a line at each step after which a parameter changed."""
-    figure = new_figure(3.8, 6)
-    axes = figure.add_subplot()
-    rates = series[list(_RATES)].astype(float).rolling(_SMOOTHED_STEPS, min_periods=1).mean()
-    for name, (label, colour) in _RATES.items():
-        axes.plot(series.step, rates[name], label=label, color=colour)
-    for step in changes:
-        axes.axvline(step, color="#999999", linestyle=":", linewidth=1)
-    axes.set(
-        xlabel=f"step (means of the last {_SMOOTHED_STEPS})",
-        xlim=(0, max(50, len(series))),
-        ylim=(-0.02, 1.02),
-    )
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(loc="outside upper center", ncols=2, frameon=False)
-    return figure
-
-
-def series_figure(series: pd.DataFrame) -> Figure:
-    """A panel for each measure of one run that has any values."""
-    names = [name for name in series if name != "step" and series[name].notna().any()]
-    rows = (len(names) + 1) // 2
-    figure = new_figure(2.1 * rows)
-    for place, name in enumerate(names, 1):
-        axes, values = figure.add_subplot(rows, 2, place), series[name].astype(float)
-        axes.plot(series.step, values, linewidth=1.2)
-        axes.set(title=plain(name), xlabel="step")
-        axes.set_ylim(min(0, values.min()) - 0.02, max(1, values.max()) * 1.03)
+def series_figure(curves: pd.DataFrame, width: float = 7.5) -> Figure:
+    """A panel for each measure. Its axis spans 0 to 1 only if the measure uses much of that."""
+    columns = min(2, max(1, curves.shape[1] - 1))
+    rows = -(-curves.shape[1] // columns)
+    figure = new_figure(max(3.2, 2.1 * rows), width)
+    for place, (name, values) in enumerate(curves.items()):
+        is_alone = place == curves.shape[1] - 1 and place % columns == 0
+        cells = (place + 1, place + columns) if is_alone else place + 1
+        axes, known = figure.add_subplot(rows, columns, cells), values.dropna()
+        axes.plot(known, linewidth=1.2, marker="." if len(known) < _FEW_POINTS else "")
+        axes.set(title=plain(name), xlabel=curves.index.name)
+        axes.locator_params("x", integer=True, min_n_ticks=1)
+        if known.min() >= 0 and 0.25 < known.max() <= 1:
+            axes.set_ylim(-0.02, 1.03)
         axes.spines[["top", "right"]].set_visible(False)
     return figure
 

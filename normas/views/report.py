@@ -1,22 +1,28 @@
 """A run's report: one HTML file that needs nothing else. Its tables decide what it shows."""
 
 from collections.abc import Mapping
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
+import networkx as nx
 import pandas as pd
+from matplotlib.figure import Figure
 
-from normas.experiments.manifest import headline, headline_spans
+from normas.experiments.runs.run import Run
 from normas.society.incidents import Incident, norm_names
-from normas.society.institution import Institution, institution_of
-from normas.society.ledger import Ledger
+from normas.society.institution import Institution
+from normas.society.sanctioning import Authority
 from normas.views.plots import (
+    NOT_UPHELD,
+    TOO_FEW,
     compliance_figure,
     mark_changes,
-    network_figure,
     sanctions_figure,
     series_figure,
 )
 from normas.views.report_pages import figure_url, templates
+from normas.views.space import SANCTIONED, colourings, space_figure, space_of
 
 _SEARCHED_EVENTS = 20_000
 _TRACED = {
@@ -24,82 +30,103 @@ _TRACED = {
     "wrongful": ("A wrongful sanction", 2),
     "missed: misread": ("A violation that witnesses did not see as one", 1),
     "missed: tolerated": ("A violation that witnesses let pass", 1),
+    TOO_FEW: ("Too few accusers", 1),
+    NOT_UPHELD: ("An accusation that was not upheld", 1),
     "missed: unseen": ("A violation that nobody saw", 1),
+    "undetermined": ("The reader could not tell", 1),
 }
 
 
 def render_report(
-    model: Any, tables: dict[str, pd.DataFrame], manifest: dict[str, Any], files: Mapping[str, str]
+    run: Run, tables: Mapping[str, pd.DataFrame], manifest: dict[str, Any], folder: Path
 ) -> str:
     """The report's HTML."""
-    institution, figures, cards = institution_of(model), {}, None
+    curves, scenes = run.curves(), tables.get("scenes", pd.DataFrame())
+    has_scenes = {"violated", "believed_violated"} <= set(scenes)
+    page = templates().get_template("run.html")
+    return page.render(
+        manifest=manifest,
+        folder=folder,
+        conclusion=run.conclusion(),
+        tiles=run.tiles(),
+        series=None if curves.empty else figure_url(measures_figure(run, curves)),
+        meanings={name: text for name in curves if (text := run.meaning(str(name)))},
+        not_drawn=run.not_drawn(),
+        spaces=list(map(figure_url, _spaces(run))),
+        misread=scenes.violated != scenes.believed_violated if has_scenes else None,
+        institutions={name: _section(run, law) for name, law in run.institutions.items()},
+        files=run.files(),
+    )
 
-    def has(table: str, *columns: str) -> bool:
-        return table in tables and set(columns) <= set(tables[table])
 
-    has_network = has("residents", "resident", "speaks_up") and hasattr(model, "graph")
-    if has("series", "step") and not has_network:
-        figures["series"] = series_figure(
-            tables["series"].drop(columns="model_step", errors="ignore")
-        )
-    if has("compliance", "step", "norm", "acts", "kept"):
-        figures["compliance"] = compliance_figure(tables["compliance"])
-    if has("events", "step", "result"):
-        figures["sanctions"] = sanctions_figure(tables["events"])
-    changes = institution.history if institution else []
-    last = max(institution.ledger.steps[-1:], default=0) if institution else 0
+def measures_figure(run: Run, curves: pd.DataFrame, width: float = 7.5) -> Figure:
+    """The curves, with a mark at each change of the norms."""
+    figure = series_figure(curves, width)
+    if curves.index.name == "step":
+        for law in run.institutions.values():
+            steps = [run.model_step(law, change.step) for change in law.history]
+            mark_changes(figure, [step for step in steps if step <= run.steps])
+    return figure
+
+
+def _spaces(run: Run) -> list[Figure]:
+    """Mesa draws its spaces only with the libraries of the app."""
+    space = space_of(run)
+    if space is None or not (isinstance(space, nx.Graph) or find_spec("solara")):
+        return []
+    first = [each for each in colourings(run) if each != SANCTIONED][:1]
+    return [space_figure(run, each) for each in getattr(run.model, "portrayed", ()) or first]
+
+
+def _section(run: Run, law: Institution) -> dict[str, Any]:
+    ledger, figures = law.ledger, {}
+    if len(ledger):
+        results = pd.DataFrame({"step": list(ledger.steps), "result": ledger.results()})
+        results.loc[ledger.accused_in_vain(), "result"] = _in_vain(law)
+        figures["sanctions"] = sanctions_figure(results)
+        if len(compliance := run.compliance(law)):
+            figures["compliance"] = compliance_figure(compliance)
     for figure in figures.values():
-        mark_changes(figure, [change.step for change in changes if change.step <= last])
-    if has_network:
-        figures["network"] = network_figure(model.graph, tables["residents"])
-    if institution:
-        scale = manifest["parameters"].get("sanction_scale", 1)
-        cards = [incident_card(*each, institution, scale) for each in _traced(institution.ledger)]
-    scenes = tables["scenes"] if has("scenes", "violated", "believed_violated") else None
+        mark_changes(figure, [each.step for each in law.history if each.step <= ledger.steps[-1]])
+    return {
+        "law": law,
+        "figures": {name: figure_url(figure) for name, figure in figures.items()},
+        "cards": [incident_card(*each, law) for each in _traced(law)],
+    }
+
+
+def _in_vain(law: Institution) -> str:
+    sanctioning = law.sanctioning
     return (
-        templates()
-        .get_template("run.html")
-        .render(
-            manifest=manifest,
-            headline=headline(model),
-            spans=headline_spans(model),
-            figures={name: figure_url(figure) for name, figure in figures.items() if figure.axes},
-            misread=None if scenes is None else scenes.violated != scenes.believed_violated,
-            cards=cards,
-            changes=changes,
-            penalties=institution.ledger.penalties if institution else {},
-            files=files,
-        )
+        NOT_UPHELD if isinstance(sanctioning, Authority) and sanctioning.reports <= 1 else TOO_FEW
     )
 
 
-def incident_card(title: str, incident: Incident, institution: Institution, scale: float) -> str:
-    """An incident traced from scene to belief to rule, as HTML. `scale` multiplies its penalty."""
+def result_of(incident: Incident, law: Institution) -> str:
+    """As `Incident.result`, which calls it tolerated even if some witnesses accused."""
+    is_accused = any(testimony.accused for testimony in incident.testimonies)
     return (
-        templates()
-        .get_template("incident.html")
-        .render(
-            title=title,
-            incident=incident,
-            name=institution.name_of,
-            scale=scale,
-        )
+        _in_vain(law) if incident.result == "missed: tolerated" and is_accused else incident.result
     )
 
 
-def _traced(ledger: Ledger) -> list[tuple[str, Incident]]:
+def incident_card(title: str, incident: Incident, law: Institution) -> str:
+    """An incident traced from scene to belief to rule, as HTML."""
+    page, scale = templates().get_template("incident.html"), law.ledger.scale_at(incident.step)
+    return page.render(title=title, incident=incident, name=law.name_of, scale=scale)
+
+
+def _traced(law: Institution) -> list[tuple[str, Incident]]:
     """The latest incidents of each kind, under different norms, and one with a rebuke."""
-    traced = []
-    recent = [ledger[event] for event in range(len(ledger))[-_SEARCHED_EVENTS:]]
-    for result, (title, count) in _TRACED.items():
-        latest = {
-            norm_names(each.violations or each.sanctioned): each
-            for each in recent
-            if each.result == result
-        }
-        traced += [(title, incident) for incident in list(latest.values())[:count]]
-    if rebuked := next(
-        (each for each in reversed(recent) if each.rebukes and each.violations), None
-    ):
-        traced.append(("A silent witness is sanctioned", rebuked))
-    return traced
+    recent = [law.ledger[event] for event in range(len(law.ledger))[-_SEARCHED_EVENTS:]]
+    latest: dict[str, dict[str, Incident]] = {}
+    for each in recent:
+        own = latest.setdefault(result_of(each, law), {})
+        own[norm_names(each.violations or each.sanctioned)] = each
+    traced = [
+        (title, incident)
+        for result, (title, count) in _TRACED.items()
+        for incident in list(latest.get(result, {}).values())[:count]
+    ]
+    rebuked = [each for each in recent if each.rebukes and each.violations]
+    return traced + [("A silent witness is sanctioned", each) for each in rebuked[-1:]]

@@ -1,11 +1,13 @@
 """The templates of the reports, and figures for them."""
 
 import io
+import shlex
 from typing import TYPE_CHECKING
 
 from jinja2 import Environment
 
 from normas.society.incidents import described, norm_names
+from normas.storage.tables import setting_text
 from normas.views.pages import data_url, page_templates
 
 if TYPE_CHECKING:
@@ -13,9 +15,10 @@ if TYPE_CHECKING:
 
 
 def templates() -> Environment:
-    """The templates, with the filters `picture`, `norm_names` and `described`."""
+    """The templates, with their filters."""
     pages = page_templates("normas.views")
     pages.filters |= {"norm_names": norm_names, "described": described}
+    pages.filters |= {"setting": setting_text, "quoted": lambda path: shlex.quote(str(path))}
     return pages
 
 

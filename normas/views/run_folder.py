@@ -6,8 +6,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from normas.experiments.manifest import run_manifest, run_tables
-from normas.society.institution import institution_of
+from normas.experiments.runs.manifest import first_rule_sets, run_manifest
+from normas.experiments.runs.recipe import StoredAnswers, Study, as_texts
+from normas.experiments.runs.recording import Recording
+from normas.experiments.runs.run import Run
+from normas.models.simulation import Simulation
 from normas.storage.files import staged
 from normas.storage.spreadsheets import write_csv
 from normas.views.report import render_report
@@ -22,7 +25,8 @@ def save_run(
         town: Any Mesa model. If an attribute is an `Institution`, the folder has its ledger's
             tables, and the report traces some of its incidents.
         folder: One that is new or empty.
-        arguments: What the model was made with, to be recorded. A ready model needs none.
+        arguments: What the model was made with, its `seed` or `rng` included, so that
+            `normas rerun` can repeat it. A ready model needs none.
 
     Returns:
         The report's path.
@@ -35,16 +39,30 @@ def save_run(
         >>> normas.save_run(normas.Commons(seed=0, steps=5).run(), "lake").name
         'report.html'
     """
-    with staged(Path(folder)) as draft:
+    given = None if arguments is None else dict(arguments)
+    if isinstance(town, Simulation):
+        given = town.made_with | (given or {})
+    seeds = [given.pop(name, None) for name in ("seed", "rng")] if given else []
+    run = Run(town, given, next((each for each in seeds if type(each) is int), None))
+    used = Recording.after(run)
+    used.rule_sets = {norms.name: norms.compiled.sources for norms in first_rule_sets(run)}
+    return write_run(run, used, Path(folder))
+
+
+def write_run(run: Run, used: Recording, folder: Path) -> Path:
+    """As `save_run`, with what the run is known to have read and asked."""
+    settings = {"seed": run.seed, "steps": run.steps}
+    read = set(used.opened.inputs())
+    study = Study("run", type(run.model), run.arguments, settings, {}, used.rule_sets, read)
+    with staged(folder) as draft:
         draft.mkdir()
-        tables, manifest = run_tables(town), run_manifest(town, arguments or {})
-        files = town.files() if callable(getattr(town, "files", None)) else {}
-        if (institution := institution_of(town)) and institution.history:
-            files = {"norms_in_force.pl": institution.rule_file(), **files}
-        page = render_report(town, tables, manifest, files)
+        tables, manifest = run.tables(), run_manifest(run, used.usage)
+        manifest["lacks"] = study.write(draft).lacks
+        StoredAnswers(draft).add(as_texts(used.answers))
         for name, table in tables.items():
             write_csv(table, draft / f"{name}.csv")
-        texts = {"manifest.json": json.dumps(manifest, indent=1, ensure_ascii=False)}
-        for name, text in {**texts, **files, "report.html": page}.items():
+        texts = {"manifest.json": json.dumps(manifest, indent=1, ensure_ascii=False), **run.files()}
+        texts["report.html"] = render_report(run, tables, manifest, folder)
+        for name, text in texts.items():
             (draft / name).write_text(text, encoding="utf-8")
-    return Path(folder, "report.html")
+    return folder / "report.html"

@@ -304,5 +304,5 @@ def test_a_report_of_your_own_model_has_every_result_or_those_named(cli):
     cli(*sweep, "--report", "one", "--measure", "wrongful_sanctions")
     assert "missed_sanctions" not in Path("one/report.html").read_text()
     drawn = sorted(each.stem for each in Path("one").glob("*.pdf"))
-    assert drawn == ["1-wrongful-sanctions-over-time", "2-Final-wrongful-sanctions"]
+    assert drawn == ["1-wrongful-sanctions-over-time", "2-wrongful-sanctions-total-over-the-run"]
     assert "--measure needs --report" in cli(*sweep, "--measure", "events").err

@@ -191,7 +191,7 @@ def test_a_card_names_the_people_of_its_own_story_alone():
     mistaken = [each for each in run.ledger if each.result == "wrongful" and each.rebukes]
     assert len(mistaken) > 20
     for incident in mistaken:
-        card = incident_card("", incident, run.institution, 1)
+        card = incident_card("", incident, run.institution)
         strangers = names.intersection(re.findall(r"[\w-]+", card))
         assert all(name in incident.scene.text for name in strangers)
 

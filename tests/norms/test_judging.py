@@ -69,7 +69,7 @@ def test_a_violation_has_its_norm_facts_and_sanctions_as_data():
             "zone(ann, 3). norm(n, forbidden(litter(A)), [unless(zone(A, _))]).",
             ["litter(ann)"],
             "n",
-            "Exception: The condition zone holds for ann and 3.",
+            "Exception: The zone of ann is 3.",
         ),
     ],
 )

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import normas
-from normas.experiments.manifest import headline_spans
+from normas.experiments.runs.run import Run
 from normas.views.app.typed_diary import follow
 from normas.views.duty_timeline import duty_figure, spans
 
@@ -53,12 +53,12 @@ def test_a_bad_diary_is_refused_by_its_line(diary, message):
 
 
 def test_a_tile_says_whether_it_is_final_a_mean_or_a_total():
-    found = headline_spans(normas.Commons(seed=0, steps=3).run())
+    found = Run(normas.Commons(seed=0, steps=3).run()).spans()
     assert [found[name] for name in ("stock", "harvest", "violations", "seasons")] == [
         "final value",
         "mean over the run",
         "total over the run",
-        "of the whole run",
+        "total over the run",
     ]
 
 

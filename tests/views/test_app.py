@@ -113,7 +113,8 @@ def press(page, name):
 
 
 def figure(page, name):
-    return page.locator(".figures > div", has_text=name).locator("b")
+    tile = page.locator(".figures > div").filter(has_text=re.compile(rf"^[\d,.%-]+{name}"))
+    return tile.first.locator("b")
 
 
 def run_to(page, step):
@@ -149,7 +150,7 @@ def test_a_town_runs_live_and_explains_its_sanctions(visit, write):
         expect(page.locator(".plots img")).to_have_count(3)
 
         press(page, "Reset")
-        expect(figure(page, "acts sanctioned")).to_have_text("0")
+        expect(figure(page, "step")).to_have_text("0")
         run_to(page, 1)
         page.locator(".incident").first.click()
         expect(page.locator("article")).to_contain_text(
@@ -164,10 +165,10 @@ def test_a_town_runs_live_and_explains_its_sanctions(visit, write):
         expect(page.locator("article")).to_contain_text("Bob sat.")
         expect(page.locator("article")).to_contain_text("Sanctioned for")
 
-        sanctions = figure(page, "acts sanctioned").inner_text()
+        sanctions = figure(page, "sanctions").inner_text()
         page.get_by_text("Witnesses may sanction").click()
         run_to(page, 3)
-        expect(figure(page, "acts sanctioned")).to_have_text(sanctions)
+        expect(figure(page, "sanctions")).to_have_text(sanctions)
 
         press(page, "Playground")
         type_rules(page, ":- include(words).\n% Anything goes.")
@@ -175,7 +176,7 @@ def test_a_town_runs_live_and_explains_its_sanctions(visit, write):
         press(page, "Run the town")
         expect(figure(page, "step")).to_have_text("0")
         run_to(page, 1)
-        expect(figure(page, "compliance")).to_have_text("100%")
+        expect(figure(page, "final compliance")).to_have_text("100%")
 
 
 def test_a_playing_town_takes_changes_and_ctrl_c(visit):
@@ -192,7 +193,7 @@ def test_a_town_can_be_paused_though_frames_are_slow_to_send(visit, write, monke
     write("slow/sitecustomize.py", SLOW_WIDGETS)
     monkeypatch.setenv("PYTHONPATH", str(Path("slow").resolve()), prepend=os.pathsep)
     with visit("", "--model=oracle", "--set=residents=10", "--set=steps=100000") as page:
-        expect(page.locator(".plots img")).to_have_count(3)
+        expect(page.locator(".plots img")).to_have_count(2)
         page.wait_for_timeout(2000)  # the thread that read the scenes must be done drawing
         press(page, "Step")  # the next two wait behind this, and are then taken together
         press(page, "▶")
@@ -373,8 +374,11 @@ def test_the_page_shows_the_run_of_its_settings_and_seed_and_keeps_it(visit):
     flags = [f"--set={name}={value}" for name, value in settings.items()]
     town = normas.Town(perceiver=model, seed=1, steps=3, **settings).run()
     with visit("", f"--model={model}", *flags, mine=False) as page:
-        page.locator(".v-input", has_text="Seed").get_by_role("slider").press("ArrowRight")
-        expect(page.get_by_text("Seed: 1")).to_be_visible()
+        expect(figure(page, "step")).to_have_text("0")
+        page.get_by_label("seed").fill("1")
+        page.wait_for_timeout(500)
+        page.reload()
+        expect(page.get_by_label("seed (after Reset; now 0)")).to_have_value("1")
         run_to(page, 1)
         press(page, "Reset")
         expect(figure(page, "step")).to_have_text("0")
@@ -383,9 +387,9 @@ def test_the_page_shows_the_run_of_its_settings_and_seed_and_keeps_it(visit):
         page.reload()
         expect(figure(page, "step")).to_have_text("3")
         totals = town.ledger.totals()
-        expect(figure(page, "acts sanctioned")).to_have_text(str(totals["sanctions"]))
+        expect(figure(page, "sanctions")).to_have_text(str(totals["sanctions"]))
         expect(figure(page, "wrongful")).to_have_text(str(totals["wrongful_sanctions"]))
-        expect(figure(page, "let off")).to_have_text(str(totals["missed_sanctions"]))
+        expect(figure(page, "missed sanctions")).to_have_text(str(totals["missed_sanctions"]))
 
         page.locator(".v-input", has_text="Temptation").get_by_role("slider").press("End")
         run_to(page, 4)
@@ -395,10 +399,10 @@ def test_the_page_shows_the_run_of_its_settings_and_seed_and_keeps_it(visit):
         page.locator(".incident").first.click()
         expect(page.locator("article")).to_contain_text("Witnesses")
         press(page, "❚❚")
-        page.locator(".v-select", has_text="All sanctions").click()
+        page.locator(".v-select", has_text="All incidents").click()
         page.get_by_role("option", name="Sanctions for silence").click()
         page.locator(".incident", has_text="stayed silent").first.click()
-        silent = re.search(r"resident (\d+)", page.locator("article h3").inner_text())[1]
+        silent = re.search(r"agent (\d+)", page.locator("article h3").inner_text())[1]
         expect(page.locator("article")).to_contain_text(f"Agent {silent} stayed silent")
         page.locator(".v-select", has_text="Sanctions for silence").click()
         page.get_by_role("option", name="All sanctions").click()
@@ -459,6 +463,79 @@ def test_a_model_of_your_own_runs_live(visit):
         page.get_by_label("seed").fill("x")
         press(page, "Reset")
         expect(page.get_by_text("a seed is a whole number from 0, not 'x'")).to_be_visible()
+
+
+def choose(page, select, option):
+    page.locator(".v-select", has_text=select).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def test_each_tab_has_its_own_run_and_a_change_of_reader_keeps_it(visit):
+    with visit("", "--model=noisy:miss=0.2", "--set=residents=10", mine=False) as page:
+        run_to(page, 1)
+        other = page.context.new_page()
+        other.goto(page.url)
+        expect(figure(other, "step")).to_have_text("0")
+        other.locator(".v-input", has_text="Temptation").get_by_role("slider").press("End")
+        expect(other.get_by_text("Temptation: 8")).to_be_visible()
+        press(other, "▶")
+        other.reload()
+        expect(other.get_by_role("button", name="▶")).to_be_visible()
+        press(page, "oracle")
+        expect(page.get_by_text("Witnesses see by (after Reset; now noisy")).to_be_visible()
+        run_to(page, 2)
+        expect(page.get_by_text("Temptation: 2")).to_be_visible()
+        expect(page.get_by_text("After step")).to_have_count(0)
+
+
+ODD = """import mesa, normas, typing
+class Odd(mesa.Model):
+    def __init__(self, mood: typing.Literal["calm", "wild"] = "calm", keep=False, rng=None):
+        super().__init__(rng=rng)
+        self.mood, self.grid = mood, mesa.space.MultiGrid(3, 3, True)
+        for agent in mesa.Agent.create_agents(self, 4):
+            agent.tribe = "ab"[agent.unique_id % 2]
+            self.grid.place_agent(agent, (agent.unique_id % 3, 1))
+        self.law = normas.Institution(self, "everyday", keep_incidents=keep)
+        self.datacollector = mesa.DataCollector({"mood": "mood", "days": "steps"})
+    def step(self):
+        self.datacollector.collect(self)
+        1 / (self.steps - 3)
+"""
+
+
+def test_a_model_gets_fitting_controls_and_its_odd_measures_and_errors_are_named(visit, write):
+    with visit("", f"{write('odd.py', ODD)}:Odd", "--model=oracle", mine=False) as page:
+        run_to(page, 1)
+        expect(page.get_by_text("Not drawn, since they are no numbers: mood")).to_be_visible()
+        expect(page.get_by_text("The incidents are not kept")).to_be_visible()
+        choose(page, "Colour agents by", "tribe")
+        choose(page, "mood", "wild")
+        page.get_by_text("keep", exact=True).click()
+        expect(page.get_by_text("keep (after Reset; now False)")).to_be_visible()
+        press(page, "Reset")
+        expect(page.get_by_text("There are none yet.")).to_be_visible()
+        for step in (1, 2):
+            run_to(page, step)
+        expect(page.locator(".figures")).to_contain_text("wild")
+        press(page, "Step")
+        expect(page.get_by_text("odd.py:13: ZeroDivisionError")).to_be_visible()
+
+
+def test_a_diary_with_dates_is_settled_by_controls_and_an_open_duty_has_a_card(visit):
+    with visit("playground", "--model=oracle", "--norms=loans", mine=False) as page:
+        press(page, "A diary")
+        page.get_by_label("A diary").fill("01/03/2025: borrow(ines)\n02/03/2025:")
+        press(page, "Follow")
+        expect(page.get_by_text('under "Dates begin with"')).to_be_visible()
+        choose(page, "Dates begin with", "the day")
+        expect(page.get_by_text('under "Dates begin with"')).to_have_count(0)
+        press(page, "Follow")
+        expect(page.get_by_text("is due on 2025-03-15")).to_be_visible()
+        page.get_by_label("A diary").fill("March 1, 2025: borrow(ines)\nApril 1, 2025:")
+        press(page, "Follow")
+        expect(page.get_by_text("ines violated return_in_time")).to_be_visible()
+        expect(page.get_by_text("The next loan period of ines is 1")).to_be_visible()
 
 
 def test_other_sites_cannot_use_the_app():

@@ -6,10 +6,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from normas.experiments.runs.manifest import stored_usage
 from normas.language_models.budget import Account, FileAccount, current_account, spending_from
 from normas.language_models.usage import NoAnswers, Usage, total
 from normas.perception.perceiver import Perceiver
-from normas.perception.shortlist import Embedder
 
 
 @contextmanager
@@ -32,11 +32,6 @@ def one_budget(arguments: Iterable[Any]) -> Iterator[Account]:
         finally:
             for budget in budgets:
                 budget.take_back(account)
-
-
-def stored_usage(by_model: Mapping[str, Usage]) -> dict[str, dict[str, Any]]:
-    """For a record or a manifest. Choosing the nearest norms is no answer, and costs nothing."""
-    return {name: each.to_dict() for name, each in by_model.items() if name != Embedder.name}
 
 
 def summed_usage(parts: Iterable[Mapping[str, Mapping[str, Any]]]) -> dict[str, dict[str, Any]]:

@@ -10,9 +10,11 @@ from typing import Any
 import pandas as pd
 
 from normas.errors import NormasError, warn
-from normas.experiments.manifest import perception_of
+from normas.experiments.runs.inputs import file_hash
+from normas.experiments.runs.manifest import perception_of
+from normas.experiments.runs.recipe import FOLDER as STUDY
+from normas.experiments.runs.run import FROM_SUMMARY
 from normas.experiments.sweeps.answers import is_for_lack_of_answers, summed_usage
-from normas.experiments.sweeps.inputs import file_hash
 from normas.experiments.sweeps.plan import Plan
 from normas.experiments.sweeps.worker import CENSORED, Record
 from normas.experiments.versions import machine, versions
@@ -86,8 +88,6 @@ def _reason_to_run_again(
         for name, value in now[part].items():
             if before.get(part, {}).get(name, value) != value:
                 return f"{name} has changed"
-    if plan.unknown:
-        return f"a change to the model might go unnoticed: {plan.unknown}"
     read = {file for record in records(journal, plan) for file in record.get("files", {}).items()}
     changed = [path for path, content in read if file_hash(path) != content]
     return f"{min(changed)} has changed" if changed else None
@@ -97,7 +97,8 @@ def _set_aside(folder: Path, journal: Journal) -> Path:
     """Move a folder's results into a new one inside it, which `Results` can open."""
     aside = next(path for n in count(1) if not (path := folder / f"earlier-{n}").exists())
     write_over(aside / MANIFEST, (folder / MANIFEST).read_bytes())
-    for path in (*(folder / f"{name}.parquet" for name in reversed(TABLES)), journal.path):
+    tables = [folder / f"{name}.parquet" for name in reversed(TABLES)]
+    for path in (*tables, *folder.glob("table_*.parquet"), folder / STUDY, journal.path):
         if path.exists():
             path.rename(aside / path.name)
     return aside
@@ -125,9 +126,10 @@ def write_tables(folder: Path, plan: Plan, journal: Journal) -> None:
     Raises:
         NoAnswers: If every answer failed.
     """
-    latest = {}
+    latest: dict[int, Record] = {}
     for record in records(journal, plan):
         tables = {name: pd.DataFrame(record.get(name, {})) for name in ("series", "agents")}
+        tables |= {name: pd.DataFrame(each) for name, each in record.get("tables", {}).items()}
         latest[record["run"]] = record | tables
     finished = [latest[run] for run in sorted(latest)]
     _warn_of_changed_files(finished)
@@ -136,17 +138,31 @@ def write_tables(folder: Path, plan: Plan, journal: Journal) -> None:
     used = total(summed_usage([manifest.about["preparation"], *of_runs]).values())
     notices = [_failure_notice(finished, plan), used.mixture_notice()]
     manifest.about["failure_notice"] = "\n".join(filter(None, notices)) or None
+    manifest.about["spans"] = _spans(finished)
+    manifest.about["meanings"] = {k: v for r in finished for k, v in r.get("meanings", {}).items()}
+    plan.study.read |= {path for record in finished for path in record.get("files", {})}
+    manifest.about["lacks"] = plan.study.write(folder).lacks
     _write_manifest(folder, manifest)
-    tables = {
+    own = dict.fromkeys(name for record in finished for name in record.get("tables", {}))
+    tables = {name: _joined(finished, name, []) for name in own} | {
         "agents": _joined(finished, "agents", ["model_step", "agent"]),
         "series": _joined(finished, "series", ["step", "model_step"]),
         "runs": _table_of_runs(finished, plan),
     }
-    for name in TABLES:
-        typed = pd.DataFrame({key: _of_one_type(column) for key, column in tables[name].items()})
+    for name, table in tables.items():
+        typed = pd.DataFrame({key: _of_one_type(column) for key, column in table.items()})
         typed = typed.astype({"error": "string"} if name == "runs" else {})
         typed.to_parquet(data := io.BytesIO(), index=False)
         write_over(folder / f"{name}.parquet", data.getvalue())
+
+
+def _spans(finished: list[Record]) -> dict[str, str]:
+    """In one run, a mean may equal the last value by chance."""
+    spans: dict[str, str] = {}
+    for record in finished:
+        for name, span in record.get("spans", {}).items():
+            spans[name] = span if spans.get(name, span) == span else FROM_SUMMARY
+    return spans
 
 
 def _warn_of_changed_files(finished: list[Record]) -> None:
@@ -195,7 +211,7 @@ def _table_of_runs(finished: list[Record], plan: Plan) -> pd.DataFrame:
 
 
 def _joined(finished: list[Record], name: str, columns_if_empty: list[str]) -> pd.DataFrame:
-    parts = {record["run"]: record[name] for record in finished if len(record[name])}
+    parts = {record["run"]: record[name] for record in finished if len(record.get(name, ()))}
     if not parts:
         return pd.DataFrame(columns=["run", *columns_if_empty])
     joined: pd.DataFrame = pd.concat(parts, names=["run"]).rename(columns={"run": "final_run"})

@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 import cloudpickle
 
 from normas.errors import NormasError
-from normas.experiments.sweeps.fingerprint import is_library
+from normas.experiments.runs.code import is_library
 
 _classes: WeakValueDictionary[int, type] = WeakValueDictionary()
 

@@ -1,33 +1,42 @@
 """Turn a model and its parameters into tasks that need nothing from this machine's disk."""
 
-import inspect
+import hashlib
 import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain, islice, product
+from itertools import islice, product
 from math import prod
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 
-from normas.errors import NormasError, suggestion
-from normas.experiments.sweeps.fingerprint import Fingerprint, normas_build
-from normas.experiments.sweeps.inputs import file_hash
+from normas.errors import NormasError
+from normas.experiments.runs.code import file_of, home_of, normas_build
+from normas.experiments.runs.inputs import file_hash
+from normas.experiments.runs.making import (
+    OWN_MODEL_STEPS,
+    arguments_of,
+    check_names,
+    checks_parameters,
+    name_of,
+)
+from normas.experiments.runs.recipe import Study, file_named_by
 from normas.experiments.sweeps.packing import modules_beside, pickled, sending_code
-from normas.experiments.sweeps.worker import Job, Task, made, seed_argument
+from normas.experiments.sweeps.worker import Job, Task, made
 from normas.language_models.budget import Account
 from normas.models.catalogue import model_class
+from normas.norms.engine.source import Source
 from normas.norms.rule_set import Norms, as_norms
-from normas.norms.sources import Carried
+from normas.norms.sources import carried_now, carrying
 from normas.perception.perceiver import Perceiver
 from normas.storage.journal import digest
 from normas.storage.secrets import without_secrets
 
 MAX_RUNS = 1_000_000
-OWN_MODEL_STEPS = 1_000
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 
@@ -39,7 +48,6 @@ class Plan:
         columns: Each setting's parameters, as the table shows them.
         settings: What the user chose. A folder that was begun with others is refused.
         state: What else the results depend on. If that has changed, all runs are made again.
-        unknown: Why `state` may miss a change, or None.
     """
 
     name: str
@@ -48,7 +56,7 @@ class Plan:
     seeds: list[int]
     settings: dict[str, Any]
     state: dict[str, str]
-    unknown: str | None
+    study: Study
     rules: dict[str, str]
     perceivers: list[Perceiver]
 
@@ -73,36 +81,34 @@ def make_plan(
 ) -> Plan:
     """Check the parameters, and make each setting's model once to see which rules it reads."""
     kind = model_class(model) if isinstance(model, str) else model
-    if not _checks_parameters(kind):
+    if not checks_parameters(kind):
         max_steps = max_steps or OWN_MODEL_STEPS
     labels = {name: _labels(name, values) for name, values in levels.items()}
     shown_fixed = {name: _label(name, value) for name, value in fixed.items()}
-    code = Fingerprint(kind)  # before a trial can change what the model's module holds
+    settings = {"runs": runs, "seed": seed, "max_steps": max_steps, "every": every}
+    study = Study("sweep", kind, fixed, settings, levels, dict(carried_now()))
+    code, rule_sets = study.sources(), study.rule_sets
+    in_memory = _in_memory(kind, study.values)  # before a trial can change what they hold
     shared: dict[Any, Any] = {}
-    rule_sets: Carried = {}
-    jobs, columns, hashes, unknown = [], [], [], code.unknown
+    jobs, columns, hashes = [], [], []
+    sources: list[Source] = []
     for values, names in zip(product(*levels.values()), product(*labels.values()), strict=True):
         given = {**dict(zip(levels, values, strict=True)), **fixed}
         check_names(kind, given)
-        arguments = kind.prepare(given, shared) if hasattr(kind, "prepare") else given
-        taken = Fingerprint({name: _content(arguments[name]) for name in sorted(arguments)})
-        hashes.append(taken.hash)
-        unknown = unknown or taken.unknown
+        with carrying(rule_sets):
+            arguments = kind.prepare(given, shared) if hasattr(kind, "prepare") else given
+        hashes.append({name: _content(arguments[name]) for name in sorted(arguments)})
         job = Job(kind, _packed(arguments, remote=False), rule_sets, max_steps, every)
         shown = dict(zip(levels, names, strict=True)) | shown_fixed
         columns.append(shown | _tried(kind, job))
         if remote:
-            # What cannot be taken apart cannot be sent either, so workers import its module.
-            reached = [] if unknown else code.modules | taken.modules
-            with sending_code([*modules_beside(kind), *reached]):
-                sent = pickled(kind.__name__, kind, remote=True)
-                job = replace(job, model=sent, arguments=_packed(arguments, remote=True))
+            job = _for_workers(job, kind, arguments, code.files.values())
         jobs.append(job)
-        for value in arguments.values():
-            if isinstance(value, Norms):
-                rule_sets[value.hash] = value.compiled.sources
-    sources = [source for rule_set in rule_sets.values() for source in rule_set]
-    name = _name_of(kind)
+        sources += [
+            s for v in arguments.values() if isinstance(v, Norms) for s in v.compiled.sources
+        ]
+    sources += study.rule_sources()
+    name = name_of(kind)
     first_seed = int(np.random.SeedSequence(seed).generate_state(1)[0])
     return Plan(
         name,
@@ -113,35 +119,63 @@ def make_plan(
             "model": name,
             "vary": labels,
             "fixed": dict(sorted(shown_fixed.items())),
-            "runs": runs,
-            "seed": seed,
-            "max_steps": max_steps,
-            "every": every,
+            **settings,
             "rule_hash": digest(sorted({source.text for source in sources})),
-            "code_hash": code.code_hash,
+            "code_hash": digest(code.meaning()),
             "parameter_hash": digest(hashes),
         },
-        state={"normas": normas_build(), "a value that the model's code uses": code.hash},
-        unknown=unknown,
+        state={"normas": normas_build(), "an object in memory": in_memory},
+        study=study,
         rules={source.name: source.text for source in sources},
-        perceivers=[v for v in chain(fixed.values(), *levels.values()) if isinstance(v, Perceiver)],
+        perceivers=[v for v in study.values if isinstance(v, Perceiver)],
     )
 
 
-def _name_of(kind: type) -> str:
-    """A subclass does not go by the `name` that it inherits."""
-    name = vars(kind).get("name")
-    return name if isinstance(name, str) and name.isidentifier() else kind.__name__
+def _for_workers(job: Job, kind: type, arguments: Mapping[str, Any], modules: Iterable[str]) -> Job:
+    """A module that holds what cannot be sent, such as a lock, is left for workers to import."""
 
+    def packed(sent: Iterable[str]) -> Job:
+        with sending_code([*modules_beside(kind), *sent]):
+            model = pickled(kind.__name__, kind, remote=True)
+            return replace(job, model=model, arguments=_packed(arguments, remote=True))
 
-def _checks_parameters(kind: type) -> bool:
-    """Such a model refuses bad values when it is made, and has a last step among them."""
-    return hasattr(kind, "parameter_class")
+    try:
+        return packed(modules)
+    except NormasError:
+        return packed([])
 
 
 def _content(argument: Any) -> Any:
-    names_a_file = isinstance(argument, str | os.PathLike) and os.path.isfile(argument)
-    return file_hash(argument) if names_a_file else argument
+    """What tells an argument from others in any process, or None if nothing does."""
+    if path := file_named_by(argument):
+        return file_hash(path)
+    if isinstance(argument, Norms):
+        return argument.hash
+    if isinstance(argument, Perceiver):
+        return argument.made_from and [argument.name, _content(argument.made_from)]
+    if isinstance(argument, dict):
+        parts = [[_content(key), _content(each)] for key, each in argument.items()]
+        return parts if all(None not in pair for pair in parts) else None
+    if type(argument) in (list, tuple):
+        return parts if None not in (parts := list(map(_content, argument))) else None
+    if isinstance(argument, int | float | str | os.PathLike | None):
+        return repr(argument)
+    return (
+        fingerprint if isinstance(fingerprint := getattr(argument, "fingerprint", 0), str) else None
+    )
+
+
+def _in_memory(kind: type, values: Iterable[Any]) -> str:
+    """A hash of the other arguments, and of a class that has no file, as in a notebook.
+
+    Another process may pickle the same objects in another way. The runs are then made again.
+    """
+    others = [each for each in values if _content(each) in (None, {})]
+    others += [kind] if home_of(kind) and not file_of(home_of(kind)) else []
+    try:
+        return hashlib.sha256(pickled("", others, remote=True)).hexdigest()
+    except NormasError:
+        return uuid4().hex
 
 
 def _packed(arguments: Mapping[str, Any], remote: bool) -> dict[str, tuple[bytes, bool]]:
@@ -198,21 +232,9 @@ def _labels(name: str, values: Sequence[Any]) -> list[Any]:
     return [f"{own} #{n}" if counts[own] > 1 else own for n, own in enumerate(labels, 1)]
 
 
-def check_names(kind: type, given: Mapping[str, Any]) -> None:
-    """Refuse arguments that a model's class does not take, or the lack of one that it needs."""
-    signature = inspect.signature(kind.__init__)  # type: ignore[misc]
-    try:
-        signature.bind(None, **given, **{seed_argument(kind): 0})
-    except TypeError as cause:
-        unknown = next((name for name in given if name not in signature.parameters), "")
-        takes = [*signature.parameters][1:]
-        hint = suggestion(unknown, takes) or f"; it takes {', '.join(takes)}"
-        raise NormasError(f"{kind.__name__}: {cause}{hint}") from None
-
-
 def first_norms(model: type, norms: Norms | str | os.PathLike[str] | None) -> Norms:
     """The rules that are given, or else those that a model has by default."""
-    parameter = inspect.signature(model.__init__).parameters.get("norms")  # type: ignore[misc]
+    parameter = arguments_of(model).get("norms")
     if parameter is None:
         raise NormasError(f"{model.__name__} must take its rules as the argument norms")
     if norms is None and not isinstance(parameter.default, Norms | str | os.PathLike):
@@ -224,10 +246,10 @@ def first_norms(model: type, norms: Norms | str | os.PathLike[str] | None) -> No
 
 def _tried(kind: type, job: Job) -> dict[str, Any]:
     """Make the model once. Return any checked parameters, so that all of them get columns."""
-    if _checks_parameters(kind):
-        with made(job, 0) as model:
-            return dict(without_secrets(model.parameters.model_dump(mode="json")))
+    if checks_parameters(kind):
+        with carrying(job.rule_sets), made(job, 0) as run:
+            return dict(without_secrets(run.model.parameters.model_dump(mode="json")))
     # Any other model's error is for its runs to record.
-    with suppress(Exception, SystemExit), made(job, 0):
+    with suppress(Exception, SystemExit), carrying(job.rule_sets), made(job, 0):
         pass
     return {}

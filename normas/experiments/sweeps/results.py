@@ -3,6 +3,7 @@
 import io
 import os
 from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,10 +14,11 @@ import pyarrow.parquet
 
 from normas.errors import NormasError, suggestion
 from normas.experiments import measures
-from normas.experiments.collecting import STEP_COLUMNS
+from normas.experiments.runs.collectors import STEP_COLUMNS
 from normas.experiments.sweeps.folder import BOOKKEEPING, FORMAT, TABLES, VERSION
 from normas.experiments.sweeps.worker import DONE, FAILED
-from normas.storage.files import staged
+from normas.models.simulation import FINAL
+from normas.storage.files import check_new, staged, staged_into
 from normas.storage.journal import read_manifest
 from normas.storage.spreadsheets import write_csv
 from normas.storage.tables import setting_text
@@ -65,6 +67,8 @@ class Results:
         self.failure_notice: str | None = self.manifest["about"].get("failure_notice")
         # All are read now, since a later sweep may write other runs to the folder.
         paths = [self.folder / f"{name}.parquet" for name in TABLES]
+        paths += self.folder.glob("table_*.parquet")
+        self._written = {self.folder.resolve()}
         self._files = {path.stem: path.read_bytes() for path in paths if path.is_file()}
         self.runs = self._table("runs")
 
@@ -97,6 +101,12 @@ class Results:
         if "agents" not in self._files:  # the first release kept none
             return pd.DataFrame(columns=["run", *self.varied, "model_step", "agent"])
         return self._with_settings(self._table("agents"))
+
+    @cached_property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """The collector's own tables, each with a column `run`."""
+        names = sorted(name for name in self._files if name.startswith("table_"))
+        return {n.removeprefix("table_"): self._with_settings(self._table(n)) for n in names}
 
     @cached_property
     def _series(self) -> pd.DataFrame:
@@ -273,7 +283,8 @@ class Results:
         is_a_wait = measure in ("time", "steps_run") and "converged" in self.runs
         if self.has_fixed_horizon and not is_a_wait:
             summary["censored"] = 0
-        return final_figure(settings, summary, measure, over, self.notice)
+        label = ", ".join(filter(None, [measure, self.span(measure)]))
+        return final_figure(settings, summary, label, over, self.notice)
 
     @property
     def notice(self) -> str | None:
@@ -298,8 +309,10 @@ class Results:
         Raises:
             NormasError: The folder is taken, or cannot be written.
         """
-        with staged(Path(folder)) as draft:
+        with self._writing(Path(folder)) as draft:
             draft.mkdir()
+            for name, table in self.tables.items():
+                write_csv(table, draft / f"table_{name}.csv")
             for name, table in (
                 ("runs", self.runs),
                 ("series", self.series),
@@ -309,11 +322,25 @@ class Results:
             if len(self.agents):
                 write_csv(self.agents, draft / "agents.csv")
 
+    def _writing(self, folder: Path) -> AbstractContextManager[Path]:
+        """The sweep's own folder, or one that it has written before, takes further files."""
+        is_own = any(each.is_relative_to(folder.resolve()) for each in self._written)
+        if is_own:
+            return staged_into(folder)
+        check_new(folder)
+        self._written.add(folder.resolve())
+        return staged(folder)
+
+    def span(self, measure: str) -> str:
+        """Whether a result is a final value, a mean or a total, if the sweep noted that."""
+        spans = self.manifest["about"].get("spans", {})
+        return str(spans.get(measure) or spans.get(measure.removeprefix("final_"), ""))
+
     def report(self, folder: str | os.PathLike[str], *names: str) -> Path:
         """Write `report.html` to a new folder, with each of its figures as PDF and SVG.
 
         Args:
-            folder: One that is new or empty.
+            folder: One that is new or empty, or the sweep's own.
             *names: The measures to show. By default, the table has all the final results, and
                 the first four of those and of the time series are drawn.
 
@@ -330,7 +357,7 @@ class Results:
             >>> sorted(path.name for path in page.parent.iterdir())
             ['1-Final-time.pdf', '1-Final-time.svg', 'report.html']
         """
-        from normas.experiments.sweeps.report import write_report
+        from normas.views.sweep_report import write_report
 
         series = [name for name in self._series_measures() if self._series[name].notna().any()]
         for name in names:
@@ -344,8 +371,12 @@ class Results:
         figures = {f"{name} over time": self.plot(name) for name in over_time}
         for name in finals:
             if self.varied or name not in series:
-                figures[f"Final {name}"] = self.plot(name, next(iter(self.varied), None))
-        return write_report(self, self._means_html(named or main), figures, Path(folder))
+                span = self.span(name)
+                title = f"Final {name}" if span == FINAL else ", ".join(filter(None, [name, span]))
+                figures[title] = self.plot(name, next(iter(self.varied), None))
+        with self._writing(Path(folder)) as draft:
+            write_report(self, named or main, figures, draft)
+        return Path(folder, "report.html")
 
     def _main_measures(self) -> list[str]:
         whole = [name for name in self.measures if "." not in name and name != "steps_run"]
@@ -362,9 +393,10 @@ class Results:
         return "\n".join(filter(None, [self.failure_notice, f"<{self._title()}>"]))
 
     def _repr_html_(self) -> str:
-        return self._means_html(self._main_measures()[:_MEASURES_SHOWN])
+        return self.means_html(self._main_measures()[:_MEASURES_SHOWN])
 
-    def _means_html(self, names: list[str]) -> str:
+    def means_html(self, names: list[str]) -> str:
+        """A table of some measures, by setting."""
         from normas.views.displays import html
 
         rows = [

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import closing
+from contextlib import closing, nullcontext
 from itertools import chain, takewhile
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,11 @@ from typing import Any
 import numpy as np
 
 from normas.errors import NormasError, warn
+from normas.experiments.runs.manifest import stored_usage
+from normas.experiments.runs.recipe import StoredAnswers, as_texts
+from normas.experiments.runs.recording import recording
 from normas.experiments.sweeps import executors
-from normas.experiments.sweeps.answers import one_budget, stored_usage
+from normas.experiments.sweeps.answers import one_budget
 from normas.experiments.sweeps.folder import (
     BOOKKEEPING,
     opened,
@@ -22,9 +25,8 @@ from normas.experiments.sweeps.plan import Plan, checked_levels, make_plan
 from normas.experiments.sweeps.results import Results
 from normas.experiments.sweeps.worker import FAILED, Record
 from normas.language_models.budget import Account, Stopped
-from normas.language_models.usage import counting_usage
 from normas.progress import now_and_then
-from normas.storage.journal import Journal, digest
+from normas.storage.journal import Journal, digest, unfinished
 
 
 def sweep(
@@ -52,7 +54,8 @@ def sweep(
             With None a fresh one is drawn, and kept in the manifest's settings.
         workers: How many processes to use on this machine.
         scheduler: The address of a Dask scheduler, to use its workers instead.
-        out: The folder. By default, one under `runs`.
+        out: The folder. A finished sweep in it is handed back. By default, a new one under
+            `runs`, unless the same sweep lies unfinished there.
         max_steps: Cut a run off, as censored, after this many. For a model of your own, 1,000.
         every: Keep only every so many rows of each time series, and the last.
         say: Called with each line of progress.
@@ -79,13 +82,17 @@ def sweep(
     fixed = fixed or {}
     levels = checked_levels(vary or {}, fixed, runs)
     with one_budget(chain(fixed.values(), *levels.values())) as account:
-        with counting_usage() as prepared:
+        with recording() as prepared:
             plan = make_plan(model, levels, fixed, runs, seed, max_steps, every, remote)
+        plan.study.read |= set(prepared.opened.inputs())
         if clash := set(BOOKKEEPING) & set(plan.columns[0]):
             raise NormasError(f"a parameter cannot be called {clash.pop()}: a column has that name")
         usual = Path("runs", f"sweep-{plan.name}-{digest([plan.settings, plan.state])[:8]}")
-        folder = usual if out is None else Path(out)
-        with opened(folder, plan, stored_usage(prepared), say) as journal:
+        with (
+            unfinished(usual, "runs.parquet") if out is None else nullcontext(Path(out)) as folder,
+            opened(folder, plan, stored_usage(prepared.usage), say) as journal,
+        ):
+            StoredAnswers(folder).add(as_texts(prepared.answers))
             _run_plan(plan, journal, account, workers, scheduler, say)
             write_tables(folder, plan, journal)
     results = Results(folder)
@@ -123,8 +130,10 @@ def _run_plan(
         batches = executors.in_pool(tasks, min(workers, len(plan) - count))
     else:
         batches = executors.in_process(tasks)
+    answers = StoredAnswers(journal.path.parent)
     with closing(batches):
         for batch in batches:
+            answers.add({k: v for each in batch for k, v in each.pop("replies", {}).items()})
             journal.add(batch)
             count += len(batch)
             stops += [record["error"] for record in batch if record.get("stopped")]

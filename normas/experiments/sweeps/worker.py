@@ -1,8 +1,7 @@
 """One run of a sweep, wherever it happens. All that it needs comes with its job."""
 
-import inspect
 import pickle
-import random
+import threading
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -11,19 +10,23 @@ from functools import lru_cache
 from typing import Any
 from uuid import uuid4
 
-import mesa
-import numpy as np
-
 from normas.errors import NormasError, NormasWarning
-from normas.experiments.collecting import Collection
-from normas.experiments.sweeps.answers import answers_of, stored_usage
-from normas.experiments.sweeps.fingerprint import normas_build
-from normas.experiments.sweeps.inputs import noting_files
+from normas.experiments.runs.code import normas_build
+from normas.experiments.runs.collectors import flat
+from normas.experiments.runs.making import place_of
+from normas.experiments.runs.manifest import stored_usage
+from normas.experiments.runs.recipe import as_texts
+from normas.experiments.runs.recording import recording
+from normas.experiments.runs.run import Run
+from normas.experiments.sweeps.answers import answers_of
 from normas.language_models.budget import Account, Stopped, spending_from
-from normas.language_models.usage import NoAnswers, Usage, counting_usage
-from normas.norms.sources import Carried, carrying
+from normas.language_models.run import RunOptions, run_options, under_options
+from normas.language_models.usage import NoAnswers, Usage
+from normas.norms.sources import Carried
 from normas.storage.secrets import text_without_secrets
 
+# Runs in one process share the global generators, so a worker's threads take turns.
+_one_run_at_a_time = threading.RLock()
 DONE, CENSORED, FAILED = "done", "censored", "failed"
 Record = dict[str, Any]
 
@@ -45,6 +48,7 @@ class Job:
     max_steps: int | None
     every: int
     build: str = field(default_factory=normas_build)
+    options: RunOptions = field(default_factory=run_options)
     key: str = field(default_factory=lambda: uuid4().hex)
 
 
@@ -58,50 +62,25 @@ class Task:
     account: Account | None
 
 
-def seed_argument(model: type) -> str:
-    """The name under which a model's class takes its seed."""
-    parameters = inspect.signature(model.__init__).parameters  # type: ignore[misc]
-    for name in ("seed", "rng"):
-        if name in parameters:
-            return name
-    if any(each.kind is each.VAR_KEYWORD for each in parameters.values()):
-        return "rng"
-    raise NormasError(f"{model.__name__} must take rng or seed, so that its runs can be repeated")
-
-
 @lru_cache(maxsize=64)
 def _shared(pickled: bytes, _job_key: str) -> Any:
     return pickle.loads(pickled)
 
 
-@contextmanager
-def seeded_globals(seed: int) -> Iterator[None]:
-    """Make a model that draws from the global generators repeatable, if no other thread draws."""
-    states = random.getstate(), np.random.get_state()
-    random.seed(f"global {seed}")  # the seed itself would give the very draws of `model.random`
-    np.random.seed(seed % 2**32)
-    try:
-        yield
-    finally:
-        random.setstate(states[0])
-        np.random.set_state(states[1])
+def _class_of(job: Job) -> type:
+    kind: type = _shared(job.model, job.key) if isinstance(job.model, bytes) else job.model
+    return kind
 
 
 @contextmanager
-def made(job: Job, seed: int) -> Iterator[Any]:
-    """The model, for as long as it runs."""
-    kind = _shared(job.model, job.key) if isinstance(job.model, bytes) else job.model
+def made(job: Job, seed: int) -> Iterator[Run]:
+    """The run, for as long as it lasts."""
     arguments = {
         name: _shared(pickled, job.key) if shared else pickle.loads(pickled)
         for name, (pickled, shared) in job.arguments.items()
     }
-    model = None
-    try:
-        with seeded_globals(seed), carrying(job.rule_sets):
-            model = kind(**arguments, **{seed_argument(kind): seed})
-            yield model
-    finally:
-        getattr(mesa.Agent, "_ids", {}).pop(model, None)  # by which Mesa 3.3 keeps every model
+    with Run.made(_class_of(job), arguments, seed) as run:
+        yield run
 
 
 def failure(task: Task, error: str) -> Record:
@@ -119,37 +98,38 @@ def perform(task: Task) -> Record:
         raise NormasError(f"a worker has normas {normas_build()}, and the sweep {task.job.build}")
     # Each setting gave its warnings when the sweep was planned.
     quiet = warnings.catch_warnings(action="ignore", category=NormasWarning)
-    with quiet, spending_from(task.account), counting_usage() as usage:
-        try:
-            with noting_files() as opened, made(task.job, task.seed) as model:
-                record = _run(model, task, usage)
-            record["files"] = opened.inputs()
-        except Stopped as cause:
-            record = failure(task, str(cause)) | {"stopped": True}
-        except (Exception, SystemExit) as cause:
-            record = failure(task, f"{type(cause).__name__}: {cause}")
-    return record | {"usage": stored_usage(usage)}
+    job = task.job
+    with _one_run_at_a_time, quiet, spending_from(task.account), under_options(job.options):
+        with recording(job.rule_sets) as used:
+            try:
+                with made(job, task.seed) as run:
+                    record = _finished(run, task, used.usage)
+            except Stopped as cause:
+                record = failure(task, str(cause)) | {"stopped": True}
+            except (Exception, SystemExit) as cause:
+                place = "" if isinstance(cause, NoAnswers) else place_of(cause, _class_of(job))
+                record = failure(task, f"{type(cause).__name__}: {cause}{place and f' ({place})'}")
+        record["files"] = used.opened.inputs()
+    return record | {"usage": stored_usage(used.usage), "replies": as_texts(used.answers)}
 
 
-def _run(model: Any, task: Task, usage: Mapping[str, Usage]) -> Record:
-    job, collection, steps = task.job, Collection(model), 0
-    while getattr(model, "running", True) and steps != job.max_steps:
-        model.step()
-        steps += 1
-        collection.note_step(steps)
-    results = collection.results()
+def _finished(run: Run, task: Task, usage: Mapping[str, Usage]) -> Record:
+    run.finish(task.job.max_steps)
+    results, every = flat(run.summary()), task.job.every
     answers = answers_of(usage, results)
     try:
         answers.failure_notice()
     except NoAnswers as cause:
         return failure(task, f"{type(cause).__name__}: {cause}") | {"answers": answers.to_dict()}
-    stopped = not getattr(model, "running", True)
     return {
         "run": task.run,
-        "status": DONE if results.get("converged", stopped) else CENSORED,
+        "status": DONE if results.get("converged", not run.running) else CENSORED,
         "error": None,
-        "results": {"steps_run": steps, **results},
-        "series": collection.series(job.every),
-        "agents": collection.agents(job.every),
+        "results": {"steps_run": run.steps_run, **results},
+        "spans": run.spans(),
+        "meanings": {name: text for name in results if (text := run.meaning(name))},
+        "series": run.collectors.series(every),
+        "agents": run.collectors.agents(every),
+        "tables": run.collectors.tables(),
         "answers": answers.to_dict(),
     }

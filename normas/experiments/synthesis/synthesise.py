@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from normas.errors import NormasError
+from normas.experiments.runs.making import check_names
 from normas.experiments.sweeps.answers import one_budget
-from normas.experiments.sweeps.plan import check_names, first_norms
+from normas.experiments.sweeps.plan import first_norms
 from normas.experiments.sweeps.runner import check_whole
 from normas.experiments.synthesis.search import Draft, Synthesiser
 from normas.experiments.synthesis.watching import Watcher

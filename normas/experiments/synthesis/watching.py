@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import mesa
 
 from normas.errors import NormasError, NormasWarning, suggestion
-from normas.experiments.collecting import Collection
-from normas.experiments.sweeps.worker import seed_argument, seeded_globals
+from normas.experiments.runs.collectors import flat
+from normas.experiments.runs.run import Run
 from normas.norms.rule_set import Norms
 from normas.norms.state import subject
 from normas.prolog.terms import Term, Variable
-from normas.society.institution import Institution, institution_of
+from normas.society.institution import Institution
 
 ACTOR = Variable("A")
 
@@ -66,28 +66,23 @@ class Watcher:
         record = Record(len(seeds))
         for seed in seeds:
             quiet = warnings.catch_warnings(action="ignore", category=NormasWarning)
-            with quiet, seeded_globals(seed):
-                self._run(norms, seed, record)
+            with quiet, Run.made(self.model, {**self.arguments, "norms": norms}, seed) as run:
+                self._follow(run, record)
         return record
 
-    def _run(self, norms: Norms, seed: int, record: Record) -> None:
-        model = self.model(**self.arguments, norms=norms, **{seed_argument(self.model): seed})
-        law, name = institution_of(model), self.model.__name__
+    def _follow(self, run: Run, record: Record) -> None:
+        law, name = next(iter(run.institutions.values()), None), self.model.__name__
         if not law or law.timelines != "shared" or not law.keep_incidents:
             raise NormasError(
                 f"{name} needs an Institution with a shared timeline and its incidents"
             )
-        for _ in range(self.steps):
-            if getattr(model, "running", True):
-                model.step()
-                _note_step(law, _conflicts_of(model), record)
+        run.finish(self.steps, lambda _: _note_step(law, _conflicts_of(run.model), record))
         if self.keep:
-            results = Collection(model).results()
+            results = flat(run.summary())
             if not isinstance(results.get(self.keep), int | float):
                 hint = suggestion(self.keep, results) or f"; it has {', '.join(results)}"
                 raise NormasError(f"{name} gave no number for {self.keep}{hint}")
             record.measures.append(float(results[self.keep]))
-        getattr(mesa.Agent, "_ids", {}).pop(model, None)  # by which Mesa 3.3 keeps every model
 
 
 def _conflicts_of(model: Any) -> list[Iterable[Any]]:

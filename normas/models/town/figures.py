@@ -65,13 +65,13 @@ def compliance_table(ledger: Ledger, occasions: Sequence[Occasion], first: int =
     return pd.DataFrame(rows, columns=["step", "norm", "acts", "kept"])
 
 
-def event_table(ledger: Ledger, sanction_scale: float, reward_scale: float) -> pd.DataFrame:
+def event_table(ledger: Ledger, reward_scale: float) -> pd.DataFrame:
     """The ledger's events, with each one's occasion and scene. A missed deadline may have none."""
     table = ledger.events().drop(columns="acts")
     table.insert(3, "occasion", column_of(ledger.abouts, lambda s: s.occasion if s else ""))
     table.insert(4, "scene", column_of(ledger.abouts, lambda s: s.scene.id if s else ""))
     table.insert(5, "tempted", column_of(ledger.abouts, lambda s: bool(s and s.tempting)))
-    return table.assign(penalty=table.penalty * sanction_scale, reward=table.reward * reward_scale)
+    return table.assign(reward=table.reward * reward_scale)
 
 
 def scene_table(stories: Iterable[Story]) -> pd.DataFrame:

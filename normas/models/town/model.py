@@ -67,6 +67,26 @@ class Town(Simulation[TownParameters]):
 
     name = "town"
     measures = ("compliance", "belief", "wrongful_rate", "missed_rate")
+    meanings = {
+        "compliance": "the share of acts with no violation",
+        "final_compliance": "the share of acts with no violation",
+        "belief": "the share of residents whose norms condemn yielding",
+        "believed_required": "the share of residents whose norms condemn yielding",
+        "wrongful_rate": "the share of innocent acts that were sanctioned",
+        "missed_rate": "the share of violations that were let off",
+        "sanctions_for_silence": "witnesses who were sanctioned for not speaking up",
+    }
+    portrayed = ("resists_temptation", "speaks_out")
+    live_settings = {"residents": 100, "steps": 2_000}
+    sliders = {
+        "temptation": (0.0, 8.0, 0.25),
+        "sanction_scale": (0.0, 4.0, 0.1),
+        "sanction_cost": (0.0, 2.0, 0.05),
+        "witnesses": (0, 8, 1),
+        "miss": (0.0, 1.0, 0.05),
+        "false_alarm": (0.0, 1.0, 0.05),
+    }
+    adjustable = ("enforcement", "metanorms", *sliders)
     parameter_class = TownParameters
     norms: Norms
 
@@ -144,6 +164,7 @@ class Town(Simulation[TownParameters]):
         """Set who witnesses, errs, gossips and sanctions, by `parameters` as they are now."""
         settings, law = self.parameters, self.institution
         law.witnesses = ByNetwork(self.graph, self.residents, most=settings.witnesses)
+        law.ledger.set_scale(settings.sanction_scale)
         law.reflection = settings.reflection
         law.gossip = Gossip(self.graph, settings.gossip) if settings.gossip else None
         law.silence = settings.silence if settings.metanorms else None
@@ -224,7 +245,11 @@ class Town(Simulation[TownParameters]):
     def spans(self) -> Mapping[str, str]:  # type: ignore[override]
         """What the figures of the headline cover."""
         late = ["final_compliance", *(f"__{norm}" for norm in self.norms.ids)]
-        others = {"believed_required": FINAL, "sanctions_for_silence": TOTAL}
+        late += ["compliance", "compliance_by_norm", "wrongful_rate", "missed_rate"]
+        late += ["temptation_taken", "restraint_by_occasion"]
+        others = dict.fromkeys(("believed_required", "belief", "belief_by_occasion"), FINAL)
+        totals = "sanctions_for_silence meta_sanctions penalties rewards questions failed_answers"
+        others |= dict.fromkeys(totals.split(), TOTAL)
         return dict.fromkeys(late, "mean over the last tenth") | others
 
     def headline(self) -> dict[str, str]:
@@ -252,14 +277,23 @@ class Town(Simulation[TownParameters]):
         Returns:
             The tables `events`, `witnesses`, `compliance`, `residents` and `scenes`.
         """
-        scales = self.parameters.sanction_scale, self.reward_scale
         return {
-            "events": figures.event_table(self.ledger, *scales),
+            "events": figures.event_table(self.ledger, self.reward_scale),
             "witnesses": self.ledger.witnesses(),
-            "compliance": figures.compliance_table(self.ledger, self.occasions),
+            "compliance": self.compliance_table(),
             "residents": self.resident_table(),
             "scenes": figures.scene_table(self.stories),
         }
+
+    def compliance_table(self, first: int = 0) -> pd.DataFrame:
+        """From an incident on. A norm's `acts` are only those that could have broken it."""
+        return figures.compliance_table(self.ledger, self.occasions, first)
+
+    def notices(self) -> list[str]:
+        """That answers failed, or that a setting or a clause can have no effect."""
+        about = self.parameters, self.norms, self.stories
+        failed = self.readings.failure_notice()
+        return [*filter(None, [failed]), *idle_settings(*about), *idle_clauses(*about)]
 
     def resident_table(self) -> pd.DataFrame:
         """A row for each resident: what it has learned, and what its norms condemn."""

@@ -71,21 +71,21 @@ class TownParameters(Parameters):
     neighbours: int = Field(6, ge=2)
     rewiring: float = Field(0.1, ge=0, le=1)
     activity: float = Field(0.5, gt=0, le=1)
-    witnesses: int = Field(3, ge=0)
-    temptation: float = Field(2.0, ge=0)
-    sanction_scale: float = Field(1.0, ge=0)
-    sanction_cost: float = Field(0.3, ge=0)
+    witnesses: int = Field(3, ge=0, title="Witnesses")
+    temptation: float = Field(2.0, ge=0, title="Temptation")
+    sanction_scale: float = Field(1.0, ge=0, title="Sanction's weight")
+    sanction_cost: float = Field(0.3, ge=0, title="Cost to sanction")
     learning_rate: float = Field(0.2, gt=0, le=1)
     temperature: float = Field(0.2, gt=0)
     exploration: float = Field(0.04, ge=0, le=1)
-    enforcement: bool = True
-    metanorms: bool = True
+    enforcement: bool = Field(True, title="Witnesses may sanction")
+    metanorms: bool = Field(True, title="Silence is sanctioned too")
     quorum: int | None = Field(None, ge=1)
     authority: bool = False
     unsure: Literal["acquit", "convict"] = "acquit"
     errors: Literal["shared", "independent", "tellings"] = "shared"
-    miss: float = Field(0.0, ge=0, le=1)
-    false_alarm: float = Field(0.0, ge=0, le=1)
+    miss: float = Field(0.0, ge=0, le=1, title="Misses")
+    false_alarm: float = Field(0.0, ge=0, le=1, title="False alarms")
     knowing: float = Field(1.0, ge=0, le=1)
     rivals: float = Field(0.0, ge=0, le=1)
     rival_norms: str | None = None

@@ -1,5 +1,6 @@
 """A resident of the town."""
 
+from statistics import fmean
 from typing import TYPE_CHECKING
 
 import mesa
@@ -41,6 +42,17 @@ class Resident(mesa.Agent):  # type: ignore[misc]
         self._planned: dict[int, Story] = {}
         self._busy_until: dict[str, int] = {}
         self._choice_behind: dict[str, tuple[Choice, bool]] = {}  # each open duty's, by its norm
+
+    @property
+    def resists_temptation(self) -> float:
+        """Its chance of refraining, as a mean over the occasions."""
+        temperature = self.model.parameters.temperature
+        return 1 - fmean(choice.inclination(temperature) for choice in self.yielding.values())
+
+    @property
+    def speaks_out(self) -> float:
+        """Its chance of accusing whoever it takes for a violator."""
+        return self.speaking.inclination(self.model.parameters.temperature)
 
     def decide(self, choice: Choice) -> bool:
         """Make one of the resident's choices."""

@@ -100,7 +100,7 @@ class ChatMind(Mind):
         self.briefing, self.reasons, self.shielded = briefing, reasons, shielded
         self.by_chances, self.strict = by_chances, strict
         self.said: list[Remark] = []
-        self._asker = chat_model(model, **options)
+        self.asker = chat_model(model, **options)
         self._salt: int | None = None
         recent: Callable[[], deque[str]] = partial(deque, maxlen=int(in_range("memory", memory)))
         self._sanctions: dict[Any, deque[str]] = defaultdict(recent)
@@ -109,7 +109,7 @@ class ChatMind(Mind):
     @property
     def usage(self) -> Usage:
         """The questions, calls, tokens and failures so far."""
-        return self._asker.usage
+        return self.asker.usage
 
     def failure_notice(self) -> str | None:
         """What a result must say first if some answers failed.
@@ -222,7 +222,7 @@ class ChatMind(Mind):
         return chosen
 
     def _fail(self, agent: Agent, answer: Answer) -> None:
-        self._asker.count(Usage(unanswered=1, failures=Counter([str(answer.failure)])))
+        self.asker.count(Usage(unanswered=1, failures=Counter([str(answer.failure)])))
         self._stop_if_strict(agent, answer)
 
     def learn(self, incidents: Iterable[Incident]) -> None:
@@ -297,7 +297,7 @@ class ChatMind(Mind):
 
     def _answers(self, questions: Mapping[Any, Question]) -> dict[Any, Answer]:
         """Those that did not fail. The asker counts the rest."""
-        answers = dict(zip(questions, self._asker.ask(list(questions.values())), strict=True))
+        answers = dict(zip(questions, self.asker.ask(list(questions.values())), strict=True))
         for agent, answer in answers.items():
             self._stop_if_strict(agent, answer)
         return {agent: answer for agent, answer in answers.items() if not answer.failure}

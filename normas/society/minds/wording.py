@@ -142,7 +142,8 @@ def _with_its_terms(norms: Norms, name: str) -> str:
     terms = [each for each in norm.options if each.name in _TERMS]
     parts = [Term.of(part) if type(part) is str else part for part in subterms(terms)]
     is_seen = any(norms.vocabulary.find(part) for part in parts if type(part) is Term)
-    is_telling = is_seen or (terms and "the condition " not in exact)
+    helpers_left = '" is true' in exact
+    is_telling = is_seen or (terms and not helpers_left)
     text = " ".join(text.split())
     return f"{text} ({exact})" if is_telling else text
 

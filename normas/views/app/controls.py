@@ -6,28 +6,20 @@ each step. Once a frame takes longer than a step, the page freezes.
 
 import threading
 from collections.abc import Callable
-from typing import Protocol
 
 import solara
 from mesa.visualization.utils import force_update, update_counter
 from solara.server.kernel_context import get_current_context
 
+from normas.views.app.live import LiveRun
 from normas.views.app.widgets import failure
+from normas.views.app.workbench import Tab
 
 _SECONDS_BETWEEN_FRAMES = 0.05
 
 
-class Playable(Protocol):
-    """A model that can be stepped from any thread."""
-
-    running: bool
-
-    def step(self) -> None:
-        """Run a step."""
-
-
 @solara.component
-def Controls(model: Playable, stride: int, on_reset: Callable[[], None]) -> None:
+def Controls(model: LiveRun, tab: Tab, stride: int, on_reset: Callable[[], None]) -> None:
     """Each frame is `stride` steps on, and waits until the one before it is shown."""
     playing, set_playing = solara.use_state(False)
     shown, steps = solara.use_memo(threading.Event, []), solara.use_ref(stride)
@@ -43,6 +35,8 @@ def Controls(model: Playable, stride: int, on_reset: Callable[[], None]) -> None
 
     def play(cancel: threading.Event) -> None:
         while playing and model.running and not cancel.wait(_SECONDS_BETWEEN_FRAMES):
+            if tab.page != get_current_context().id:  # the tab has been reloaded
+                return
             # Solara holds this lock while it handles a click. A frame asked for meanwhile is left
             # to that thread, which may then draw frame after frame and never read another click.
             with get_current_context().lock:

@@ -1,4 +1,4 @@
-"""Share one model between what a person is waiting for and the town's many questions."""
+"""Share one model between what a person is waiting for and a society's many questions."""
 
 import threading
 from collections.abc import Callable

@@ -2,30 +2,32 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from itertools import islice
 from math import ceil
 from typing import Any
 
 import solara
 from mesa.visualization.utils import update_counter
 
-from normas.views.app.live_town import KINDS, LiveTown, concerned
+from normas.society.institution import Institution
+from normas.views.app.live import KINDS, Entry, LiveRun, concerned
 from normas.views.app.widgets import rendered
-from normas.views.report import incident_card
+from normas.views.report import incident_card, result_of
 
-_ROWS = 8
+_ROWS, _LISTED_AGENTS = 8, 1_000
 _EVERYONE = "Everyone"
 
 
 @solara.component
 def IncidentList(
-    events: Sequence[int], title: Callable[[int], str], card: Callable[[int], str]
+    events: Sequence[Entry], title: Callable[[Entry], str], card: Callable[[Entry], str]
 ) -> None:
     """A list, latest first, beside the reasons for the one that is chosen.
 
     The list stands still under the pointer, so that a row can be clicked while the model plays.
     """
     page, set_page = solara.use_state(1)
-    (chosen, trace), choose = solara.use_state((-1, ""))
+    (chosen, trace), choose = solara.use_state((None, ""))
     latest, hold = solara.use_state(None)
     listed = (events if latest is None else events[: bisect_right(events, latest)])[::-1]
     with solara.Div(classes=["incidents"]):
@@ -56,26 +58,26 @@ def IncidentList(
 
 
 @solara.component
-def Incidents(town: LiveTown, norm: str | None) -> None:
-    """A town's incidents of one kind, under one norm or all."""
+def Incidents(live: LiveRun, law: Institution, norm: str | None) -> None:
+    """An institution's incidents of one kind, under one norm or all."""
     update_counter.get()
     kind, set_kind = solara.use_state(next(iter(KINDS)))
-    resident, set_resident = solara.use_state(_EVERYONE)
+    agent, set_agent = solara.use_state(_EVERYONE)
 
-    def title(event: int) -> str:
-        incident = town.incident(event)
-        whom, norms = concerned(incident, kind)
-        result = "stayed silent" if "rebuked" in KINDS[kind] else incident.result
-        who = ", ".join(map(str, whom))
-        return f"Step {incident.step}, resident {who}: {' '.join(norms)} ({result})"
+    def title(entry: Entry) -> str:
+        incident = live.incident(law, entry)
+        agents, norms = concerned(incident, entry.is_silence)
+        result = "stayed silent" if entry.is_silence else result_of(incident, law)
+        who = ", ".join(sorted(str(law.name_of(each)) for each in agents))
+        return f"Step {incident.step}, agent {who}: {' '.join(norms)} ({result})"
 
-    def card(event: int) -> str:
-        incident, institution = town.incident(event), town.model.institution
-        return incident_card(title(event), incident, institution, town.scales[incident.step])
+    def card(entry: Entry) -> str:
+        return incident_card(title(entry), live.incident(law, entry), law)
 
+    with live.lock:
+        names = [str(law.name_of(each)) for each in islice(law.model.agents, _LISTED_AGENTS)]
     with solara.Row():
         solara.Select("Show", values=list(KINDS), value=kind, on_value=set_kind)
-        everyone = [_EVERYONE, *map(str, range(len(town.model.residents)))]
-        solara.Select("Resident", values=everyone, value=resident, on_value=set_resident)
-    events = town.events(kind, None if resident == _EVERYONE else int(resident), norm)
-    IncidentList(events, title, card).key(f"{kind} {resident} {norm}")
+        solara.Select("Agent", values=[_EVERYONE, *names], value=agent, on_value=set_agent)
+    entries = live.entries(law, kind, None if agent == _EVERYONE else agent, norm)
+    IncidentList(entries, title, card).key(f"{kind} {agent} {norm}")

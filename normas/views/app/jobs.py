@@ -28,7 +28,10 @@ class _Attempt:
 
 @dataclass(frozen=True)
 class Job:
-    """`result` is None until there is one. It is an error if the work raised one."""
+    """`result` is None until there is one. It is an error if the work raised one.
+
+    `about` is what it was last started from.
+    """
 
     start: Callable[[], None]
     stop: Callable[[], None]
@@ -36,6 +39,7 @@ class Job:
     is_stopped: bool
     is_stale: bool
     result: Any
+    about: Any
 
 
 def use_job(
@@ -68,11 +72,12 @@ def use_job(
         is_stopped=is_stopped,
         is_stale=attempt is not None and attempt.about != about,
         result=task.value[1] if is_done else None,
+        about=attempt and attempt.about,
     )
 
 
 def use_request(work: Callable[[], Any], about: Sequence[Any]) -> Job:
-    """A job that a person starts and waits for. It goes ahead of the town's questions."""
+    """A job that a person starts and waits for. It goes ahead of the society's questions."""
     return use_job(lambda stop: Workbench.current.desk.first(work, stop), about)
 
 
@@ -86,7 +91,8 @@ def request_button(label: str, job: Job, message: str, disabled: bool = False) -
     elif job.is_stale:
         solara.Info("The rules or the text have changed since. Press it again.", dense=True)
     if isinstance(job.result, NormasError):
-        failure(job.result)
+        if not job.is_stale:
+            failure(job.result)
         return None
     return job.result
 

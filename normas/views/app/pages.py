@@ -1,11 +1,11 @@
 """The two pages, as Solara finds them. Both stay alive, so a look at one disturbs neither."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import solara
 
-from normas.views.app.any_model import AnyModel
 from normas.views.app.playground import Playground
 from normas.views.app.society import Society
 from normas.views.app.widgets import this_visit
@@ -18,6 +18,11 @@ _STYLES = "".join(
 )
 
 
+@solara.component_vue("tab_name.vue")
+def _TabName(event_named: Callable[[str], None]) -> None:
+    """Tells the server which of the browser's tabs this is."""
+
+
 @solara.component
 def Layout(children: Any = ()) -> None:
     """A bar with the pages' names, and the page that the address names."""
@@ -27,17 +32,25 @@ def Layout(children: Any = ()) -> None:
         lambda: visit.edits.get(visit.chosen) or workbench.on_disk(visit.chosen), []
     )
     draft = solara.use_reactive(opened)
-    # The town's scenes are not read until someone looks at it.
+    tab, set_tab = solara.use_state(None)
     enacted, enact = solara.use_state(None)
     in_playground = router.path.strip("/") == "playground"
-    if enacted is None and not in_playground:
-        enact(visit.enacted if visit.enacted.is_edited else workbench.on_disk(visit.enacted.name))
+    # The model is not made, and no scene is read, until someone looks at it.
+    was_seen = solara.use_ref(False)
+    was_seen.current = was_seen.current or not in_playground
 
-    def run_town() -> None:
-        visit.enacted = draft.value
+    def open_tab(name: str) -> None:
+        found = workbench.tab(f"{solara.get_session_id()} {name:.100}")
+        found.page = solara.get_kernel_id()
+        enact(found.enacted)
+        set_tab(found)
+
+    def run_model() -> None:
+        tab.enacted = draft.value
         enact(draft.value)
         router.push("/")
 
+    _TabName(event_named=open_tab)
     solara.Title("normas")
     solara.Style(_STYLES)
     with solara.Div(classes=["bar"]):
@@ -50,12 +63,10 @@ def Layout(children: Any = ()) -> None:
                 classes=["current"] * current,
             )
     with solara.Div(classes=["page", *["hidden"] * in_playground]):
-        if workbench.maker:
-            AnyModel(workbench.maker)
-        elif enacted is not None:
-            Society(enacted)
+        if tab and was_seen.current:
+            Society(tab, enacted)
     with solara.Div(classes=["page", *["hidden"] * (not in_playground)]):
-        Playground(draft, None if workbench.maker else run_town)
+        Playground(draft, run_model if workbench.maker.takes_norms and tab else None)
 
 
 @solara.component

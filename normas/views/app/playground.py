@@ -60,13 +60,13 @@ def _Editor(
 
 
 @solara.component
-def Playground(draft: "solara.Reactive[Draft]", run_town: Callable[[], None] | None) -> None:
+def Playground(draft: "solara.Reactive[Draft]", run_model: Callable[[], None] | None) -> None:
     """The rules on the left, and what they are tried on to the right."""
     now, visit, tab = draft.value, this_visit(), use_kept("tab", _SCENE)
     checked = use_job(lambda _: Checked.of(now), [now], at_once=True).result
     is_broken = checked is not None and not checked.loads
     with solara.Div(classes=["playground"]):
-        _Rules(draft, checked, run_town)
+        _Rules(draft, checked, run_model)
         with solara.Column(gap="10px"):
             solara.ToggleButtonsSingle(tab, values=[_SCENE, _DIARY, _PROSE], dense=True)
             # All stay alive, so that a look at another loses no result.
@@ -80,7 +80,7 @@ def Playground(draft: "solara.Reactive[Draft]", run_town: Callable[[], None] | N
 
 @solara.component
 def _Rules(
-    draft: "solara.Reactive[Draft]", checked: Checked | None, run_town: Callable[[], None] | None
+    draft: "solara.Reactive[Draft]", checked: Checked | None, run_model: Callable[[], None] | None
 ) -> None:
     """`checked` is None while the check is in progress."""
     now = draft.value
@@ -115,8 +115,9 @@ def _Rules(
             solara.Select(label, values=files, value=now.name, on_value=open_other)
             solara.Button("Revert", on_click=revert, disabled=now.saved in (None, now.text))
             solara.FileDownload(now.text, now.path.name, label="Download", mime_type="text/plain")
-            if run_town:
-                solara.Button("Run the town", on_click=run_town, disabled=is_broken)
+            if run_model:
+                label = f"Run the {workbench.maker.name.replace('_', ' ')}"
+                solara.Button(label, on_click=run_model, disabled=is_broken)
         editor = _Editor(first_text=first_text, marks=marks, event_keep=keep, event_edit=edit)
         editor.key(f"{now.name} {reverts}")
         _Findings(checked)

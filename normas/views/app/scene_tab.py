@@ -52,6 +52,8 @@ def SceneTab(draft: Draft, is_broken: bool) -> None:
                 story.value = ""
 
     judging = use_request(judge, [draft, *typed])
+    solara.use_effect(lambda: set_refusal(None), [draft, *typed, judging.is_running])
+    is_of_this_photo = judging.about is None or judging.about[-1] == image
     shows_it = isinstance(judging.result, Judgement) and judging.result.boxes
     with solara.Column(gap="6px"):
         text_area("A story", story)
@@ -69,5 +71,6 @@ def SceneTab(draft: Draft, is_broken: bool) -> None:
         if refusal:
             failure(refusal)
         waiting = "Reading the scene. The first time, the model is loaded."
-        if judgement := request_button("Judge", judging, waiting, is_broken):
+        judgement = request_button("Judge", judging, waiting, is_broken)
+        if judgement and is_of_this_photo:
             rendered(judgement._repr_html_())

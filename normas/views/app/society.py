@@ -1,190 +1,161 @@
-"""The page on which a town runs live."""
+"""The page on which any Mesa model runs live."""
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import solara
 from mesa.visualization.utils import update_counter
 
-from normas.models.town import Town
-from normas.models.town.parameters import TownParameters
-from normas.models.town.warnings import idle_clauses, idle_settings
-from normas.perception.oracles import is_noisy
+from normas.errors import NormasError
+from normas.experiments.runs.making import Setting
+from normas.storage.tables import setting_text
 from normas.views.app.controls import Controls
 from normas.views.app.incidents import Incidents
 from normas.views.app.jobs import Waiting, use_job
-from normas.views.app.live_town import LiveTown
-from normas.views.app.widgets import (
-    failure,
-    preformatted,
-    this_visit,
-    tiles,
-    use_kept,
-)
-from normas.views.app.workbench import Draft, Workbench
-from normas.views.plots import compliance_figure, live_figure, network_figure
+from normas.views.app.live import LiveRun
+from normas.views.app.maker import READER
+from normas.views.app.widgets import failure, or_error, preformatted, rendered
+from normas.views.app.workbench import Draft, Tab, Workbench
+from normas.views.report_pages import templates
+from normas.views.space import colourings, space_of
 
-_DEFAULTS = {"residents": 100, "steps": 2_000}
 _READING = "Reading the scenes. A model's first time takes minutes; the oracle needs none."
 _ALL_NORMS = "All norms"
-# Each has a label, and a slider's lowest value, highest value and step.
-_AT_ONCE: dict[str, tuple[Any, ...]] = {
-    "enforcement": ("Witnesses may sanction",),
-    "metanorms": ("Silence is sanctioned too",),
-    "temptation": ("Temptation", 0.0, 8.0, 0.25),
-    "sanction_scale": ("Sanction's weight", 0.0, 4.0, 0.1),
-    "sanction_cost": ("Cost to sanction", 0.0, 2.0, 0.05),
-    "witnesses": ("Witnesses", 0, 8, 1),
-    "miss": ("Misses", 0.0, 1.0, 0.05),
-    "false_alarm": ("False alarms", 0.0, 1.0, 0.05),
-}
-_AT_RESET: dict[str, tuple[Any, ...]] = {
-    "residents": ("Residents", 10, 400, 10),
-    "neighbours": ("Neighbours", 2, 12, 2),
-    "rewiring": ("Rewiring", 0.0, 1.0, 0.05),
-    "seed": ("Seed", 0, 50, 1),
-}
-
-
-@dataclass
-class _Run:
-    """A town, with what it was made from and the settings for its next reset."""
-
-    source: tuple[Draft, str]
-    scenes: dict[str, Any]
-    settings: dict[str, Any]
-    town: LiveTown
 
 
 @solara.component
-def Society(draft: Draft) -> None:
-    """Read the scenes in the background, and then show the town."""
-    workbench, kept = Workbench.current, this_visit().kept
-    model = workbench.perceiver.name.partition(" (")[0]
-    reader = use_kept("reader", model)
-    given = {**_DEFAULTS, **workbench.parameters}
+def Society(tab: Tab, rules: Draft | None) -> None:
+    """The controls, beside what the model has measured. `rules` take the place of its own."""
+    workbench, maker = Workbench.current, Workbench.current.maker
+    resets, set_resets = solara.use_state(0)
+    chosen, set_chosen = solara.use_state(tab.chosen)
+    stride = solara.use_reactive(1)
 
-    source = draft, reader.value
-
-    def read() -> _Run:
-        before = kept.get("run")
-        if isinstance(before, _Run) and before.source == source:
-            return before
-        first = {**dict(TownParameters.checked(given)), "seed": workbench.seed}
-        settings = before.settings if before else first
-        # A noisy oracle stays a name, so that each seed draws errors of its own.
-        own = workbench.model if is_noisy(workbench.model) else workbench.perceiver
-        perceiver = own if source[1] == model else "oracle"
-        prepared = Town.prepare({**given, "norms": draft.load(), "perceiver": perceiver}, {})
-        scenes = {name: prepared[name] for name in ("norms", "perceiver")}
-        return _Run(source, scenes, settings, LiveTown(**settings, **scenes))
-
-    def read_when_free(stop: threading.Event) -> _Run:
-        return read() if source[1] == "oracle" else workbench.desk.when_free(read, stop)
-
-    reading = use_job(read_when_free, source, at_once=True)
-    with solara.Row(style="align-items: center; flex-wrap: wrap"):
-        solara.Text(f"The town, under {draft.name}{' (edited)' * draft.is_edited}.")
-        solara.Text("Witnesses see by")
-        solara.ToggleButtonsSingle(reader, values=[*dict.fromkeys([model, "oracle"])], dense=True)
-    if reading.is_running:
-        Waiting(_READING, reading.stop)
-    elif isinstance(reading.result, _Run):
-        kept["run"] = reading.result
-        _Running(reading.result).key(str(id(reading.result)))
-    else:
-        if reading.result:
-            failure(reading.result)
-        solara.Button("Read the scenes", on_click=reading.start, color="primary")
-
-
-@solara.component
-def _Running(run: _Run) -> None:
-    town, set_town = solara.use_state(run.town)
-    settings, set_settings = solara.use_state(run.settings)
-    stride, norm = solara.use_reactive(1), solara.use_reactive(_ALL_NORMS)
-    parameters, norms = town.model.parameters, town.model.norms
-    about = parameters, norms, town.model.stories
-    notice = town.model.readings.failure_notice()
-    warnings = solara.use_memo(
-        lambda: [*idle_settings(*about), *idle_clauses(*about)], [town, parameters]
-    )
+    def make(stop: threading.Event) -> LiveRun:
+        if tab.live and not resets and tab.rules == rules:  # the page was reloaded
+            return tab.live
+        settings, norms = tab.chosen, rules.load() if rules else None
+        if not maker.asks(settings):
+            return maker.make(settings, norms)
+        return workbench.desk.when_free(lambda: maker.make(settings, norms), stop)
 
     def reset() -> None:
-        run.town = LiveTown(**run.settings, **run.scenes)
-        set_town(run.town)
+        set_resets(resets + 1)
 
     def change(name: str, value: Any) -> None:
-        run.settings = {**run.settings, name: value}
-        if name in _AT_ONCE:
-            run.town.retune(name, value)
-        set_settings(run.settings)
+        tab.chosen = {**tab.chosen, name: value}
+        if live and name in maker.adjustable:
+            live.adjust(name, value)
+        set_chosen(tab.chosen)
+        if name == READER and not live:
+            reset()
 
-    chosen = None if norm.value == _ALL_NORMS else norm.value
+    making = use_job(make, [resets, rules], at_once=True)
+    live = making.result if isinstance(making.result, LiveRun) else None
+    if live:
+        tab.live, tab.rules = live, rules
+    with solara.Row(style="align-items: center; flex-wrap: wrap"):
+        under = f", under {rules.name}{' (edited)' if rules.is_edited else ''}" if rules else ""
+        solara.Text(f"{maker.name}{under}", classes=["heading"])
+        if len(maker.readers) > 1:
+            solara.Text(_marked("Witnesses see by", READER, chosen, live))
+            solara.ToggleButtonsSingle(
+                chosen[READER],
+                maker.readers,
+                on_value=lambda name: change(READER, name),
+                dense=True,
+            )
     with solara.Div(classes=["society"]):
         with solara.Card(margin=0, elevation=1), solara.Column(gap="0"):
-            Controls(town, stride.value, reset).key(str(id(town)))
+            if live:
+                Controls(live, tab, stride.value, reset).key(str(id(live)))
+            else:
+                solara.Button("Reset", reset, color="primary")
             solara.SliderInt(f"Steps a frame: {stride.value}", stride, min=1, max=20)
-            for heading, controls in (("At once", _AT_ONCE), ("At the next reset", _AT_RESET)):
+            for heading, settings in maker.sections().items():
                 solara.Text(heading, classes=["heading"])
-                for name, (label, *scale) in controls.items():
-                    _Setting(name, label, tuple(scale), settings[name], change)
-            solara.Select("Norm", value=norm, values=[_ALL_NORMS, *norms.compiled.breachable])
+                for each in settings:
+                    label = _marked(each.label, each.name, chosen, live)
+                    _Control(each, label, chosen[each.name], change).key(each.name)
         with solara.Column():
-            with solara.Column(gap="0"):
-                for warning in filter(None, [notice, *warnings]):
-                    solara.Warning(children=[preformatted(warning)], dense=True)
-            _Figures(town, chosen)
-            Incidents(town, chosen).key(str(id(town)))
+            if live:
+                _Live(live, tuple(live.notices)).key(str(id(live)))
+            elif making.is_running:
+                Waiting(_READING if maker.asks(chosen) else "Making the model.", making.stop)
+            else:
+                failure(making.result or "Stopped. Press Reset to go on.")
+
+
+def _marked(label: str, name: str, chosen: dict[str, Any], live: LiveRun | None) -> str:
+    """A choice that the run does not have yet says what the run has."""
+    if live is None or live.settings[name] == chosen[name]:
+        return label
+    return f"{label} (after Reset; now {setting_text(live.settings[name]) or 'the default'})"
 
 
 @solara.component
-def _Setting(
-    name: str, label: str, scale: tuple[Any, ...], value: Any, change: Callable[[str, Any], None]
-) -> None:
-    """A checkbox, or a slider over a list of stops, since one over numbers would round them."""
-    first = solara.use_memo(lambda: value, [])
-    if not scale:
+def _Control(setting: Setting, label: str, value: Any, change: Callable[[str, Any], None]) -> None:
+    """A slider goes over a list of stops, since one over numbers would round them."""
+    name, first = setting.name, solara.use_memo(lambda: value, [])
+    if isinstance(setting.default, bool):
         solara.Checkbox(label=label, value=value, on_value=lambda on: change(name, on))
-        return
-    low, high, step = scale
-    usual = (round(low + n * step, 6) for n in range(round((high - low) / step) + 1))
-    stops = sorted({first, value, *usual})
-    solara.SliderInt(
-        f"{label}: {value:g}",
-        stops.index(value),
-        max=len(stops) - 1,
-        thumb_label=False,
-        on_value=lambda place: change(name, stops[place]),
-    )
+    elif setting.choices:
+        choices = {setting_text(each): each for each in setting.choices}
+        solara.Select(
+            label, [*choices], setting_text(value), lambda text: change(name, choices[text])
+        )
+    elif scale := Workbench.current.maker.sliders.get(name):
+        low, high, step = scale
+        usual = (round(low + n * step, 6) for n in range(round((high - low) / step) + 1))
+        stops = sorted({first, value, *usual})
+        solara.SliderInt(
+            f"{label}: {value:g}",
+            stops.index(value),
+            max=len(stops) - 1,
+            thumb_label=False,
+            on_value=lambda place: change(name, stops[place]),
+        )
+    else:
+        solara.InputText(label, value, lambda text: change(name, text), continuous_update=True)
 
 
 @solara.component
-def _Figures(town: LiveTown, norm: str | None) -> None:
+def _Live(live: LiveRun, notices: tuple[str, ...]) -> None:
     update_counter.get()
-    frame = town.frame()
-    compliance = frame.series.compliance.iloc[-1]
-    figures = {
-        "step": f"{len(frame.series) - 1:,}",
-        "compliance": f"{compliance:.0%}" if compliance == compliance else "-",
-        "acts sanctioned": f"{frame.totals['sanctions']:,}",
-        "wrongful sanctions": f"{frame.totals['wrongful_sanctions']:,}",
-        "violations let off": f"{frame.totals['missed_sanctions']:,}",
-    }
-    if town.error:
-        failure(town.error)
-    tiles(figures)
-    by_norm = frame.by_norm if norm is None else frame.by_norm[frame.by_norm.norm == norm]
+    with live.lock:
+        laws, ways = live.run.institutions, colourings(live.run)
+        in_force = {name: [n.text for n in law.in_force.values()] for name, law in laws.items()}
+        norms = [norm for law in laws.values() for norm in law.norms.compiled.breachable]
+    norm, colouring = solara.use_reactive(_ALL_NORMS), solara.use_reactive(ways[0])
+    chosen = None if norm.value == _ALL_NORMS else norm.value
+    with solara.Column(gap="0"):
+        for notice in notices:
+            solara.Warning(children=[preformatted(notice)], dense=True)
+        if live.error:
+            failure(live.error)
+    frame = or_error(lambda: live.frame(chosen, colouring.value))
+    if isinstance(frame, NormasError):
+        failure(frame)
+        return
+    rendered(templates().get_template("tiles.html").render(tiles=frame.tiles))
+    with solara.Row():
+        if norms:
+            solara.Select("Norm", value=norm, values=[_ALL_NORMS, *dict.fromkeys(norms)])
+        if space_of(live.run) is not None:
+            solara.Select("Colour agents by", value=colouring, values=ways)
     with solara.Div(classes=["plots"]):
-        solara.FigureMatplotlib(live_figure(frame.series, frame.changes), format="png")
-        solara.FigureMatplotlib(compliance_figure(by_norm), format="png")
-        with solara.Column(gap="0"):
-            network = network_figure(town.model.graph, frame.residents, frame.just_sanctioned)
-            solara.FigureMatplotlib(network, format="png")
-            solara.Text("A red ring: sanctioned in this step.", classes=["muted"])
-        with solara.Column(gap="0"):
-            for step, values in frame.changes.items():
-                said = ", ".join(f"{name}={value}" for name, value in values.items())
-                solara.Text(f"After step {step}: {said}", classes=["muted"])
+        for figure in frame.figures:
+            solara.FigureMatplotlib(figure, format="png")
+    with solara.Column(gap="0"):
+        for note in frame.notes:
+            solara.Text(note, classes=["muted"])
+    for name, law in laws.items():
+        of = f" ({name})" if len(laws) > 1 else ""
+        solara.Text(f"Violations and sanctions{of}", classes=["heading"])
+        if law.keep_incidents:
+            Incidents(live, law, chosen).key(name)
+        else:
+            solara.Text("The incidents are not kept, since keep_incidents is False.")
+        solara.Text(f"The norms in force{of}", classes=["heading"])
+        preformatted("\n".join(in_force[name]))

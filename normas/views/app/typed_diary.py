@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from normas.errors import FailedAnswers, NormasError
@@ -14,14 +14,24 @@ from normas.norms.clock import Clock
 from normas.norms.duties import Duty
 from normas.norms.entries import Entry
 from normas.norms.outcome import Outcome
+from normas.norms.reasons import Narrator
 from normas.norms.rule_set import Norms
 from normas.perception.perceiver import Perceiver
 from normas.storage.blocks import Block
 
 MAX_ENTRIES = 1_000
 _NAME = "the diary"
+_AS_FOUND = LogOptions()
+# What the page has in place of each flag that an error may advise.
+_CONTROLS = {
+    "with --step day": 'under "A step is"',
+    "with --day-first or --month-first": 'under "Dates begin with"',
+    "say which, with --time-as.*": "write steps as small numbers, and dates as 2024-03-01",
+}
 # The colon of a time of day stands between two digits.
-_LINE = re.compile(r"(?P<when>\d[^\t]{0,40}?)\s*(?:\t|:(?!\d)|$)\s*(?P<entry>.*)")
+_LINE = re.compile(
+    r"(?P<when>(?:[A-Z][a-z]+[.,]? ){0,2}\d[^\t]{0,40}?)\s*(?:\t|:(?!\d)|$)\s*(?P<entry>.*)"
+)
 _EVENT = re.compile(r"[a-z]\w*(?:\(.*\))?(?=\.?$)")
 
 
@@ -35,17 +45,25 @@ class Followed:
     last: int
     clock: Clock | None
     notice: str | None
+    open_duties: list[str]
 
 
-def follow(norms: Norms, diary: str, perceiver: Perceiver) -> Followed:
+def follow(
+    norms: Norms, diary: str, perceiver: Perceiver, options: LogOptions = _AS_FOUND
+) -> Followed:
     """Run the entries in the order of their steps, which are whole numbers or dates."""
     try:
-        return _follow(norms, _lines(diary), perceiver)
+        return _follow(norms, _lines(diary), perceiver, options)
     except NormasError as cause:
-        raise NormasError(str(cause).replace(f"{_NAME}:", f"{_NAME}, line ", 1)) from None
+        message = str(cause).replace(f"{_NAME}:", f"{_NAME}, line ", 1)
+        for flag, control in _CONTROLS.items():
+            message = re.sub(flag, control, message)
+        raise NormasError(message) from None
 
 
-def _follow(norms: Norms, lines: dict[int, re.Match[str]], perceiver: Perceiver) -> Followed:
+def _follow(
+    norms: Norms, lines: dict[int, re.Match[str]], perceiver: Perceiver, options: LogOptions
+) -> Followed:
     events = [_EVENT.match(line["entry"] or "tick") for line in lines.values()]
     texts = [
         None if event else line["entry"] for line, event in zip(lines.values(), events, strict=True)
@@ -58,7 +76,11 @@ def _follow(norms: Norms, lines: dict[int, re.Match[str]], perceiver: Perceiver)
         "event": [event and event[0] for event in events],
         "text": texts,
     }
-    log = read_log(Block(_NAME, list(lines), columns), norms, LogOptions())
+    timing = norms.compiled.timing
+    has_dates = not all(when.isdecimal() for when in columns["t"])
+    if has_dates and timing.counts_steps and not (timing.step or options.step):
+        options = replace(options, step="day")  # the page says so
+    log = read_log(Block(_NAME, list(lines), columns), norms, options)
     outcomes: list[Outcome] = []
     entries: list[Entry] = []
     with (
@@ -72,7 +94,18 @@ def _follow(norms: Norms, lines: dict[int, re.Match[str]], perceiver: Perceiver)
         last = follower.monitor.next_step - 1
     failures = [cause for entry in entries for cause in entry.failures]
     notice = Usage.of(sum(entry.questions for entry in entries), failures).failure_notice()
-    return Followed(outcomes, duties, entries, last, log.clock, notice)
+    narrator = Narrator(norms.compiled, clock=log.clock)
+    cards = [_open_duty(narrator, duty) for duty in duties]
+    return Followed(outcomes, duties, entries, last, log.clock, notice, cards)
+
+
+def _open_duty(narrator: Narrator, duty: Duty) -> str:
+    due = "" if duty.deadline is None else f", and is due {narrator.during(duty.deadline)}"
+    return (
+        f"Still open: {narrator.name(duty.agent)} has a duty under {narrator.cite(duty.norm)}.\n"
+        f"  - It opened {narrator.during(duty.opened)}{due}.\n"
+        f"  - To meet it: {narrator.sentence(duty.content)}"
+    )
 
 
 def _lines(diary: str) -> dict[int, re.Match[str]]:

@@ -1,6 +1,6 @@
 """What both pages use."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import solara
@@ -29,13 +29,6 @@ def use_kept(name: str, first: T) -> "solara.Reactive[T]":
     kept = this_visit().kept
     start = solara.use_memo(lambda: kept.get(name, first), [])
     return solara.use_reactive(start, on_change=lambda value: kept.update({name: value}))
-
-
-def tiles(figures: Mapping[str, str]) -> None:
-    """A row of figures, each with its name."""
-    with solara.Div(classes=["figures"]):
-        for name, figure in figures.items():
-            solara.Div([solara.v.Html(tag="b", children=[figure]), name])
 
 
 def preformatted(text: str) -> Any:

@@ -1,6 +1,6 @@
 """What `normas app` was started with, which every browser tab shares."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,6 +9,8 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any, ClassVar
 from uuid import uuid4
+
+from cachetools import LRUCache
 
 from normas.drafting.drafter import Drafter
 from normas.errors import NormasError
@@ -19,8 +21,11 @@ from normas.perception.perceiver import Perceiver
 from normas.storage.files import read_text
 from normas.storage.pictures import picture_digest
 from normas.views.app.desk import Desk
+from normas.views.app.live import LiveRun
+from normas.views.app.maker import Maker
 
 MAX_PHOTO_BYTES = 100 << 20
+_TABS_KEPT = 20
 
 
 @dataclass(frozen=True)
@@ -60,13 +65,11 @@ class Visit:
 
     Attributes:
         chosen: The name of the rule file in the editor.
-        enacted: The rules of the town.
         edits: The edited drafts, by their names.
-        kept: The run, and what was typed or chosen in the pages' fields.
+        kept: What was typed or chosen in the playground's fields.
     """
 
     chosen: str
-    enacted: Draft
     edits: dict[str, Draft] = field(default_factory=dict)
     kept: dict[str, Any] = field(default_factory=dict)
 
@@ -85,31 +88,47 @@ class Visit:
         return self.keep(Draft(Path(name), text, None))
 
 
-@dataclass(frozen=True)
-class ModelMaker:
-    """A model other than the town. `make` takes settings as they are typed, and a seed."""
+@dataclass(eq=False)
+class Tab:
+    """What one browser tab has on its first page, and comes back to after a reload.
 
-    name: str
-    settings: Mapping[str, str]
-    make: Callable[[Mapping[str, str], int], Any]
+    Attributes:
+        chosen: The value of each control.
+        enacted: The rules for its next run, if not the model's own.
+        rules: Those of the run that it has.
+        page: Tells the page that is open from those before a reload, which must stop playing.
+    """
+
+    chosen: dict[str, Any]
+    enacted: Draft | None
+    rules: Draft | None = None
+    live: LiveRun | None = None
+    page: str = ""
 
 
 @dataclass
 class Workbench:
-    """`model` is the perceiver's name as it was given. Without a `maker`, the town is shown."""
+    """The model runs under `first_draft` if `has_rules`, and otherwise under its own."""
 
     current: ClassVar["Workbench"]
 
     first_draft: Draft
+    has_rules: bool
     perceiver: Perceiver
-    model: str
-    parameters: Mapping[str, Any]
-    seed: int
     photos: Path
     make_drafter: Callable[[], Drafter]
-    maker: ModelMaker | None = None
+    maker: Maker
     desk: Desk = field(default_factory=Desk)
     _visits: dict[str, Visit] = field(default_factory=dict)
+    _tabs: LRUCache[str, Tab] = field(default_factory=lambda: LRUCache(_TABS_KEPT))
+
+    def tab(self, name: str) -> Tab:
+        """A tab's own run. A rule file that it has not edited is read again."""
+        first = self.first_draft if self.has_rules else None
+        tab = self._tabs.setdefault(name, Tab(dict(self.maker.first), first))
+        if tab.enacted and not tab.enacted.is_edited:
+            tab.enacted = self.on_disk(tab.enacted.name)
+        return tab
 
     @cached_property
     def drafter(self) -> Drafter:
@@ -125,7 +144,7 @@ class Workbench:
 
     def visit(self, browser: str) -> Visit:
         """What one browser has done so far, in any of its tabs."""
-        return self._visits.setdefault(browser, Visit(self.first_draft.name, self.first_draft))
+        return self._visits.setdefault(browser, Visit(self.first_draft.name))
 
     def on_disk(self, name: str) -> Draft:
         """The first rule file or one of the library, as it is saved now."""

@@ -1,4 +1,4 @@
-"""Note the files that a run reads, so that a later sweep can tell whether they have changed."""
+"""Note the files that a run reads, to copy them and to tell later whether they have changed."""
 
 import hashlib
 import os
@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Any
 
-from normas.experiments.sweeps.fingerprint import is_installed
+from normas.experiments.runs.code import is_installed
+from normas.language_models.cache import CACHE_FILE
 from normas.storage.journal import digest
 
 _SYSTEM = ("/proc/", "/sys/", "/dev/")
@@ -28,7 +29,7 @@ class Opened:
         """The hash of each of the user's files that was read and not written."""
         paths = sorted(self.read - self.written)
         own = [path for path in paths if not (is_installed(path) or path.startswith(_SYSTEM))]
-        return {path: file_hash(path) for path in own}
+        return {path: file_hash(path) for path in own if os.path.basename(path) != CACHE_FILE}
 
 
 _opened: ContextVar[Opened | None] = ContextVar("opened", default=None)
@@ -51,13 +52,13 @@ def _listen() -> None:
 
 
 def _note(event: str, arguments: tuple[Any, ...]) -> None:
-    if event not in ("open", "os.listdir", "os.scandir", "os.rename"):
+    if event not in ("open", "os.listdir", "os.scandir", "os.rename", "sqlite3.connect"):
         return
     opened, path = _opened.get(), arguments[1 if event == "os.rename" else 0]
     if opened is None or not isinstance(path, str | os.PathLike):
         return
     if sys._getframe(1).f_code.co_filename.startswith("<frozen "):
-        return  # an import, whose module the fingerprint covers
+        return  # an import, whose module is among the sources
     writes = event == "os.rename" or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR))
     (opened.written if writes else opened.read).add(os.fsdecode(path))
 
