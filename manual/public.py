@@ -37,22 +37,22 @@ MEMBERS: dict[type, str] = {
     normas.Perceiver: "judge judge_all preview save_table usage name follow",
     normas.Scene: "text image id agents given facts but",
     normas.Backend: "answer",
-    normas.Draft: "text norms understood left_out warnings step notice usage explain",
+    normas.Draft: "text norms understood left_out warnings step notice usage amends explain",
     normas.Guard: "check_request check_page",
     normas.Institution: "act start stop what_if expected_sanction enforcement step monitor "
     "reporters settle settle_now monitor_of replace name_of failure_notice "
     "bind weigh weigh_all plan enact amend repeal in_force history rule_file save_norms",
     normas.Mind: "choose choose_all decide learn failure_notice",
-    normas.ChatMind: "prompt usage",
+    normas.ChatMind: "prompt ask usage",
     normas.ExpectationMind: "holds",
     normas.Readings: "read preview",
-    normas.Simulation: "run series summary tables sources files",
+    normas.Simulation: "run series summary tables sources files conclusion",
     normas.Reputation: "of",
     normas.Learner: "observe read_log rule_file norms",
     normas.Policy: "tabulate save load chance individual_bias order_bias on_topic words memory "
     "wording",
     normas.Results: "series measures summary time_to_convergence survival critical_mass plot "
-    "to_csv agents has_fixed_horizon report",
+    "to_csv agents tables has_fixed_horizon report",
     normas.Town: "step run summary series tables",
     # What those return. These are not exported, since nobody needs to make one.
     Fact: "term holds probability sentence stated quote",
@@ -67,7 +67,7 @@ MEMBERS: dict[type, str] = {
     Ruling: "allowed violations judgements briefing",
     Benchmark: "results notes report table notice",
     Incident: "step actor about violations testimonies sanctioned sanctioners penalty penalties "
-    "result rewarded reward rebukes wrong_norm scene explain",
+    "result rewarded reward rebukes wrong_norm scene is_undetermined explain",
     Prospect: "option violations fulfilled sanction reward expected_sanction",
     Testimony: "witness believed accused rebuked_by events scene error",
     Audit: "outcomes summary notes unit save",
@@ -77,7 +77,7 @@ MEMBERS: dict[type, str] = {
     Finding: "kind norms message example examples is_warning to_dict",
     Synthesis: "text norms added conflicts kept measure fresh_runs trials verification",
     Optimisation: "numbers norms measure searched confirmed change trials folder failure_notice",
-    Ledger: "events witnesses totals rates compliance trace",
+    Ledger: "events witnesses totals rates compliance trace words",
 }
 # Users get these from other functions, so their own arguments are private.
 NEVER_CALLED = [

@@ -1,13 +1,12 @@
 """A norm in plain sentences, with all its terms. They come from its clause, and not its `text`."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from normas.norms.clauses import Number, substituted, subterms
 from normas.norms.engine.rules import CompiledRules
 from normas.norms.norm import Norm
-from normas.norms.reasons import COMPARISONS, Narrator, inside
+from normas.norms.reasons import COMPARISONS, Narrator, conjuncts, inside
 from normas.prolog.terms import Term, Variable, term_text
 
 _OPENINGS = {
@@ -77,16 +76,9 @@ def norm_in_words(norm: Norm, compiled: CompiledRules) -> str:
     return text
 
 
-def _conjuncts(goal: Any) -> Iterator[Any]:
+def _conjuncts(goal: Any) -> list[Any]:
     """Those that say something: everyone is an agent."""
-    match goal:
-        case (",", first, second):
-            yield from _conjuncts(first)
-            yield from _conjuncts(second)
-        case "true" | ("agent", _):
-            pass
-        case _:
-            yield goal
+    return [each for each in conjuncts(goal) if each != "true" and _name(each) != "agent"]
 
 
 def _spelled_out(goal: Any, norm: Norm, values: dict[Variable, Any], depth: int) -> Any:
@@ -121,7 +113,7 @@ def _name(part: Any) -> Any:
 def _with_bounds_in_place(content: Term, options: list[Term]) -> tuple[Term, list[Term]]:
     """So that `borrow(A, N)` with `N > 3` reads "borrowed more than 3 books"."""
     for place, option in enumerate(options):
-        for goal in list(_conjuncts(option[1])) if option.name in ("if", "such_that") else ():
+        for goal in _conjuncts(option[1]) if option.name in ("if", "such_that") else ():
             match goal:
                 case (sign, Variable() as name, bound) if sign in COMPARISONS:
                     uses = list(subterms([content, *options])).count(name)
@@ -145,7 +137,9 @@ def _names(norm: Norm, options: list[Term], compiled: CompiledRules) -> dict[Var
     agents = [a for p in parts if isinstance(p, Term) for a in compiled.vocabulary.agents_in(p)]
     names: dict[Variable, Any] = {each: None for each in variables if variables.count(each) == 1}
     others = {each for each in variables if each in agents} - names.keys()
-    return names | {each: _Words(f"person {each}") for each in others}
+    names |= {each: _Words(f"person {each}") for each in others}
+    # A thing that is called I or A would read as a word.
+    return {each: _Words(f"<{each}>") for each in variables if each.name in "AI"} | names
 
 
 def _duration(length: Any) -> str:

@@ -1,15 +1,15 @@
 """The engine's reasons, as data and in the rule file's own sentences."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from normas.norms.clauses import clauses_of, subterms
+from normas.norms.clauses import clauses_of, substituted, subterms
 from normas.norms.clock import Clock
 from normas.norms.engine.rules import CompiledRules
 from normas.norms.vocabulary import SOME_NUMBER
-from normas.prolog.terms import Term, on_one_line, term_text
+from normas.prolog.terms import Term, Variable, on_one_line, term_text
 
 SHORT_LINES = 8
 
@@ -118,14 +118,23 @@ def _arithmetic(formula: Any, is_part: bool = False) -> str:
     return "that number" if formula is None else term_text(formula)
 
 
-def _agent_places(compiled: CompiledRules, helper: str, arity: int) -> set[int]:
+def conjuncts(goal: Any) -> Iterator[Any]:
+    """The goals that commas join."""
+    match goal:
+        case (",", first, second):
+            yield from conjuncts(first)
+            yield from conjuncts(second)
+        case _:
+            yield goal
+
+
+def _agent_places(compiled: CompiledRules, rules: list[tuple[Any, ...]]) -> set[int]:
     """The arguments of a helper that its clauses use as agents, since those may be numbers."""
     places = set()
-    for clause in clauses_of(compiled.sources):
-        if clause.helper == (helper, arity) and clause.term.name == ":-" and arity:
-            parts = [part for part in subterms(clause.term[2]) if isinstance(part, Term)]
-            agents = [agent for part in parts for agent in compiled.vocabulary.agents_in(part)]
-            places |= {at for at, each in enumerate(clause.term[1][1:]) if each in agents}
+    for head, body in rules:
+        parts = [part for part in subterms(body) if isinstance(part, Term)]
+        agents = [agent for part in parts for agent in compiled.vocabulary.agents_in(part)]
+        places |= {at for at, each in enumerate(head.args) if each in agents}
     return places
 
 
@@ -235,8 +244,19 @@ class Narrator:
         return term_text(goal)
 
     def _of_a_helper(self, name: str, values: list[Any]) -> str:
-        """A helper has no sentence, so its name must do, as in "the quota is 10"."""
-        agents = _agent_places(self.compiled, name, len(values))
+        """A helper has no sentence. It is told by its body, or as in "the quota is 10"."""
+        clauses = [
+            c.term for c in clauses_of(self.compiled.sources) if c.helper == (name, len(values))
+        ]
+        rules = [term.args for term in clauses if term.name == ":-" and values]
+        if len(clauses) == len(rules) == 1 and None not in values:
+            head, body = rules[0]
+            goals = conjuncts(substituted(body, dict(zip(head.args, values, strict=True))))
+            told = [goal for goal in goals if goal[0] not in ("\\==", "\\=")]
+            is_known = not any(isinstance(part, Variable) for part in subterms(told))
+            if told and is_known and all(map(self.compiled.vocabulary.find, told)):
+                return " and ".join(map(self._part, told))
+        agents = _agent_places(self.compiled, rules)
         words = name.replace("_", " ")
         named = [self.name(v) if at in agents else _value(v) for at, v in enumerate(values)]
         if values and len(values) - 1 not in agents and isinstance(values[-1], int | float):

@@ -109,7 +109,7 @@ def series_figure(curves: pd.DataFrame, width: float = 7.5) -> Figure:
         axes.plot(known, linewidth=1.2, marker="." if len(known) < _FEW_POINTS else "")
         axes.set(title=plain(name), xlabel=curves.index.name)
         axes.locator_params("x", integer=True, min_n_ticks=1)
-        if known.min() >= 0 and 0.25 < known.max() <= 1:
+        if known.min() >= 0 and (0.25 < known.max() <= 1 or known.max() == 0):
             axes.set_ylim(-0.02, 1.03)
         axes.spines[["top", "right"]].set_visible(False)
     return figure

@@ -1,6 +1,7 @@
 """Draw a model's agents in its space or network, coloured so that they can be told apart."""
 
 import sys
+from collections import Counter
 from collections.abc import Container
 from enum import Enum
 from functools import lru_cache
@@ -78,7 +79,14 @@ def space_figure(run: Run, colouring: str, sanctioned: Container[Any] = ()) -> F
     else:
         from mesa.visualization.components import AgentPortrayalStyle
 
-        _draw_space(space, lambda a: AgentPortrayalStyle(color=colours[a], size=25), axes)
+        counts = Counter(colours.values())  # the rarer kinds go on top, as wolves on grass
+        layers = {colour: n for n, (colour, _) in enumerate(counts.most_common(_MOST_KINDS), 1)}
+
+        def style(agent: Any) -> Any:
+            colour = colours[agent]
+            return AgentPortrayalStyle(color=colour, size=25, zorder=layers.get(colour, 1))
+
+        _draw_space(space, style, axes)
     axes.set_title(plain(colouring))
     return figure
 

@@ -38,7 +38,7 @@ def test_docstring(owner, name):
         is_property = hasattr(thing, "fget") or hasattr(thing, "func")
         assert (is_property and thing.__doc__) or name in described(owner)
         return
-    if name not in NEVER_CALLED and not name.endswith("Error"):
+    if name not in NEVER_CALLED and not name.endswith(("Error", "NoRuleFound")):
         taken = {each for each in inspect.signature(thing).parameters if each[0] != "_"}
         assert taken - {"self"} - described(thing) == set()
     if is_function:

@@ -38,7 +38,9 @@ SMALL = {
 
 
 @pytest.mark.parametrize(
-    "script", sorted((ROOT / "simulations").glob("*.py")), ids=lambda p: p.stem
+    "script",  # the village is a model for `normas run`, and the tests of `rerun` run it
+    sorted(path for path in (ROOT / "simulations").glob("*.py") if path.stem != "village"),
+    ids=lambda p: p.stem,
 )
 def test_script(script, server):
     def respond(request):

@@ -1,11 +1,12 @@
 """Put questions to a chat model: a few at a time, with retries, and with room to think."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from threading import Event
+from threading import Condition, Event
 
 from normas.language_models import stopping
 from normas.language_models.answers import Answer
@@ -45,6 +46,11 @@ class Chat:
         self.is_remote = not self._is_local
         self._thinks = model.settings.asks_for_thinking
         self._room = _ROOMY_REPLY if self._thinks else 0
+        self._under_way: list[Event] = []
+        self._changed = Condition()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Chat, (self.model,)
 
     def message(self, question: Question) -> Message:
         """The question in words."""
@@ -102,14 +108,15 @@ class Chat:
         stop = Event()
 
         def ask(question: Question, limit: int) -> Answer:
-            if fatal:
-                return replace(fatal[0], tokens=0)
-            send = partial(self.model.complete, self.message(question), limit)
-            answer = self._ask(question, limit, partial(with_retries, send, stop.wait))
-            if answer.fatal:
-                fatal.append(answer)
-                stop.set()
-            return answer
+            with self._place(stop):
+                if stop.is_set():
+                    return replace(fatal[0], tokens=0) if fatal else _STOPPED
+                send = partial(self.model.complete, self.message(question), limit)
+                answer = self._ask(question, limit, partial(with_retries, send, stop.wait))
+                if answer.fatal:
+                    fatal.append(answer)
+                    stop.set()
+                return answer
 
         if self.model.concurrency == 1 and not stopping.may_be_stopped():
             return list(map(ask, questions, limits))
@@ -122,6 +129,24 @@ class Chat:
         finally:
             stop.set()  # so that Ctrl-C does not sit out a rate limit
             pool.shutdown(wait=False, cancel_futures=True)
+
+    @contextmanager
+    def _place(self, stop: Event) -> Iterator[None]:
+        """One of the `concurrency` that all threads share. A request that was given up has none."""
+
+        def is_free() -> bool:
+            return sum(not each.is_set() for each in self._under_way) < self.model.concurrency
+
+        with self._changed:
+            while not (is_free() or stop.is_set()):
+                self._changed.wait(_SECONDS_BETWEEN_LOOKS)
+            self._under_way.append(stop)
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._under_way.remove(stop)
+                self._changed.notify_all()
 
     def _limit(self, message: Message) -> int:
         if chosen := self.model.settings.reply_tokens:

@@ -81,7 +81,6 @@ class HostedModel:
         self._has_answered, self._failures = False, 0
         self._sees_pictures: bool | None = None
         self._lock = threading.Lock()
-        self._places = threading.BoundedSemaphore(concurrency)  # for all threads together
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Without the key, which each process takes from its own environment.
@@ -169,12 +168,11 @@ class HostedModel:
 
         try:
             # One user message, since some chat templates have no system role.
-            with self._places:
-                response = self._client.chat.completions.with_raw_response.create(
-                    model=self._model,
-                    messages=[{"role": "user", "content": content}],
-                    extra_body=fields,
-                )
+            response = self._client.chat.completions.with_raw_response.create(
+                model=self._model,
+                messages=[{"role": "user", "content": content}],
+                extra_body=fields,
+            )
         except openai.APIStatusError as error:
             wait = error.response.headers.get("retry-after")
             raise _Refused(Complaint.read(error.status_code, error.body, wait)) from None
