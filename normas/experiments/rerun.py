@@ -13,9 +13,10 @@ from typing import Any
 import pandas as pd
 
 from normas.errors import NormasError
+from normas.experiments.runs.arguments import restored
 from normas.experiments.runs.making import located_errors
 from normas.experiments.runs.manifest import for_json
-from normas.experiments.runs.recipe import FOLDER, Recipe, StoredAnswers, restored
+from normas.experiments.runs.recipe import FOLDER, Recipe, StoredAnswers
 from normas.experiments.runs.run import Run
 from normas.experiments.sweeps.results import Results
 from normas.experiments.sweeps.runner import sweep

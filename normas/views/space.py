@@ -82,11 +82,11 @@ def space_figure(run: Run, colouring: str, sanctioned: Container[Any] = ()) -> F
         counts = Counter(colours.values())  # the rarer kinds go on top, as wolves on grass
         layers = {colour: n for n, (colour, _) in enumerate(counts.most_common(_MOST_KINDS), 1)}
 
-        def style(agent: Any) -> Any:
+        def portray(agent: Any) -> Any:
             colour = colours[agent]
             return AgentPortrayalStyle(color=colour, size=25, zorder=layers.get(colour, 1))
 
-        _draw_space(space, style, axes)
+        _draw_space(space, portray, axes)
     axes.set_title(plain(colouring))
     return figure
 

@@ -15,6 +15,7 @@ from uuid import uuid4
 import numpy as np
 
 from normas.errors import NormasError
+from normas.experiments.runs.arguments import file_named_by
 from normas.experiments.runs.code import file_of, home_of, normas_build
 from normas.experiments.runs.inputs import file_hash
 from normas.experiments.runs.making import (
@@ -24,7 +25,7 @@ from normas.experiments.runs.making import (
     checks_parameters,
     name_of,
 )
-from normas.experiments.runs.recipe import Study, file_named_by
+from normas.experiments.runs.recipe import Study
 from normas.experiments.sweeps.packing import modules_beside, pickled, sending_code
 from normas.experiments.sweeps.worker import Job, Task, made
 from normas.language_models.budget import Account
@@ -87,8 +88,9 @@ def make_plan(
     shown_fixed = {name: _label(name, value) for name, value in fixed.items()}
     settings = {"runs": runs, "seed": seed, "max_steps": max_steps, "every": every}
     study = Study("sweep", kind, fixed, settings, levels, dict(carried_now()))
-    code, rule_sets = study.sources(), study.rule_sets
-    in_memory = _in_memory(kind, study.values)  # before a trial can change what they hold
+    code, rule_sets = study.code, study.rule_sets
+    # Before a trial can change what they hold.
+    in_memory = digest([_in_memory(kind, study.values), code.constants()])
     shared: dict[Any, Any] = {}
     jobs, columns, hashes = [], [], []
     sources: list[Source] = []
