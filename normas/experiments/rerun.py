@@ -86,7 +86,7 @@ def _run_again(kind: type, arguments: dict[str, Any], recipe: Recipe, out: Path)
             run.step()
         for name, table in run.tables().items():
             write_csv(table, out / f"{name}.csv")
-        return for_json(run.summary())
+        return dict(for_json(run.summary()))
 
 
 def _of_run_folder(folder: Path, summary: dict[str, Any]) -> Tables:

@@ -60,7 +60,9 @@ def test_a_prompt_has_the_situation_facts_duties_and_options_in_the_rules_senten
     mind = normas.ChatMind(law, Chat(""), situation=lambda _: "It is late.")
     assert mind.prompt(ann, [("pay", ann, "tea"), *litter_or_not(ann)]).splitlines() == [
         "You are Sam. It is late.",
-        "The rules: Drop no litter outside. The duty is met only if someone paid for something.",
+        "The rules: Drop no litter outside. (It is a violation if someone dropped litter, provided that "
+        "the person is outside, unless the person is hurt.) After someone ordered <I>, it is "
+        "required that the person paid for <I> within 2 steps.",
         "Sam is outside.",
         "A duty to make this true, now or in the next 1 step(s), on pain of fine(9): "
         "Sam paid for tea.",
@@ -82,7 +84,7 @@ def test_a_prompt_follows_the_turns_that_have_been_taken_and_bound_facts():
     law, ann, bob = society(RULES + "starts(scold(_, B), hurt(B)).", order="sequential")
     law.bind("outside", lambda agent: agent is bob)
     mind = normas.ChatMind(law, Chat(""))
-    assert "hurt." not in mind.prompt(ann, [None])
+    assert "Sam is hurt." not in mind.prompt(ann, [None])
     law.act(("scold", bob, ann))
     law.act(("order", ann, "tea"))
     prompt = mind.prompt(ann, [("scold", ann, bob)])

@@ -31,7 +31,7 @@ class Code:
         self.files: dict[Path, str] = {}
         self.contents: dict[Path, bytes] = {}
         self.texts: dict[Path, set[str]] = {}
-        self._trees: dict[Path, str] = {}
+        self._trees: dict[Path, ast.Module] = {}
         for each in used:
             for part in each.__mro__ if isinstance(each, type) else (each, *type(each).__mro__):
                 if (module := home_of(part)) and (file := file_of(module)):
@@ -45,7 +45,7 @@ class Code:
             tree = ast.parse(self.contents[file])
         except (SyntaxError, ValueError):  # it is being edited, or is imported by no run
             tree = ast.parse("")
-        self._trees[file] = ast.dump(tree)
+        self._trees[file] = tree
         constants = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
         self.texts[file] = {each for each in constants if isinstance(each, str)}
         package = name if file.name == "__init__.py" else name.rpartition(".")[0]
@@ -57,17 +57,19 @@ class Code:
 
     def meaning(self) -> list[str]:
         """The code without its comments, its layout and its place on the disk."""
-        return sorted(self._trees.values())
+        return sorted(map(ast.dump, self._trees.values()))
 
-    def constants(self) -> list[tuple[str, str]]:
-        """The plain values with names in capitals, as they are now. A notebook may have set one."""
-        modules = (sys.modules.get(name) for name in self.files.values())
-        return sorted(
-            (name, repr(value))
-            for module in modules
-            for name, value in getattr(module, "__dict__", {}).items()
-            if name.isupper() and isinstance(value, int | float | str)
-        )
+    def changed_constants(self) -> list[tuple[str, str]]:
+        """Those whose value is not the one in their file, as when a notebook has set one."""
+        changed = []
+        for file, tree in self._trees.items():
+            now = getattr(sys.modules.get(self.files[file]), "__dict__", {})
+            for statement in tree.body:
+                match statement:
+                    case ast.Assign([ast.Name(name)], ast.Constant(value)) if name.isupper():
+                        if (shown := repr(now.get(name, value))) != repr(value):
+                            changed.append((name, shown))
+        return changed
 
     def import_folders(self) -> list[Path]:
         """Those that must be on the path for the modules to be found by their names."""

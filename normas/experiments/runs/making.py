@@ -16,7 +16,7 @@ from normas.errors import NormasError, suggestion
 from normas.experiments.runs.code import is_installed
 
 OWN_MODEL_STEPS = 1_000
-_GIVEN_APART = {"seed", "rng", "norms", "perceiver"}
+_GIVEN_APART = {"seed", "rng", "norms", "perceiver", "simulator"}
 
 
 class Setting(NamedTuple):
@@ -128,6 +128,10 @@ def make_model(kind: type, arguments: Mapping[str, Any], seed: int | None) -> An
         if first is not None:
             scenario, fields = type(first), vars(first) | fields
         given["scenario"] = scenario(**fields | {"rng": seed})
+    if "simulator" in _signature(kind) and "simulator" not in given:
+        from mesa.experimental.devs import ABMSimulator
+
+        given["simulator"] = ABMSimulator()
     return kind(**given)
 
 

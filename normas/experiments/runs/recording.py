@@ -43,9 +43,13 @@ class Recording:
 def recording(rule_sets: Carried | None = None) -> Iterator[Recording]:
     """Note what this thread uses meanwhile. Rule sets that are given are not read again."""
     carried = dict(carried_now()) if rule_sets is None else rule_sets
-    with noting_files() as opened, counting_usage() as usage, keeping_answers() as answers:
-        with carrying(carried):
-            yield Recording(opened, carried, usage, answers)
+    with (
+        noting_files() as opened,
+        counting_usage() as usage,
+        keeping_answers() as answers,
+        carrying(carried),
+    ):
+        yield Recording(opened, carried, usage, answers)
 
 
 def _askers(run: Run) -> list[Asker]:

@@ -12,7 +12,7 @@ import pandas as pd
 from normas.experiments.runs.collectors import STEP_COLUMNS, Collectors, flat
 from normas.experiments.runs.making import make_model, seeded_globals
 from normas.models.simulation import FINAL, TOTAL, Simulation
-from normas.society.hearing import reaction_terms
+from normas.prolog.syntax import parse_terms
 from normas.society.institution import Institution
 from normas.society.ledger import MEANINGS, compliance_rows
 
@@ -80,7 +80,11 @@ class Run:
 
     def step(self) -> None:
         """Take one step."""
-        self.model.step()
+        simulator = getattr(self.model, "simulator", None)
+        if type(simulator).__name__ == "ABMSimulator":  # it runs the step's scheduled events too
+            self.model.simulator.run_for(1)
+        else:
+            self.model.step()
         self.steps_run += 1
         self.collectors.note_step(steps := self.steps)
         for law, clock in self._clocks.items():
@@ -109,7 +113,8 @@ class Run:
 
     def _institution_figures(self) -> dict[str, Any]:
         """With several institutions, each one's figures go by its attribute's name."""
-        laws, figures = self.institutions, {}
+        laws = self.institutions
+        figures: dict[str, Any] = {}
         for name, law in laws.items():
             own = {"compliance": law.compliance, **law.ledger.totals()}
             figures |= flat(own, f"{name}." if len(laws) > 1 else "")
@@ -186,15 +191,11 @@ class Run:
 
         For a norm about silence, the acts are those of witnesses who believed in a violation.
         """
-        compiled, silence = law.norms.compiled, reaction_terms(law.silence)
-        of_silence = {term.name for term in silence.terms} if silence else set()
-        on_witnesses = [
-            n for n in compiled.breachable if compiled.norms[n].content[0] in of_silence
-        ]
+        on_witnesses = _about_speaking_up(law)
         if hasattr(self.model, "compliance_table"):
             table: pd.DataFrame = self.model.compliance_table(first)
         else:
-            on_actors = set(compiled.breachable) - set(on_witnesses)
+            on_actors = set(law.norms.compiled.breachable) - set(on_witnesses)
             table = compliance_rows(*law.ledger.breaches(first), on_actors)
         if on_witnesses:
             believing, speaking = law.ledger.speaking(first)
@@ -230,6 +231,20 @@ class Run:
         """The first institution's files have plain names."""
         laws = self.institutions.items()
         return {f"{name}_" if place else "": law for place, (name, law) in enumerate(laws)}
+
+
+def _about_speaking_up(law: Institution) -> list[str]:
+    """The norms that forbid a witness's silence, or oblige it to accuse."""
+    if not law.silence:
+        return []
+    compiled = law.norms.compiled
+    kinds = {
+        (modality, term.name)
+        for modality, written in (("forbidden", law.silence), ("obliged", law.accusation))
+        for term in (parse_terms(written) if written else ())
+    }
+    norms = (compiled.norms[name] for name in compiled.breachable)
+    return [norm.id for norm in norms if (norm.modality, norm.content[0]) in kinds]
 
 
 def _table_makers(law: Institution) -> dict[str, Callable[[], pd.DataFrame]]:

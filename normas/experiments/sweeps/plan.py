@@ -90,7 +90,7 @@ def make_plan(
     study = Study("sweep", kind, fixed, settings, levels, dict(carried_now()))
     code, rule_sets = study.code, study.rule_sets
     # Before a trial can change what they hold.
-    in_memory = digest([_in_memory(kind, study.values), code.constants()])
+    in_memory = digest([_in_memory(kind, study.values), code.changed_constants()])
     shared: dict[Any, Any] = {}
     jobs, columns, hashes = [], [], []
     sources: list[Source] = []
