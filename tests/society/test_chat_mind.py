@@ -60,9 +60,9 @@ def test_a_prompt_has_the_situation_facts_duties_and_options_in_the_rules_senten
     mind = normas.ChatMind(law, Chat(""), situation=lambda _: "It is late.")
     assert mind.prompt(ann, [("pay", ann, "tea"), *litter_or_not(ann)]).splitlines() == [
         "You are Sam. It is late.",
-        "The rules: Drop no litter outside. (It is a violation if someone dropped litter, provided that "
-        "the person is outside, unless the person is hurt.) After someone ordered <I>, it is "
-        "required that the person paid for <I> within 2 steps.",
+        "The rules: Drop no litter outside. (It is a violation if someone dropped litter, "
+        "provided that the person is outside, unless the person is hurt.) "
+        "After someone ordered <I>, it is required that the person paid for <I> within 2 steps.",
         "Sam is outside.",
         "A duty to make this true, now or in the next 1 step(s), on pain of fine(9): "
         "Sam paid for tea.",

@@ -1,8 +1,14 @@
 """Load Hugging Face models by name or from a folder, onto a GPU if there is one."""
 
+import os
+import subprocess
+import sys
+from importlib import invalidate_caches
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock
 
 from normas.errors import NormasError
 
@@ -12,12 +18,20 @@ HALF = "@bfloat16"
 
 
 def require_local_extra() -> None:
-    """Say what to install if torch or transformers is missing."""
-    if not (find_spec("torch") and find_spec("transformers")):
+    """Have torch and transformers installed under `./run`, and otherwise say what to install."""
+    if not _has_local_extra() and (script := os.environ.get("NORMAS_RUN_SCRIPT")):
+        with FileLock(Path(sys.prefix, "install.lock")):  # a sweep's workers may all come here
+            subprocess.run([script, "--local", "true"], check=False)
+        invalidate_caches()
+    if not _has_local_extra():
         raise NormasError(
             "local models need the local extra: run pip install '.[local]' in a clone of normas, "
             "or use --model oracle"
         )
+
+
+def _has_local_extra() -> bool:
+    return all(map(find_spec, ("torch", "transformers")))
 
 
 def model_identity(chosen: str) -> str:
