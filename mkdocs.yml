@@ -1,18 +1,23 @@
 site_name: normas
 strict: true
-use_directory_urls: false  # so that the pages can be opened from the disk
 theme:
-  name: readthedocs
-  highlightjs: false  # it would be loaded from another site
+  name: material
+  font: false  # it would be loaded from another site
+  features: [navigation.tabs, navigation.sections, navigation.footer, content.code.copy]
+extra:
+  generator: false
+  polyfills: [iframe-worker.js]  # in place of the one that the offline plugin would download
 extra_css: [manual.css]
 hooks: [manual/hooks.py]
 validation:
   anchors: warn
   omitted_files: warn
   unrecognized_links: warn
-markdown_extensions: [pymdownx.superfences]
+markdown_extensions: [md_in_html, pymdownx.highlight, pymdownx.superfences, toc: {permalink: true}]
 plugins:
-  - search
+  - offline
+  - search:
+      separator: '[\s\-,:!=\[\]()"`/.]+'  # so that --workers and normas.sweep are found
   - mkdocstrings:
       handlers:
         python:
@@ -28,21 +33,25 @@ plugins:
             show_root_heading: true
             show_source: false
 nav:
-  - index.md
-  - Begin: [getting-started.md, life-of-a-norm.md, tutorial.md, app.md, glossary.md]
-  - Rules: [language.md, drafting.md, verifying.md, monitor.md, logs.md]
-  - Stories and pictures: [perception.md, diaries.md, pictures.md, tuning.md]
-  - Your own model: [institutions.md, witnesses.md, deciding.md, minds.md, government.md, roles.md, synthesis.md, learning.md, canal.md]
-  - Ready models: [town.md, models.md, populations.md]
-  - Studies: [experiments.md, study.md, communities.md, benchmarks.md]
-  - Figures: [results.md, accuracy.md, performance.md, limits.md]
+  - Start: [index.md, getting-started.md]
+  - Tutorials: [tutorial.md, tutorial-mesa.md, tutorial-stories.md]
+  - How-to:
+      - Rules: [drafting.md, ladders.md, roles.md, verifying.md, logs.md, monitor.md, tool-calls.md]
+      - Stories and pictures:
+          [perception.md, chat-servers.md, diaries.md, pictures.md, tuning.md, benchmarks.md]
+      - Societies:
+          [institutions.md, witnesses.md, deciding.md, minds.md, words.md, government.md,
+           learning.md, synthesis.md, populations.md]
+      - Studies: [app.md, experiments.md, compare.md, cluster.md, repeat.md]
   - Reference:
-      - api.md
-      - reference/rules.md
-      - reference/perception.md
-      - reference/society.md
-      - reference/models.md
-      - reference/experiments.md
-      - upgrading.md
-      - architecture.md
-      - comparison.md
+      - reference/commands.md
+      - Rules: [language.md, reference/library.md, reference/english.md]
+      - Python:
+          [api.md, reference/rules.md, reference/perception.md, reference/society.md,
+           reference/models.md, reference/experiments.md]
+      - Ready models: [town.md, models.md]
+      - More: [formats.md, limits.md, glossary.md, changelog.md]
+  - Explanation:
+      - Ideas: [verdicts.md, hybrid.md, architecture.md, comparison.md]
+      - Figures: [results.md, accuracy.md, performance.md]
+      - Studies: [study.md, communities.md, canal.md]

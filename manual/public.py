@@ -5,9 +5,11 @@ from normas.benchmarks.report import Benchmark
 from normas.errors import Problem
 from normas.experiments.optimise import Optimisation
 from normas.experiments.synthesis.synthesise import Synthesis
+from normas.experiments.tuning.report import Tuning
 from normas.language_models.usage import Usage
 from normas.logs.audit import Audit
 from normas.norms.checking import ExampleResult
+from normas.norms.entries import Entry
 from normas.norms.judgement import Fact, Shown
 from normas.norms.monitor import Duty
 from normas.norms.outcome import Explanation
@@ -40,7 +42,7 @@ MEMBERS: dict[type, str] = {
     normas.Draft: "text norms understood left_out warnings step notice usage amends explain",
     normas.Guard: "check_request check_page",
     normas.Institution: "act start stop what_if expected_sanction enforcement step monitor "
-    "reporters settle settle_now monitor_of replace name_of failure_notice "
+    "outcomes reporters settle settle_now monitor_of replace name_of failure_notice "
     "bind weigh weigh_all plan enact amend repeal in_force history rule_file save_norms",
     normas.Mind: "choose choose_all decide learn failure_notice",
     normas.ChatMind: "prompt ask usage",
@@ -78,6 +80,8 @@ MEMBERS: dict[type, str] = {
     Synthesis: "text norms added conflicts kept measure fresh_runs trials verification",
     Optimisation: "numbers norms measure searched confirmed change trials folder failure_notice",
     Ledger: "events witnesses totals rates compliance trace words",
+    Tuning: "model trained_on held_out mended spoilt notice is_worse",
+    Entry: "step agents events doubts facts questions failures pronouns",
 }
 # Users get these from other functions, so their own arguments are private.
 NEVER_CALLED = [

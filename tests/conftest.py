@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import sys
 import threading
 from dataclasses import dataclass
@@ -31,6 +32,7 @@ SLOW = {
     "real_models",
     "replication",
     "simulations",
+    "site",
     "suites",
     "sweep_changes",
     "sweeps",
@@ -130,3 +132,14 @@ def server(monkeypatch):
     yield stub
     stub.shutdown()
     stub.server_close()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    if not (found := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip("install Chromium, or name one in CHROMIUM")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=found)

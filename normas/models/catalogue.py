@@ -37,8 +37,9 @@ def model_class(written: str) -> type:
     Raises:
         NormasError: There is no such model, or its file cannot be imported.
 
-    >>> model_class("naming_game").__name__
-    'NamingGame'
+    Examples:
+        >>> model_class("naming_game").__name__
+        'NamingGame'
     """
     if written.endswith(".py"):
         raise NormasError(f"{written}: say which class is the model, as in {written}:MyModel")

@@ -22,6 +22,7 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
 
     A subclass names its `measures`, which are attributes, collects them in `step`, and sets
     `running` to False when it is done. It may override any method below, to shape its report.
+    A method `headline()` may give the figures to show first, as a dict of texts.
 
     Args:
         seed: The same seed gives the same run, and by default one is drawn.

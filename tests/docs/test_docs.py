@@ -31,7 +31,6 @@ def test_the_links_of_the_readme_lead_somewhere():
     """MkDocs checks those of the other pages."""
     links = re.findall(r"\]\((?!http)([^)#]+)", PAGES[0].read_text(encoding="utf-8"))
     assert [name for name in links if not (ROOT / name).exists()] == []
-    assert {f"docs/{page.name}" for page in PAGES[1:]} - {*links} == {"docs/index.md"}
 
 
 def test_the_traces_in_the_manual_run(cli, write):

@@ -50,3 +50,4 @@ def test_docstring(owner, name):
         assert re.search(rf"\b{name}\(", examples(owner, *members))
     else:
         assert examples(thing)
+        assert "examples" in sections(thing)  # or the site shows it as a quotation

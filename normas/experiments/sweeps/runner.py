@@ -67,9 +67,11 @@ def sweep(
         NormasError: For a bad parameter, a folder with other settings, or if every answer failed.
             Also when a language model's budget, which holds for all runs together, is used up.
 
-    >>> results = sweep("naming_game", {"agents": [10, 20]}, runs=3)
-    >>> results.runs.groupby("agents").converged.sum().to_dict()
-    {10: 3, 20: 3}
+    Examples:
+        >>> import normas
+        >>> results = normas.sweep("naming_game", {"agents": [10, 20]}, runs=3)
+        >>> results.runs.groupby("agents").converged.sum().to_dict()
+        {10: 3, 20: 3}
     """
     if seed is None:
         seed = int(np.random.default_rng().integers(2**32))
