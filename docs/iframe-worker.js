@@ -17,3 +17,11 @@ if (location.protocol === "file:") {
     }
   };
 }
+
+// To the search, a dash in front means "without this word". Here it begins a flag.
+const post = Worker.prototype.postMessage;
+Worker.prototype.postMessage = function (message, ...rest) {
+  const isQuery = typeof message?.data === "string";
+  const data = isQuery ? message.data.replace(/(^|\s)-+/g, "$1") : message?.data;
+  post.call(this, isQuery ? { ...message, data } : message, ...rest);
+};

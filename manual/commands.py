@@ -1,5 +1,6 @@
 """The reference of the command line, from the commands themselves."""
 
+import re
 from inspect import cleandoc
 from typing import Any
 
@@ -7,7 +8,10 @@ import typer
 
 from normas.cli import commands
 
-_INTRODUCTION = """# Commands
+_INTRODUCTION = """---
+search: {boost: 3}
+---
+# Commands
 
 Each command has `--help`, and `normas --version` gives the release. With `--json`, standard output
 is JSON Lines and nothing else. NORMS is a file, or a name in [the library](library.md).
@@ -30,10 +34,11 @@ def commands_page() -> str:
 
 def _section(name: str, command: Any) -> str:
     context = command.context_class(command, info_name=name)
-    usage = " ".join(command.collect_usage_pieces(context))
+    usage = " ".join(command.collect_usage_pieces(context)).replace("{", "").replace("}", "")
     lines = [f"## normas {name}", "", cleandoc(command.help), ""]
     lines += ["```sh", f"normas {name} {usage}", "```", "", "| Give | For |", "|---|---|"]
     for written, text in filter(None, (each.get_help_record(context) for each in command.params)):
         text = text.replace("<", "&lt;").replace("[", "(").replace("]", ")").replace("|", "&#124;")
-        lines.append(f"| `{written.replace('|', ', ')}` | {text} |")
+        written = re.sub(r" <(str|int|float)( range)?>", "", written).replace("|", ", ")
+        lines.append(f"| `{written}` | {text} |")
     return "\n".join([*lines, ""])

@@ -18,7 +18,7 @@ _ROOT = Path(__file__).parents[1]
 _TOPICS = {
     "rules": ("Rules and verdicts", "norms prolog verification logs drafting timelines errors"),
     "perception": ("Perception", "perception language_models"),
-    "society": ("Institutions, witnesses and minds", "society learning"),
+    "society": ("Societies", "society learning"),
     "models": ("The ready models", "models"),
     "experiments": ("Experiments and benchmarks", "experiments benchmarks views"),
 }
@@ -57,9 +57,11 @@ def _entry(public: Any, is_exported: bool) -> str:
     names = MEMBERS.get(public, "").split()
     members = [name for name in names if getattr(getattr(public, name, None), "__doc__", None)]
     fields = {*getattr(public, "__dataclass_fields__", ()), *getattr(public, "model_fields", ())}
+    title = f"normas.{public.__name__}" if is_exported else public.__name__
     return (
         f"::: {public.__module__}.{public.__name__}\n"
         "    options:\n"
-        f"      heading: {'normas.' * is_exported}{public.__name__}\n"
+        f"      heading: {title}\n"
+        f"      toc_label: {title}\n"
         f"      members: {[name for name in members if name not in fields]}\n"
     )

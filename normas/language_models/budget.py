@@ -16,6 +16,8 @@ from normas.errors import NormasError
 # The calls and the tokens that are spent or promised, under each pair of limits.
 Spending = dict[str, list[int]]
 
+ACCOUNT_FILE = "normas-spending.json"
+
 
 class Stopped(NormasError):
     """Nothing more can be asked: the budget is used up, or every call would fail."""

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Mapping
+from functools import update_wrapper
 from types import MappingProxyType
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -82,12 +83,6 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
         super().__init_subclass__()
         cls.name = getattr(cls, "name", cls.__name__)
 
-    def __new__(cls, *positional: Any, **named: Any) -> Self:
-        model: Self = super().__new__(cls)
-        names = list(inspect.signature(cls.__init__).parameters)[1:]
-        model.made_with = dict(zip(names, positional, strict=False)) | named
-        return model
-
     def __init__(
         self, seed: int | None = None, rng: Any = None, parameters: Mapping[str, Any] | None = None
     ) -> None:
@@ -106,6 +101,14 @@ class Simulation(mesa.Model, Generic[P]):  # type: ignore[misc]
         super().__init__(rng=self.run_seed)
         self.random.seed(self.run_seed)  # Mesa's releases derive it from rng in different ways
         self.datacollector = mesa.DataCollector(reporters)
+
+    def __new__(cls, *positional: Any, **named: Any) -> Self:
+        model: Self = super().__new__(cls)
+        names = list(inspect.signature(cls.__init__).parameters)[1:]
+        model.made_with = dict(zip(names, positional, strict=False)) | named
+        return model
+
+    update_wrapper(__new__, __init__, assigned=())  # so that help() shows those arguments
 
     def run(self) -> Self:
         """Run the remaining steps.

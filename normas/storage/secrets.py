@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -21,6 +21,7 @@ _IN_TEXT = (
 _IN_CODE = (
     r"(://)[^\s/@'\"]{1,2000}(?=@)",
     rf"((?:{_NAME})['\"]?\]? ?[=:] ?['\"])[^'\"\s]{{6,}}(?=['\"])",
+    r"([?&](?:[\w-]{0,30}(?:key|token|secret)|sig)=)[^\s&'\"{]+",
     r"(['\"])sk-[\w-]{16,}(?=['\"])",
 )
 # A shorter value, such as "low", is no key, and hiding it would garble a server's message.
@@ -36,10 +37,11 @@ def text_without_secrets(text: str) -> str:
     return text
 
 
-def file_without_secrets(content: bytes) -> bytes:
-    """A user's code or data, less the environment's key and any that is written as a literal."""
-    if len(key := os.environ.get("OPENAI_API_KEY", "")) >= _SHORTEST_KEY:
-        content = content.replace(key.encode(), HIDDEN.encode())
+def file_without_secrets(content: bytes, known: Iterable[str]) -> bytes:
+    """A user's code or data, less the known keys, the environment's, and what looks like one."""
+    for key in (*known, os.environ.get("OPENAI_API_KEY", "")):
+        if len(key) >= _SHORTEST_KEY:
+            content = content.replace(key.encode(), HIDDEN.encode())
     for pattern in _IN_CODE:
         content = re.sub(pattern.encode(), rf"\1{HIDDEN}".encode(), content, flags=re.IGNORECASE)
     return content

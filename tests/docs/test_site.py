@@ -46,7 +46,7 @@ def test_the_search_is_in_view_and_finds_flags_names_and_words(browser, address)
         box.fill("")
         box.press_sequentially(query)
         first = page.locator(".md-search-result__item:nth-child(-n+3)")
-        expect(first.locator(f'a[href$="{place}"]')).to_be_visible(timeout=60_000)
+        expect(first.locator(f'a[href$="{place}"]')).to_be_visible(timeout=30_000)
     assert [url for url in requested if not url.startswith((address, "data:"))] == []
 
 

@@ -129,7 +129,7 @@ def test_own_rules_and_scenes_stay_text_and_nothing_is_overwritten(write, tmp_pa
     page = normas.save_run(run, tmp_path / "out").read_text()
     assert "&lt;script&gt;" in page
     assert not any(raw in page for raw in ("<script", "<b>Al", "http://", "https://"))
-    assert page.count("data:image/png") == 3
+    assert page.count("data:image/png") == 5
     assert "data:image/jpeg" in page
     assert pd.read_csv(tmp_path / "out" / "scenes.csv").text[0] == "'" + story
     with pytest.raises(NormasError, match="exists already"):

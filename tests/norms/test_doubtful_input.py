@@ -105,7 +105,7 @@ def test_a_sweep_takes_the_perceiver_options_and_a_preview_is_exact(cli, write, 
     write("s.jsonl", [GUILTY, INNOCENT])
     common = ["town", "--norms=r.pl", "--set=scenes=s.jsonl", "--set=steps=5", "--json"]
     assert cli("run", *common, "--model=openai:stub", "--preview").rows[0]["new_if_all_no"] == 2
-    assert "needs --model" in cli("sweep", *common, "--offline").err
+    assert "needs --model" in cli("sweep", *common, "--yes-from=0.9").err
 
     def sanctions(*flags):
         rows = cli("sweep", *common, "--model=openai:stub", "--ask=each", "--runs=1", *flags).rows

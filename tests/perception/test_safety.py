@@ -3,7 +3,7 @@
 import itertools
 import json
 import os
-from dataclasses import dataclass
+import sys
 from pathlib import Path
 
 import mesa
@@ -11,6 +11,7 @@ import pytest
 
 import normas
 from normas import Answer
+from normas.models.catalogue import model_class
 from tests.helpers import KEY, Scripted, completion, reading, rules
 
 STREET = """import mesa, normas
@@ -86,21 +87,22 @@ def test_a_wrong_key_stops_a_sweep_at_its_first_run(server):
     assert len(server.requests) <= 3
 
 
-@dataclass
+# The folder gets this file too, with the secret as the script spells it.
+ANYTHING = """
+import dataclasses, mesa
+@dataclasses.dataclass
 class Options:
     extra_body: dict
-
-
 class Anything(mesa.Model):
     def __init__(self, rng=None, **given):
         super().__init__(rng=rng)
         self.given, self.running = given, "crash" in given
-
     def step(self):
         raise OSError(f"cannot reach {self.given['crash']}")
-
     def summary(self):
         return {"score": 1}
+def given():
+    return """
 
 
 @pytest.mark.parametrize(
@@ -110,21 +112,25 @@ class Anything(mesa.Model):
         {"server": "https://host/v1?key=SECRET"},
         {"options": {"extra_body": {"pass": ["SECRET"], "top_p": 0.9}}},
         {"extra_body": '{"pass": "SECRET"}'},
-        {"options": Options({"pass": "SECRET"})},
+        '{"options": Options({"pass": "SECRET"})}',
         {"api_key": "SECRET"},
         {"anything": KEY},
         {"crash": "http://SECRET@host"},
     ],
     ids=str,
 )
-def test_no_stored_file_has_a_secret(given, monkeypatch):
+def test_no_stored_file_has_a_secret(given, monkeypatch, write):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    write("a.py", f"{ANYTHING}{given}")
+    model = model_class("a.py:Anything")
+    given = sys.modules[model.__module__].given()
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     for folder, kind in (("fixed", "fixed"), ("varied", "vary")):
         settings = given if kind == "fixed" else {k: [v] for k, v in given.items()}
-        normas.sweep(Anything, **{kind: settings}, runs=2, out=f"out/{folder}").to_csv(
+        normas.sweep(model, **{kind: settings}, runs=2, out=f"out/{folder}").to_csv(
             f"out/{folder}.csv"
         )
-    normas.save_run(Anything(**given), "out/run", arguments=given)
+    normas.save_run(model(**given), "out/run", arguments=given)
     assert "hidden" in stored_text("out")
     assert "SECRET" not in stored_text("out")
     assert KEY not in stored_text("out")

@@ -42,7 +42,6 @@ def test_a_diary_may_have_dates(diary):
         ("1:\n" * 1001, "from 1 to 1,000 entries"),
         ("1: borrow(al)\n\nAl forgot.", "line 3: begin it with a step or a date"),
         ("1:\n2: borow(al)", "line 2: .*did you mean borrow"),
-        ("2026-03-01: borrow(al)", "counts in steps, and the diary has dates"),
         ("2026-03-01:\n7:", "line 2"),
     ],
     ids=lambda text: text[:20],

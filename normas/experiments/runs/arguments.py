@@ -16,7 +16,7 @@ from normas.norms.engine.rules import CompiledRules
 from normas.norms.engine.source import Source
 from normas.norms.rule_set import Norms
 from normas.perception.perceiver import Perceiver, perceiver
-from normas.storage.secrets import without_secrets
+from normas.storage.secrets import HIDDEN, without_secrets
 
 _TABLE = "table:"
 
@@ -25,35 +25,43 @@ class NotStorable(Exception):
     """Says why, as the end of a sentence about the argument."""
 
 
+@dataclasses.dataclass
+class Named:
+    """The files that some arguments name, and their texts that may hold a key."""
+
+    files: set[Path] = dataclasses.field(default_factory=set)
+    keys: list[str] = dataclasses.field(default_factory=list)
+
+
 def file_named_by(value: Any) -> Path | None:
     """The file that an argument names, as `scenes.csv` and `table:answers.json` do."""
     name = os.fspath(value).removeprefix(_TABLE) if isinstance(value, str | Path) else ""
     return Path(os.path.abspath(name)) if os.path.isfile(name) else None
 
 
-def stored(value: Any, name: str, files: set[Path]) -> Any:
-    """An argument as JSON. The files that it names are added to `files`.
+def stored(value: Any, name: str, named: Named) -> Any:
+    """An argument as JSON, with any key hidden. What it names is added to `named`.
 
     Raises:
-        NotStorable: Only a pickle could hold it, or it may be a key.
+        NotStorable: Only a pickle could hold it.
     """
 
     def part(each: Any) -> Any:
-        return stored(each, name, files)
+        return stored(each, name, named)
 
     if isinstance(value, Enum):
         return {"call": reference_to(type(value)), "with": part({"value": value.value})}
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, str | Path):
-        return _stored_text(value, name, files)
+        return _stored_text(value, name, named)
     if isinstance(value, int | float | None):
         return value
     if type(value) in (list, tuple):
         items = list(map(part, value))
         return items if type(value) is list else {"tuple": items}
     if type(value) is dict:
-        pairs = [[stored(k, "", files), stored(v, f"{name} {k}", files)] for k, v in value.items()]
+        pairs = [[stored(k, "", named), stored(v, f"{name} {k}", named)] for k, v in value.items()]
         return {"dict": pairs}
     if isinstance(value, Norms):
         return {"rules": list(map(dataclasses.asdict, value.compiled.sources))}
@@ -68,12 +76,13 @@ def stored(value: Any, name: str, files: set[Path]) -> Any:
     raise NotStorable(f"is a {type(value).__name__}")
 
 
-def _stored_text(value: str | Path, name: str, files: set[Path]) -> Any:
+def _stored_text(value: str | Path, name: str, named: Named) -> Any:
     text = os.fspath(value)
     if without_secrets(text, name) != text:
-        raise NotStorable("may hold a key")
+        named.keys.append(text)
+        return HIDDEN
     if file := file_named_by(value):
-        files.add(file)
+        named.files.add(file)
         if os.path.isabs(text.removeprefix(_TABLE)):
             text = (_TABLE if text.startswith(_TABLE) else "") + os.path.relpath(file)
     return {"path": text} if isinstance(value, Path) else text

@@ -11,9 +11,11 @@ from functools import cache, lru_cache
 from typing import Any
 
 from normas.experiments.runs.code import is_installed
+from normas.language_models.budget import ACCOUNT_FILE
 from normas.language_models.cache import CACHE_FILE
 from normas.storage.journal import digest
 
+_OURS = (CACHE_FILE, ACCOUNT_FILE)
 _SYSTEM = ("/proc/", "/sys/", "/dev/")
 _LARGEST_HASHED = 64 << 20
 
@@ -29,7 +31,7 @@ class Opened:
         """The hash of each of the user's files that was read and not written."""
         paths = sorted(self.read - self.written)
         own = [path for path in paths if not (is_installed(path) or path.startswith(_SYSTEM))]
-        return {path: file_hash(path) for path in own if os.path.basename(path) != CACHE_FILE}
+        return {path: file_hash(path) for path in own if os.path.basename(path) not in _OURS}
 
 
 _opened: ContextVar[Opened | None] = ContextVar("opened", default=None)

@@ -14,7 +14,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from normas.errors import NormasError
-from normas.experiments.runs.arguments import NotStorable, reference_to, server_of, stored
+from normas.experiments.runs.arguments import Named, NotStorable, reference_to, server_of, stored
 from normas.experiments.runs.code import Code, is_installed
 from normas.language_models.answers import Answer
 from normas.language_models.run import run_options
@@ -117,7 +117,7 @@ class Study:
         recipe = Recipe(kind=self.kind, settings=dict(self.settings), rule_sets=self.rule_sets)
         recipe.server = server_of(server)
         named = self._note_arguments(recipe)
-        contents = self._contents(named, recipe.lacks, folder)
+        contents = self._contents(named.files, recipe.lacks, folder)
         places = [Path.cwd(), *self.code.import_folders()]
         root = os.path.commonpath([*places, *(path.parent for path in contents)])
         recipe.working_folder, *recipe.import_from = (
@@ -129,14 +129,14 @@ class Study:
             is_text = b"\0" not in content
             write_over(
                 files / path.relative_to(root),
-                file_without_secrets(content) if is_text else content,
+                file_without_secrets(content, named.keys) if is_text else content,
             )
         write_over(folder / FOLDER / _RECIPE, json.dumps(recipe.model_dump(), indent=1))
         return recipe
 
-    def _note_arguments(self, recipe: Recipe) -> set[Path]:
-        """Put the model and its arguments in the recipe, and return the files that they name."""
-        files: set[Path] = set()
+    def _note_arguments(self, recipe: Recipe) -> Named:
+        """Put the model and its arguments in the recipe."""
+        named = Named()
         try:
             recipe.model = reference_to(self.model)
         except NotStorable as cause:
@@ -147,11 +147,14 @@ class Study:
             recipe.lacks.append("its seed is not known")
         for given, kept in ((self.arguments or {}, recipe.arguments), (self.vary, recipe.vary)):
             for name, value in given.items():
+                keys_before = len(named.keys)
                 try:
-                    kept[name] = stored(value, name, files)
+                    kept[name] = stored(value, name, named)
                 except NotStorable as cause:
                     recipe.lacks.append(f"its argument {name} {cause}")
-        return files
+                if len(named.keys) > keys_before:
+                    recipe.lacks.append(f"its argument {name} may hold a key, and is hidden")
+        return named
 
     def _contents(self, named: set[Path], lacks: list[str], folder: Path) -> dict[Path, bytes]:
         contents = {}

@@ -42,6 +42,7 @@ class Run:
         self.model, self.arguments, self.steps_run = model, arguments, 0
         self.seed = model.run_seed if isinstance(model, Simulation) else seed
         self.collectors = Collectors(model)
+        self._summary: tuple[int, dict[str, Any]] | None = None
         # The model's step at each step of an institution that has not begun yet.
         self._clocks: dict[Institution, list[int]] = {
             law: [] for law in self.institutions.values() if law.past.now.step == 1
@@ -104,7 +105,15 @@ class Run:
         return clock[step - 1] if step <= len(clock) else self.steps + 1
 
     def summary(self) -> dict[str, Any]:
-        """The model's `summary()`, or else the last row and its institutions' figures."""
+        """The model's `summary()`, or else the last row and its institutions' figures.
+
+        It is asked for once in a step, since it may be slow, or draw from the model's generator.
+        """
+        if self._summary is None or self._summary[0] != self.steps:
+            self._summary = self.steps, self._summed_up()
+        return self._summary[1]
+
+    def _summed_up(self) -> dict[str, Any]:
         if hasattr(self.model, "summary"):
             own = dict(self.model.summary())
             return own if isinstance(self.model, Simulation) else flat(own)

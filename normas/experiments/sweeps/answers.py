@@ -7,7 +7,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from normas.experiments.runs.manifest import stored_usage
-from normas.language_models.budget import Account, FileAccount, current_account, spending_from
+from normas.language_models.budget import (
+    ACCOUNT_FILE,
+    Account,
+    FileAccount,
+    current_account,
+    spending_from,
+)
 from normas.language_models.usage import NoAnswers, Usage, total
 from normas.perception.perceiver import Perceiver
 
@@ -23,7 +29,7 @@ def one_budget(arguments: Iterable[Any]) -> Iterator[Account]:
         return
     budgets = [each.asker.budget for each in arguments if isinstance(each, Perceiver)]
     with TemporaryDirectory(prefix="normas-") as folder:
-        account = FileAccount(Path(folder, "spending.json"))
+        account = FileAccount(Path(folder, ACCOUNT_FILE))
         for budget in budgets:
             budget.hand_over(account)
         try:
