@@ -109,13 +109,14 @@ _OPTIONS: dict[str, tuple[Any, Any]] = {
 }
 
 
-def with_perceiver_options(*left_out: str) -> Callable[[Command], Command]:
+def with_perceiver_options(*left_out: str, models: str = _MODELS) -> Callable[[Command], Command]:
     """Add the options to a command, which reads them from its context."""
+    options = _OPTIONS | {"model": (Annotated[str, Option(help=models)], "local")}
 
     def decorate(command: Command) -> Command:
         added = [
             inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=kind, default=value)
-            for name, (kind, value) in _OPTIONS.items()
+            for name, (kind, value) in options.items()
             if name not in left_out
         ]
 

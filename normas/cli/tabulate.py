@@ -11,7 +11,16 @@ from normas.storage.files import check_new
 
 
 @with_perceiver_options(
-    "yes", "no", "calibration", "shortlist", "record", "seed", "escalate", "doubt", "ask"
+    "yes",
+    "no",
+    "calibration",
+    "shortlist",
+    "record",
+    "seed",
+    "escalate",
+    "doubt",
+    "ask",
+    models="local, local:NAME or openai:MODEL.",
 )
 def tabulate(
     context: typer.Context,

@@ -1,13 +1,14 @@
 """Follow a log that has missing arguments in several ways, and report what they agree on.
 
-Each way puts other values in the gaps: one that equals no other, those that the rules name, and
-those of the same case. A violation that only some ways have is undetermined.
+Each way puts other values in the gaps: one that equals no other, those that the rules name, those
+of the same case, and those that the rules compute from them.
+ A violation that only some ways have is undetermined.
 """
 
 import math
 import random
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -19,7 +20,7 @@ from normas.norms.duties import Duty
 from normas.norms.judgement import Shown
 from normas.norms.outcome import Outcome
 from normas.norms.rule_set import Norms
-from normas.norms.values import values_of
+from normas.norms.values import Argument, values_of
 from normas.norms.vocabulary import Declaration, as_term, is_change
 from normas.prolog.terms import Term, Variable, term_text
 
@@ -48,11 +49,13 @@ class _Group:
 
     Attributes:
         met: The values that its events have.
+        numbers: The latest few that each argument has.
         choices: The values to try in each gap.
     """
 
     gaps: list[_Gap] = field(default_factory=list)
     met: dict[Any, None] = field(default_factory=dict)
+    numbers: dict[Argument, deque[Any]] = field(default_factory=dict)
     choices: list[list[Any]] = field(default_factory=list)
     ways: int = 1
     is_sampled: bool = False
@@ -83,6 +86,8 @@ class Gaps:
         for _, _, event in self._events(log):
             if group := self._groups.get(self._key(event)):
                 group.met |= dict.fromkeys(event[2:] if apart else event[1:])
+                for argument, value in _numbers_in(event).items():
+                    group.numbers.setdefault(argument, deque(maxlen=_MOST_OWN_VALUES)).append(value)
         self._of_row: dict[int, list[tuple[_Group, int]]] = defaultdict(list)
         for group in self._groups.values():
             self._choose(group)
@@ -117,7 +122,10 @@ class Gaps:
             elif named is None:
                 choices = [nameless]
             elif kind == "number":
-                near = [n + step for n in _some(numbers, row) for step in (0, -1, 1)]
+                beside = {argument: [n] for argument, n in _numbers_in(event).items()}
+                computed = self._values.computed(declared, place - 1, {**group.numbers, **beside})
+                met = [*computed, *_some(numbers, row)]
+                near = [n + step for n in met for step in (0, -1, 1)]
                 choices = [
                     *sorted(named, key=lambda n: n <= 0),
                     *(n for n in near if n >= 0),
@@ -133,6 +141,7 @@ class Gaps:
         group.ways = min(combinations, MOST_WAYS)
         group.is_sampled = combinations > MOST_WAYS
         group.met.clear()
+        group.numbers.clear()
 
     def _in_the_rules(self, declared: Declaration, place: int) -> list[Any] | None:
         """The values that the rules tell apart in an argument, or None if they never look at it."""
@@ -241,6 +250,11 @@ def _subject(written: Any) -> Term:
     if event.name == "unknown" or is_change(event):
         return _subject(event[1]) if len(event) > 1 else event
     return event
+
+
+def _numbers_in(event: Term) -> dict[Argument, Any]:
+    places = enumerate(event.args)
+    return {(event.name, len(event.args), at): n for at, n in places if isinstance(n, int | float)}
 
 
 def _looks_at(clause: Term, declared: Declaration, place: int) -> bool:

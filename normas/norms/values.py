@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise, product
 from typing import Any
@@ -26,6 +26,7 @@ _NO_VALUES = ("action", "fact", "overrides", "text", "source", "rank")
 _MOST_SOLUTIONS, _MOST_COMBINATIONS = 60, 400
 _ANY_NUMBER = 10  # for one of two given numbers that are compared only with each other
 
+Argument = tuple[str, int, int]  # a predicate's name and arity, and a place from 0
 # The equations that a solution came of, so that none is fed its own result.
 _Sources = frozenset[int]
 _Solutions = dict[Hashable, dict[Number, _Sources]]
@@ -139,11 +140,13 @@ class Values:
 
     @cached_property
     def _solutions(self) -> _Solutions:
-        """Those of the equations, under each set of equal places."""
+        return self._solved_from(defaultdict(dict), self._unsolved)
+
+    def _solved_from(self, solved: _Solutions, unsolved: list[Equation]) -> _Solutions:
+        """Add the solutions of the equations, under each set of equal places."""
         equal, related = self._equal.sets, self._related.sets
         given = {related[argument] for argument in self._numbers}
         fixed = {equal[each] for each in self._static} - {equal[each] for each in self._numbers}
-        solved: _Solutions = defaultdict(dict)
         waiting = [
             (number, equation, unknown)
             for number, equation in enumerate(self._equations)
@@ -154,25 +157,25 @@ class Values:
         count = -1
         while count < (count := sum(map(len, solved.values()))):
             for number, equation, unknown in waiting:
-                if equation not in self._unsolved:
-                    self._solve(number, unknown, solved)
+                if equation not in unsolved and not self._solve(number, unknown, solved):
+                    unsolved.append(equation)
         return solved
 
-    def _solve(self, number: int, unknown: Variable, solved: _Solutions) -> None:
-        """Add an equation's solutions, for each value that its other variables can take."""
+    def _solve(self, number: int, unknown: Variable, solved: _Solutions) -> bool:
+        """Add an equation's solutions for each value of its other variables. False if it cannot."""
         equation, equal = self._equations[number], self._equal.sets
         others = [each for each in equation.variables if each != unknown]
         columns = [self._known((equation.clause, each), number, solved) for each in others]
         own = solved[equal[equation.clause, unknown]]
         is_large = math.prod(map(len, columns)) > _MOST_COMBINATIONS or len(own) > _MOST_SOLUTIONS
         if is_large or not equation.is_solvable:
-            self._unsolved.append(equation)
-            return
+            return False
         for values in product(*columns):
             earlier = (column[value] for column, value in zip(columns, values, strict=True))
             sources = frozenset({number}).union(*earlier)
             for solution in equation.solutions(unknown, dict(zip(others, values, strict=True))):
                 own.setdefault(solution, sources)
+        return True
 
     def _known(self, place: Hashable, equation: int, solved: _Solutions) -> dict[Number, _Sources]:
         """A variable's values, but none that came of the equation itself."""
@@ -182,6 +185,19 @@ class Values:
         if not known and not any(equal[place] == equal[each] for each in self._results):
             known[_ANY_NUMBER] = solved[equal[place]][_ANY_NUMBER] = _Sources()
         return known
+
+    def computed(
+        self, declared: Declaration, place: int, met: Mapping[Argument, Iterable[Number]]
+    ) -> list[Number]:
+        """The numbers at which a formula tips for an argument, if others have those in `met`."""
+        if not self._equations:
+            return []
+        equal = self._equal.sets
+        solved: _Solutions = defaultdict(dict)
+        for argument, numbers in met.items():
+            solved[equal[argument]] |= dict.fromkeys(numbers, _Sources())
+        own = self._solved_from(solved, [])[equal[declared.name, len(declared.types), place]]
+        return [number for number, sources in own.items() if sources]
 
     def unsolved(self) -> list[Equation]:
         """The comparisons of given numbers whose thresholds are not among the values."""

@@ -119,3 +119,22 @@ def test_lateness_goes_by_what_would_have_fulfilled_the_duty(norm, events, late_
         ["violated"],
         late_by,
     )
+
+
+@pytest.mark.parametrize("test", [r"=\=", "=:="])
+@pytest.mark.parametrize("formula", ["Paid {} Due * 1.1", "Total is Due * 1.1, Paid {} Total"])
+@pytest.mark.parametrize(("due", "paid"), [(730, ""), ("", 803)])
+def test_a_gap_is_filled_with_what_a_formula_makes_of_the_case(
+    cli, write, test, formula, due, paid
+):
+    rules = write(
+        "r.pl",
+        f"""action(bill(C, Due), "{{C}} was billed {{Due}}.", [Due: number]).
+        action(pay(C, Paid), "{{C}} paid {{Paid}}.", [Paid: number]).
+        fact(owes(C, Due), "{{C}} owes {{Due}}.", [Due: number, internal]).
+        starts(bill(C, Due), owes(C, Due)).
+        norm(exact, forbidden(pay(C, Paid)), [if((owes(C, Due), {formula.format(test)}))]).""",
+    )
+    rows = f"case,activity,time,due,paid\na,bill,2025-01-01,{due},\na,pay,2025-01-02,,{paid}\n"
+    ran = cli("monitor", rules, write("log.csv", rows), "--step=1 day", "--json")
+    assert [row["outcome"] for row in ran.rows] == ["undetermined"], ran.err
