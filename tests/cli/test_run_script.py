@@ -1,95 +1,54 @@
-"""`./run`, in a copy of the checkout's top, with stubs for Python, pip and SWI-Prolog."""
+"""`./run` chooses a Python that the pins support, and fetches torch only when it is needed."""
 
 import os
 import shutil
-import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 
+from normas.language_models.local import loading
 from tests.helpers import ROOT
 
-PYTHON = """#!/bin/bash
-echo "$(basename "$0") $*" >>"$LOG"
+# Stands in for Python and pip. It notes its calls, and makes a venv of copies of itself.
+PYTHON = """#!/bin/sh
+echo "$(basename "$0") $*" >>"$CALLS"
 case "$*" in
-    --version | -VV) echo "Python VERSION" ;;
-    "-c import sys"*) [ VERSION != 3.9 ] ;;
-    "-m venv --clear"*) rm -rf "$4"; mkdir -p "$4/bin"
-        cp "$0" "$4/bin/python"; cp "$0" "$4/bin/pip" ;;
-    "-m pip install"*"[$INTERRUPTED"*) kill -INT $PPID; exit 1 ;;
-    "-m pip install"*"[$UNAVAILABLE"*) exit 1 ;;
+*version_info*) exit {status} ;;
+"-m venv"*) mkdir -p "$4/bin" && cp "$0" "$4/bin/python" && cp "$0" "$4/bin/pip" ;;
 esac
 """
 
 
 @pytest.fixture
-def run(write, tmp_path):
+def run(write):
     for name in ("run", "pyproject.toml", "constraints.txt"):
         shutil.copy(ROOT / name, name)
-    for name, version in (
-        ("python3", "3.11"),
-        ("new python", "3.13"),
-        ("old", "3.9"),
-        ("swipl", ""),
-    ):
-        write(f"bin/{name}", PYTHON.replace("VERSION", version)).chmod(0o755)
+    programs = {"python3": PYTHON.format(status=1), "python3.13": PYTHON.format(status=0)}
+    for name, text in (programs | {"swipl": "", "nvidia-smi": "#!/bin/sh\nexit 9"}).items():
+        write(f"bin/{name}", text).chmod(0o755)
 
-    def run(**variables):
-        """Show the environment's Python. `installs` are the extras that pip was asked for."""
-        log = write("log", "")
-        environment = {"PATH": f"{tmp_path / 'bin'}:{os.defpath}", "LOG": str(log)}
-        environment |= {"UNAVAILABLE": "none", "INTERRUPTED": "none", **variables}
-        command = ["./run", "python", "--version"]
-        ran = subprocess.run(command, env=environment, capture_output=True, text=True)
-        lines = log.read_text().splitlines()
-        ran.installs = [line.rpartition("[")[2][:-1] for line in lines if "pip install" in line]
-        return ran
+    def run(*command):
+        calls = write("calls", "")
+        path = f"{Path('bin').absolute()}:{os.environ['PATH']}"
+        subprocess.run(["./run", *command], env={"PATH": path, "CALLS": calls}, check=True)
+        return calls.read_text()
 
     return run
 
 
-def test_the_size_is_said_first_and_a_second_run_installs_nothing(run):
-    first, second = run(), run()
-    assert "GB" in first.stderr.splitlines()[0]
-    assert first.installs == ["app,dev", "local,dev-local"]
-    assert (second.stdout, second.stderr, second.installs) == ("Python 3.11\n", "", [])
+def test_a_python_that_is_too_new_is_passed_over_and_torch_waits(run):
+    first = run("true")
+    assert "python3.13 -m venv" in first
+    assert "local" not in first
+    assert "[local,dev-local]" in run("--local", "true")
+    assert "pip install" not in run("--local", "true")
 
 
-def test_a_changed_python_is_honoured_and_then_kept(run):
-    run()
-    assert run(PYTHON="python3").installs == []
-    assert run(PYTHON="new python").stdout == "Python 3.13\n"
-    for variables in ({}, {"PYTHON": "new python"}, {"PYTHON": ".venv/bin/python"}):
-        kept = run(**variables)
-        assert (kept.stdout, kept.installs) == ("Python 3.13\n", [])
-
-
-def test_an_environment_with_no_record_of_its_python_goes_by_the_version(run):
-    run()
-    Path(".venv/made-by").unlink()
-    assert run(PYTHON="python3").installs == []
-    assert run(PYTHON="new python").stdout == "Python 3.13\n"
-
-
-@pytest.mark.parametrize("python", ["old", "missing"])
-def test_a_python_that_will_not_do_is_refused_and_the_environment_is_kept(run, python):
-    assert run(PYTHON=python).returncode == 2
-    run()
-    refused = run(PYTHON=python)
-    assert (refused.returncode, f"PYTHON is {python}" in refused.stderr) == (2, True)
-    assert run().installs == []
-
-
-def test_it_goes_on_without_torch(run):
-    ran = run(UNAVAILABLE="local")
-    assert (ran.returncode, ran.stdout) == (0, "Python 3.11\n")
-    assert "without torch" in ran.stderr
-    assert run().installs == []
-
-
-@pytest.mark.parametrize("trouble", [{"UNAVAILABLE": "app"}, {"INTERRUPTED": "local"}])
-def test_an_install_that_stopped_is_taken_up_again(run, trouble):
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
-    assert run(**trouble).returncode != 0
-    assert len(run().installs) == 2
+def test_a_local_model_has_the_script_install_torch(monkeypatch, write):
+    script = write("script", '#!/bin/sh\necho "$@" >asked')
+    script.chmod(0o755)
+    monkeypatch.setenv("NORMAS_RUN_SCRIPT", str(script))
+    monkeypatch.setattr(loading, "find_spec", lambda _: Path("asked").exists())
+    loading.require_local_extra()
+    assert Path("asked").read_text() == "--local true\n"

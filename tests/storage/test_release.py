@@ -5,12 +5,16 @@ The fixtures were written by the release that introduced each format. Never writ
 
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import normas
+from normas.experiments.runs.recipe import Recipe
+from normas.perception.local.probes import Probes
 from tests import surface
 from tests.helpers import ROOT, fields_of
 
@@ -73,11 +77,41 @@ def test_a_run_of_version_1_can_be_repeated_from_its_manifest(stored):
         pd.testing.assert_frame_equal(table, pd.read_csv(Path("new", path.name))[table.columns])
 
 
+def test_a_snapshot_of_version_3_goes_on_by_its_dates(stored):
+    monitor = normas.Monitor.restore(Path("monitor-3.json").read_text())
+    assert monitor.step(at="2026-03-04") == []
+    assert [each.kind for each in monitor.step(at="2026-03-05")] == ["violated"]
+
+
+def test_an_audit_of_version_1_keeps_its_fields_and_its_outcomes(stored, cli):
+    assert cli("monitor", "lend.pl", "lend.csv", "--out", "new").status == 0
+    old, new = (read(f"{each}/manifest.json") for each in ("audit-1", "new"))
+    assert fields_of(old) <= fields_of(new)
+    outcomes = pd.read_csv("audit-1/outcomes.csv")
+    pd.testing.assert_frame_equal(outcomes, pd.read_csv("new/outcomes.csv")[outcomes.columns])
+
+
+def test_probes_of_version_1_open(stored):
+    pytest.importorskip("safetensors")
+    assert list(Probes.of("probes-1").weights["{1} waves.", 0]) == [1, -2, 0.5]
+
+
+def test_the_sweeps_of_an_optimisation_of_version_1_open(stored):
+    (confirmation,) = Path("optimisation-1").glob("confirmation-*")
+    assert list(normas.Results(confirmation).runs.income.astype(int)) == [16, 16, 15, 15]
+
+
+def test_a_recipe_of_version_1_repeats_its_run(stored):
+    again = subprocess.run([sys.executable, "-m", "normas", "rerun", "recipe-1"], check=False)
+    assert again.returncode == 0
+
+
 @pytest.mark.parametrize(
     ("path", "opener"),
     [
         ("table-1.json", lambda path: normas.perceiver(f"table:{path}")),
         ("calibration-1/calibration.json", lambda path: normas.perceiver(calibration=path)),
+        ("recipe-1/study/recipe.json", lambda path: Recipe.open(Path("recipe-1"))),
         ("policy-1.json", normas.Policy.load),
         ("monitor-1.json", lambda path: normas.Monitor.restore(Path(path).read_text())),
         ("sweep-1/manifest.json", lambda path: normas.Results(Path(path).parent)),
