@@ -1,6 +1,7 @@
 """A folder alone repeats its study."""
 
 import json
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -147,3 +148,11 @@ def test_what_is_no_study_is_refused(cli):
     assert "earlier release" in cli("rerun", ROOT / "tests/fixtures/sweep-1").err
     normas.sweep(normas.NamingGame, fixed={"graph": __import__("networkx").path_graph(4)}, out="o")
     assert "its argument graph is a Graph" in cli("rerun", "o").err
+
+
+@pytest.mark.parametrize("seed", ["null", '"NA"', "1.5"])
+def test_a_recipe_with_a_bad_seed_is_refused(cli, seed):
+    shutil.copytree(ROOT / "tests/fixtures/recipe-1", "o")
+    recipe = Path("o/study/recipe.json")
+    recipe.write_text(recipe.read_text().replace('"seed": 0', f'"seed": {seed}'))
+    assert re.search("recipe.json: .*seed", cli("rerun", "o").err)

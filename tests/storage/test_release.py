@@ -7,6 +7,7 @@ import json
 import shutil
 import subprocess
 import sys
+from datetime import datetime
 from pathlib import Path
 
 import pandas as pd
@@ -79,8 +80,8 @@ def test_a_run_of_version_1_can_be_repeated_from_its_manifest(stored):
 
 def test_a_snapshot_of_version_3_goes_on_by_its_dates(stored):
     monitor = normas.Monitor.restore(Path("monitor-3.json").read_text())
-    assert monitor.step(at="2026-03-04") == []
-    assert [each.kind for each in monitor.step(at="2026-03-05")] == ["violated"]
+    assert monitor.step(at=datetime(2026, 3, 4)) == []
+    assert [each.kind for each in monitor.step(at=datetime(2026, 3, 5))] == ["violated"]
 
 
 def test_an_audit_of_version_1_keeps_its_fields_and_its_outcomes(stored, cli):

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, NonNegativeInt, model_validator
 
 from normas.errors import NormasError
 from normas.experiments.runs.arguments import Named, NotStorable, reference_to, server_of, stored
@@ -49,12 +49,20 @@ class Recipe(BaseModel):
     model: str = ""
     arguments: dict[str, Any] = {}
     vary: dict[str, Any] = {}
-    settings: dict[str, Any]
+    settings: dict[str, NonNegativeInt | None]
     rule_sets: dict[str, tuple[Source, ...]] = {}
     working_folder: str = "."
     import_from: list[str] = []
     server: str | None = None
     lacks: list[str] = []
+
+    @model_validator(mode="after")
+    def _has_its_settings(self) -> Self:
+        needed = {"seed", "steps"} if self.kind == "run" else {"seed", "runs", "every"}
+        given = {name for name, value in self.settings.items() if value is not None}
+        if not self.lacks and given - {"max_steps"} != needed:
+            raise ValueError(f"the settings of a {self.kind} are {', '.join(sorted(needed))}")
+        return self
 
     @classmethod
     def open(cls, folder: Path) -> "Recipe":
@@ -114,8 +122,8 @@ class Study:
     def write(self, folder: Path) -> Recipe:
         """Write the recipe and the files into a folder."""
         server = run_options().server.get("base_url") or os.environ.get("OPENAI_BASE_URL")
-        recipe = Recipe(kind=self.kind, settings=dict(self.settings), rule_sets=self.rule_sets)
-        recipe.server = server_of(server)
+        recipe = Recipe.model_construct(kind=self.kind, settings=dict(self.settings))
+        recipe.rule_sets, recipe.server = self.rule_sets, server_of(server)
         named = self._note_arguments(recipe)
         contents = self._contents(named.files, recipe.lacks, folder)
         places = [Path.cwd(), *self.code.import_folders()]
