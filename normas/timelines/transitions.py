@@ -90,6 +90,7 @@ class TransitionCache:
         self._transitions = remembered(self._transition)
         self._extensions = remembered(self._extended)
         self._foreseen = remembered(self._foresee)
+        self._as_a_witness = remembered(self._known_of_a_witness)
         self._interned = remembered(_itself)  # equal records are then compared at a glance
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -111,7 +112,8 @@ class TransitionCache:
         self, record: State, given: RoleInput, witnesses: State, conduct: RoleInput, step: int
     ) -> tuple[Outcome, ...]:
         """What a witness of a step violates by its own conduct, given its own record."""
-        return self._foreseen(record, given, witnesses, conduct, step - self.offset(step))
+        facts = self._as_a_witness(witnesses)
+        return self._foreseen(record, given, facts, conduct, step - self.offset(step))
 
     def monitor(self, record: State, name: Any, step: int) -> Monitor:
         """A monitor that has this record under an agent's name, and stands before a step."""
@@ -186,10 +188,9 @@ class TransitionCache:
         return first != second and self.run(first, IDLE, step) != self.run(second, IDLE, step)
 
     def _foresee(
-        self, record: State, given: RoleInput, witnesses: State, conduct: RoleInput, now: int
+        self, record: State, given: RoleInput, facts: State, conduct: RoleInput, now: int
     ) -> tuple[Outcome, ...]:
         agents = (*given.agents, WITNESS)
-        facts = witnesses.where(self._is_known_of_a_witness).renamed({ACTOR: WITNESS})
         if not (self.has_memory or record or facts):
             anyway = self.norms.judge(_affirmed(given), agents=agents).violations
             judged = self.norms.judge(_affirmed(given) | conduct.terms, agents=agents)
@@ -199,6 +200,10 @@ class TransitionCache:
         context, own = self._inputs(given), self._inputs(conduct)
         found = consequences(lambda: self._monitor(both, agents, now), now, context, own, WITNESS)
         return tuple(found)
+
+    def _known_of_a_witness(self, record: State) -> State:
+        """Many records agree in this part, and so share what is foreseen."""
+        return self._interned(record.where(self._is_known_of_a_witness).renamed({ACTOR: WITNESS}))
 
     def _is_known_of_a_witness(self, item: Term) -> bool:
         """Its facts, and the convictions that are not yet among those."""

@@ -57,13 +57,15 @@ class EngineMonitor:
         inputs: Lays out a step's input for it.
     """
 
-    def __init__(self, rules: CompiledRules, show: Sequence[str], handle: str) -> None:
+    def __init__(
+        self, rules: CompiledRules, show: Sequence[str], handle: str, last_step: int | None = None
+    ) -> None:
         self.rules = rules
         self.show = list(show)
         self.handle = handle
         self._release = weakref.finalize(self, post, "close", handle)
         self._release.atexit = False
-        self._last: int | None = None
+        self._last = last_step
         # Through a proxy, so that no cycle keeps a dropped monitor alive.
         self.inputs = Tabulator(rules.vocabulary, partial(EngineMonitor._call, weakref.proxy(self)))
 
@@ -78,7 +80,7 @@ class EngineMonitor:
     ) -> Self:
         """One that has some state after a step."""
         handle = rules.call("restore", rules.handle, list(show), last_step, wire_items(items))
-        return cls(rules, show, handle)
+        return cls(rules, show, handle, last_step)
 
     def fork(self) -> "EngineMonitor":
         """A copy."""
