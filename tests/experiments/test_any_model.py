@@ -185,3 +185,27 @@ def test_an_error_in_a_step_has_its_file_and_line_in_a_sweep():
         Fined, fixed={"norms": RULES.with_numbers({"stay.sanction": 3})}, runs=1
     ).runs.error
     assert re.search(r"ZeroDivisionError.*test_any_model.py:\d+", error)
+
+
+class TwoBooks(mesa.Model):
+    def __init__(self, rng=None):
+        super().__init__(rng=rng)
+        self.daily = mesa.DataCollector({"day": "steps"})
+        self.seldom = mesa.DataCollector({"day": lambda m: -m.steps, "word": lambda m: "a"})
+        self.law = normas.Institution(self, RULES)
+
+    def step(self):
+        self.daily.collect(self)
+        if self.steps % 2 == 0:
+            self.seldom.collect(self)
+            self.law.step()
+
+
+def test_two_collectors_and_an_institution_go_by_the_models_step():
+    run = played(TwoBooks, 4).run
+    assert run.curves().dropna().to_dict("index") == {
+        2: {"day": 2, "seldom.day": -2},
+        4: {"day": 4, "seldom.day": -4},
+    }
+    assert [run.model_step(run.model.law, step) for step in (1, 2, 3)] == [2, 4, 5]
+    assert list(normas.sweep(TwoBooks, runs=1, max_steps=4).series.day) == [1, 2, 3, 4]

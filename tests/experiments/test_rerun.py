@@ -156,3 +156,40 @@ def test_a_recipe_with_a_bad_seed_is_refused(cli, seed):
     recipe = Path("o/study/recipe.json")
     recipe.write_text(recipe.read_text().replace('"seed": 0', f'"seed": {seed}'))
     assert re.search("recipe.json: .*seed", cli("rerun", "o").err)
+
+
+KINDS = """import enum, mesa, normas, pathlib
+from parts.sizes import double
+class Mood(enum.Enum):
+    CALM = 3
+class M(mesa.Model):
+    def __init__(self, rule, how, mood, file, pair, norms, rng=None):
+        super().__init__(rng=rng)
+        self.sum = how(mood.value) + int(file.read_text()) + pair[1]["a"] + len(norms.ids)
+        self.rule, self.running = rule, False
+    def summary(self):
+        return {"sum": self.sum, "kind": repr(self.rule)}
+if __name__ == "__main__":
+    file = next(pathlib.Path("..", "data").absolute().iterdir())
+    fixed = {"how": double, "mood": Mood.CALM, "file": file, "pair": (1, {"a": 2})}
+    vary = {"rule": [normas.Quorum(2), normas.Peers()], "norms": [normas.load("loans")]}
+    normas.sweep(M, vary, fixed=fixed, runs=1, out="../o")
+"""
+
+
+def test_arguments_of_many_kinds_go_with_the_folder(write):
+    write("code/m.py", KINDS), write("code/parts/sizes.py", "def double(n): return 2 * n")
+    write("data/n.txt", "40")
+    subprocess.run([sys.executable, "m.py"], cwd="code", check=True)
+    post("o")
+    assert list(normas.Results("posted").runs["sum"]) == [49, 49]
+    again = command("rerun", "posted")
+    assert again.returncode == 0, again.stderr
+
+
+def test_a_saved_run_has_the_answers_of_its_minds(server, monkeypatch):
+    server.respond = lambda _: completion("A")
+    normas.save_run(normas.Commons(seed=1, steps=2, mind="chat", chat_model="openai:m").run(), "o")
+    monkeypatch.setenv("NORMAS_CACHE_DIR", str(Path("empty").absolute()))
+    again = command("rerun", "o")
+    assert again.returncode == 0, again.stderr
