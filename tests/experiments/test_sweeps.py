@@ -306,3 +306,27 @@ def test_a_report_of_your_own_model_has_every_result_or_those_named(cli):
     drawn = sorted(each.stem for each in Path("one").glob("*.pdf"))
     assert drawn == ["1-wrongful-sanctions-over-time", "2-wrongful-sanctions-total-over-the-run"]
     assert "--measure needs --report" in cli(*sweep, "--measure", "events").err
+
+
+GLOBAL_DRAWS = """import mesa, random, time
+class M(mesa.Model):
+    x = 0
+    def step(self):
+        self.x += random.random()
+        time.sleep(0.003)
+    def summary(self):
+        return {"x": self.x}
+"""
+
+
+def test_a_dask_worker_with_threads_gives_the_same_table_from_the_global_generator(write):
+    from distributed import LocalCluster
+
+    write("m.py", GLOBAL_DRAWS)
+    local = {"host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(n_workers=1, threads_per_worker=3, **local) as cluster:
+        here, there = (
+            normas.sweep("m.py:M", runs=12, max_steps=30, scheduler=address).runs
+            for address in (None, cluster.scheduler_address)
+        )
+    assert list(here.x) == list(there.x)

@@ -2,7 +2,9 @@
 
 import json
 import os
+import random
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator
@@ -10,6 +12,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, 
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
+from types import BuiltinMethodType, MethodType, SimpleNamespace
 from typing import Any
 from uuid import uuid4
 
@@ -29,14 +32,17 @@ def in_process(tasks: Iterator[Task]) -> Batches:
 
 
 def _finished(
-    executor: Any, tasks: Iterator[Task], room: Callable[[], int]
+    executor: Any,
+    tasks: Iterator[Task],
+    room: Callable[[], int],
+    work: Callable[[Task], Record] = perform,
 ) -> Iterator[list[tuple[Future[Record], Task]]]:
     """Keep only a few tasks under way, so that memory does not grow with the sweep."""
     running: dict[Future[Record], Task] = {}
     while True:
         for task in islice(tasks, max(0, room() - len(running))):
             try:
-                running[executor.submit(perform, task)] = task
+                running[executor.submit(work, task)] = task
             except BrokenExecutor as cause:
                 broken: Future[Record] = Future()
                 running[broken] = task
@@ -126,6 +132,26 @@ def _lent_to_cluster(account: Account, client: Any) -> Iterator[Account]:
         stored.delete()
 
 
+def _perform_beside_dask(task: Task) -> Record:
+    """Dask's own threads draw from the global generator, which a run needs for itself.
+
+    They get another, in place of the module `random` and of what they have imported from it.
+    """
+    own, shared = random.Random(), random.random.__self__  # type: ignore[attr-defined]
+    for name, module in list(sys.modules.items()):
+        if name.partition(".")[0] in ("dask", "distributed", "tornado"):
+            for key, value in list(vars(module).items()):
+                if value is random:
+                    setattr(module, key, SimpleNamespace(**vars(random) | _methods_of(own)))
+                elif isinstance(value, MethodType | BuiltinMethodType) and value.__self__ is shared:
+                    setattr(module, key, getattr(own, value.__name__))
+    return perform(task)
+
+
+def _methods_of(generator: random.Random) -> dict[str, Any]:
+    return {name: getattr(generator, name) for name in random.__all__ if hasattr(generator, name)}
+
+
 def on_cluster(
     tasks: Iterator[Task], account: Account, address: str, say: Callable[[str], None]
 ) -> Batches:
@@ -144,7 +170,8 @@ def on_cluster(
         if not threads:
             say("The scheduler has no workers yet. Waiting for one.")
         room = max(256, 4 * threads)
-        for done in _finished(client.get_executor(pure=False), tasks, lambda: room):
+        executor = client.get_executor(pure=False)
+        for done in _finished(executor, tasks, lambda: room, _perform_beside_dask):
             records, trouble = [], None
             for future, task in done:
                 try:
