@@ -52,9 +52,9 @@ def rerun(folder: Path, workers: int, say: Callable[[str], None]) -> dict[str, l
             new = _of_run_folder(scratch, _run_again(kind, arguments, recipe, scratch))
         else:
             vary = {name: restored(each) for name, each in recipe.vary.items()}
-            settings = {**recipe.settings, "workers": workers, "out": scratch, "say": say}
+            settings: dict[str, Any] = {**recipe.settings, "workers": workers, "out": scratch}
             old = _of_sweep(Results(folder))
-            new = _of_sweep(sweep(kind, vary, fixed=arguments, **settings))
+            new = _of_sweep(sweep(kind, vary, fixed=arguments, say=say, **settings))
     found = {name: _differences(old.get(name), new.get(name)) for name in {**old, **new}}
     return {name: columns for name, columns in found.items() if columns}
 
@@ -81,8 +81,9 @@ def _from_the_folder(recipe: Recipe, folder: Path) -> Iterator[Path]:
 
 def _run_again(kind: type, arguments: dict[str, Any], recipe: Recipe, out: Path) -> dict[str, Any]:
     """Write its tables, and return its summary. A script may have stepped it past its end."""
-    with located_errors(kind), Run.made(kind, arguments, recipe.settings["seed"]) as run:
-        while run.steps < recipe.settings["steps"]:
+    settings: dict[str, Any] = recipe.settings
+    with located_errors(kind), Run.made(kind, arguments, settings["seed"]) as run:
+        while run.steps < settings["steps"]:
             run.step()
         for name, table in run.tables().items():
             write_csv(table, out / f"{name}.csv")
