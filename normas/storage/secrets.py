@@ -71,6 +71,12 @@ def without_secrets(value: Any, name: object = "") -> Any:
     return value if text == str(value) else text
 
 
+def bare_address(url: str) -> str:
+    """A server's URL without its login and its query. The keys of its answers are made from it."""
+    address = urlsplit(url)
+    return f"{address.scheme}://{address.netloc.rpartition('@')[2]}{address.path}"
+
+
 def secrets_in(url: str, fields: Any) -> list[str]:
     """What a server must not be quoted on, from its URL and the extra fields that it is sent."""
     address = urlsplit(url)

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from normas.experiments.runs.manifest import first_rule_sets, run_manifest
-from normas.experiments.runs.recipe import StoredAnswers, Study, as_texts
+from normas.experiments.runs.recipe import StoredAnswers, as_texts
 from normas.experiments.runs.recording import Recording
 from normas.experiments.runs.run import Run
+from normas.experiments.runs.study import Study
 from normas.models.simulation import Simulation
 from normas.storage.files import staged
 from normas.storage.spreadsheets import write_csv

@@ -6,7 +6,6 @@ import sys
 from enum import Enum
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from normas.norms.engine.rules import CompiledRules
 from normas.norms.engine.source import Source
 from normas.norms.rule_set import Norms
 from normas.perception.perceiver import Perceiver, perceiver
-from normas.storage.secrets import HIDDEN, without_secrets
+from normas.storage.secrets import HIDDEN, bare_address, without_secrets
 
 _TABLE = "table:"
 
@@ -66,8 +65,8 @@ def stored(value: Any, name: str, named: Named) -> Any:
     if isinstance(value, Norms):
         return {"rules": list(map(dataclasses.asdict, value.compiled.sources))}
     if isinstance(value, Perceiver) and value.made_from:
-        server = {"base_url": server_of(value.made_from["base_url"])}
-        return {"perceiver": part(value.made_from | server)}
+        url = value.made_from["base_url"]
+        return {"perceiver": part(value.made_from | {"base_url": url and bare_address(url)})}
     if hasattr(value, "__qualname__"):
         return {"object": reference_to(value)}
     if dataclasses.is_dataclass(value):
@@ -127,9 +126,3 @@ def reference_to(value: Any) -> str:
     if (file := file_of(home)) and module.startswith(("__main__", "model_file_")):
         return f"{os.path.relpath(file)}:{name}"
     return f"{module}:{name}"
-
-
-def server_of(url: str | None) -> str | None:
-    """A server's address, which is in the keys of its answers, without login or query."""
-    address = urlsplit(url or "")
-    return url and f"{address.scheme}://{address.netloc.rpartition('@')[2]}{address.path}"

@@ -31,9 +31,13 @@ class Collectors:
                 self._steps[name] = [None] * rows
 
     def _all(self) -> dict[str, Any]:
+        """By their attributes, with `datacollector` first. One with two names counts once."""
         parts = {"datacollector": getattr(self._model, "datacollector", None), **vars(self._model)}
-        found = {id(v): name for name, v in reversed(parts.items()) if _is_collector(v)}
-        return {name: parts[name] for name in parts if name in found.values()}
+        found: dict[str, Any] = {}
+        for name, value in parts.items():
+            if isinstance(value, mesa.DataCollector) and value not in found.values():
+                found[name] = value
+        return found
 
     def note_step(self, step: int) -> None:
         """Call this after each step."""
@@ -95,10 +99,6 @@ class Collectors:
                     stem += "_"
                 found[stem] = {str(k): list(map(_cell, values)) for k, values in table.items()}
         return found
-
-
-def _is_collector(value: Any) -> bool:
-    return isinstance(value, mesa.DataCollector)
 
 
 def _rows(collector: Any) -> int:

@@ -43,7 +43,7 @@ class Run:
         self.seed = model.run_seed if isinstance(model, Simulation) else seed
         self.collectors = Collectors(model)
         self._summary: tuple[int, dict[str, Any]] | None = None
-        # The model's step at each step of an institution that has not begun yet.
+        # For each institution that is watched from its start, the model's step at each of its own.
         self._clocks: dict[Institution, list[int]] = {
             law: [] for law in self.institutions.values() if law.past.now.step == 1
         }

@@ -11,8 +11,9 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import islice
-from types import BuiltinMethodType, MethodType, SimpleNamespace
+from types import BuiltinMethodType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 from uuid import uuid4
 
@@ -133,23 +134,23 @@ def _lent_to_cluster(account: Account, client: Any) -> Iterator[Account]:
 
 
 def _perform_beside_dask(task: Task) -> Record:
-    """Dask's own threads draw from the global generator, which a run needs for itself.
-
-    They get another, in place of the module `random` and of what they have imported from it.
-    """
-    own, shared = random.Random(), random.random.__self__  # type: ignore[attr-defined]
+    """Dask's own threads draw from the global generator, which a run needs for itself."""
     for name, module in list(sys.modules.items()):
         if name.partition(".")[0] in ("dask", "distributed", "tornado"):
-            for key, value in list(vars(module).items()):
-                if value is random:
-                    setattr(module, key, SimpleNamespace(**vars(random) | _methods_of(own)))
-                elif isinstance(value, MethodType | BuiltinMethodType) and value.__self__ is shared:
-                    setattr(module, key, getattr(own, value.__name__))
+            _give_own_generator(module)
     return perform(task)
 
 
-def _methods_of(generator: random.Random) -> dict[str, Any]:
-    return {name: getattr(generator, name) for name in random.__all__ if hasattr(generator, name)}
+@cache
+def _give_own_generator(module: ModuleType) -> None:
+    """It takes the place of `random` in a module, and of what that has imported from there."""
+    own, shared = random.Random(), random.random.__self__  # type: ignore[attr-defined]
+    for key, value in list(vars(module).items()):
+        if value is random:
+            methods = {name: getattr(own, name) for name in random.__all__ if hasattr(own, name)}
+            setattr(module, key, SimpleNamespace(**vars(random) | methods))
+        elif isinstance(value, MethodType | BuiltinMethodType) and value.__self__ is shared:
+            setattr(module, key, getattr(own, value.__name__))
 
 
 def on_cluster(

@@ -25,7 +25,7 @@ from normas.experiments.runs.making import (
     checks_parameters,
     name_of,
 )
-from normas.experiments.runs.recipe import Study
+from normas.experiments.runs.study import Study
 from normas.experiments.sweeps.packing import modules_beside, pickled, sending_code
 from normas.experiments.sweeps.worker import Job, Task, made
 from normas.language_models.budget import Account

@@ -31,7 +31,7 @@ from normas.language_models.hosted.completions import (
 )
 from normas.language_models.retries import Transient, is_transient
 from normas.storage.pictures import load_picture, picture_digest
-from normas.storage.secrets import HIDDEN, secrets_in
+from normas.storage.secrets import HIDDEN, bare_address, secrets_in
 
 # Part of every cache key, and of the name that calibration files hold.
 _PROMPTS_VERSION = 1
@@ -69,7 +69,7 @@ class HostedModel:
         address = urlsplit(self._base_url or f"https://{_OPENAI}")
         if address.scheme not in ("http", "https") or not address.netloc:
             raise NormasError("the base URL must start with http:// or https://")
-        self._server = address.netloc.rpartition("@")[2] + address.path.rstrip("/")
+        self._server = bare_address(address.geturl()).partition("://")[2].rstrip("/")
         self.name = f"openai:{model} ({self._server}; prompts {_PROMPTS_VERSION}{settings.label})"
         self._secrets = secrets_in(self._base_url or "", settings.extra_body)
         if self._key:
